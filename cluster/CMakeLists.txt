@@ -1,0 +1,7 @@
+stowage_library(cluster
+  SOURCES
+    input_error.cpp
+    resources.cpp
+    run.cpp
+    selector.cpp
+    snapshot.cpp)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/objectives.hpp"
+#include "cluster/settings.hpp"
+
+namespace stowage {
+
+struct Move {
+  std::string pod;
+  std::string from;  ///< Empty for a Pending pod.
+  std::string to;
+  std::string uid;       ///< The pod's UID in the snapshot. Empty when unknown.
+  std::string workload;  ///< Empty when unknown.
+
+  bool operator==(const Move&) const = default;
+};
+
+/// Its pods are evicted together, and then placed in the order listed.
+using Wave = std::vector<Move>;
+
+/// Why a node cannot be released.
+struct Blocker {
+  std::string node;
+  std::string pod;     ///< Empty when the cause is the node's own.
+  std::string reason;  ///< A hold's name, or "control-plane".
+  std::string detail;  ///< May be empty.
+
+  bool operator==(const Blocker&) const = default;
+};
+
+/// What to do, in names. docs/plans.md describes the file.
+struct Plan {
+  Objectives objectives;
+  std::vector<std::string> cleanup;
+  std::vector<Wave> waves;
+  std::vector<std::string> release;
+
+  std::optional<Settings> settings;  ///< What it was made under. A plan written by hand may have none.
+  std::string fingerprint;           ///< Of the snapshot that it was made for. May be empty.
+
+  /// For the reader. The verifier trusts none of it.
+  struct Notes {
+    std::vector<std::string> left_pending;
+    std::vector<std::string> left_on_fatal_nodes;
+    std::vector<std::string> under_floor;  ///< Kept nodes.
+    std::vector<Blocker> blockers;
+
+    bool operator==(const Notes&) const = default;
+  } notes;
+
+  bool operator==(const Plan&) const = default;
+};
+
+}  // namespace stowage

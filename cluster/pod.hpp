@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/constraints.hpp"
+#include "cluster/resources.hpp"
+
+namespace stowage {
+
+/// Seconds since 1970, in UTC.
+using Timestamp = std::int64_t;
+
+/// What would recreate a pod. Every pod of a CSV cluster has `other`.
+enum class Controller { none, replica_set, stateful_set, job, other };
+
+struct Pod {
+  std::string name;   ///< As plans give it: "namespace/name", or the plain name in a CSV cluster.
+  std::string space;  ///< The namespace. Empty in a CSV cluster.
+  std::string uid;
+  std::string node;  ///< Empty when it has none.
+
+  /// Its direct controller: "namespace/Kind/name", or the plain name in a CSV cluster. Empty when unowned.
+  std::string workload;
+  Controller controller = Controller::none;
+
+  Labels labels;
+  Resources requests;  ///< What the scheduler counts. On Kubernetes that includes one of "pods".
+  Constraints constraints;
+  std::vector<std::string> claims;  ///< Its volume claims, as "namespace/name".
+  std::int32_t priority = 0;
+
+  bool ready = true;
+  int restarts = 0;
+  std::int64_t start_up_seconds = 0;  ///< From being scheduled to being Ready. 0 when unknown.
+
+  std::optional<Timestamp> deleted;     ///< When its deletion was asked for. Set means Terminating.
+  std::int64_t grace_seconds = 0;       ///< How long from `deleted` it may take to stop.
+  std::vector<std::string> finalizers;  ///< Without those that Kubernetes itself removes promptly.
+
+  bool node_bound = false;  ///< A DaemonSet's pod, or a static one.
+  bool opted_out = false;   ///< Marked not to be disrupted.
+  std::optional<Timestamp> opted_out_until;
+  bool safe_to_evict = false;  ///< Marked so, which lifts the holds that `--allow` can lift.
+  bool local_storage = false;  ///< Has a hostPath or on-disk emptyDir that is not marked expendable.
+
+  /// The scheduling features that it uses and Stowage does not model, such as "scheduling gate".
+  std::vector<std::string> unsupported;
+
+  bool terminating() const { return deleted.has_value(); }
+  bool pending() const { return node.empty() && !terminating(); }
+  bool operator==(const Pod&) const = default;
+};
+
+}  // namespace stowage

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/plan.hpp"
+
+namespace stowage {
+
+/// One line of a run's menu.
+struct PlanSummary {
+  int id = 0;     ///< 0 is "do nothing". The front follows from 1, cheapest first.
+  int nodes = 0;  ///< Kept.
+  int moves = 0;  ///< Not counting Pending pods being placed.
+  int waves = 0;
+  int left_pending = 0;
+  int left_on_fatal_nodes = 0;
+  Objectives objectives;
+
+  bool operator==(const PlanSummary&) const = default;
+};
+
+/// A plan as its difference from the snapshot. Numbers are positions in the snapshot's pods and nodes.
+struct PlanSteps {
+  struct Step {
+    std::int32_t pod = 0;
+    std::int32_t to = 0;
+
+    bool operator==(const Step&) const = default;
+  };
+
+  std::vector<std::int32_t> cleanup;
+  std::vector<std::vector<Step>> waves;
+  std::vector<std::int32_t> release;
+  std::vector<std::int32_t> left_pending;
+  std::vector<std::int32_t> left_on_fatal_nodes;
+  std::vector<std::int32_t> under_floor;
+
+  bool operator==(const PlanSteps&) const = default;
+};
+
+/// The names that the numbers in PlanSteps stand for.
+struct Roster {
+  struct Entry {
+    std::string name;
+    std::string uid;
+    std::string workload;
+    std::int32_t node = -1;  ///< In the snapshot. -1 when it has none.
+
+    bool operator==(const Entry&) const = default;
+  };
+
+  std::vector<std::string> nodes;
+  std::vector<Entry> pods;
+
+  bool operator==(const Roster&) const = default;
+};
+
+/// How well a surrogate predicted evaluations that it had not seen.
+struct SurrogateAccuracy {
+  Objective objective = Objective::health;
+  double correlation = 0;
+  double rmse = 0;  ///< In the objective's units.
+
+  bool operator==(const SurrogateAccuracy&) const = default;
+};
+
+/// What a greedy method reaches on the same snapshot, under the same rules.
+struct Baseline {
+  std::string name;
+  PlanSummary result;
+
+  bool operator==(const Baseline&) const = default;
+};
+
+/// All of a run but its plans' steps. It holds no clock time, so equal runs give equal bytes.
+struct RunSummary {
+  enum class Stop { finished, time_limit, interrupted };
+
+  struct Progress {
+    int evaluations = 0;
+    double hypervolume = 0;  ///< Of the front at that point, as a share of a box fixed for the run.
+
+    bool operator==(const Progress&) const = default;
+  };
+
+  Settings settings;
+  std::string fingerprint;
+  Stop stop = Stop::finished;
+  int evaluations = 0;
+  bool relative_prices = false;  ///< No node had a price of its own.
+
+  std::vector<PlanSummary> plans;   ///< By id.
+  Objectives resolution;            ///< As used.
+  std::vector<Objective> constant;  ///< Those that cannot vary on this snapshot.
+  std::vector<SurrogateAccuracy> accuracy;
+  std::vector<Progress> history;
+  std::optional<double> price_bound;  ///< No plan that does its duties as well as the front's is cheaper.
+  std::vector<Baseline> baselines;
+  std::vector<Blocker> blockers;
+
+  bool operator==(const RunSummary&) const = default;
+};
+
+/// The result of optimizing a snapshot. Every plan in it has passed the verifier.
+struct Run {
+  RunSummary summary;
+  Roster roster;
+  std::vector<PlanSteps> steps;  ///< By id.
+
+  bool operator==(const Run&) const = default;
+};
+
+/// Plan `id` of a run, in names, given its steps.
+Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const PlanSteps& steps);
+
+}  // namespace stowage

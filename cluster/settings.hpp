@@ -1,0 +1,129 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cluster/hold.hpp"
+#include "cluster/objectives.hpp"
+#include "cluster/resources.hpp"
+
+namespace stowage {
+
+/// A value for each kind of resource that settings can name.
+template <typename Value>
+struct PerResource {
+  Value cpu{};
+  Value memory{};
+  Value storage{};
+  Value gpu{};
+
+  /// The value for `kind`, or `otherwise` for a resource of no known kind.
+  Value of(ResourceKind kind, Value otherwise) const {
+    if (kind == ResourceKind::cpu) return cpu;
+    if (kind == ResourceKind::memory) return memory;
+    if (kind == ResourceKind::storage) return storage;
+    return kind == ResourceKind::gpu ? gpu : otherwise;
+  }
+  bool operator==(const PerResource&) const = default;
+};
+
+/// What `--allow` grants.
+struct Allowances {
+  std::set<Hold> holds;  ///< Only those that can be lifted.
+  bool cleanup = false;  ///< Plans may clear stuck Terminating pods.
+
+  bool operator==(const Allowances&) const = default;
+};
+
+/// Shares are fractions: 0.8 is 80%.
+struct Limits {
+  PerResource<double> ceiling{1, 1, 1, 1};     ///< The most load on a node in any period, of allocatable.
+  PerResource<double> overcommit{1, 1, 1, 1};  ///< The most requests on a node. CSV clusters only.
+  double floor = 0;    ///< A node whose busiest resource stays under this share is released where possible.
+  double reserve = 0;  ///< The kept nodes supply this share of total demand beyond it.
+  double terminating_share = 0.5;    ///< A node of which Terminating pods hold more takes no pod.
+  double slow_start_seconds = 0;     ///< A pod that took longer to start is held. 0 holds none.
+  double stuck_after_seconds = 300;  ///< A Terminating pod is stuck this long after its grace period.
+
+  bool operator==(const Limits&) const = default;
+};
+
+/// A node's load above `knee` costs a·x + b·x², where x = load / capacity - knee.
+struct HotSpot {
+  double knee = 0.7;
+  double a = 1;
+  double b = 4;
+
+  bool operator==(const HotSpot&) const = default;
+};
+
+/// What one move costs.
+struct LossRates {
+  double fixed = 1;
+  double per_memory_gib = 0.01;
+  double per_storage_gib = 0.002;
+  double per_start_up_second = 0.002;
+  double cross_zone_factor = 1.5;
+
+  bool operator==(const LossRates&) const = default;
+};
+
+/// A logistic model of a node's failure: its log-odds are intercept + the sum of weight · signal.
+struct HealthModel {
+  struct Term {
+    std::string signal;
+    double weight = 0;
+    bool log1p = false;  ///< The signal enters as log(1 + signal).
+
+    bool operator==(const Term&) const = default;
+  };
+
+  double intercept = -5;
+  std::vector<Term> terms = {
+      {"not_ready", 8}, {"problems", 3}, {"restarts", 0.6, true}, {"stuck_pods", 1.2, true}};
+
+  bool operator==(const HealthModel&) const = default;
+};
+
+struct HealthSettings {
+  HealthModel model;  ///< The default is a prior, fitted to nothing.
+  double warning_below = 0.9;
+  double fatal_below = 0.5;
+  double cluster_fatal_share = 1.0 / 3;  ///< A cluster is fatal when this share of its nodes is.
+
+  bool operator==(const HealthSettings&) const = default;
+};
+
+struct SearchSettings {
+  std::uint64_t seed = 1;
+  int evaluations = 0;  ///< Policies to evaluate exactly. 0 chooses by the cluster's size.
+  double effort = 1;    ///< Scales the work spent on each plan.
+  int front_size = 200;
+
+  /// What one unit of each objective is worth to the operator, all in one currency. When any is set, much of
+  /// the local search goes to the plan with the best sum.
+  Objectives focus;
+
+  bool operator==(const SearchSettings&) const = default;
+};
+
+/// Everything that decides a run's result, besides the snapshot. docs/configuration.md describes each field.
+struct Settings {
+  Allowances allow;
+  Limits limits;
+  PerResource<double> prices{1, 0.125, 0, 30};  ///< A core, a GiB or a GPU, for nodes without a price.
+  PerResource<HotSpot> occupancy{{}, {}, {0.85, 1, 4}, {1, 0, 0}};
+  PerResource<double> utilization{1, 1, 0, 1};  ///< Weights of the mean.
+  LossRates loss;
+  HealthSettings health;
+  Objectives resolution;  ///< Differences below these do not count. 0 chooses by the snapshot.
+  std::map<std::string, Objectives> strategies;  ///< Named weights for `choose`, beside the presets.
+  SearchSettings search;
+
+  bool operator==(const Settings&) const = default;
+};
+
+}  // namespace stowage

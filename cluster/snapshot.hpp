@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/node.hpp"
+#include "cluster/pod.hpp"
+
+namespace stowage {
+
+/// A PodDisruptionBudget.
+struct Budget {
+  std::string name;  ///< "namespace/name".
+  std::string space;
+  std::optional<Selector> selector;
+  int allowed = 0;  ///< The disruptions that it allows now.
+
+  bool operator==(const Budget&) const = default;
+};
+
+/// A claim together with the volume that it is bound to.
+struct Volume {
+  std::string name;
+  std::vector<NodeAffinity> reach;  ///< Its node affinity and its zone labels. A node must match each.
+  std::string driver;               ///< The CSI driver, or empty.
+  bool single_node = false;         ///< Can be attached to one node at a time only.
+
+  bool operator==(const Volume&) const = default;
+};
+
+/// A node that holds a pod of `workload` holds at most `max_per_node` of `other`.
+struct Colocation {
+  std::string workload;
+  std::string other;
+  int max_per_node = 0;
+
+  auto operator<=>(const Colocation&) const = default;
+};
+
+/// The load expected in each period ahead. Every curve has `periods` entries.
+struct Forecast {
+  using Curves = std::map<std::string, std::vector<Amount>, std::less<>>;  ///< By resource.
+
+  int periods = 1;
+  std::map<std::string, Curves, std::less<>> workloads;  ///< For each replica.
+  std::map<std::string, Curves, std::less<>> pods;       ///< Takes precedence over the pod's workload.
+  std::map<std::string, Curves, std::less<>> nodes;      ///< Load that belongs to no pod, and stays.
+
+  /// The curve of `pod` for `resource`, or null when its load is its request.
+  const std::vector<Amount>* curve(const Pod& pod, std::string_view resource) const;
+  bool operator==(const Forecast&) const = default;
+};
+
+/// A cluster at one moment. Nodes, pods and budgets are sorted by name, and names are unique.
+struct Snapshot {
+  enum class Source { kubernetes, csv };
+
+  Source source = Source::kubernetes;
+  Timestamp time = 0;  ///< The latest time that the input records as past.
+  std::vector<Node> nodes;
+  std::vector<Pod> pods;  ///< Without finished pods. A pod's node, if it has one, is in `nodes`.
+  std::vector<Budget> budgets;
+  std::map<std::string, Volume, std::less<>> volumes;     ///< By claim, "namespace/name". Bound claims only.
+  std::map<std::string, Labels, std::less<>> namespaces;  ///< Their labels.
+  std::vector<Colocation> colocations;
+  Forecast forecast;
+  std::vector<Alert> alerts;  ///< Those that name no node.
+
+  /// The position of a node or pod by its name, in logarithmic time.
+  std::optional<int> find_node(std::string_view name) const;
+  std::optional<int> find_pod(std::string_view name) const;
+  bool operator==(const Snapshot&) const = default;
+};
+
+}  // namespace stowage

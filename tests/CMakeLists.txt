@@ -1,0 +1,10 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+add_subdirectory(support)
+add_subdirectory(cluster)
+add_subdirectory(formats)
+add_subdirectory(surrogate)
+add_subdirectory(models)
+add_subdirectory(planner)
+add_subdirectory(optimizer)
