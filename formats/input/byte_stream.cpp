@@ -1,0 +1,165 @@
+#include "formats/input/byte_stream.hpp"
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "cluster/input_error.hpp"
+
+namespace stowage {
+namespace {
+
+class FileStream final : public ByteStream {
+ public:
+  FileStream(const std::filesystem::path& path, std::string name)
+      : name_(std::move(name)),
+        descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
+    if (descriptor_ < 0) fail();
+  }
+  ~FileStream() override { close(descriptor_); }
+
+ private:
+  [[noreturn]] void fail() const {
+    const std::string reason = std::generic_category().message(errno);
+    throw InputError({name_}, "cannot be read: " + reason);
+  }
+
+  std::string_view produce() override {
+    ssize_t count = 0;
+    while ((count = read(descriptor_, buffer_.data(), buffer_.size())) < 0) {
+      if (errno != EINTR) fail();
+    }
+    return {buffer_.data(), static_cast<std::size_t>(count)};
+  }
+
+  std::string name_;
+  std::string buffer_ = std::string(chunk_bytes, '\0');
+  int descriptor_;
+};
+
+class GzipStream final : public ByteStream {
+ public:
+  GzipStream(std::unique_ptr<ByteStream> compressed, std::string name)
+      : compressed_(std::move(compressed)), name_(std::move(name)) {
+    constexpr int expect_gzip_header = 16;
+    if (inflateInit2(&zlib_, MAX_WBITS + expect_gzip_header) != Z_OK) throw std::bad_alloc();
+  }
+  ~GzipStream() override { inflateEnd(&zlib_); }
+
+ private:
+  std::string_view produce() override {
+    zlib_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
+    zlib_.avail_out = buffer_.size();
+    while (zlib_.avail_out == buffer_.size()) {
+      if (zlib_.avail_in == 0) {
+        const std::string_view input = compressed_->next();
+        if (input.empty() && between_members_) break;
+        zlib_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
+        zlib_.avail_in = input.size();
+      }
+      const int status = inflate(&zlib_, Z_NO_FLUSH);
+      if (status == Z_BUF_ERROR) throw InputError({name_}, "the gzip data is cut short");
+      if (status != Z_OK && status != Z_STREAM_END) throw InputError({name_}, "the gzip data is damaged");
+      between_members_ = status == Z_STREAM_END;
+      if (between_members_) inflateReset(&zlib_);
+    }
+    return {buffer_.data(), buffer_.size() - zlib_.avail_out};
+  }
+
+  std::unique_ptr<ByteStream> compressed_;
+  std::string name_;
+  std::string buffer_ = std::string(chunk_bytes, '\0');
+  z_stream zlib_{};
+  bool between_members_ = false;
+};
+
+class Utf16Stream final : public ByteStream {
+ public:
+  Utf16Stream(std::unique_ptr<ByteStream> wide, bool big_endian, std::string name)
+      : wide_(std::move(wide)), name_(std::move(name)), big_endian_(big_endian) {}
+
+ private:
+  std::string_view produce() override {
+    text_.clear();
+    while (text_.empty()) {
+      const std::string_view input = wide_->next();
+      if (input.empty()) {
+        if (has_first_byte_ || high_surrogate_ != 0)
+          throw InputError({name_}, "the UTF-16 text is cut short");
+        break;
+      }
+      for (const char letter : input) {
+        const char32_t byte = static_cast<unsigned char>(letter);
+        if (has_first_byte_) add_unit(big_endian_ ? first_byte_ << 8 | byte : byte << 8 | first_byte_);
+        first_byte_ = byte;
+        has_first_byte_ = !has_first_byte_;
+      }
+    }
+    return text_;
+  }
+
+  void add_unit(char32_t unit) {
+    const bool low = (unit & 0xfc00) == 0xdc00;
+    if (low != (high_surrogate_ != 0)) throw InputError({name_}, "the UTF-16 text has half a surrogate pair");
+    if ((unit & 0xfc00) == 0xd800) {
+      high_surrogate_ = unit;
+    } else {
+      add_character(low ? 0x10000 + ((std::exchange(high_surrogate_, 0) & 0x3ff) << 10) + (unit & 0x3ff)
+                        : unit);
+    }
+  }
+
+  void add_character(char32_t code) {
+    if (code < 0x80) {
+      text_ += static_cast<char>(code);
+      return;
+    }
+    int more = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+    text_ += static_cast<char>(0xff80U >> more | code >> 6 * more);
+    while (more-- > 0) text_ += static_cast<char>(0x80 | (code >> 6 * more & 0x3f));
+  }
+
+  std::unique_ptr<ByteStream> wide_;
+  std::string name_;
+  bool big_endian_;
+  std::string text_;
+  bool has_first_byte_ = false;
+  char32_t first_byte_ = 0;
+  char32_t high_surrogate_ = 0;
+};
+
+}  // namespace
+
+std::string_view ByteStream::peek(std::size_t count) {
+  while (ahead_.size() < count) {
+    const std::string_view more = produce();
+    if (more.empty()) break;
+    ahead_ += more;
+  }
+  return std::string_view(ahead_).substr(0, count);
+}
+
+std::string_view ByteStream::next() {
+  if (ahead_.empty()) return produce();
+  handed_ = std::exchange(ahead_, {});
+  return handed_;
+}
+
+std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path, std::string name) {
+  return std::make_unique<FileStream>(path, std::move(name));
+}
+
+std::unique_ptr<ByteStream> gunzip(std::unique_ptr<ByteStream> compressed, std::string name) {
+  return std::make_unique<GzipStream>(std::move(compressed), std::move(name));
+}
+
+std::unique_ptr<ByteStream> utf16_to_utf8(std::unique_ptr<ByteStream> wide, bool big_endian,
+                                          std::string name) {
+  return std::make_unique<Utf16Stream>(std::move(wide), big_endian, std::move(name));
+}
+
+}  // namespace stowage

@@ -1,0 +1,76 @@
+#include "formats/input/source.hpp"
+
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "formats/input/byte_stream.hpp"
+
+namespace stowage {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+  std::string_view magic;
+  std::string_view problem;
+};
+
+constexpr std::array<Signature, 6> unreadable = {{
+    {"\xff\xfe\0\0"sv, "is UTF-32: save it as UTF-8"},
+    {"\0\0\xfe\xff"sv, "is UTF-32: save it as UTF-8"},
+    {"PK\x03\x04", "is a zip archive or a workbook: unpack it, or save it as text"},
+    {"\x28\xb5\x2f\xfd", "is compressed with zstd: unpack it, or use gzip"},
+    {"\xfd\x37zXZ", "is compressed with xz: unpack it, or use gzip"},
+    {"BZh91AY", "is compressed with bzip2: unpack it, or use gzip"},
+}};
+
+std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> stream, const std::string& name) {
+  const std::string_view head = stream->peek(8);
+  for (const auto& [magic, problem] : unreadable) {
+    if (head.starts_with(magic)) throw InputError({name}, problem);
+  }
+  // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
+  const bool half_zero = head.size() >= 2 && (head[0] == '\0') != (head[1] == '\0');
+  const bool big_endian = head.starts_with("\xfe\xff") || (half_zero && head[0] == '\0');
+  if (big_endian || half_zero || head.starts_with("\xff\xfe")) {
+    stream = utf16_to_utf8(std::move(stream), big_endian, name);
+  }
+  // A tool that adds a mark to text that has one leaves two.
+  for (int marks = 0; marks < 2 && stream->peek(3) == "\xef\xbb\xbf"; ++marks) stream->skip(3);
+  return stream;
+}
+
+}  // namespace
+
+Source::Source(const std::filesystem::path& path, std::uint64_t max_bytes)
+    : name_(path == "-" ? "standard input" : path.string()),
+      stream_(open_file(path, name_)),
+      max_bytes_(max_bytes) {
+  if (stream_->peek(2) == "\x1f\x8b") stream_ = gunzip(std::move(stream_), name_);
+  stream_ = as_utf8(std::move(stream_), name_);
+}
+
+Source::~Source() = default;
+
+std::string_view Source::peek(std::size_t count) { return stream_->peek(count); }
+
+std::string_view Source::next() {
+  const std::string_view chunk = stream_->next();
+  taken_ += chunk.size();
+  if (taken_ > max_bytes_) {
+    throw InputError({name_}, fmt::format("holds more than the limit of {} bytes of text", max_bytes_));
+  }
+  return chunk;
+}
+
+std::string read_text(const std::filesystem::path& path, std::uint64_t max_bytes) {
+  Source source(path, max_bytes);
+  std::string text;
+  for (auto chunk = source.next(); !chunk.empty(); chunk = source.next()) text += chunk;
+  return text;
+}
+
+}  // namespace stowage

@@ -1,0 +1,49 @@
+#include "formats/input/timestamp.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+namespace stowage {
+namespace {
+
+/// In `shape`, 0 stands for any digit and T for what may part a date from a time.
+bool starts_like(std::string_view text, std::string_view shape) {
+  return std::ranges::equal(text.substr(0, shape.size()), shape, [](char given, char wanted) {
+    if (wanted == '0') return given >= '0' && given <= '9';
+    return given == wanted || (wanted == 'T' && (given == 't' || given == ' '));
+  });
+}
+
+int two_digits(std::string_view text, std::size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); }
+
+std::optional<int> seconds_east(std::string_view zone) {
+  if (zone == "Z" || zone == "z") return 0;
+  if (zone.size() != 6 || !(starts_like(zone, "+00:00") || starts_like(zone, "-00:00"))) return std::nullopt;
+  const int hours = two_digits(zone, 1);
+  const int minutes = two_digits(zone, 4);
+  if (hours > 23 || minutes > 59) return std::nullopt;
+  return (zone[0] == '-' ? -60 : 60) * (hours * 60 + minutes);
+}
+
+}  // namespace
+
+std::optional<Timestamp> parse_timestamp(std::string_view text) {
+  constexpr std::string_view shape = "0000-00-00T00:00:00";
+  if (!starts_like(text, shape)) return std::nullopt;
+  const std::chrono::year_month_day date(std::chrono::year(two_digits(text, 0) * 100 + two_digits(text, 2)),
+                                         std::chrono::month(two_digits(text, 5)),
+                                         std::chrono::day(two_digits(text, 8)));
+  const int hour = two_digits(text, 11);
+  const int minute = two_digits(text, 14);
+  const int second = two_digits(text, 17);
+
+  std::string_view zone = text.substr(shape.size());
+  if (starts_like(zone, ".0"))
+    zone.remove_prefix(std::min(zone.size(), zone.find_first_not_of("0123456789", 1)));
+  const auto offset = seconds_east(zone);
+  if (!date.ok() || hour > 23 || minute > 59 || second > 60 || !offset) return std::nullopt;
+  const Timestamp days = std::chrono::sys_days(date).time_since_epoch().count();
+  return days * 86400 + hour * 3600 + minute * 60 + second - *offset;
+}
+
+}  // namespace stowage
