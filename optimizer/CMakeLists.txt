@@ -1,0 +1,16 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(pagmo REQUIRED)
+find_package(TBB REQUIRED)
+
+stowage_library(optimizer
+  SOURCES
+    search/evolution.cpp
+    search/hypervolume.cpp
+    search/landscape.cpp
+    search/latin_hypercube.cpp
+    search/proposal.cpp
+    search/rays.cpp
+    search/refinement.cpp
+    search/selection.cpp
+  USES surrogate
+  LINKS Eigen3::Eigen Pagmo::pagmo TBB::tbb)

@@ -1,0 +1,8 @@
+find_package(TBB REQUIRED)
+
+stowage_tests(optimizer
+  SOURCES
+    search/hypervolume_test.cpp
+    search/proposal_test.cpp
+  USES optimizer
+  LINKS TBB::tbb)

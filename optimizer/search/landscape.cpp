@@ -1,0 +1,95 @@
+#include "optimizer/search/landscape.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <tuple>
+#include <utility>
+
+#include <oneapi/tbb/parallel_for.h>
+
+namespace stowage::surrogate_search {
+
+Landscape::Landscape(std::span<const Sample> samples, int objectives) {
+  std::vector<Point> all;
+  std::vector<double> failed;
+  std::vector<Point> usable;
+  std::vector<std::vector<double>> values(objectives);
+  for (const Sample& sample : samples) {
+    all.push_back(sample.x);
+    failed.push_back(sample.usable ? 0 : 1);
+    if (!sample.usable) continue;
+    usable.push_back(sample.x);
+    for (int k = 0; k < objectives; ++k) values[k].push_back(sample.f[k]);
+  }
+
+  std::vector<Regressor> regressors(objectives + 1);
+  tbb::parallel_for(0, objectives + 1, [&](int k) {
+    regressors[k] = k < objectives ? Regressor(usable, values[k]) : Regressor(all, failed);
+  });
+  risk_ = regressors.back();
+  for (int k = 0; k < objectives; ++k) {
+    accuracy_.push_back(regressors[k].accuracy());
+    if (!regressors[k].varies()) continue;
+    const auto [least, most] = std::ranges::minmax(values[k]);
+    varying_.push_back({regressors[k], least, most - least});
+  }
+  for (Point& x : usable) known_.push_back(predict(std::move(x)));
+}
+
+Candidate Landscape::predict(Point x) const {
+  Candidate candidate{.x = std::move(x), .f = Point(varying_.size())};
+  for (int k = 0; k < objectives(); ++k) candidate.f[k] = objective(k, candidate.x, {});
+  candidate.risk = risk(candidate.x, {});
+  return candidate;
+}
+
+double Landscape::objective(int k, std::span<const double> x, std::span<double> gradient) const {
+  const auto& [regressor, least, spread] = varying_[k];
+  const double value = regressor.predict(x, gradient);
+  for (double& slope : gradient) slope /= spread;
+  return (value - least) / spread;
+}
+
+double Landscape::risk(std::span<const double> x, std::span<double> gradient) const {
+  return risk_.predict(x, gradient);
+}
+
+std::vector<Candidate> non_dominated(std::span<const Candidate> candidates) {
+  // In lexicographic order a candidate can be dominated only by an earlier one.
+  std::vector<const Candidate*> order;
+  for (const Candidate& candidate : candidates) order.push_back(&candidate);
+  std::ranges::sort(
+      order, [](const Candidate* a, const Candidate* b) { return std::tie(a->f, a) < std::tie(b->f, b); });
+  std::vector<Candidate> front;
+  for (const Candidate* candidate : order) {
+    const auto covers = [&](const Candidate& kept) {
+      return std::ranges::equal(kept.f, candidate->f, std::less_equal{});
+    };
+    if (std::none_of(front.rbegin(), front.rend(), covers)) front.push_back(*candidate);
+  }
+  return front;
+}
+
+std::vector<Point> objectives_of(std::span<const Candidate> candidates) {
+  std::vector<Point> points;
+  points.reserve(candidates.size());
+  for (const Candidate& candidate : candidates) points.push_back(candidate.f);
+  return points;
+}
+
+Rays rays_around(std::span<const Candidate> candidates, int count) {
+  constexpr double margin = 0.1;
+  constexpr double least_margin = 1e-6;
+  Point ideal = candidates.front().f;
+  Point reference = ideal;
+  for (std::size_t k = 0; k < ideal.size(); ++k) {
+    for (const Candidate& candidate : candidates) {
+      ideal[k] = std::min(ideal[k], candidate.f[k]);
+      reference[k] = std::max(reference[k], candidate.f[k]);
+    }
+    reference[k] += margin * (reference[k] - ideal[k]) + least_margin;
+  }
+  return {std::move(ideal), std::move(reference), count};
+}
+
+}  // namespace stowage::surrogate_search

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "optimizer/search/landscape.hpp"
+
+namespace stowage::surrogate_search {
+
+/// Up to `count` candidates: one by one those that add most hypervolume to the known ones and the earlier
+/// picks, then those with the greatest crowding distance. None is likely to fail, or is close to another or
+/// to a point that is `taken`. There is at least one known candidate.
+std::vector<Candidate> select_batch(std::span<const Candidate> candidates, std::span<const Candidate> known,
+                                    std::vector<Point> taken, int count);
+
+/// Exactly `count` points, one by one far from each other and from the points `taken`, which are at least
+/// one.
+std::vector<Point> fill_gaps(std::vector<Point> taken, int count, std::uint64_t seed);
+
+}  // namespace stowage::surrogate_search
