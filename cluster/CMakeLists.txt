@@ -1,7 +1,11 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+
 stowage_library(cluster
   SOURCES
+    fingerprint.cpp
     input_error.cpp
     resources.cpp
     run.cpp
     selector.cpp
-    snapshot.cpp)
+    snapshot.cpp
+  LINKS PkgConfig::xxhash)

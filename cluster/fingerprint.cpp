@@ -1,0 +1,88 @@
+#include "cluster/fingerprint.hpp"
+
+#include <bit>
+#include <cstdint>
+#include <ranges>
+#include <type_traits>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+#include "cluster/members.hpp"
+
+namespace stowage {
+namespace {
+
+/// Hashes an encoding that is the same on every machine, and in which different values never read alike.
+class Hasher {
+ public:
+  template <typename Value>
+  void add(const Value& value) {
+    if constexpr (HasMembers<Value>) {
+      add_members(value);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      add(value.size());
+      bytes_ += value;
+    } else if constexpr (std::ranges::range<Value>) {
+      add(value.size());
+      for (const auto& item : value) add(item);
+    } else if constexpr (std::is_same_v<Value, double>) {
+      add_number(std::bit_cast<std::uint64_t>(value + 0.0));  // The sum turns -0 into 0.
+    } else {
+      add_number(static_cast<std::uint64_t>(value));
+    }
+  }
+
+  template <typename Value>
+  void add(const std::optional<Value>& value) {
+    add(value.has_value());
+    if (value) add(*value);
+  }
+
+  template <typename Key, typename Value>
+  void add(const std::pair<Key, Value>& entry) {
+    add(entry.first);
+    add(entry.second);
+  }
+
+  /// Folds the pending bytes into the hash, and returns it.
+  std::uint64_t flush() {
+    hash_ = XXH3_64bits_withSeed(bytes_.data(), bytes_.size(), hash_);
+    bytes_.clear();
+    return hash_;
+  }
+
+ private:
+  static constexpr std::size_t block_size = std::size_t{1} << 16;
+
+  /// Members at their defaults are left out, so that a release which adds one keeps earlier fingerprints.
+  template <typename Value>
+  void add_members(const Value& value) {
+    static const Value defaults{};
+    for_each_member<Value>([&](unsigned position, auto member) {
+      if (value.*member == defaults.*member) return;
+      add(position + 1);
+      add(value.*member);
+    });
+    add(0);
+  }
+
+  void add_number(std::uint64_t number) {
+    for (; number >= 0x80; number >>= 7) bytes_ += static_cast<char>((number & 0x7f) | 0x80);
+    bytes_ += static_cast<char>(number);
+    if (bytes_.size() >= block_size) flush();
+  }
+
+  std::string bytes_;
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace
+
+std::string fingerprint_of(const Snapshot& snapshot) {
+  Hasher hasher;
+  hasher.add(snapshot);
+  return fmt::format("{:016x}", hasher.flush());
+}
+
+}  // namespace stowage

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "cluster/snapshot.hpp"
+
+namespace stowage {
+
+/// 16 hexadecimal digits that stand for everything in a snapshot, its forecast included. Equal snapshots give
+/// the same ones from any input format, on any machine and in any release. It tells snapshots apart, and is
+/// no defence against forgery. Takes time linear in the snapshot's size.
+std::string fingerprint_of(const Snapshot& snapshot);
+
+}  // namespace stowage
