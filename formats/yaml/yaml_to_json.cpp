@@ -72,7 +72,7 @@ class Converter {
     } else {
       json_ += keep(depth).json;
     }
-    if (keeping_ == 0 && json_.size() >= piece_bytes) flush();
+    if (depth > 0 && keeping_ == 0 && json_.size() >= piece_bytes) flush();
   }
 
   /// Converts the current node apart from the output.

@@ -6,6 +6,7 @@ stowage_tests(formats
     input/quantity_test.cpp
     input/source_test.cpp
     input/timestamp_test.cpp
+    kubernetes/real_dumps_test.cpp
     yaml/yaml_to_json_test.cpp
   USES formats
   LINKS

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cluster/snapshot.hpp"
+#include "formats/kubernetes/kind.hpp"
+
+// What a dump lacks must make no pod freer to move. Each of these warns, and says what to add.
+
+namespace stowage {
+
+/// Gives each pod's unlisted namespace the one label that every namespace has. Where a required term selects
+/// namespaces by other labels, anti-affinity takes in the unlisted ones, and affinity holds its pod.
+void make_up_for_namespaces(Snapshot& snapshot, std::vector<std::string>& warnings);
+
+/// Also holds each pod whose anti-affinity or hard spread turns on where those pods are.
+void leave_out_pods_on_unlisted_nodes(Snapshot& snapshot, std::vector<std::string>& warnings);
+
+void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<Kind>& listed,
+                           std::vector<std::string>& warnings);
+
+}  // namespace stowage

@@ -1,0 +1,103 @@
+#include "formats/kubernetes/inventory.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "formats/kubernetes/pod_object.hpp"
+#include "formats/kubernetes/selectors.hpp"
+#include "formats/kubernetes/times.hpp"
+
+namespace stowage {
+namespace {
+
+std::string full_name(Kind kind, Field metadata) {
+  for (const Field part : {metadata["name"], metadata["namespace"]}) {
+    if (part.text().find('/') != std::string_view::npos) part.refuse("has a slash");
+  }
+  const std::string name(metadata["name"].required_text());
+  return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
+}
+
+/// 0 when it is not a number, which the API allows.
+std::uint64_t resource_version(Field metadata) {
+  const std::string_view text = metadata["resourceVersion"].text();
+  std::uint64_t version = 0;
+  std::from_chars(text.data(), text.data() + text.size(), version);
+  return version;
+}
+
+Budget read_budget(Field object, const std::string& name, std::vector<std::string>& warnings) {
+  const Field metadata = object["metadata"];
+  const Field status = object["status"];
+  if (!object["spec"]) object["spec"].refuse("is missing");
+  Unsupported unsupported;
+  Budget budget{.name = name,
+                .space = namespace_of(metadata),
+                .selector = read_label_selector(object["spec"]["selector"], unsupported),
+                .allowed = status["disruptionsAllowed"].integer(0)};
+  // The API server refuses evictions until the controller has seen a budget's latest spec.
+  const std::int64_t generation = metadata["generation"].wide_integer(0, 0, INT64_MAX);
+  if (status["observedGeneration"].wide_integer(generation, 0, INT64_MAX) < generation) budget.allowed = 0;
+
+  if (!unsupported.empty()) {
+    budget.allowed = 0;
+    warnings.push_back(
+        fmt::format("PodDisruptionBudget {} holds every pod that it might select, because its "
+                    "selector is not understood ({}).",
+                    name, unsupported.front()));
+  } else if (!status["disruptionsAllowed"]) {
+    warnings.push_back(
+        fmt::format("PodDisruptionBudget {} has no status, so it holds its pods. Take it from the "
+                    "cluster: kubectl get pdb -A -o json",
+                    name));
+  }
+  return budget;
+}
+
+}  // namespace
+
+void Inventory::add(Kind kind, Field object) {
+  const Field metadata = object["metadata"];
+  const std::string name = full_name(kind, metadata);
+  object.name_object(fmt::format("{} {}", name_of(kind), name));
+  if (++objects > max_objects) object.refuse(fmt::format("is past the limit of {} objects", max_objects));
+  listed.insert(kind);
+  time = std::max(time, latest_past_time(object));
+
+  const auto keep = [&]<typename Value>(Copies<Value>& copies, Value value) {
+    copies.push_back({name,
+                      {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)},
+                      files.size() - 1,
+                      std::move(value)});
+  };
+  switch (kind) {
+    case Kind::node:
+      keep(nodes, read_node(object));
+      break;
+    case Kind::pod:
+      keep(pods, read_pod(object));
+      if (const auto& pod = pods.back().value) time = std::max(time, pod->deleted.value_or(0));
+      break;
+    case Kind::budget:
+      keep(budgets, read_budget(object, name, warnings));
+      break;
+    case Kind::volume:
+      keep(volumes, read_persistent_volume(object));
+      break;
+    case Kind::claim:
+      keep(claims, read_claim(object));
+      break;
+    case Kind::space:
+      keep(namespaces, metadata["labels"].labels());
+      break;
+    case Kind::csi_node:
+      keep(volume_limits, read_volume_limits(object));
+      break;
+    case Kind::other:
+      break;
+  }
+}
+
+}  // namespace stowage

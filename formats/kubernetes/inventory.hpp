@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cluster/snapshot.hpp"
+#include "formats/kubernetes/kind.hpp"
+#include "formats/kubernetes/node_object.hpp"
+#include "formats/kubernetes/storage_objects.hpp"
+
+namespace stowage {
+
+/// The most objects, of the kinds that are read, in all inputs together.
+inline constexpr std::size_t max_objects = 2'000'000;
+
+/// One appearance of an object in the input.
+template <typename Value>
+struct Copy {
+  std::string name;                         ///< With its namespace, if its kind has one.
+  std::pair<Timestamp, std::uint64_t> age;  ///< Its creation and its resourceVersion: newer is greater.
+  std::size_t file = 0;
+  Value value;
+};
+
+template <typename Value>
+using Copies = std::deque<Copy<Value>>;
+
+/// The objects read so far from all inputs, in the order met and with any repeats.
+struct Inventory {
+  Copies<Node> nodes;
+  Copies<std::optional<Pod>> pods;  ///< A finished pod is none, and still supersedes older copies.
+  Copies<Budget> budgets;
+  Copies<PersistentVolume> volumes;
+  Copies<Claim> claims;
+  Copies<Labels> namespaces;
+  Copies<VolumeLimits> volume_limits;
+
+  std::vector<std::string> files;  ///< Objects come from the last.
+  std::set<Kind> listed;           ///< The kinds of which there was an object or a list, even an empty one.
+  std::vector<std::string> warnings;
+  Timestamp time = 0;
+  std::size_t objects = 0;
+
+  /// The pages of one API listing share its kind and resourceVersion, and all but the last promise more.
+  using Listing = std::pair<Kind, std::string>;
+  std::map<Listing, std::size_t> continued_in_file;
+  std::set<Listing> ended;
+
+  /// Reads an object of any kind but `other`.
+  void add(Kind kind, Field object);
+};
+
+}  // namespace stowage

@@ -1,0 +1,76 @@
+#include "formats/kubernetes/kind.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+namespace stowage {
+namespace {
+
+struct KindName {
+  std::string_view name;
+  std::string_view group;
+};
+
+constexpr std::array<KindName, 7> kind_names = {{{"Node", ""},
+                                                 {"Pod", ""},
+                                                 {"PodDisruptionBudget", "policy"},
+                                                 {"PersistentVolume", ""},
+                                                 {"PersistentVolumeClaim", ""},
+                                                 {"Namespace", ""},
+                                                 {"CSINode", "storage.k8s.io"}}};
+
+Kind kind_named(std::string_view name, std::string_view api_version) {
+  const std::size_t slash = api_version.find('/');
+  const std::string_view group = api_version.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+  // The group of a custom resource always has a dot.
+  const bool custom = group.find('.') != std::string_view::npos;
+  const auto* found = std::ranges::find_if(kind_names, [&](const KindName& known) {
+    return std::ranges::equal(name, known.name, {}, lower, lower) && (!custom || group == known.group);
+  });
+  return static_cast<Kind>(found - kind_names.begin());
+}
+
+std::string_view text_or_nothing(Field field) {
+  return field.is_object() || field.is_list() ? "" : field.text();
+}
+
+}  // namespace
+
+std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)).name; }
+
+bool is_namespaced(Kind kind) { return kind == Kind::pod || kind == Kind::budget || kind == Kind::claim; }
+
+std::optional<Kind> stated_kind(Field object) {
+  const std::string_view name = text_or_nothing(object.peek("kind"));
+  if (name.empty()) return std::nullopt;
+  return kind_named(name, text_or_nothing(object.peek("apiVersion")));
+}
+
+std::optional<Kind> kind_of_items(Field list) {
+  std::string_view name = text_or_nothing(list.peek("kind"));
+  if (name == "List" || !name.ends_with("List")) return std::nullopt;
+  name.remove_suffix(4);
+  return kind_named(name, text_or_nothing(list.peek("apiVersion")));
+}
+
+std::optional<Kind> kind_by_shape(Field object) {
+  const Field spec = object.peek("spec");
+  const Field status = object.peek("status");
+  if (!object.peek("metadata").is_object()) return std::nullopt;
+  if (spec.peek("containers")) return Kind::pod;
+  if (status.peek("nodeInfo") || status.peek("allocatable") || status.peek("capacity").peek("cpu")) {
+    return Kind::node;
+  }
+  if (status.peek("disruptionsAllowed") || spec.peek("minAvailable") || spec.peek("maxUnavailable")) {
+    return Kind::budget;
+  }
+  if (spec.peek("capacity").peek("storage")) return Kind::volume;
+  if (spec.peek("volumeName") || spec.peek("accessModes")) return Kind::claim;
+  if (spec.peek("drivers")) return Kind::csi_node;
+  if (spec.peek("finalizers") || text_or_nothing(status.peek("phase")) == "Active") return Kind::space;
+  return std::nullopt;
+}
+
+}  // namespace stowage

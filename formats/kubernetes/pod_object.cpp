@@ -1,0 +1,142 @@
+#include "formats/kubernetes/pod_object.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats/kubernetes/marks.hpp"
+#include "formats/kubernetes/pod_constraints.hpp"
+#include "formats/kubernetes/requests.hpp"
+#include "formats/kubernetes/sorted_set.hpp"
+#include "formats/kubernetes/times.hpp"
+
+namespace stowage {
+namespace {
+
+/// Inline volumes that tie a pod to no node. An inline `csi` volume is made afresh wherever the pod starts.
+constexpr std::array<std::string_view, 11> portable_volumes = {
+    "projected", "configMap", "secret", "downwardAPI", "csi",    "image",
+    "nfs",       "azureFile", "cephfs", "glusterfs",   "quobyte"};
+
+constexpr std::array<std::string_view, 3> self_clearing_finalizers = {"batch.kubernetes.io/job-tracking",
+                                                                      "foregroundDeletion", "orphan"};
+
+Controller controller_of(std::string_view kind) {
+  if (kind == "ReplicaSet" || kind == "ReplicationController") return Controller::replica_set;
+  if (kind == "StatefulSet") return Controller::stateful_set;
+  return kind == "Job" ? Controller::job : Controller::other;
+}
+
+void read_owner(Field metadata, Pod& pod) {
+  pod.node_bound = static_cast<bool>(metadata["annotations"]["kubernetes.io/config.mirror"]);
+  for (const Field owner : metadata["ownerReferences"].items()) {
+    if (!owner["controller"].flag()) continue;
+    if (!pod.workload.empty()) owner.refuse("is a second controller");
+    const std::string_view kind = owner["kind"].required_text();
+    pod.workload = fmt::format("{}/{}/{}", pod.space, kind, owner["name"].required_text());
+    pod.controller = controller_of(kind);
+    if (kind == "DaemonSet" || kind == "Node") pod.node_bound = true;
+  }
+}
+
+void read_volume(Field volume, Field annotations, Pod& pod) {
+  const std::string_view name = volume["name"].text();
+  // With no source, a volume is an emptyDir.
+  bool local = true;
+  for (const Field source : volume.members()) {
+    const std::string_view type = source.key();
+    if (type == "name" || !source) continue;
+    local = type == "hostPath" || type == "gitRepo" ||
+            (type == "emptyDir" && source["medium"].text() != "Memory");
+    if (type == "persistentVolumeClaim") {
+      pod.claims.push_back(fmt::format("{}/{}", pod.space, source["claimName"].required_text()));
+    } else if (type == "ephemeral") {
+      pod.claims.push_back(fmt::format("{}-{}", pod.name, name));
+    } else if (!local && type != "emptyDir" && std::ranges::count(portable_volumes, type) == 0) {
+      pod.unsupported.push_back(fmt::format("inline {} volume", type));
+    }
+    if (local) break;
+  }
+  if (local && (name.empty() || !is_expendable(annotations, name))) pod.local_storage = true;
+}
+
+void note_other_scheduling(Field spec, Field status, Unsupported& unsupported) {
+  if (!spec["schedulingGates"].items().empty()) unsupported.emplace_back("scheduling gate");
+  if (!spec["resourceClaims"].items().empty() || status["extendedResourceClaimStatus"]) {
+    unsupported.emplace_back("device claim");
+  }
+  if (spec["workloadRef"] || spec["schedulingGroup"]) unsupported.emplace_back("gang scheduling");
+  const std::string_view scheduler = spec["schedulerName"].text("default-scheduler");
+  if (scheduler != "default-scheduler") unsupported.push_back(fmt::format("scheduler {}", scheduler));
+}
+
+void read_deletion(Field metadata, Field spec, Pod& pod) {
+  // Very old API servers let a negative grace period through, and some charts give a huge one for "for ever".
+  const auto seconds = [](Field field, std::int64_t fallback) {
+    return std::clamp<std::int64_t>(field.wide_integer(fallback, INT64_MIN, INT64_MAX), 0,
+                                    std::int64_t{1} << 40);
+  };
+  pod.grace_seconds =
+      seconds(metadata["deletionGracePeriodSeconds"], seconds(spec["terminationGracePeriodSeconds"], 30));
+  if (const Field deadline = metadata["deletionTimestamp"]; !deadline.text().empty()) {
+    pod.deleted = deadline.time().value_or(0) - pod.grace_seconds;
+  }
+  pod.finalizers = metadata["finalizers"].texts();
+  std::erase_if(pod.finalizers, [](const std::string& name) {
+    return std::ranges::count(self_clearing_finalizers, name) > 0;
+  });
+  make_sorted_set(pod.finalizers);
+}
+
+int count_restarts(Field status) {
+  std::int64_t restarts = 0;
+  for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
+    for (const Field container : status[list].items()) restarts += container["restartCount"].integer(0);
+  }
+  return static_cast<int>(std::min<std::int64_t>(restarts, INT32_MAX));
+}
+
+}  // namespace
+
+std::string namespace_of(Field metadata) { return std::string(metadata["namespace"].text("default")); }
+
+std::optional<Pod> read_pod(Field object) {
+  const Field metadata = object["metadata"];
+  const Field spec = object["spec"];
+  const Field status = object["status"];
+  const std::string_view phase = status["phase"].text("Running");
+  if (phase == "Succeeded" || phase == "Failed") return std::nullopt;
+
+  Pod pod;
+  pod.space = namespace_of(metadata);
+  pod.name = fmt::format("{}/{}", pod.space, metadata["name"].text());
+  pod.uid = metadata["uid"].text();
+  pod.node = spec["nodeName"].text();
+  pod.labels = metadata["labels"].labels();
+  read_owner(metadata, pod);
+  read_deletion(metadata, spec, pod);
+
+  pod.requests = effective_requests(spec, status);
+  pod.constraints = read_constraints(spec, pod.labels, pod.unsupported);
+  // A manifest has only the class's name, where the API server would have added its value.
+  const std::string_view priority_class = spec["priorityClassName"].text();
+  const bool critical =
+      priority_class == "system-node-critical" || priority_class == "system-cluster-critical";
+  pod.priority = spec["priority"].integer(critical ? 2'000'000'000 : 0, INT32_MIN);
+
+  const Field annotations = metadata["annotations"];
+  for (const Field volume : spec["volumes"].items()) read_volume(volume, annotations, pod);
+  read_marks(annotations, status["startTime"].time(), pod);
+  note_other_scheduling(spec, status, pod.unsupported);
+  make_sorted_set(pod.claims);
+  make_sorted_set(pod.unsupported);
+
+  const auto ready = find_condition(status, "Ready");
+  pod.ready = ready ? is_true(*ready) : phase == "Running" && !pod.node.empty();
+  pod.restarts = count_restarts(status);
+  pod.start_up_seconds = start_up_seconds(spec, status, pod.restarts);
+  return pod;
+}
+
+}  // namespace stowage

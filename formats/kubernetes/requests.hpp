@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cluster/resources.hpp"
+#include "formats/kubernetes/field.hpp"
+
+namespace stowage {
+
+/// A map of quantities, each rounded up. Zeros are left out.
+Resources read_resources(Field quantities);
+
+/// Whether an init container keeps running beside the others.
+bool is_sidecar(Field init_container);
+
+/// What the scheduler counts for a pod, summed exactly and then rounded up. Zeros are left out.
+Resources effective_requests(Field spec, Field status);
+
+}  // namespace stowage

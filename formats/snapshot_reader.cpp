@@ -1,0 +1,75 @@
+#include "formats/snapshot_reader.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats/input/find_files.hpp"
+#include "formats/kubernetes/assemble.hpp"
+#include "formats/kubernetes/dump_reader.hpp"
+#include "formats/kubernetes/examples.hpp"
+
+namespace stowage {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::array<std::string_view, 5> dump_extensions = {".json", ".yaml", ".yml", ".jsonl", ".ndjson"};
+
+bool is_log_or_note(const FoundFile& file) {
+  return file.extension == ".log" || file.extension == ".md" || file.path.filename() == "logs.txt";
+}
+
+/// Folders hold settings, plans and more beside a dump, so a file in one may turn out to be something else.
+bool read_if_dump(const FoundFile& file, Inventory& inventory) {
+  Source source(file.path);
+  // Go writes an empty list so.
+  if (file.in_folder && (source.peek(6) == "null" || source.peek(6) == "null\n")) return false;
+  const bool misnamed = file.extension == ".json" && !looks_like_json(source);
+  const std::string head(source.peek(200));
+  if (read_dump(source, inventory)) return true;
+  if (file.in_folder && !misnamed) return false;
+  throw InputError({source.name()}, head, "holds no Kubernetes object; dump them with kubectl get -o json");
+}
+
+}  // namespace
+
+LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
+  Inventory inventory;
+  std::vector<fs::path> tables;
+  std::vector<std::string> skipped;
+  for (const FoundFile& file : find_files(paths)) {
+    if (file.extension == ".csv" || file.extension == ".tsv") {
+      tables.push_back(file.path);
+    } else if (!file.in_folder || std::ranges::count(dump_extensions, file.extension) > 0) {
+      if (!read_if_dump(file, inventory)) skipped.push_back(file.path.string());
+    } else if (!is_log_or_note(file)) {
+      skipped.push_back(file.path.string());
+    }
+  }
+
+  if (!tables.empty()) throw InputError({tables.front().string()}, "CSV tables cannot be read yet");
+  LoadedSnapshot loaded;
+  const std::string skipped_note = fmt::format(
+      "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table. To read one, name it "
+      "itself.",
+      examples(skipped));
+  if (!inventory.nodes.empty() || !inventory.pods.empty()) {
+    loaded.snapshot = assemble_snapshot(std::move(inventory), loaded.warnings);
+  } else if (tables.empty()) {
+    throw InputError({examples({paths.begin(), paths.end()})},
+                     fmt::format("holds no nodes or pods.{}{} To take a snapshot: kubectl get "
+                                 "nodes,pods,pdb,pv,pvc,namespaces,csinodes -A -o json",
+                                 skipped.empty() ? "" : " ", skipped.empty() ? "" : skipped_note));
+  } else if (inventory.objects > 0) {
+    throw InputError({tables.front().string()},
+                     "a CSV cluster cannot be merged with Kubernetes objects; give one or the other");
+  } else {
+  }
+  if (!skipped.empty()) loaded.warnings.push_back(skipped_note);
+  for (std::string& warning : loaded.warnings) warning = printable(warning);
+  return loaded;
+}
+
+}  // namespace stowage

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cluster/snapshot.hpp"
+
+namespace stowage {
+
+struct LoadedSnapshot {
+  Snapshot snapshot;
+  std::vector<std::string> warnings;  ///< What was missing or left out, and what to do. Safe on a terminal.
+};
+
+/// Reads and merges files, folders and `-` for standard input: Kubernetes objects as JSON or YAML, or a CSV
+/// cluster. The result does not depend on the order of files or objects. Kubernetes text is streamed, so
+/// memory follows the number of objects. Bad or truncated input throws InputError, and never gives part of a
+/// snapshot.
+LoadedSnapshot read_snapshot(std::span<const std::filesystem::path> paths);
+
+}  // namespace stowage
