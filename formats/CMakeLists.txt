@@ -33,3 +33,5 @@ stowage_library(formats
     PkgConfig::libyaml
     simdjson::simdjson
     ZLIB::ZLIB)
+
+add_subdirectory(csv)

@@ -11,3 +11,5 @@ stowage_tests(formats
   USES formats
   LINKS
     ZLIB::ZLIB)
+
+add_subdirectory(csv)

@@ -1,0 +1,14 @@
+target_sources(stowage_formats
+  PRIVATE
+    cluster_reader.cpp
+    decimal.cpp
+    field.cpp
+    inventory.cpp
+    inventory_columns.cpp
+    kubectl_syntax.cpp
+    layout.cpp
+    records.cpp
+    resource_column.cpp
+    table.cpp
+    workload_index.cpp
+    workload_tables.cpp)

@@ -1,0 +1,209 @@
+#include "formats/csv/inventory.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <unordered_set>
+
+#include <fmt/format.h>
+
+#include "formats/csv/field.hpp"
+#include "formats/csv/inventory_columns.hpp"
+#include "formats/csv/kubectl_syntax.hpp"
+#include "formats/csv/tally.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr Amount one_pod = 1000;
+
+const std::vector<KnownColumn> node_columns = {
+    {"node", {"node_name", "name", "nodes", "host", "hostname"}},
+    {"cluster", {}},
+    {"zone", {"availability_zone"}},
+    {"pool", {"node_pool"}},
+    {"instance_type", {}},
+    {"price", {"price_per_hour", "hourly_price", "price_usd", "price_eur", "cost"}},
+    {"labels", {"label"}},
+    {"taints", {"taint"}}};
+
+const std::vector<KnownColumn> pod_columns = {{"pod", {"pod_name", "name", "vm"}},
+                                              {"workload", {}},
+                                              {"node", {"node_name", "host"}},
+                                              {"selector", {"node_selector"}},
+                                              {"tolerations", {"toleration"}},
+                                              {"movable", {"moveable"}},
+                                              {"priority", {}}};
+
+std::string new_name(const CsvTable& table, int column, auto& places) {
+  std::string name(table.name(column));
+  const auto [place, fresh] = places.try_emplace(name, &table, table.line());
+  if (!fresh) {
+    const auto& [first_table, line] = place->second;
+    table.fail(column, fmt::format("is already on line {} of {}", line, first_table->file()));
+  }
+  return name;
+}
+
+/// A column and the label of the same name stand for each other.
+void mirror_as_label(const CsvTable& table, const InventoryColumns& columns, const char* key,
+                     std::string& value, Labels& labels) {
+  value = columns.text(key);
+  if (!value.empty()) labels.try_emplace(key, value);
+  const auto label = labels.find(key);
+  if (label == labels.end()) return;
+  if (!value.empty() && value != label->second) {
+    table.fail(*columns.filled("labels"), fmt::format("disagrees with the row's {}, \"{}\"", key, value));
+  }
+  value = label->second;
+}
+
+bool is_essential(std::string_view resource) { return resource == "cpu" || resource == "memory"; }
+
+}  // namespace
+
+void Inventory::add_nodes(CsvTable& table) {
+  InventoryColumns columns(table, node_columns, warnings_);
+  if (columns.resources().empty()) {
+    throw InputError({table.file()}, "has no column for a resource, such as cpu or memory_gib");
+  }
+  for (const auto& [column, resource] : columns.resources()) supplied_.insert(resource.resource);
+  while (columns.next(warnings_)) snapshot_.nodes.push_back(read_node(table, columns));
+}
+
+Node Inventory::read_node(const CsvTable& table, InventoryColumns& columns) {
+  Node node{.name = new_name(table, columns.key(), node_places_)};
+  nodes_by_lower_case_.emplace(lower_case(node.name), node.name);
+  node.allocatable = columns.amounts(Round::up);
+  for (const auto& [column, resource] : columns.resources()) {
+    if (is_essential(resource.resource) && table.blank(column)) {
+      throw InputError(table.where(column),
+                       fmt::format("\"{:.80}\" has no {}", node.name, resource.resource));
+    }
+  }
+  if (const auto at = columns.filled("price")) node.price = table.money(*at);
+  if (const auto at = columns.filled("taints")) node.taints = parse_taints(table.text(*at), table.where(*at));
+  if (const auto at = columns.filled("labels")) node.labels = parse_labels(table.text(*at), table.where(*at));
+  mirror_as_label(table, columns, "cluster", node.cluster, node.labels);
+  mirror_as_label(table, columns, "zone", node.zone, node.labels);
+  mirror_as_label(table, columns, "pool", node.pool, node.labels);
+  mirror_as_label(table, columns, "instance_type", node.instance_type, node.labels);
+  return node;
+}
+
+void Inventory::add_pods(CsvTable& table) {
+  InventoryColumns columns(table, pod_columns, warnings_);
+  const std::set<std::string> ignored = unsupplied(table, columns);
+  for (const auto& [column, resource] : columns.resources()) requested_.insert(resource.resource);
+  Tally unsized;
+  while (columns.next(warnings_)) {
+    Pod& pod = snapshot_.pods.emplace_back(read_pod(table, columns));
+    for (const auto& [column, resource] : columns.resources()) {
+      if (!is_essential(resource.resource) || !table.blank(column)) continue;
+      unsized.add(pod.name);
+      break;
+    }
+    std::erase_if(pod.requests,
+                  [&](const auto& each) { return each.second == 0 || ignored.contains(each.first); });
+    if (supplied_.contains("pods")) pod.requests.try_emplace("pods", one_pod);
+  }
+  unsized.warn(warnings_, table.file() + ": pods with an empty cpu or memory cell, which requests none");
+}
+
+/// The columns of numbers that no node has. Those that are evidently resources are errors.
+std::set<std::string> Inventory::unsupplied(const CsvTable& table, const InventoryColumns& columns) {
+  const std::vector<std::string_view> names(supplied_.begin(), supplied_.end());
+  std::set<std::string> ignored;
+  for (const auto& [column, resource] : columns.resources()) {
+    if (supplied_.contains(resource.resource)) continue;
+    const std::string problem =
+        fmt::format("is no resource of the nodes; {}", suggest(resource.resource, names));
+    const std::string& title = table.header()[column];
+    if (resource.evident()) throw InputError(table.where_named(column), title, problem);
+    warnings_.push_back(
+        printable(fmt::format("{}: ignored the column \"{}\", which {}", table.file(), title, problem)));
+    ignored.insert(resource.resource);
+  }
+  return ignored;
+}
+
+Pod Inventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
+  Pod pod{.name = new_name(table, columns.key(), pod_places_), .controller = Controller::other};
+  pod.workload = columns.text("workload");
+  pod.requests = columns.amounts(Round::down);
+  if (const auto at = columns.filled("node")) {
+    pod.node = listed_node(table, *at);
+  } else if (node_places_.contains(columns.text("node"))) {
+    pod.node = columns.text("node");
+  }
+  if (const auto at = columns.filled("selector")) {
+    pod.constraints.node_selector = parse_selector(table.text(*at), table.where(*at));
+  }
+  if (const auto at = columns.filled("tolerations")) {
+    pod.constraints.tolerations = parse_tolerations(table.text(*at), table.where(*at));
+  }
+  if (const auto at = columns.filled("movable")) pod.opted_out = !table.boolean(*at);
+  if (const auto at = columns.filled("priority")) {
+    using Range = std::numeric_limits<std::int32_t>;
+    pod.priority = static_cast<std::int32_t>(table.integer(*at, Range::min(), Range::max()));
+  }
+  return pod;
+}
+
+std::string Inventory::listed_node(const CsvTable& table, int column) const {
+  std::string name(table.text(column));
+  if (node_places_.contains(name)) return name;
+  const std::string lower = lower_case(name);
+  if (nodes_by_lower_case_.count(lower) == 1) return nodes_by_lower_case_.find(lower)->second;
+  table.fail(column, "is not among the nodes; add it there, or leave the cell empty for a pending pod");
+}
+
+void Inventory::give_each_pod_a_workload() {
+  std::unordered_set<std::string> shared;
+  for (const Pod& pod : snapshot_.pods) shared.insert(pod.workload);
+  for (Pod& pod : snapshot_.pods) {
+    if (!pod.workload.empty()) continue;
+    if (shared.contains(pod.name)) {
+      const auto& [table, line] = pod_places_.at(pod.name);
+      throw InputError({table->file(), fmt::format("line {}", line), "workload"}, pod.name,
+                       "has no workload, but is the name of other pods' workload; fill the cell in");
+    }
+    pod.workload = pod.name;
+  }
+}
+
+void Inventory::check_selectors() {
+  std::set<Labels> kinds;
+  for (const Node& node : snapshot_.nodes) kinds.insert(node.labels);
+  std::map<Selector, bool> matched;
+  Tally homeless;
+  for (const Pod& pod : snapshot_.pods) {
+    const Selector& selector = pod.constraints.node_selector;
+    const auto [known, fresh] = matched.try_emplace(selector);
+    if (fresh)
+      known->second = std::ranges::any_of(kinds, [&](const Labels& each) { return selector.matches(each); });
+    if (!known->second) homeless.add(pod.name);
+  }
+  homeless.warn(warnings_, "pods whose selector matches no node, so that they cannot move");
+}
+
+std::set<std::string> Inventory::unrequested() const {
+  std::set<std::string> result;
+  std::ranges::set_difference(supplied_, requested_, std::inserter(result, result.end()));
+  return result;
+}
+
+Snapshot Inventory::finish() && {
+  std::ranges::sort(snapshot_.nodes, {}, &Node::name);
+  std::ranges::sort(snapshot_.pods, {}, &Pod::name);
+  give_each_pod_a_workload();
+  check_selectors();
+  Tally unpriced;
+  for (const Node& node : snapshot_.nodes) {
+    if (!node.price) unpriced.add(node.name);
+  }
+  if (unpriced.count() < std::ssize(snapshot_.nodes))
+    unpriced.warn(warnings_, "nodes with no price, where others have one");
+  return std::move(snapshot_);
+}
+
+}  // namespace stowage

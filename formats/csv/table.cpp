@@ -1,0 +1,187 @@
+#include "formats/csv/table.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "formats/csv/field.hpp"
+#include "formats/input/source.hpp"
+
+namespace stowage {
+namespace {
+
+bool among(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, text) != words.end();
+}
+
+}  // namespace
+
+CsvTable::CsvTable(const std::filesystem::path& path, std::span<const std::string_view> keys)
+    : CsvTable(read_text(path), path == "-" ? "standard input" : path.string(), keys) {}
+
+CsvTable::CsvTable(std::string text, std::string file, std::span<const std::string_view> keys)
+    : file_(std::move(file)),
+      text_(as_utf8(std::move(text), file_)),
+      layout_(find_layout(text_, keys, file_)),
+      records_(text_, layout_.separator, layout_.body) {
+  if (header().empty()) throw InputError({file_}, "is empty; it needs a header row at least");
+  // pandas and R write row numbers first, under no name. pandas names them when it reads that back.
+  if (header()[0] == "Unnamed: 0" || header()[0] == "#") layout_.header[0].clear();
+  for (int column = 1; column < std::ssize(header()); ++column) {
+    if (header()[column].empty()) unnamed_.push_back(column);
+  }
+}
+
+std::optional<int> CsvTable::find(std::string_view column_name) const {
+  const std::string wanted = folded(column_name);
+  std::optional<int> found;
+  for (int column = 0; column < std::ssize(header()); ++column) {
+    if (folded(header()[column]) != wanted) continue;
+    if (found) throw InputError(where_named(column), header()[column], "names two columns");
+    found = column;
+  }
+  return found;
+}
+
+int CsvTable::require(std::string_view column_name) const {
+  if (const auto column = find(column_name)) return *column;
+  const auto shown = std::span(header()).first(std::min<std::size_t>(header().size(), 12));
+  throw InputError({file_, fmt::format("line {}", layout_.header_line)},
+                   fmt::format(R"(no column is named "{}"; the header has "{:.300}")", column_name,
+                               fmt::format("{}", fmt::join(shown, R"(", ")"))));
+}
+
+bool CsvTable::next() {
+  while (records_.next()) {
+    // Files that were joined end to end repeat their header.
+    if (std::ranges::equal(records_.cells(), header())) continue;
+    if (records_.starts_with_hash() && records_.cells().size() == 1) continue;
+    check_row();
+    return true;
+  }
+  return false;
+}
+
+void CsvTable::check_row() const {
+  const auto row = [&] { return Location{file_, fmt::format("line {}", line())}; };
+  const auto& cells = records_.cells();
+  if (!records_.problem().empty()) throw InputError(row(), records_.problem());
+  if (records_.starts_with_hash()) {
+    fail(0, "may be a name or a comment; quote the name, or put a space after the #");
+  }
+  if (cells.size() > header().size()) {
+    throw InputError(
+        row(), cells.back(),
+        fmt::format("is in column {}, but the header has {}; quote any cell that holds the separator",
+                    cells.size(), header().size()));
+  }
+  for (const int column : unnamed_) {
+    if (!text(column).empty()) fail(column, "is in a column with no name");
+  }
+}
+
+void CsvTable::rewind() { records_ = CsvRecords(text_, layout_.separator, layout_.body); }
+
+bool CsvTable::blank(int column) const {
+  const std::string_view cell = text(column);
+  if (cell.empty()) return true;
+  if (cell.size() > 6 || (cell[0] >= '0' && cell[0] <= '9')) return false;
+  return among(lower_case(cell),
+               {"-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "null", "none", "<none>"});
+}
+
+std::string_view CsvTable::name(int column) const {
+  if (text(column).empty()) throw InputError(where(column), "is empty");
+  return text(column);
+}
+
+Measure CsvTable::measure(int column) const { return measure_in(name(column), column); }
+
+Measure CsvTable::measure_in(std::string_view cell, int column) const {
+  const auto point = parse_measure(cell, '.');
+  if (point && point->number.exponent != -3 && cell.find_first_of(",eE") == std::string_view::npos)
+    return *point;
+  const auto comma = parse_measure(cell, ',');
+  if (!point && !comma) fail(column, "is not a number");
+  if (!point || !comma || point->number == comma->number) return point ? *point : *comma;
+  const char mark = decimal_mark(point->has_mark);
+  if (mark == '?') {
+    const Decimal& whole = point->has_mark ? comma->number : point->number;
+    fail(column, fmt::format("may be a fraction or {0}; write {0}, or add a 0 to the fraction",
+                             whole.value().value_or(HUGE_VAL)));
+  }
+  return mark == '.' ? *point : *comma;
+}
+
+/// For a cell such as 1.250 or 1,250. '?' when nothing decides.
+char CsvTable::decimal_mark(bool cell_has_point) const {
+  if (!mark_in_use_) mark_in_use_ = find_decimal_mark(text_, layout_);
+  if (*mark_in_use_ != 0) return *mark_in_use_;
+  // Spreadsheets use semicolons where the comma is the decimal mark.
+  if (layout_.separator == ';') return cell_has_point ? '?' : ',';
+  return cell_has_point ? '.' : '?';
+}
+
+double CsvTable::number(int column) const {
+  const Measure read = measure(column);
+  if (!read.unit.empty()) fail(column, "is not a number");
+  const auto value = read.number.value();
+  if (!value) fail(column, "is too large");
+  return *value;
+}
+
+double CsvTable::money(int column) const {
+  constexpr std::array<std::string_view, 9> currencies = {"$",   "\u20ac", "\u00a3", "\u00a5", "\u20b9",
+                                                          "USD", "EUR",    "GBP",    "CHF"};
+  std::string_view cell = name(column);
+  for (const std::string_view currency : currencies) {
+    if (!cell.starts_with(currency) && !cell.ends_with(currency)) continue;
+    if (!currency_.empty() && currency_ != currency) {
+      fail(column, fmt::format("is not in {}, as the rows above are", currency_));
+    }
+    currency_ = currency;
+    cell =
+        trimmed(cell.substr(cell.starts_with(currency) ? currency.size() : 0, cell.size() - currency.size()));
+    break;
+  }
+  const Measure read = measure_in(cell, column);
+  if (!read.unit.empty()) fail(column, "is not a price");
+  if (read.number.negative) fail(column, "is negative");
+  const auto value = read.number.value();
+  if (!value || *value > static_cast<double>(max_amount)) fail(column, "is too large");
+  return *value;
+}
+
+std::int64_t CsvTable::integer(int column, std::int64_t least, std::int64_t most) const {
+  const double value = number(column);
+  if (value != std::floor(value) || value < static_cast<double>(least) || value > static_cast<double>(most) ||
+      std::abs(value) > static_cast<double>(max_amount)) {
+    fail(column, fmt::format("is not a whole number from {} to {}", least, most));
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+bool CsvTable::boolean(int column) const {
+  const std::string word = lower_case(name(column));
+  if (among(word, {"true", "yes", "y", "t", "on", "1", "1.0", "wahr", "vrai", "verdadero"})) return true;
+  if (among(word, {"false", "no", "n", "f", "off", "0", "0.0", "falsch", "faux", "falso"})) return false;
+  fail(column, "is neither true nor false");
+}
+
+Location CsvTable::where(int column) const {
+  const std::string& title = header()[column];
+  return {file_, fmt::format("line {}", line()),
+          title.empty() ? fmt::format("column {}", column + 1) : title};
+}
+
+Location CsvTable::where_named(int column) const {
+  return {file_, fmt::format("line {}", layout_.header_line), fmt::format("column {}", column + 1)};
+}
+
+void CsvTable::fail(int column, std::string_view problem) const {
+  throw InputError(where(column), text(column), problem);
+}
+
+}  // namespace stowage

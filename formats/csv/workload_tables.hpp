@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/snapshot.hpp"
+#include "formats/csv/table.hpp"
+
+// The tables that speak of a snapshot's workloads. Rows for workloads that have no pod are dropped, with a
+// warning.
+
+namespace stowage {
+
+inline constexpr int max_forecast_periods = 10'000;
+
+void add_forecast(Snapshot& snapshot, CsvTable& table, std::vector<std::string>& warnings);
+
+/// Leaves the snapshot's colocations sorted, with the tightest limit for each pair.
+void add_colocations(Snapshot& snapshot, CsvTable& table, std::vector<std::string>& warnings);
+
+}  // namespace stowage
