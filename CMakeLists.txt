@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Stowage VERSION 0.1.0 DESCRIPTION "A multi-objective cluster optimizer" LANGUAGES C CXX)
 
 option(STOWAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(STOWAGE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(STOWAGE_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -33,4 +34,8 @@ add_subdirectory(optimizer)
 if(STOWAGE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(STOWAGE_BENCHMARKS)
+  add_subdirectory(benchmarks)
 endif()

@@ -1,0 +1,6 @@
+find_package(pagmo REQUIRED)
+find_package(TBB REQUIRED)
+
+add_executable(test_problems test_problems.cpp)
+target_link_libraries(test_problems PRIVATE stowage::optimizer fmt::fmt Pagmo::pagmo TBB::tbb)
+stowage_compile_options(test_problems)
