@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <functional>
 #include <limits>
@@ -175,7 +176,9 @@ Points plain_nsga2(const Problem& problem, unsigned seed) {
   return evaluated;
 }
 
-Points no_search(const Problem& /*problem*/, unsigned seed) { return latin_hypercube(variables, evaluations, seed); }
+Points no_search(const Problem& /*problem*/, unsigned seed) {
+  return latin_hypercube(variables, evaluations, seed);
+}
 
 /// Sorted, one a seed.
 Point scores(const Problem& problem, Points (*method)(const Problem&, unsigned)) {
@@ -192,8 +195,8 @@ double seconds_of(const std::function<void()>& work) {
 }
 
 void print_quality(std::string_view filter) {
-  fmt::print("Median IGD+ of {} seeds, with {} variables and {} evaluations. Lower is better.\n\n", seeds, variables,
-             evaluations);
+  fmt::print("Median IGD+ of {} seeds, with {} variables and {} evaluations. Lower is better.\n\n", seeds,
+             variables, evaluations);
   fmt::print("| Problem | Stowage | Its worst seed | NSGA-II | Latin hypercube | Stowage, seconds a run |\n");
   fmt::print("|---|---|---|---|---|---|\n");
   for (const Problem& problem : {zdt(1), zdt(2), zdt(3), zdt(6), dtlz2(3, 15), dtlz7(), shifted_zdt1(),
@@ -201,19 +204,21 @@ void print_quality(std::string_view filter) {
     if (!problem.name.starts_with(filter)) continue;
     Point ours;
     const double seconds = seconds_of([&] { ours = scores(problem, surrogate_search); });
-    fmt::print("| {} | {:#.3g} | {:#.3g} | {:#.3g} | {:#.3g} | {:.2f} |\n", problem.name, ours[seeds / 2], ours.back(),
-               scores(problem, plain_nsga2)[seeds / 2], scores(problem, no_search)[seeds / 2], seconds / seeds);
+    fmt::print("| {} | {:#.3g} | {:#.3g} | {:#.3g} | {:#.3g} | {:.2f} |\n", problem.name, ours[seeds / 2],
+               ours.back(), scores(problem, plain_nsga2)[seeds / 2], scores(problem, no_search)[seeds / 2],
+               seconds / seeds);
   }
 }
 
 void print_cost() {
   fmt::print("\nOne batch of {} on DTLZ2 with 12 variables and 7 objectives.\n\n", batch);
-  fmt::print("| Samples | Seconds |\n|---|---|\n");
+  fmt::print("| Samples | Seconds | Seconds for the accuracy alone |\n|---|---|---|\n");
   const pagmo::dtlz problem(2, 12, 7);
   for (const int count : {30, 100, 200, 300}) {
     std::vector<Sample> samples;
     for (const Point& x : latin_hypercube(12, count, 1)) samples.push_back({x, problem.fitness(x)});
-    fmt::print("| {} | {:.3f} |\n", count, seconds_of([&] { propose(samples, batch, 1); }));
+    fmt::print("| {} | {:.3f} | {:.3f} |\n", count, seconds_of([&] { propose(samples, batch, 1); }),
+               seconds_of([&] { propose(samples, 0, 1); }));
   }
 }
 

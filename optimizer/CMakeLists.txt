@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 stowage_library(optimizer
   SOURCES
     search/evolution.cpp
+    search/exploration.cpp
     search/hypervolume.cpp
     search/landscape.cpp
     search/latin_hypercube.cpp
@@ -12,5 +13,6 @@ stowage_library(optimizer
     search/rays.cpp
     search/refinement.cpp
     search/selection.cpp
+    search/training_set.cpp
   USES surrogate
   LINKS Eigen3::Eigen Pagmo::pagmo TBB::tbb)

@@ -14,6 +14,8 @@ using Eigen::VectorXd;
 
 /// The prior variance of the mean.
 constexpr double constant_weight = 1;
+/// One over the variance of a uniform coordinate, so that the linear term is as large as the others.
+constexpr double linear_scale = 12;
 
 /// An additive curve is straight between evenly spaced knots, so that a prediction only looks it up.
 constexpr int segments = 48;
@@ -38,6 +40,13 @@ VectorXd curve_through(double x) {
   });
   const Position at(x);
   return (1 - at.beyond) * knots.col(at.knot) + at.beyond * knots.col(at.knot + 1);
+}
+
+/// The same for one variable's weighted share of the linear and additive terms together.
+VectorXd separable_terms(const Kernel& kernel, double x) {
+  const auto line = VectorXd::LinSpaced(segments + 1, -0.5, 0.5) * (linear_scale * (x - 0.5));
+  return (kernel.weights[linear] * line + kernel.weights[additive] * curve_through(x)) /
+         static_cast<double>(kernel.sharpness.size());
 }
 
 /// The joint term between one point and many, all in units of the widths.
@@ -72,7 +81,7 @@ Covariance::Covariance(MatrixXd points) : points_(std::move(points)) {
   const auto variables = static_cast<double>(points_.cols());
   joint_slope_ = sum_ = terms_[additive] = terms_[joint] = MatrixXd::Zero(n, n);
   const MatrixXd centred = points_.array() - 0.5;
-  terms_[linear] = centred * centred.transpose() * (12 / variables);
+  terms_[linear] = centred * centred.transpose() * (linear_scale / variables);
   for (Index j = 0; j < points_.cols(); ++j) {
     const std::vector<Position> positions(points_.col(j).begin(), points_.col(j).end());
     for (Index a = 0; a < n; ++a) {
@@ -120,21 +129,29 @@ void Covariance::differentiate(const MatrixXd& weights, std::span<double> gradie
   }
 }
 
+VectorXd covariances_with(const MatrixXd& points, const Kernel& kernel, std::span<const double> x) {
+  const VectorXd point = VectorXd::Map(x.data(), std::ssize(x));
+  MatrixXd all(points.rows() + 1, points.cols());
+  all << points, point.transpose();
+  const Matern matern(all * kernel.sharpness.asDiagonal(), point.cwiseProduct(kernel.sharpness));
+  VectorXd covariances = constant_weight + kernel.weights[joint] * matern.value();
+  for (Index j = 0; j < all.cols(); ++j) {
+    const VectorXd curve = separable_terms(kernel, x[j]);
+    for (Index a = 0; a < all.rows(); ++a) covariances[a] += Position(all(a, j)).read(curve.data());
+  }
+  return covariances;
+}
+
 Expansion::Expansion(const MatrixXd& points, Kernel kernel, const VectorXd& coefficients)
     : kernel_(std::move(kernel)),
       scaled_points_(points * kernel_.sharpness.asDiagonal()),
       coefficients_(kernel_.weights[joint] * coefficients),
       constant_(constant_weight * coefficients.sum()),
-      curves_(segments + 1, points.cols()) {
+      curves_(MatrixXd::Zero(segments + 1, points.cols())) {
   for (Index j = 0; j < points.cols(); ++j) {
-    const double slope =
-        12 * kernel_.weights[linear] * ((points.col(j).array() - 0.5) * coefficients.array()).sum();
-    curves_.col(j) = VectorXd::LinSpaced(segments + 1, -slope / 2, slope / 2);
-    for (Index a = 0; a < points.rows(); ++a) {
-      curves_.col(j) += kernel_.weights[additive] * coefficients[a] * curve_through(points(a, j));
-    }
+    for (Index a = 0; a < points.rows(); ++a)
+      curves_.col(j) += coefficients[a] * separable_terms(kernel_, points(a, j));
   }
-  curves_ /= static_cast<double>(points.cols());
 }
 
 double Expansion::value(std::span<const double> x, std::span<double> gradient) const {

@@ -46,6 +46,10 @@ class Covariance {
   Eigen::MatrixXd sum_;
 };
 
+/// The covariance of x with each row of `points`, and last with itself, without the noise. Costs n d.
+Eigen::VectorXd covariances_with(const Eigen::MatrixXd& points, const Kernel& kernel,
+                                 std::span<const double> x);
+
 /// The function x -> sum of coefficient_i * kernel(x, point_i), without the noise.
 class Expansion {
  public:

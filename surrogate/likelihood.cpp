@@ -110,21 +110,30 @@ Hypothesis most_likely(const MatrixXd& points, const VectorXd& values) {
   const Index variables = points.cols();
   Covariance covariance(points(rows, Eigen::all));
 
-  const std::vector<Warp> warps = Warp::candidates({values.data(), values.data() + values.size()});
   const double sharpness = 1.5 / std::sqrt(static_cast<double>(variables));
+  const std::vector<Warp> warps = Warp::candidates({values.data(), values.data() + values.size()});
   Warp warp = warps.front();
   std::vector<double> start;
   double least = std::numeric_limits<double>::infinity();
-  for (const Warp& candidate : warps) {
+  const auto offer = [&](const Warp& candidate, std::vector<double> logarithms) {
     const Target target(raw, candidate);
+    const double cost = cost_of(covariance, target.values, logarithms, {}) + target.warp_cost;
+    if (!start.empty() && cost >= least) return;
+    least = cost;
+    warp = candidate;
+    start = std::move(logarithms);
+  };
+  for (const Warp& candidate : warps) {
     for (const double noise_weight : {1e-4, 3e-2}) {
-      auto logarithms = logarithms_of({0.1, 0.3, 1, noise_weight}, sharpness, variables);
-      const double cost = cost_of(covariance, target.values, logarithms, {}) + target.warp_cost;
-      if (!start.empty() && cost >= least) continue;
-      least = cost;
-      warp = candidate;
-      start = std::move(logarithms);
+      offer(candidate, logarithms_of({0.1, 0.3, 1, noise_weight}, sharpness, variables));
     }
+  }
+  // From a smooth start, fast change along one variable passes for noise, and no descent leads away from
+  // that.
+  for (Index j = 0; j < variables; ++j) {
+    auto logarithms = logarithms_of({1, 0.1, 1, 1e-2}, sharpness / 3, variables);
+    logarithms[term_count + j] = std::log(8);
+    offer(warp, std::move(logarithms));
   }
 
   const Target target(raw, warp);

@@ -77,7 +77,7 @@ std::vector<Candidate> evolve(const Landscape& landscape, std::uint64_t seed) {
   const double mutation = std::min(0.5, 1 / static_cast<double>(problem.variables));
   const pagmo::nsga2 nsga2(generations_a_round, 0.9, 10, mutation, 10, static_cast<unsigned>(random()));
 
-  const Rays rays = rays_around(landscape.known(), 512);
+  const Rays rays = landscape.rays_around(landscape.known(), 512);
   Rays::Cover cover = rays.cover(objectives_of(landscape.known()));
   std::vector<Candidate> found;
   for (int round = 0; round < most_rounds; ++round) {

@@ -9,31 +9,25 @@
 
 namespace stowage::surrogate_search {
 
-Landscape::Landscape(std::span<const Sample> samples, int objectives) {
-  std::vector<Point> all;
-  std::vector<double> failed;
-  std::vector<Point> usable;
-  std::vector<std::vector<double>> values(objectives);
-  for (const Sample& sample : samples) {
-    all.push_back(sample.x);
-    failed.push_back(sample.usable ? 0 : 1);
-    if (!sample.usable) continue;
-    usable.push_back(sample.x);
-    for (int k = 0; k < objectives; ++k) values[k].push_back(sample.f[k]);
-  }
-
+Landscape::Landscape(const TrainingSet& training) {
+  const auto& usable = training.usable;
+  const auto& values = training.values;
+  const int objectives = static_cast<int>(values.size());
   std::vector<Regressor> regressors(objectives + 1);
   tbb::parallel_for(0, objectives + 1, [&](int k) {
-    regressors[k] = k < objectives ? Regressor(usable, values[k]) : Regressor(all, failed);
+    regressors[k] =
+        k < objectives ? Regressor(usable, values[k]) : Regressor(training.points, training.failed);
   });
   risk_ = regressors.back();
+  // Where failures strike at random, no place is safe, and none must be ruled out for that.
+  for (const Point& x : usable) usual_risk_ += risk_.predict(x) / static_cast<double>(usable.size());
   for (int k = 0; k < objectives; ++k) {
     accuracy_.push_back(regressors[k].accuracy());
     if (!regressors[k].varies()) continue;
     const auto [least, most] = std::ranges::minmax(values[k]);
     varying_.push_back({regressors[k], least, most - least});
   }
-  for (Point& x : usable) known_.push_back(predict(std::move(x)));
+  for (const Point& x : usable) known_.push_back(predict(x));
 }
 
 Candidate Landscape::predict(Point x) const {
@@ -51,7 +45,11 @@ double Landscape::objective(int k, std::span<const double> x, std::span<double> 
 }
 
 double Landscape::risk(std::span<const double> x, std::span<double> gradient) const {
-  return risk_.predict(x, gradient);
+  return risk_.predict(x, gradient) - usual_risk_;
+}
+
+double Landscape::deviation(int k, std::span<const double> x) const {
+  return varying_[k].regressor.deviation(x) / varying_[k].spread;
 }
 
 std::vector<Candidate> non_dominated(std::span<const Candidate> candidates) {
@@ -77,7 +75,7 @@ std::vector<Point> objectives_of(std::span<const Candidate> candidates) {
   return points;
 }
 
-Rays rays_around(std::span<const Candidate> candidates, int count) {
+Rays Landscape::rays_around(std::span<const Candidate> candidates, int count) const {
   constexpr double margin = 0.1;
   constexpr double least_margin = 1e-6;
   Point ideal = candidates.front().f;
@@ -87,6 +85,8 @@ Rays rays_around(std::span<const Candidate> candidates, int count) {
       ideal[k] = std::min(ideal[k], candidate.f[k]);
       reference[k] = std::max(reference[k], candidate.f[k]);
     }
+    // Differences within the surrogate's error must look small, or an objective that is all noise would lead.
+    reference[k] += 2 * varying_[k].regressor.typical_error() / varying_[k].spread;
     reference[k] += margin * (reference[k] - ideal[k]) + least_margin;
   }
   return {std::move(ideal), std::move(reference), count};

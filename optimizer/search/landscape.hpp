@@ -5,6 +5,7 @@
 
 #include "optimizer/search/proposal.hpp"
 #include "optimizer/search/rays.hpp"
+#include "optimizer/search/training_set.hpp"
 #include "surrogate/regressor.hpp"
 
 namespace stowage::surrogate_search {
@@ -13,7 +14,7 @@ namespace stowage::surrogate_search {
 struct Candidate {
   Point x;
   Point f;          ///< The objectives that vary, each in units of its spread over the samples.
-  double risk = 0;  ///< Of failing a duty: about 0 to 1.
+  double risk = 0;  ///< The chance of failing a duty, beyond that which the usable samples ran.
 };
 
 /// The risk above which a point is expected to fail.
@@ -22,8 +23,8 @@ inline constexpr double risk_limit = 0.2;
 /// All that the samples say of a problem: a surrogate for each objective, and one for failing.
 class Landscape {
  public:
-  /// The samples are of one size, and the usable ones are finite. Fits the surrogates in parallel.
-  Landscape(std::span<const Sample> samples, int objectives);
+  /// Fits the surrogates in parallel.
+  explicit Landscape(const TrainingSet& training);
 
   /// How many objectives vary. The others take no part in the search.
   int objectives() const { return static_cast<int>(varying_.size()); }
@@ -33,6 +34,12 @@ class Landscape {
   /// One part of `predict`, with its gradient unless that is empty.
   double objective(int k, std::span<const double> x, std::span<double> gradient) const;
   double risk(std::span<const double> x, std::span<double> gradient) const;
+
+  /// How unsure the surrogate is of an objective at x. Far dearer than a prediction.
+  double deviation(int k, std::span<const double> x) const;
+
+  /// Rays over the box that holds some candidates, with a margin so that the extremes count.
+  Rays rays_around(std::span<const Candidate> candidates, int count) const;
 
   /// The usable samples as the surrogates see them, which is without their noise.
   const std::vector<Candidate>& known() const { return known_; }
@@ -48,6 +55,7 @@ class Landscape {
 
   std::vector<Objective> varying_;
   Regressor risk_;
+  double usual_risk_ = 0;
   std::vector<Candidate> known_;
   std::vector<Accuracy> accuracy_;
 };
@@ -56,8 +64,5 @@ class Landscape {
 std::vector<Candidate> non_dominated(std::span<const Candidate> candidates);
 
 std::vector<Point> objectives_of(std::span<const Candidate> candidates);
-
-/// Rays over the box that holds some candidates, with a margin so that the extremes count.
-Rays rays_around(std::span<const Candidate> candidates, int count);
 
 }  // namespace stowage::surrogate_search

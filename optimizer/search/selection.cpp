@@ -33,20 +33,18 @@ struct Batch {
   std::vector<Candidate> picks;
 
   bool full() const { return picks.size() >= size; }
-  bool admits(const Candidate& candidate) const {
-    return candidate.risk <= risk_limit && distance_to(taken, candidate.x) >= least_distance;
-  }
+  bool admits(const Candidate& candidate) const { return admissible(candidate, taken); }
   void add(const Candidate& candidate) {
     taken.push_back(candidate.x);
     picks.push_back(candidate);
   }
 };
 
-void add_by_hypervolume(Batch& batch, std::span<const Candidate> candidates,
+void add_by_hypervolume(Batch& batch, const Landscape& landscape, std::span<const Candidate> candidates,
                         std::span<const Candidate> front) {
   std::vector<Candidate> all(front.begin(), front.end());
   all.insert(all.end(), candidates.begin(), candidates.end());
-  const Rays rays = rays_around(all, ray_count);
+  const Rays rays = landscape.rays_around(all, ray_count);
   Rays::Cover cover = rays.cover(objectives_of(front));
 
   // A gain only shrinks as the batch grows, so a stale one is a bound, and only the top needs a fresh look.
@@ -88,7 +86,11 @@ void add_by_crowding(Batch& batch, std::span<const Candidate> candidates, std::s
 
 }  // namespace
 
-std::vector<Candidate> select_batch(std::span<const Candidate> candidates, std::span<const Candidate> known,
+bool admissible(const Candidate& candidate, std::span<const Point> taken) {
+  return candidate.risk <= risk_limit && distance_to(taken, candidate.x) >= least_distance;
+}
+
+std::vector<Candidate> select_batch(const Landscape& landscape, std::span<const Candidate> candidates,
                                     std::vector<Point> taken, int count) {
   Batch batch{std::move(taken), static_cast<std::size_t>(count)};
   std::vector<Candidate> fresh;
@@ -96,8 +98,8 @@ std::vector<Candidate> select_batch(std::span<const Candidate> candidates, std::
     if (batch.admits(candidate)) fresh.push_back(candidate);
   }
   const std::vector<Candidate> best = non_dominated(fresh);
-  const std::vector<Candidate> front = non_dominated(known);
-  add_by_hypervolume(batch, best, front);
+  const std::vector<Candidate> front = non_dominated(landscape.known());
+  add_by_hypervolume(batch, landscape, best, front);
   add_by_crowding(batch, best, front);
   add_by_crowding(batch, fresh, front);
   return std::move(batch.picks);

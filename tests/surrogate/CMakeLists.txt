@@ -1,0 +1,11 @@
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+
+stowage_tests(surrogate
+  SOURCES
+    accuracy_test.cpp
+    kernel_test.cpp
+    minimizer_test.cpp
+    regressor_test.cpp
+    warp_test.cpp
+  USES surrogate
+  LINKS Eigen3::Eigen)

@@ -89,6 +89,8 @@ TEST(Propose, AlwaysGivesAFullBatchOfNewPoints) {
       {"none usable", [](const Point& x) { return Sample{x, {x[0], x[1]}, false}; }},
       {"few usable", [](const Point& x) { return Sample{x, {x[0], x[1]}, x[2] < 0.1}; }},
       {"one point", [](const Point& x) { return Sample{{0, 1, 0.5}, {x[0], x[1]}}; }},
+      {"huge and tiny",
+       [](const Point& x) { return Sample{x, {1e-310 * x[0], x[1] > 0.8 ? 1e308 : -1e140 * x[2]}}; }},
       {"not finite", [](const Point& x) { return Sample{x, {x[0], std::log(std::floor(3 * x[1]))}}; }}};
   for (const auto& [name, function] : functions) {
     for (const int count : {1, 2, 3, 30}) {
@@ -152,6 +154,30 @@ TEST(Propose, LearnsToAvoidFailuresWhereTheObjectivesLookBest) {
   const auto proposed = std::span(samples).subspan(20);
   EXPECT_GE(std::ranges::count(proposed, true, &Sample::usable), 24);
   EXPECT_GE(std::ranges::count_if(proposed, [](const Sample& s) { return s.usable && s.x[1] < 0.45; }), 10);
+}
+
+TEST(Propose, KeepsSearchingWhenFailuresStrikeAtRandom) {
+  const auto flaky = [](const Point& x) {
+    Sample sample = trade_off(x);
+    sample.usable = std::sin(1e6 * (x[0] + x[1] + x[2])) > -0.5;
+    return sample;
+  };
+  std::vector<Point> values;
+  for (const Sample& sample : searched(flaky, 5, 6)) {
+    if (sample.usable) values.push_back(sample.f);
+  }
+  EXPECT_GT(hypervolume(values, {1, 1}), 0.45);
+}
+
+TEST(Propose, IsNotLedAstrayByObjectivesThatAreAllNoise) {
+  const auto padded = [](const Point& x) {
+    Sample sample = trade_off(x);
+    for (const double rate : {1e6, 2e6, 3e6}) sample.f.push_back(std::sin(rate * (x[0] + x[1] + x[2])));
+    return sample;
+  };
+  std::vector<Point> values;
+  for (const Sample& sample : searched(padded, 5, 8)) values.push_back({sample.f[0], sample.f[1]});
+  EXPECT_GT(hypervolume(values, {1, 1}), 0.36);  // As many random points reach about 0.23.
 }
 
 TEST(Propose, RefusesMalformedArguments) {
