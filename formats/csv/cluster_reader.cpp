@@ -100,7 +100,7 @@ Snapshot read_csv_cluster(std::span<const fs::path> files, std::vector<std::stri
   }
   if (tables[Kind::pods].empty()) warnings.emplace_back("no table of pods; add a pods.csv beside the nodes");
 
-  Inventory inventory(warnings);
+  CsvInventory inventory(warnings);
   for (const auto& table : tables[Kind::nodes]) inventory.add_nodes(*table);
   for (const auto& table : tables[Kind::pods]) inventory.add_pods(*table);
   std::set<std::string> unrequested = inventory.unrequested();

@@ -70,4 +70,23 @@ std::string folded(std::string_view text) {
   return result;
 }
 
+std::optional<bool> parse_boolean(std::string_view text) {
+  constexpr auto spellings =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"true", "false"},
+                                                                    {"yes", "no"},
+                                                                    {"y", "n"},
+                                                                    {"t", "f"},
+                                                                    {"on", "off"},
+                                                                    {"1", "0"},
+                                                                    {"1.0", "0.0"},
+                                                                    {"wahr", "falsch"},
+                                                                    {"vrai", "faux"},
+                                                                    {"verdadero", "falso"}});
+  const std::string word = lower_case(trimmed(text));
+  for (const auto& [yes, no] : spellings) {
+    if (word == yes || word == no) return word == yes;
+  }
+  return std::nullopt;
+}
+
 }  // namespace stowage

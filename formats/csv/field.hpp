@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,5 +20,8 @@ std::string lower_case(std::string_view text);
 
 /// `text` in lower case, without ASCII spaces and punctuation, so that "Max per node" is "max_per_node".
 std::string folded(std::string_view text);
+
+/// Reads "true", "yes", "1" and their like, as people and spreadsheets write them.
+std::optional<bool> parse_boolean(std::string_view text);
 
 }  // namespace stowage

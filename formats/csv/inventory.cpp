@@ -61,7 +61,7 @@ bool is_essential(std::string_view resource) { return resource == "cpu" || resou
 
 }  // namespace
 
-void Inventory::add_nodes(CsvTable& table) {
+void CsvInventory::add_nodes(CsvTable& table) {
   InventoryColumns columns(table, node_columns, warnings_);
   if (columns.resources().empty()) {
     throw InputError({table.file()}, "has no column for a resource, such as cpu or memory_gib");
@@ -70,7 +70,7 @@ void Inventory::add_nodes(CsvTable& table) {
   while (columns.next(warnings_)) snapshot_.nodes.push_back(read_node(table, columns));
 }
 
-Node Inventory::read_node(const CsvTable& table, InventoryColumns& columns) {
+Node CsvInventory::read_node(const CsvTable& table, InventoryColumns& columns) {
   Node node{.name = new_name(table, columns.key(), node_places_)};
   nodes_by_lower_case_.emplace(lower_case(node.name), node.name);
   node.allocatable = columns.amounts(Round::up);
@@ -90,7 +90,7 @@ Node Inventory::read_node(const CsvTable& table, InventoryColumns& columns) {
   return node;
 }
 
-void Inventory::add_pods(CsvTable& table) {
+void CsvInventory::add_pods(CsvTable& table) {
   InventoryColumns columns(table, pod_columns, warnings_);
   const std::set<std::string> ignored = unsupplied(table, columns);
   for (const auto& [column, resource] : columns.resources()) requested_.insert(resource.resource);
@@ -110,7 +110,7 @@ void Inventory::add_pods(CsvTable& table) {
 }
 
 /// The columns of numbers that no node has. Those that are evidently resources are errors.
-std::set<std::string> Inventory::unsupplied(const CsvTable& table, const InventoryColumns& columns) {
+std::set<std::string> CsvInventory::unsupplied(const CsvTable& table, const InventoryColumns& columns) {
   const std::vector<std::string_view> names(supplied_.begin(), supplied_.end());
   std::set<std::string> ignored;
   for (const auto& [column, resource] : columns.resources()) {
@@ -126,7 +126,7 @@ std::set<std::string> Inventory::unsupplied(const CsvTable& table, const Invento
   return ignored;
 }
 
-Pod Inventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
+Pod CsvInventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
   Pod pod{.name = new_name(table, columns.key(), pod_places_), .controller = Controller::other};
   pod.workload = columns.text("workload");
   pod.requests = columns.amounts(Round::down);
@@ -149,7 +149,7 @@ Pod Inventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
   return pod;
 }
 
-std::string Inventory::listed_node(const CsvTable& table, int column) const {
+std::string CsvInventory::listed_node(const CsvTable& table, int column) const {
   std::string name(table.text(column));
   if (node_places_.contains(name)) return name;
   const std::string lower = lower_case(name);
@@ -157,7 +157,7 @@ std::string Inventory::listed_node(const CsvTable& table, int column) const {
   table.fail(column, "is not among the nodes; add it there, or leave the cell empty for a pending pod");
 }
 
-void Inventory::give_each_pod_a_workload() {
+void CsvInventory::give_each_pod_a_workload() {
   std::unordered_set<std::string> shared;
   for (const Pod& pod : snapshot_.pods) shared.insert(pod.workload);
   for (Pod& pod : snapshot_.pods) {
@@ -171,7 +171,7 @@ void Inventory::give_each_pod_a_workload() {
   }
 }
 
-void Inventory::check_selectors() {
+void CsvInventory::check_selectors() {
   std::set<Labels> kinds;
   for (const Node& node : snapshot_.nodes) kinds.insert(node.labels);
   std::map<Selector, bool> matched;
@@ -186,13 +186,13 @@ void Inventory::check_selectors() {
   homeless.warn(warnings_, "pods whose selector matches no node, so that they cannot move");
 }
 
-std::set<std::string> Inventory::unrequested() const {
+std::set<std::string> CsvInventory::unrequested() const {
   std::set<std::string> result;
   std::ranges::set_difference(supplied_, requested_, std::inserter(result, result.end()));
   return result;
 }
 
-Snapshot Inventory::finish() && {
+Snapshot CsvInventory::finish() && {
   std::ranges::sort(snapshot_.nodes, {}, &Node::name);
   std::ranges::sort(snapshot_.pods, {}, &Pod::name);
   give_each_pod_a_workload();

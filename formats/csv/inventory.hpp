@@ -14,9 +14,9 @@ namespace stowage {
 class InventoryColumns;
 
 /// Gathers the nodes and pods of a CSV cluster from their tables: every table of nodes first.
-class Inventory {
+class CsvInventory {
  public:
-  explicit Inventory(std::vector<std::string>& warnings) : warnings_(warnings) {}
+  explicit CsvInventory(std::vector<std::string>& warnings) : warnings_(warnings) {}
 
   void add_nodes(CsvTable& table);
   void add_pods(CsvTable& table);

@@ -164,9 +164,7 @@ std::int64_t CsvTable::integer(int column, std::int64_t least, std::int64_t most
 }
 
 bool CsvTable::boolean(int column) const {
-  const std::string word = lower_case(name(column));
-  if (among(word, {"true", "yes", "y", "t", "on", "1", "1.0", "wahr", "vrai", "verdadero"})) return true;
-  if (among(word, {"false", "no", "n", "f", "off", "0", "0.0", "falsch", "faux", "falso"})) return false;
+  if (const auto value = parse_boolean(name(column))) return *value;
   fail(column, "is neither true nor false");
 }
 
