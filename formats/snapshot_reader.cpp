@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/csv/cluster_reader.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/kubernetes/assemble.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
@@ -49,7 +50,6 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
     }
   }
 
-  if (!tables.empty()) throw InputError({tables.front().string()}, "CSV tables cannot be read yet");
   LoadedSnapshot loaded;
   const std::string skipped_note = fmt::format(
       "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table. To read one, name it "
@@ -57,6 +57,7 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
       examples(skipped));
   if (!inventory.nodes.empty() || !inventory.pods.empty()) {
     loaded.snapshot = assemble_snapshot(std::move(inventory), loaded.warnings);
+    add_csv_tables(loaded.snapshot, tables, loaded.warnings);
   } else if (tables.empty()) {
     throw InputError({examples({paths.begin(), paths.end()})},
                      fmt::format("holds no nodes or pods.{}{} To take a snapshot: kubectl get "
@@ -66,6 +67,7 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
     throw InputError({tables.front().string()},
                      "a CSV cluster cannot be merged with Kubernetes objects; give one or the other");
   } else {
+    loaded.snapshot = read_csv_cluster(tables, loaded.warnings);
   }
   if (!skipped.empty()) loaded.warnings.push_back(skipped_note);
   for (std::string& warning : loaded.warnings) warning = printable(warning);

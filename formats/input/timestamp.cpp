@@ -18,9 +18,11 @@ int two_digits(std::string_view text, std::size_t at) { return (text[at] - '0') 
 
 std::optional<int> seconds_east(std::string_view zone) {
   if (zone == "Z" || zone == "z") return 0;
-  if (zone.size() != 6 || !(starts_like(zone, "+00:00") || starts_like(zone, "-00:00"))) return std::nullopt;
+  if (!zone.starts_with('+') && !zone.starts_with('-')) return std::nullopt;
+  const std::string_view shape = zone.size() == 5 ? "0000" : "00:00";
+  if (zone.size() != shape.size() + 1 || !starts_like(zone.substr(1), shape)) return std::nullopt;
   const int hours = two_digits(zone, 1);
-  const int minutes = two_digits(zone, 4);
+  const int minutes = two_digits(zone, zone.size() - 2);
   if (hours > 23 || minutes > 59) return std::nullopt;
   return (zone[0] == '-' ? -60 : 60) * (hours * 60 + minutes);
 }

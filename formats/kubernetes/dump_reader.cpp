@@ -14,7 +14,7 @@ namespace {
 /// last.
 bool lacks_its_end(Kind kind, Field object) {
   const Field metadata = object["metadata"];
-  if (!metadata["uid"] && !metadata["resourceVersion"]) return false;
+  if (!metadata["uid"] || !metadata["resourceVersion"]) return false;
   const Field status = object["status"];
   if (kind == Kind::node) return !status["nodeInfo"];
   if (kind == Kind::budget) return !status["expectedPods"];
@@ -32,17 +32,20 @@ class DumpReader final : public JsonSplitter::Handler {
 
   void item(std::string& json, std::size_t line) override {
     ++items_;
-    read(parser_.parse(json, yaml_ ? fmt::format("{}, item {}", where(line), items_) : where(line)),
+    count_piece();
+    read(parser_.parse(json, yaml_ ? fmt::format("{}, item {}", where(line), items_)
+                                   : fmt::format("object at line {}", line)),
          item_kind_);
   }
 
   void document(std::string& json, std::size_t line) override {
+    count_piece();
     const Field root = parser_.parse(json, where(line));
     unfinished_.clear();
     if (root.is_list() || is_list_object(root)) {
       finish_list(root);
     } else if (const auto kind = read(root, std::nullopt); yaml_ && kind && lacks_its_end(*kind, root)) {
-      unfinished_ = fmt::format("{} {}", name_of(*kind), root["metadata"]["name"].text());
+      unfinished_ = fmt::format("{} {}", name_of(*kind), full_name(*kind, root["metadata"]));
     }
     ++documents_;
     unknown_ += std::exchange(unknown_in_document_, 0);
@@ -67,13 +70,18 @@ class DumpReader final : public JsonSplitter::Handler {
 
  private:
   std::string where(std::size_t line) const {
-    return yaml_ ? fmt::format("document {}", documents_ + 1) : fmt::format("line {}", line);
+    return yaml_ ? fmt::format("document {}", documents_ + 1) : fmt::format("document at line {}", line);
+  }
+
+  void count_piece() {
+    if (++pieces_ <= max_list_items) return;
+    throw InputError({file_}, fmt::format("holds more than the limit of {} objects", max_list_items));
   }
 
   static bool is_list_object(Field object) {
+    // Go writes an empty list's items as null, and a custom resource may have a kind such as AllowList.
     return object.peek("items").is_list() ||
-           (object.peek("items") && object["kind"].text().ends_with("List")) ||
-           (!object.peek("spec") && stated_kind(object) && object["kind"].text().ends_with("List"));
+           (stated_kind(object) && object["kind"].text().ends_with("List") && !object["spec"]);
   }
 
   /// Reads a value that is whole in memory, and gives its kind if it was added.
@@ -135,7 +143,8 @@ class DumpReader final : public JsonSplitter::Handler {
     }
     const Field list = root.is_list() ? root : root["items"];
     std::size_t nulls = 0;
-    for (const Field each : list.items()) {
+    const std::vector<Field> rest = list.items();
+    for (const Field each : rest) {
       if (!each) {
         ++nulls;
       } else if (each.is_list() || each.is_object()) {
@@ -145,7 +154,7 @@ class DumpReader final : public JsonSplitter::Handler {
       }
     }
     if (nulls > items_ && recognised_) list.refuse("has an empty item");
-    if (root.is_list() && list.items().empty()) recognised_ = true;
+    if (root.is_list() && rest.empty()) recognised_ = true;
   }
 
   std::string file_;
@@ -153,6 +162,7 @@ class DumpReader final : public JsonSplitter::Handler {
   Inventory& inventory_;
   JsonParser parser_;
   std::optional<Kind> item_kind_;
+  std::size_t pieces_ = 0;
   std::size_t documents_ = 0;
   std::size_t items_ = 0;
   std::size_t unknown_in_document_ = 0;

@@ -96,6 +96,8 @@ std::vector<Field> Field::items() const {
   if (!*this) return {};
   if (!is_list()) refuse("is not a list");
   const simdjson::dom::array list = tree_->steps[step_].value.get_array().value_unsafe();
+  if (list.size() > max_list_items)
+    refuse(fmt::format("has more than the limit of {} items", max_list_items));
   std::vector<Field> fields;
   fields.reserve(list.size());
   for (const simdjson::dom::element item : list) {

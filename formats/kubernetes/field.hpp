@@ -15,6 +15,9 @@ namespace stowage {
 
 struct JsonTree;
 
+/// The most items in one list, and the most objects of any kind in one input.
+inline constexpr std::size_t max_list_items = 5'000'000;
+
 /// A place in a JSON document, which may be absent. Null counts as absent. Reading it as the wrong type
 /// throws InputError with its file, object, path and value. Fields and their text last until the next
 /// `parse`.

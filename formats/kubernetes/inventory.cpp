@@ -12,14 +12,6 @@
 namespace stowage {
 namespace {
 
-std::string full_name(Kind kind, Field metadata) {
-  for (const Field part : {metadata["name"], metadata["namespace"]}) {
-    if (part.text().find('/') != std::string_view::npos) part.refuse("has a slash");
-  }
-  const std::string name(metadata["name"].required_text());
-  return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
-}
-
 /// 0 when it is not a number, which the API allows.
 std::uint64_t resource_version(Field metadata) {
   const std::string_view text = metadata["resourceVersion"].text();
@@ -57,6 +49,14 @@ Budget read_budget(Field object, const std::string& name, std::vector<std::strin
 }
 
 }  // namespace
+
+std::string full_name(Kind kind, Field metadata) {
+  for (const Field part : {metadata["name"], metadata["namespace"]}) {
+    if (part.text().find('/') != std::string_view::npos) part.refuse("has a slash");
+  }
+  const std::string name(metadata["name"].required_text());
+  return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
+}
 
 void Inventory::add(Kind kind, Field object) {
   const Field metadata = object["metadata"];

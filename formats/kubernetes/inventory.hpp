@@ -20,10 +20,13 @@ namespace stowage {
 /// The most objects, of the kinds that are read, in all inputs together.
 inline constexpr std::size_t max_objects = 2'000'000;
 
+/// An object's name, after its namespace if its kind has one.
+std::string full_name(Kind kind, Field metadata);
+
 /// One appearance of an object in the input.
 template <typename Value>
 struct Copy {
-  std::string name;                         ///< With its namespace, if its kind has one.
+  std::string name;
   std::pair<Timestamp, std::uint64_t> age;  ///< Its creation and its resourceVersion: newer is greater.
   std::size_t file = 0;
   Value value;

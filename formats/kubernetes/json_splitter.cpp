@@ -62,7 +62,10 @@ void JsonSplitter::finish() const {
 
 void JsonSplitter::skip_between_documents(std::string_view& text) {
   const char letter = text.front();
+  if (++blanks_ > max_object_bytes)
+    fail(fmt::format("is blank for more than the limit of {} MiB", max_object_bytes >> 20));
   if (letter == '{' || letter == '[') {
+    blanks_ = 0;
     document_line_ = line_;
     open(letter);
   } else if (letter == '=') {

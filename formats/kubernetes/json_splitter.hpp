@@ -60,6 +60,7 @@ class JsonSplitter {
   std::size_t line_ = 1;
   std::size_t document_line_ = 1;
   std::size_t item_line_ = 1;
+  std::size_t blanks_ = 0;  ///< Bytes skipped since the last document.
   int depth_ = 0;
   int list_depth_ = 0;  ///< The depth inside the list being split, or 0.
   bool in_string_ = false;

@@ -4,30 +4,36 @@
 #include <array>
 #include <cctype>
 
+#include <fmt/format.h>
+
 namespace stowage {
 namespace {
 
 struct KindName {
   std::string_view name;
-  std::string_view group;
+  std::string_view dotted_group;
 };
 
 constexpr std::array<KindName, 7> kind_names = {{{"Node", ""},
                                                  {"Pod", ""},
-                                                 {"PodDisruptionBudget", "policy"},
+                                                 {"PodDisruptionBudget", ""},
                                                  {"PersistentVolume", ""},
                                                  {"PersistentVolumeClaim", ""},
                                                  {"Namespace", ""},
                                                  {"CSINode", "storage.k8s.io"}}};
 
+/// The API group if it has a dot, as that of a custom resource always has. Otherwise empty.
+std::string_view dotted_group(std::string_view api_version) {
+  const std::string_view group = api_version.substr(0, api_version.find('/'));
+  return group != api_version && group.find('.') != std::string_view::npos ? group : "";
+}
+
 Kind kind_named(std::string_view name, std::string_view api_version) {
-  const std::size_t slash = api_version.find('/');
-  const std::string_view group = api_version.substr(0, slash == std::string_view::npos ? 0 : slash);
+  const std::string_view group = dotted_group(api_version);
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-  // The group of a custom resource always has a dot.
-  const bool custom = group.find('.') != std::string_view::npos;
   const auto* found = std::ranges::find_if(kind_names, [&](const KindName& known) {
-    return std::ranges::equal(name, known.name, {}, lower, lower) && (!custom || group == known.group);
+    return std::ranges::equal(name, known.name, {}, lower, lower) &&
+           (group.empty() || group == known.dotted_group);
   });
   return static_cast<Kind>(found - kind_names.begin());
 }
@@ -45,7 +51,14 @@ bool is_namespaced(Kind kind) { return kind == Kind::pod || kind == Kind::budget
 std::optional<Kind> stated_kind(Field object) {
   const std::string_view name = text_or_nothing(object.peek("kind"));
   if (name.empty()) return std::nullopt;
-  return kind_named(name, text_or_nothing(object.peek("apiVersion")));
+  const std::string_view api_version = text_or_nothing(object.peek("apiVersion"));
+  const Kind kind = kind_named(name, api_version);
+  if (kind == Kind::other && dotted_group(api_version).empty()) {
+    if (const auto meant = kind_by_shape(object)) {
+      object["kind"].refuse(fmt::format("is not a known kind; did you mean \"{}\"?", name_of(*meant)));
+    }
+  }
+  return kind;
 }
 
 std::optional<Kind> kind_of_items(Field list) {

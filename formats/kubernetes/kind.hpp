@@ -17,6 +17,7 @@ bool is_namespaced(Kind kind);
 
 /// The kind that an object states. A custom resource that borrows a name, as Longhorn's Node does, is
 /// `other`.
+/// An unknown kind on an object with the fields of a known one is a slip, and throws InputError.
 std::optional<Kind> stated_kind(Field object);
 
 /// The kind of a list's items, if the list says: a PodList does and a List does not.

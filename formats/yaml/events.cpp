@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "formats/yaml/yaml_to_json.hpp"
+
 namespace stowage {
 namespace {
 
@@ -30,6 +32,12 @@ int YamlEvents::supply(void* self, unsigned char* buffer, std::size_t room, std:
     if (events.unread_.empty()) events.unread_ = events.source_.next();
     *count = events.unread_.copy(reinterpret_cast<char*>(buffer), room);
     events.unread_.remove_prefix(*count);
+    events.supplied_ += *count;
+    if (events.supplied_ > max_yaml_token_bytes) {
+      throw InputError(
+          events.at_line(events.parser_.mark.line),
+          fmt::format("one value is longer than the limit of {} MiB", max_yaml_token_bytes >> 20));
+    }
     return 1;
   } catch (...) {
     events.read_error_ = std::current_exception();
@@ -39,6 +47,7 @@ int YamlEvents::supply(void* self, unsigned char* buffer, std::size_t room, std:
 
 yaml_event_type_t YamlEvents::advance() {
   yaml_event_delete(&event_);
+  supplied_ = 0;
   if (yaml_parser_parse(&parser_, &event_) != 0) return event_.type;
   if (read_error_) std::rethrow_exception(read_error_);
   if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();

@@ -38,6 +38,7 @@ class YamlEvents {
 
   Source& source_;
   std::string_view unread_;
+  std::size_t supplied_ = 0;  ///< Bytes read for the current event.
   std::exception_ptr read_error_;
   yaml_parser_t parser_{};
   yaml_event_t event_{};

@@ -16,6 +16,9 @@ inline constexpr int max_yaml_depth = 200;
 /// How much JSON the anchors and aliases of one input may copy.
 inline constexpr std::size_t max_yaml_alias_bytes = std::size_t{64} << 20;
 
+/// The longest scalar, or run of comments and blanks.
+inline constexpr std::size_t max_yaml_token_bytes = std::size_t{64} << 20;
+
 /// What an unquoted scalar becomes. Nothing, `~` and `null` are always null.
 enum class YamlScalars {
   typed,  ///< Booleans and finite decimal numbers, as in YAML 1.2. `yes`, `010` and `.nan` are strings.

@@ -6,7 +6,17 @@ stowage_tests(formats
     input/quantity_test.cpp
     input/source_test.cpp
     input/timestamp_test.cpp
+    kubernetes/assemble_test.cpp
+    kubernetes/dump_reader_test.cpp
+    kubernetes/dumps.cpp
+    kubernetes/json_splitter_test.cpp
+    kubernetes/node_object_test.cpp
+    kubernetes/pod_constraints_test.cpp
+    kubernetes/pod_object_test.cpp
     kubernetes/real_dumps_test.cpp
+    kubernetes/requests_test.cpp
+    kubernetes/storage_objects_test.cpp
+    snapshot_reader_test.cpp
     yaml/yaml_to_json_test.cpp
   USES formats
   LINKS

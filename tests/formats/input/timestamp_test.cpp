@@ -8,7 +8,7 @@ namespace {
 TEST(Timestamp, ReadsRfc3339) {
   EXPECT_EQ(parse_timestamp("1970-01-01T00:00:00Z"), 0);
   for (const char* text : {"2024-02-29T12:00:00Z", "2024-02-29t12:00:00.999999z", "2024-02-29 13:30:00+01:30",
-                           "2024-02-28T23:00:00.5-13:00"}) {
+                           "2024-02-29T14:00:00+0200", "2024-02-28T23:00:00.5-13:00"}) {
     EXPECT_EQ(parse_timestamp(text), 1'709'208'000) << text;
   }
 }

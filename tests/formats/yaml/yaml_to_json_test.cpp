@@ -61,6 +61,7 @@ TEST(YamlToJson, RefusesWithTheLine) {
                        {"<<: 1\n", "merges only mappings"},
                        {"a: caf\xe9 noir\n", "is not UTF-8"},
                        {std::string(5000, '['), "nests deeper than the limit"},
+                       {"a: " + std::string(max_yaml_token_bytes + (1 << 20), 'x'), "longer than the limit"},
                        {deepening, "nests deeper than the limit"},
                        {doubling, "aliases expand past the limit"}};
   for (const auto& each : cases) {
