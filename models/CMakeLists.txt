@@ -1,0 +1,40 @@
+stowage_library(models
+  SOURCES
+    class_index.cpp
+    counters/relations.cpp
+    counters/spreads.cpp
+    curves.cpp
+    holds.cpp
+    model.cpp
+    node_filter.cpp
+    node_health.cpp
+    objectives/health.cpp
+    objectives/loss.cpp
+    objectives/occupancy.cpp
+    objectives/quality.cpp
+    objectives/residual.cpp
+    objectives/resource.cpp
+    objectives/utilization.cpp
+    placement.cpp
+    pod_class.cpp
+    problem.cpp
+    rules/affinity.cpp
+    rules/anti_affinity.cpp
+    rules/capacity.cpp
+    rules/colocation.cpp
+    rules/eligibility.cpp
+    rules/host_ports.cpp
+    rules/reserve.cpp
+    rules/spread.cpp
+    rules/terminating_share.cpp
+    sizes.cpp
+    stuck_pods.cpp
+    wishes/company.cpp
+    wishes/distinct_domains.cpp
+    wishes/even_spread.cpp
+    wishes/mended_nodes.cpp
+    wishes/preferred_nodes.cpp
+  USES cluster)
+
+# At -O2, GCC leaves the kernels' selects as branches.
+set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")

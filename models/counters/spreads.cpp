@@ -1,0 +1,142 @@
+#include "models/counters/spreads.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "models/class_index.hpp"
+#include "models/node_filter.hpp"
+
+namespace stowage {
+namespace {
+
+/// Works out which nodes and domains take part in a constraint, once for each distinct answer.
+class Participants {
+ public:
+  struct Found {
+    std::shared_ptr<const NodeSet> nodes;
+    int domains = 0;
+    int number = 0;
+  };
+
+  explicit Participants(const Snapshot& snapshot) : filter_(snapshot) {}
+
+  const Found& of(const Constraints& pod, const SpreadConstraint& constraint, const Topology& topology) {
+    NodeSet nodes = filter_.labelled(constraint.topology_key);
+    for (const SpreadConstraint& other : pod.spread) {
+      if (other.hard == constraint.hard) nodes &= filter_.labelled(other.topology_key);
+    }
+    if (constraint.honor_node_affinity) nodes &= filter_.wanted(pod);
+    if (constraint.honor_taints) nodes &= filter_.tolerated(pod.tolerations);
+    const auto [entry, fresh] = known_.try_emplace({topology.key, nodes});
+    if (fresh) {
+      std::set<int> domains;
+      for (const NodeId node : nodes.members()) domains.insert(topology.domain_of[node]);
+      entry->second = {std::make_shared<const NodeSet>(nodes), static_cast<int>(domains.size()),
+                       static_cast<int>(known_.size())};
+    }
+    return entry->second;
+  }
+
+ private:
+  NodeFilter filter_;
+  std::map<std::pair<std::string, NodeSet>, Found> known_;
+};
+
+std::vector<ClassId> members_of(const Problem& problem, const ClassIndex& index, const PodClass& owner,
+                                const SpreadConstraint& constraint) {
+  // The scheduler counts no pod for an empty selector, though elsewhere that selects all.
+  if (constraint.selector && constraint.selector->requirements.empty()) return {};
+  std::vector<ClassId> members = index.in_namespace(constraint.selector, owner.example->space);
+  std::erase_if(members, [&](ClassId kind) { return problem.kind(kind).terminating; });
+  return members;
+}
+
+}  // namespace
+
+Spreads::Spreads(const Problem& problem, bool hard) {
+  const ClassIndex index(problem.snapshot(), problem.classes());
+  Topologies topologies(problem.snapshot());
+  Participants participants(problem.snapshot());
+  Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count())};
+  std::map<std::tuple<std::vector<ClassId>, int, int, bool>, int> numbers;
+  for (ClassId id = 0; id < problem.class_count(); ++id) {
+    const PodClass& owner = problem.kind(id);
+    for (const SpreadConstraint& constraint : owner.constraints.spread) {
+      if (constraint.hard != hard || owner.terminating) continue;
+      const auto topology = topologies.of(constraint.topology_key);
+      const auto& [nodes, domains, number] = participants.of(owner.constraints, constraint, *topology);
+      const std::vector<ClassId> members = members_of(problem, index, owner, constraint);
+      const bool too_few = domains < constraint.min_domains;
+      const auto [entry, fresh] = numbers.try_emplace({members, number, constraint.max_skew, too_few}, size());
+      if (fresh) {
+        Spread& added = tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew,
+                                                    too_few, 0, static_cast<int>(histograms_.size()));
+        for (const ClassId member : members) {
+          added.pods += problem.kind(member).pods;
+          tables.roles[member].push_back({entry->second, true});
+        }
+        histograms_.push_back(domains);
+        histograms_.resize(histograms_.size() + added.pods);
+        ranges_.emplace_back();
+      }
+      std::vector<Role>& roles = tables.roles[id];
+      const auto role = std::ranges::find(roles, entry->second, &Role::spread);
+      (role != roles.end() ? *role : roles.emplace_back(entry->second)).owner = true;
+    }
+  }
+  tables_ = std::make_shared<const Tables>(std::move(tables));
+}
+
+int Spreads::estimate(ClassId kind, NodeId from, NodeId to) const {
+  int total = 0;
+  for (const Role& role : roles(kind)) {
+    const Spread& each = spread(role.spread);
+    const auto domain_of = [&](NodeId node) {
+      return node != no_node && each.nodes->contains(node) ? each.topology->domain_of[node] : -1;
+    };
+    const int source = domain_of(from);
+    const int target = domain_of(to);
+    if (!role.member || source == target) continue;
+    const int floor = ranges_[role.spread].least;
+    const int there = target < 0 ? -1 : count_in(role.spread, target);
+    if (there == floor && histograms_[each.histogram + floor] == 1) {
+      // Filling the only emptiest domain raises the bar for all the others.
+      total -= excess(role.spread);
+      continue;
+    }
+    const int bar = least(role.spread) + each.max_skew;
+    total += (there >= bar ? 1 : 0) - (source >= 0 && count_in(role.spread, source) > bar ? 1 : 0);
+  }
+  return total;
+}
+
+void Spreads::count(ClassId kind, NodeId node, int change) {
+  for (const Role& role : roles(kind)) {
+    const Spread& each = spread(role.spread);
+    if (!role.member || !each.nodes->contains(node)) continue;
+    counts_.update(each.tally, each.topology->domain_of[node], [&](int& pods) {
+      shift(role.spread, pods, pods + change);
+      pods += change;
+    });
+  }
+}
+
+/// One domain goes from holding `from` pods to `to`, which is one more or one fewer.
+void Spreads::shift(int id, int from, int to) {
+  int* domains_with = &histograms_[spread(id).histogram];
+  Range& range = ranges_[id];
+  --domains_with[from];
+  ++domains_with[to];
+  if (to < range.least || domains_with[range.least] == 0) range.least = to;
+  if (to > range.most || domains_with[range.most] == 0) range.most = to;
+  excess_ -= range.excess;
+  range.excess = 0;
+  for (int over = 1; over <= skew(id) - spread(id).max_skew; ++over) {
+    range.excess += over * domains_with[least(id) + spread(id).max_skew + over];
+  }
+  excess_ += range.excess;
+}
+
+}  // namespace stowage

@@ -1,0 +1,105 @@
+#include "models/holds.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+constexpr std::int32_t system_critical_priority = 2'000'000'000;
+
+bool reads_namespace_labels(const PodTerm& term) {
+  return term.namespace_selector &&
+         std::ranges::any_of(term.namespace_selector->requirements,
+                             [](const Requirement& each) { return each.key != "kubernetes.io/metadata.name"; });
+}
+
+}  // namespace
+
+Holds::Holds(const Snapshot& snapshot, const Settings& settings, std::span<const Workload> workloads)
+    : snapshot_(snapshot), settings_(settings), workloads_(workloads) {
+  for (const Pod& pod : snapshot.pods) {
+    for (const std::string& claim : pod.claims) ++users_of_claim_[claim];
+  }
+}
+
+std::vector<std::string> Holds::unsupported(const Pod& pod) const {
+  std::vector<std::string> features = pod.unsupported;
+  for (const std::string& claim : pod.claims) {
+    const auto volume = snapshot_.volumes.find(claim);
+    if (volume == snapshot_.volumes.end()) {
+      features.emplace_back("a volume claim that is unbound or not in the snapshot");
+    } else if (volume->second.single_node && users_of_claim_.at(claim) > std::ranges::count(pod.claims, claim)) {
+      features.emplace_back("a single-node volume shared with another pod");
+    }
+  }
+  if (snapshot_.namespaces.empty() && (std::ranges::any_of(pod.constraints.affinity, reads_namespace_labels) ||
+                                       std::ranges::any_of(pod.constraints.anti_affinity, reads_namespace_labels))) {
+    features.emplace_back("a namespace selector, with no namespaces in the snapshot");
+  }
+  std::ranges::sort(features);
+  features.erase(std::unique(features.begin(), features.end()), features.end());
+  return features;
+}
+
+bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node& node) const {
+  switch (hold) {
+    case Hold::node_bound:
+      return pod.node_bound;
+    case Hold::terminating:
+      return pod.terminating();
+    case Hold::unowned:
+      return pod.controller == Controller::none && !pod.node_bound;
+    case Hold::opted_out:
+      return pod.opted_out || node.do_not_disrupt || pod.opted_out_until > snapshot_.time;
+    case Hold::budget:
+      return kind.budgets.size() > 1 || (!kind.budgets.empty() && snapshot_.budgets[kind.budgets[0]].allowed < 1);
+    case Hold::unreachable:
+      return pod.controller == Controller::stateful_set && !node.ready;
+    case Hold::unsupported:
+      return !unsupported(pod).empty();
+    case Hold::sole_replica:
+      return kind.workload >= 0 &&
+             (workloads_[kind.workload].running == 1 || (pod.ready && workloads_[kind.workload].ready == 1));
+    case Hold::job:
+      return pod.controller == Controller::job;
+    case Hold::critical:
+      return pod.priority >= system_critical_priority;
+    case Hold::local_storage:
+      return pod.local_storage;
+    case Hold::slow_start:
+      return settings_.limits.slow_start_seconds > 0 &&
+             static_cast<double>(pod.start_up_seconds) > settings_.limits.slow_start_seconds;
+  }
+  return false;
+}
+
+std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
+  if (pod.terminating()) return {Hold::terminating};
+  const auto node = snapshot_.find_node(pod.node);
+  if (!node) return unsupported(pod).empty() ? std::vector<Hold>{} : std::vector{Hold::unsupported};
+  // Nothing could lift this one, so further reasons would only be noise.
+  if (pod.node_bound) return {Hold::node_bound};
+  std::vector<Hold> holds;
+  for (std::size_t i = 0; i < hold_names.size(); ++i) {
+    const auto hold = static_cast<Hold>(i);
+    const bool lifted = can_be_lifted(hold) && (pod.safe_to_evict || settings_.allow.holds.contains(hold));
+    if (!lifted && applies(hold, pod, kind, snapshot_.nodes[*node])) holds.push_back(hold);
+  }
+  return holds;
+}
+
+std::string Holds::detail(Hold hold, const Pod& pod, const PodClass& kind) const {
+  if (hold == Hold::unsupported) return fmt::format("{}", fmt::join(unsupported(pod), "; "));
+  if (hold == Hold::slow_start) return fmt::format("took {} s to start", pod.start_up_seconds);
+  if (hold == Hold::unreachable) return "its StatefulSet has no replacement yet";
+  if (hold != Hold::budget) return "";
+  std::vector<std::string_view> names;
+  names.reserve(kind.budgets.size());
+  for (const int budget : kind.budgets) names.emplace_back(snapshot_.budgets[budget].name);
+  return names.size() > 1 ? fmt::format("selected by {}", fmt::join(names, " and "))
+                          : fmt::format("{} allows no disruption", names.at(0));
+}
+
+}  // namespace stowage

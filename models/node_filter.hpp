@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cluster/snapshot.hpp"
+#include "models/node_set.hpp"
+
+namespace stowage {
+
+/// Whether the node matches the pod's node selector and required node affinity.
+bool wants(const Constraints& pod, const Node& node);
+
+bool tolerates(const std::vector<Toleration>& tolerations, const Taint& taint);
+
+/// The first NoSchedule or NoExecute taint of the node that is not tolerated, or null.
+const Taint* repelling_taint(const std::vector<Toleration>& tolerations, const Node& node);
+
+/// Turns conditions on nodes into sets of nodes, working out each distinct condition once.
+class NodeFilter {
+ public:
+  explicit NodeFilter(const Snapshot& snapshot) : nodes_(snapshot.nodes) {}
+
+  const NodeSet& wanted(const Constraints& pod);
+  const NodeSet& tolerated(const std::vector<Toleration>& tolerations);
+  const NodeSet& matching(const NodeAffinity& affinity);
+  const NodeSet& labelled(const std::string& key);
+
+ private:
+  template <typename Cache, typename Key, typename Predicate>
+  const NodeSet& cached(Cache& cache, const Key& key, Predicate belongs);
+
+  const std::vector<Node>& nodes_;
+  std::map<std::pair<Selector, std::optional<NodeAffinity>>, NodeSet> wanted_;
+  std::map<std::vector<Toleration>, NodeSet> tolerated_;
+  std::map<NodeAffinity, NodeSet> matching_;
+  std::map<std::string, NodeSet> labelled_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,165 @@
+#include "models/problem.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "models/class_index.hpp"
+#include "models/node_filter.hpp"
+#include "models/stuck_pods.hpp"
+
+namespace stowage {
+namespace {
+
+std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const PodClass> classes,
+                                     std::span<const ClassId> class_of) {
+  std::vector<Workload> workloads;
+  for (PodId id = 0; id < std::ssize(class_of); ++id) {
+    const int workload = classes[class_of[id]].workload;
+    if (workload < 0) continue;
+    if (workload == std::ssize(workloads)) workloads.emplace_back();
+    const Pod& pod = snapshot.pods[id];
+    if (pod.node.empty() || pod.terminating()) continue;
+    ++workloads[workload].running;
+    workloads[workload].ready += pod.ready ? 1 : 0;
+  }
+  return workloads;
+}
+
+double price_of(const Node& node, const PerResource<double>& prices) {
+  if (node.price) return *node.price;
+  double price = 0;
+  for (const auto& [resource, amount] : node.allocatable) {
+    price += prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
+  }
+  return price;
+}
+
+double loss_of(const Pod& pod, ClassId kind, const Sizes& sizes, const LossRates& rates) {
+  const PerResource<double> per_gib{0, rates.per_memory_gib, rates.per_storage_gib, 0};
+  double loss = rates.fixed + rates.per_start_up_second * static_cast<double>(pod.start_up_seconds);
+  for (int column = 0; column < sizes.width(); ++column) {
+    loss += per_gib.of(sizes.columns()[column].kind, 0) * sizes.mean_load(kind, column) / gibibyte;
+  }
+  return loss;
+}
+
+template <typename Key>
+int number_of(std::map<Key, int>& numbers, const Key& key) {
+  return numbers.try_emplace(key, static_cast<int>(numbers.size())).first->second;
+}
+
+}  // namespace
+
+Problem::Problem(const Snapshot& snapshot, Settings settings)
+    : snapshot_(snapshot),
+      settings_(std::move(settings)),
+      classes_(classify(snapshot, class_of_)),
+      workloads_(count_replicas(snapshot, classes_, class_of_)),
+      holds_(snapshot, settings_, workloads_) {
+  compile_nodes();
+  compile_pods();
+  add_ghosts();
+  compile_eligibility();
+  sizes_ = Sizes(snapshot, settings_.limits, classes_);
+  for (PodId id = 0; id < pod_count(); ++id) {
+    pods_[id].loss = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
+  }
+}
+
+void Problem::compile_nodes() {
+  const std::vector<NodeHealth> health = assess_nodes(snapshot_, settings_);
+  cluster_grade_ = grade_cluster(snapshot_, settings_.health, health);
+  std::map<std::string, int> zones;
+  std::map<std::pair<std::string, Resources>, int> pools;
+  for (const Node& node : snapshot_.nodes) {
+    const auto [probability, grade] = health[nodes_.size()];
+    const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
+    nodes_.push_back({.price = price_of(node, settings_.prices),
+                      .health = probability,
+                      .grade = grade,
+                      .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
+                      .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
+                      .takes_pods = grade != Grade::fatal && !node.cordoned && !node.being_removed,
+                      .pinned = node.control_plane || node.scale_down_disabled || node.do_not_disrupt});
+  }
+  pool_count_ = static_cast<int>(pools.size());
+}
+
+void Problem::compile_pods() {
+  const ClassIndex index(snapshot_, classes_);
+  for (int budget = 0; budget < std::ssize(snapshot_.budgets); ++budget) {
+    const Budget& each = snapshot_.budgets[budget];
+    for (const ClassId kind : index.in_namespace(each.selector, each.space)) classes_[kind].budgets.push_back(budget);
+  }
+  std::vector<bool> needed(classes_.size());
+  for (const PodClass& kind : classes_) {
+    for (const PodTerm& term : kind.constraints.affinity) {
+      for (const ClassId other : index.named_by(term, kind.example->space)) needed[other] = true;
+    }
+  }
+  for (PodId id = 0; id < pod_count(); ++id) {
+    const Pod& pod = snapshot_.pods[id];
+    PodClass& kind = classes_[class_of_[id]];
+    const auto trouble = stuck(snapshot_, settings_.limits, pod);
+    const PodFacts facts{
+        .kind = class_of_[id],
+        .home = snapshot_.find_node(pod.node).value_or(no_node),
+        .movable = holds_.on(pod, kind).empty(),
+        .needs_node = kind.needs_node(),
+        .stuck = trouble.has_value(),
+        // Clearing a pod that another's required affinity names could leave that one alone.
+        .clearable = settings_.allow.cleanup && trouble && trouble->danger.empty() && !pod.node.empty() && !needed[class_of_[id]]};
+    pods_.push_back(facts);
+    kind.movable |= facts.movable;
+    if (facts.movable) movable_.push_back(id);
+    if (facts.home != no_node && pod.controller == Controller::stateful_set && !snapshot_.nodes[facts.home].ready) {
+      nodes_[facts.home].pinned = true;
+    }
+  }
+}
+
+void Problem::add_ghosts() {
+  std::map<ClassId, ClassId> ghost_class;
+  for (const PodId id : movable_) {
+    const PodFacts facts = pods_[id];
+    if (facts.home == no_node) continue;
+    if (snapshot_.pods[id].finalizers.empty() && nodes_[facts.home].grade != Grade::fatal) continue;
+    const auto [entry, fresh] = ghost_class.try_emplace(facts.kind, class_count());
+    if (fresh) {
+      PodClass twin = classes_[facts.kind];
+      twin.terminating = true;
+      twin.movable = false;
+      twin.pods = 0;
+      classes_.push_back(std::move(twin));
+    }
+    ++classes_[entry->second].pods;
+    pods_[id].ghost = pod_and_ghost_count();
+    pods_.push_back({.kind = entry->second, .home = facts.home, .stuck = true});
+  }
+}
+
+void Problem::compile_eligibility() {
+  NodeFilter filter(snapshot_);
+  const NodeSet open(node_count(), [&](NodeId node) { return nodes_[node].takes_pods; });
+  const NodeSet none(node_count(), [](NodeId) { return false; });
+  std::map<NodeSet, int> numbers;
+  for (PodClass& kind : classes_) {
+    NodeSet nodes = kind.movable ? open : none;
+    if (kind.movable) {
+      nodes &= filter.wanted(kind.constraints);
+      nodes &= filter.tolerated(kind.constraints.tolerations);
+      for (const std::string& claim : kind.example->claims) {
+        const auto volume = snapshot_.volumes.find(claim);
+        if (volume == snapshot_.volumes.end()) continue;
+        for (const NodeAffinity& reach : volume->second.reach) nodes &= filter.matching(reach);
+      }
+    }
+    kind.eligible = number_of(numbers, nodes);
+    eligible_.push_back(kind.eligible);
+    if (kind.eligible < std::ssize(node_sets_)) continue;
+    node_lists_.push_back(nodes.members());
+    node_sets_.push_back(std::move(nodes));
+  }
+}
+
+}  // namespace stowage

@@ -1,0 +1,108 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cluster/settings.hpp"
+#include "cluster/snapshot.hpp"
+#include "models/holds.hpp"
+#include "models/node_health.hpp"
+#include "models/node_set.hpp"
+#include "models/pod_class.hpp"
+#include "models/sizes.hpp"
+
+namespace stowage {
+
+struct PodFacts {
+  ClassId kind = 0;
+  NodeId home = no_node;  ///< Its node in the snapshot.
+
+  /// A pod that is expected to stick when evicted leaves a ghost: a Terminating twin that goes on holding its
+  /// room, host ports and anti-affinity at home. Ghosts are numbered after the snapshot's pods.
+  PodId ghost = no_pod;
+
+  bool movable = false;  ///< Not held. For a Pending pod: ours to place.
+  bool needs_node = false;
+  bool stuck = false;
+  bool clearable = false;  ///< Stuck, safe to clear, and the settings allow it.
+  double loss = 0;         ///< Of one move within a zone.
+};
+
+struct NodeFacts {
+  double price = 0;
+  double health = 1;
+  Grade grade = Grade::healthy;
+  int zone = -1;  ///< -1 when unknown.
+  int pool = 0;   ///< By its pool, or else its instance type, or else its size.
+  bool takes_pods = true;
+  bool pinned = false;  ///< Never released.
+};
+
+/// A snapshot and settings compiled to dense tables. Immutable, so all threads share one.
+class Problem {
+ public:
+  /// The snapshot must outlive the problem. Throws InputError.
+  Problem(const Snapshot& snapshot, Settings settings);
+  Problem(Snapshot&&, Settings) = delete;
+  Problem(const Problem&) = delete;
+  Problem& operator=(const Problem&) = delete;
+
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Settings& settings() const { return settings_; }
+  const Sizes& sizes() const { return sizes_; }
+  const Holds& holds() const { return holds_; }
+
+  int node_count() const { return static_cast<int>(nodes_.size()); }
+  int pod_count() const { return static_cast<int>(snapshot_.pods.size()); }
+  int pod_and_ghost_count() const { return static_cast<int>(pods_.size()); }
+  int class_count() const { return static_cast<int>(classes_.size()); }
+  int pool_count() const { return pool_count_; }
+
+  const NodeFacts& node(NodeId node) const { return nodes_[node]; }
+  const PodFacts& pod(PodId pod) const { return pods_[pod]; }
+  const PodClass& kind(ClassId kind) const { return classes_[kind]; }
+  const PodClass& kind_of(PodId pod) const { return classes_[pods_[pod].kind]; }
+  std::span<const PodClass> classes() const { return classes_; }
+  std::span<const Workload> workloads() const { return workloads_; }
+
+  /// The pod's class, or the class of nothing for `no_pod`.
+  ClassId size_of(PodId pod) const { return pod == no_pod ? sizes_.nothing() : pods_[pod].kind; }
+
+  /// The pods that a plan may move or place, in ascending order.
+  std::span<const PodId> movable() const { return movable_; }
+
+  /// The nodes that take pods and pass the class's selectors, taints and volumes. Empty for a held class.
+  const NodeSet& eligible(ClassId kind) const { return node_sets_[eligible_[kind]]; }
+  std::span<const NodeId> eligible_nodes(ClassId kind) const { return node_lists_[eligible_[kind]]; }
+
+  /// What moving a running pod between two nodes costs.
+  double loss(PodId pod, NodeId from, NodeId to) const {
+    return pods_[pod].loss * (nodes_[from].zone == nodes_[to].zone ? 1 : settings_.loss.cross_zone_factor);
+  }
+
+  Grade cluster_grade() const { return cluster_grade_; }
+
+ private:
+  void compile_nodes();
+  void compile_pods();
+  void add_ghosts();
+  void compile_eligibility();
+
+  const Snapshot& snapshot_;
+  Settings settings_;
+  std::vector<ClassId> class_of_;
+  std::vector<PodClass> classes_;
+  std::vector<Workload> workloads_;
+  Holds holds_;
+  std::vector<NodeFacts> nodes_;
+  std::vector<PodFacts> pods_;
+  std::vector<PodId> movable_;
+  std::vector<int> eligible_;
+  std::vector<NodeSet> node_sets_;
+  std::vector<std::vector<NodeId>> node_lists_;
+  Sizes sizes_;
+  int pool_count_ = 0;
+  Grade cluster_grade_ = Grade::healthy;
+};
+
+}  // namespace stowage

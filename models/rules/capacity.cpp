@@ -1,0 +1,75 @@
+#include "models/rules/capacity.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+bool curve_fits(const Placement& placement, NodeId node, int curve, ClassId in, ClassId out) {
+  const Sizes& sizes = placement.problem().sizes();
+  return peak_of(placement.trial(node, curve, in, out)) <= sizes.ceiling(node, curve) ||
+         (!sizes.checks_unrequested() && sizes.mean_load(in, sizes.curves()[curve].column) == 0);
+}
+
+}  // namespace
+
+bool load_fits(const Placement& placement, NodeId node, ClassId in, ClassId out) {
+  for (int curve = placement.problem().sizes().curve_count() - 1; curve >= 0; --curve) {
+    if (!curve_fits(placement, node, curve, in, out)) return false;
+  }
+  return true;
+}
+
+double overload(const Placement& placement, NodeId node, ClassId in, ClassId out) {
+  const Sizes& sizes = placement.problem().sizes();
+  const Amount* used = placement.requested(node);
+  const Amount* limit = sizes.limit(node);
+  const Amount* comes = sizes.request(in);
+  const Amount* goes = sizes.request(out);
+  double total = 0;
+  for (int column = 0; column < sizes.width(); ++column) {
+    const Amount over = used[column] + comes[column] - goes[column] - limit[column];
+    if (over > 0) total += static_cast<double>(over) / sizes.columns()[column].typical;
+  }
+  for (int curve = 0; curve < sizes.curve_count(); ++curve) {
+    const double over = excess_of(placement.trial(node, curve, in, out), sizes.ceiling(node, curve));
+    total += over / (sizes.periods() * sizes.curves()[curve].typical);
+  }
+  return total;
+}
+
+bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind) {
+  for (int column = 0; column < sizes.width(); ++column) {
+    if (sizes.request(kind)[column] > sizes.limit(node)[column]) return false;
+  }
+  const Block* none = sizes.load(sizes.nothing());
+  for (int curve = 0; curve < sizes.curve_count(); ++curve) {
+    if (peak_of({none, sizes.load(kind, curve), none, sizes.blocks()}) > sizes.ceiling(node, curve)) return false;
+  }
+  return true;
+}
+
+std::string explain_lack_of_room(const Placement& placement, NodeId node, ClassId in) {
+  const Sizes& sizes = placement.problem().sizes();
+  for (int column = 0; column < sizes.width(); ++column) {
+    const auto& [name, kind, curve, typical] = sizes.columns()[column];
+    const Amount asked = sizes.request(in)[column];
+    const Amount total = placement.requested(node)[column] + asked;
+    if (total > sizes.limit(node)[column] && (asked > 0 || sizes.checks_unrequested())) {
+      return fmt::format("not enough {}: requests would be {}, and the limit is {}", name,
+                         describe_amount(name, static_cast<double>(total)),
+                         describe_amount(name, static_cast<double>(sizes.limit(node)[column])));
+    }
+    if (curve >= 0 && !curve_fits(placement, node, curve, in, sizes.nothing())) {
+      const auto unit = static_cast<double>(sizes.curves()[curve].unit);
+      return fmt::format("not enough {}: load would peak at {}, and the ceiling is {}", name,
+                         describe_amount(name, unit * peak_of(placement.trial(node, curve, in, sizes.nothing()))),
+                         describe_amount(name, unit * sizes.ceiling(node, curve)));
+    }
+  }
+  return "";
+}
+
+}  // namespace stowage

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+
+#include "models/placement.hpp"
+
+// Room on a node: requests under its limits, and load under its ceilings in every period. Every trial move asks
+// this first, so it is plain functions rather than a Rule. Each is for the node as it would be with a pod of
+// class `in` come and one of class `out` gone; either may be Sizes::nothing().
+
+namespace stowage {
+
+inline bool requests_fit(const Placement& placement, NodeId node, ClassId in, ClassId out) {
+  const Sizes& sizes = placement.problem().sizes();
+  const Amount* used = placement.requested(node);
+  const Amount* limit = sizes.limit(node);
+  const Amount* comes = sizes.request(in);
+  const Amount* goes = sizes.request(out);
+  for (int column = 0; column < sizes.width(); ++column) {
+    if (used[column] + comes[column] - goes[column] > limit[column] &&
+        (comes[column] > 0 || sizes.checks_unrequested())) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool load_fits(const Placement& placement, NodeId node, ClassId in, ClassId out);
+
+inline bool fits(const Placement& placement, NodeId node, ClassId in, ClassId out) {
+  return requests_fit(placement, node, in, out) && load_fits(placement, node, in, out);
+}
+
+/// How far over the node would be, in typical pods summed over resources. 0 exactly when it is over in none.
+double overload(const Placement& placement, NodeId node, ClassId in, ClassId out);
+
+inline double overload(const Placement& placement, NodeId node) {
+  const ClassId nothing = placement.problem().sizes().nothing();
+  return overload(placement, node, nothing, nothing);
+}
+
+/// Whether the pod would fit if it had the node to itself.
+bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind);
+
+/// Why a pod of this class does not fit.
+std::string explain_lack_of_room(const Placement& placement, NodeId node, ClassId in);
+
+}  // namespace stowage

@@ -1,0 +1,99 @@
+#include "models/rules/reserve.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include <fmt/format.h>
+
+#include "models/rules/capacity.hpp"
+#include "models/rules/rules.hpp"
+
+namespace stowage {
+namespace {
+
+/// A Pending pod that could run nowhere is no demand.
+bool is_demand(const Problem& problem, const PodFacts& pod) {
+  const auto could_run = [&](NodeId node) { return fits_alone(problem.sizes(), node, pod.kind); };
+  return pod.needs_node && (pod.home != no_node || (pod.movable && std::ranges::any_of(problem.eligible_nodes(pod.kind), could_run)));
+}
+
+ReserveNeed need_for(const Problem& problem, int column) {
+  const Sizes& sizes = problem.sizes();
+  const int curve = sizes.columns()[column].curve;
+  ReserveNeed need{column};
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    const bool usable = problem.node(node).grade != Grade::fatal;
+    need.supply.push_back(usable ? static_cast<double>(sizes.allocatable(node)[column]) : 0);
+  }
+  std::vector<double> demand(curve < 0 ? 1 : sizes.periods());
+  for (PodId id = 0; id < problem.pod_count(); ++id) {
+    const PodFacts& pod = problem.pod(id);
+    if (problem.kind(pod.kind).node_bound && pod.home != no_node) {
+      need.supply[pod.home] = std::max(0.0, need.supply[pod.home] - sizes.mean_load(pod.kind, column));
+    }
+    if (!is_demand(problem, pod)) continue;
+    for (int period = 0; period < std::ssize(demand); ++period) {
+      demand[period] += curve < 0 ? sizes.mean_load(pod.kind, column) : sizes.amount_at(sizes.load(pod.kind, curve), curve, period);
+    }
+  }
+  need.required = std::min(std::ranges::max(demand) * (1 + problem.settings().limits.reserve),
+                           std::accumulate(need.supply.begin(), need.supply.end(), 0.0));
+  return need;
+}
+
+class Reserve final : public Cloned<Reserve, Rule> {
+ public:
+  Reserve(const Placement& start, std::vector<ReserveNeed> needs)
+      : needs_(std::make_shared<const std::vector<ReserveNeed>>(std::move(needs))), supplied_(needs_->size()) {
+    for (const NodeId node : start.kept_nodes()) count_kept(start, node, 1);
+  }
+
+  std::string_view name() const override { return "reserve"; }
+  bool concerns(ClassId /*kind*/) const override { return false; }
+  bool admits(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return true; }
+  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return ""; }
+
+  void count_kept(const Placement& /*placement*/, NodeId node, int change) override {
+    for (std::size_t i = 0; i < supplied_.size(); ++i) supplied_[i] += change * (*needs_)[i].supply[node];
+  }
+
+  bool settled(const Placement& /*placement*/) const override { return short_of() < 0; }
+
+  std::optional<std::string> complaint(const Placement& placement) const override {
+    const int lacking = short_of();
+    if (lacking < 0) return std::nullopt;
+    const ReserveNeed& need = (*needs_)[lacking];
+    const std::string& resource = placement.problem().sizes().columns()[need.column].name;
+    return fmt::format("the kept nodes supply {} of {}, and the reserve needs {}",
+                       describe_amount(resource, supplied_[lacking]), resource, describe_amount(resource, need.required));
+  }
+
+ private:
+  int short_of() const {
+    for (int i = 0; i < std::ssize(supplied_); ++i) {
+      if (supplied_[i] < (*needs_)[i].required * (1 - 1e-9)) return i;
+    }
+    return -1;
+  }
+
+  std::shared_ptr<const std::vector<ReserveNeed>> needs_;
+  std::vector<double> supplied_;
+};
+
+}  // namespace
+
+std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
+  std::vector<ReserveNeed> needs;
+  if (problem.settings().limits.reserve <= 0) return needs;
+  for (int column = 0; column < problem.sizes().width(); ++column) {
+    if (problem.sizes().columns()[column].kind != ResourceKind::other) needs.push_back(need_for(problem, column));
+  }
+  return needs;
+}
+
+std::unique_ptr<Rule> make_reserve_rule(const Placement& start) {
+  std::vector<ReserveNeed> needs = reserve_needs(start.problem());
+  return needs.empty() ? nullptr : std::make_unique<Reserve>(start, std::move(needs));
+}
+
+}  // namespace stowage
