@@ -11,8 +11,9 @@ constexpr std::int32_t system_critical_priority = 2'000'000'000;
 
 bool reads_namespace_labels(const PodTerm& term) {
   return term.namespace_selector &&
-         std::ranges::any_of(term.namespace_selector->requirements,
-                             [](const Requirement& each) { return each.key != "kubernetes.io/metadata.name"; });
+         std::ranges::any_of(term.namespace_selector->requirements, [](const Requirement& each) {
+           return each.key != "kubernetes.io/metadata.name";
+         });
 }
 
 }  // namespace
@@ -30,12 +31,14 @@ std::vector<std::string> Holds::unsupported(const Pod& pod) const {
     const auto volume = snapshot_.volumes.find(claim);
     if (volume == snapshot_.volumes.end()) {
       features.emplace_back("a volume claim that is unbound or not in the snapshot");
-    } else if (volume->second.single_node && users_of_claim_.at(claim) > std::ranges::count(pod.claims, claim)) {
+    } else if (volume->second.single_node &&
+               users_of_claim_.at(claim) > std::ranges::count(pod.claims, claim)) {
       features.emplace_back("a single-node volume shared with another pod");
     }
   }
-  if (snapshot_.namespaces.empty() && (std::ranges::any_of(pod.constraints.affinity, reads_namespace_labels) ||
-                                       std::ranges::any_of(pod.constraints.anti_affinity, reads_namespace_labels))) {
+  if (snapshot_.namespaces.empty() &&
+      (std::ranges::any_of(pod.constraints.affinity, reads_namespace_labels) ||
+       std::ranges::any_of(pod.constraints.anti_affinity, reads_namespace_labels))) {
     features.emplace_back("a namespace selector, with no namespaces in the snapshot");
   }
   std::ranges::sort(features);
@@ -54,7 +57,8 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::opted_out:
       return pod.opted_out || node.do_not_disrupt || pod.opted_out_until > snapshot_.time;
     case Hold::budget:
-      return kind.budgets.size() > 1 || (!kind.budgets.empty() && snapshot_.budgets[kind.budgets[0]].allowed < 1);
+      return kind.budgets.size() > 1 ||
+             (!kind.budgets.empty() && snapshot_.budgets[kind.budgets[0]].allowed < 1);
     case Hold::unreachable:
       return pod.controller == Controller::stateful_set && !node.ready;
     case Hold::unsupported:

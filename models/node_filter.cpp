@@ -24,7 +24,8 @@ template <typename Cache, typename Key, typename Predicate>
 const NodeSet& NodeFilter::cached(Cache& cache, const Key& key, Predicate belongs) {
   const auto [entry, fresh] = cache.try_emplace(key);
   if (fresh) {
-    entry->second = NodeSet(static_cast<int>(nodes_.size()), [&](NodeId node) { return belongs(nodes_[node]); });
+    entry->second =
+        NodeSet(static_cast<int>(nodes_.size()), [&](NodeId node) { return belongs(nodes_[node]); });
   }
   return entry->second;
 }
@@ -40,7 +41,8 @@ const NodeSet& NodeFilter::tolerated(const std::vector<Toleration>& tolerations)
 }
 
 const NodeSet& NodeFilter::matching(const NodeAffinity& affinity) {
-  return cached(matching_, affinity, [&](const Node& node) { return affinity.matches(node.name, node.labels); });
+  return cached(matching_, affinity,
+                [&](const Node& node) { return affinity.matches(node.name, node.labels); });
 }
 
 const NodeSet& NodeFilter::labelled(const std::string& key) {

@@ -36,7 +36,8 @@ double signal_of(const Node& node, const Observed& observed, const std::string& 
   if (signal == "problems") return static_cast<double>(node.problems.size());
   if (signal == "restarts") return observed.restarts;
   if (signal == "stuck_pods") return observed.stuck_pods;
-  throw InputError({"", "node " + node.name, signal}, "the health model needs this signal, and the node has none");
+  throw InputError({"", "node " + node.name, signal},
+                   "the health model needs this signal, and the node has none");
 }
 
 Grade grade_of(std::span<const Alert> alerts) {
@@ -68,7 +69,8 @@ std::vector<NodeHealth> assess_nodes(const Snapshot& snapshot, const Settings& s
   return result;
 }
 
-Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings, std::span<const NodeHealth> nodes) {
+Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings,
+                    std::span<const NodeHealth> nodes) {
   const auto count = [&](Grade grade) {
     return static_cast<double>(std::ranges::count(nodes, grade, &NodeHealth::grade));
   };

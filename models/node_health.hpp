@@ -21,10 +21,12 @@ struct NodeHealth {
   Grade grade = Grade::healthy;
 };
 
-/// Each node's health. A term of the model reads the node's own signal of that name, or else one of those that
-/// the snapshot gives: not_ready, problems, restarts and stuck_pods. Throws InputError when it is neither.
+/// Each node's health. A term of the model reads the node's own signal of that name, or else one of those
+/// that the snapshot gives: not_ready, problems, restarts and stuck_pods. Throws InputError when it is
+/// neither.
 std::vector<NodeHealth> assess_nodes(const Snapshot& snapshot, const Settings& settings);
 
-Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings, std::span<const NodeHealth> nodes);
+Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings,
+                    std::span<const NodeHealth> nodes);
 
 }  // namespace stowage

@@ -17,7 +17,8 @@ Placement::Placement(const Problem& problem)
 
 double Placement::load_at(NodeId node, int column, int period) const {
   const int curve = sizes_->columns()[column].curve;
-  return curve < 0 ? static_cast<double>(requested(node)[column]) : sizes_->amount_at(load(node, curve), curve, period);
+  return curve < 0 ? static_cast<double>(requested(node)[column])
+                   : sizes_->amount_at(load(node, curve), curve, period);
 }
 
 double Placement::peak_load(NodeId node, int column) const {
@@ -68,7 +69,8 @@ void Placement::free_room(ClassId kind, NodeId node) {
   const Amount* request = sizes_->request(kind);
   for (int column = 0; column < width; ++column) requested_[node * width + column] -= request[column];
   if (load_.empty()) return;
-  subtract_curve(&load_[sizes_->offset(node, 0)], sizes_->load(kind), sizes_->blocks() * sizes_->curve_count());
+  subtract_curve(&load_[sizes_->offset(node, 0)], sizes_->load(kind),
+                 sizes_->blocks() * sizes_->curve_count());
 }
 
 void Placement::update_kept(NodeId node) {

@@ -46,8 +46,8 @@ struct Signature {
 };
 
 Signature signature_of(const Snapshot& snapshot, const Pod& pod, const Keys& keys) {
-  Signature signature{pod.space, pod.node_bound, pod.terminating(), pod.priority, {}, pod.requests,
-                      {},        {},             pod.constraints};
+  Signature signature{pod.space, pod.node_bound, pod.terminating(), pod.priority, {}, pod.requests, {},
+                      {},        pod.constraints};
   if (pod.node_bound && !pod.node.empty()) signature.constraints.node_affinity.reset();
   if (snapshot.forecast.pods.contains(pod.name)) signature.own_forecast = pod.name;
   for (const auto& [key, value] : pod.labels) {
@@ -55,7 +55,8 @@ Signature signature_of(const Snapshot& snapshot, const Pod& pod, const Keys& key
   }
   for (const std::string& claim : pod.claims) {
     const auto volume = snapshot.volumes.find(claim);
-    if (volume != snapshot.volumes.end()) signature.volumes.emplace_back(volume->second.driver, volume->second.reach);
+    if (volume != snapshot.volumes.end())
+      signature.volumes.emplace_back(volume->second.driver, volume->second.reach);
   }
   return signature;
 }

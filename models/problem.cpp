@@ -89,7 +89,8 @@ void Problem::compile_pods() {
   const ClassIndex index(snapshot_, classes_);
   for (int budget = 0; budget < std::ssize(snapshot_.budgets); ++budget) {
     const Budget& each = snapshot_.budgets[budget];
-    for (const ClassId kind : index.in_namespace(each.selector, each.space)) classes_[kind].budgets.push_back(budget);
+    for (const ClassId kind : index.in_namespace(each.selector, each.space))
+      classes_[kind].budgets.push_back(budget);
   }
   std::vector<bool> needed(classes_.size());
   for (const PodClass& kind : classes_) {
@@ -101,18 +102,19 @@ void Problem::compile_pods() {
     const Pod& pod = snapshot_.pods[id];
     PodClass& kind = classes_[class_of_[id]];
     const auto trouble = stuck(snapshot_, settings_.limits, pod);
-    const PodFacts facts{
-        .kind = class_of_[id],
-        .home = snapshot_.find_node(pod.node).value_or(no_node),
-        .movable = holds_.on(pod, kind).empty(),
-        .needs_node = kind.needs_node(),
-        .stuck = trouble.has_value(),
-        // Clearing a pod that another's required affinity names could leave that one alone.
-        .clearable = settings_.allow.cleanup && trouble && trouble->danger.empty() && !pod.node.empty() && !needed[class_of_[id]]};
+    const PodFacts facts{.kind = class_of_[id],
+                         .home = snapshot_.find_node(pod.node).value_or(no_node),
+                         .movable = holds_.on(pod, kind).empty(),
+                         .needs_node = kind.needs_node(),
+                         .stuck = trouble.has_value(),
+                         // Clearing a pod that another's required affinity names could leave that one alone.
+                         .clearable = settings_.allow.cleanup && trouble && trouble->danger.empty() &&
+                                      !pod.node.empty() && !needed[class_of_[id]]};
     pods_.push_back(facts);
     kind.movable |= facts.movable;
     if (facts.movable) movable_.push_back(id);
-    if (facts.home != no_node && pod.controller == Controller::stateful_set && !snapshot_.nodes[facts.home].ready) {
+    if (facts.home != no_node && pod.controller == Controller::stateful_set &&
+        !snapshot_.nodes[facts.home].ready) {
       nodes_[facts.home].pinned = true;
     }
   }

@@ -13,7 +13,7 @@ namespace stowage {
 class Rule : public Tracker {
  public:
   enum class Scope {
-    node,    ///< It looks only at the node. It is waived for a pod's return to a home that has had no arrival.
+    node,  ///< It looks only at the node. It is waived for a pod's return to a home that has had no arrival.
     cluster  ///< A change on one node can alter its verdict on another.
   };
 

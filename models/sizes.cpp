@@ -38,7 +38,8 @@ Amount supply_of(const Node& node, const std::string& column) {
   return cap == node.volume_limits.end() ? Sizes::unlimited : Amount{cap->second} * 1000;
 }
 
-const std::vector<Amount>* background_of(const Snapshot& snapshot, const Node& node, const std::string& resource) {
+const std::vector<Amount>* background_of(const Snapshot& snapshot, const Node& node,
+                                         const std::string& resource) {
   const auto curves = snapshot.forecast.nodes.find(node.name);
   if (curves == snapshot.forecast.nodes.end()) return nullptr;
   const auto curve = curves->second.find(resource);
@@ -49,7 +50,8 @@ const std::vector<Amount>* background_of(const Snapshot& snapshot, const Node& n
 Amount unit_for(const Snapshot& snapshot, const std::string& resource, double ceiling) {
   Amount divisor = 0;
   const auto peak_of = [&](const std::vector<Amount>* curve, Amount otherwise) {
-    const std::span<const Amount> amounts = curve != nullptr ? std::span(*curve) : std::span<const Amount>(&otherwise, 1);
+    const std::span<const Amount> amounts =
+        curve != nullptr ? std::span(*curve) : std::span<const Amount>(&otherwise, 1);
     for (const Amount amount : amounts) {
       if (divisor != 1 && (divisor == 0 || amount % divisor != 0)) divisor = std::gcd(divisor, amount);
     }
@@ -59,7 +61,8 @@ Amount unit_for(const Snapshot& snapshot, const std::string& resource, double ce
   std::vector<double> on_node;
   for (const Node& node : snapshot.nodes) {
     on_node.push_back(peak_of(background_of(snapshot, node, resource), 0));
-    largest = std::max({largest, on_node.back(), static_cast<double>(amount_of(node.allocatable, resource)) * ceiling});
+    largest = std::max(
+        {largest, on_node.back(), static_cast<double>(amount_of(node.allocatable, resource)) * ceiling});
   }
   for (const Pod& pod : snapshot.pods) {
     const double peak = peak_of(snapshot.forecast.curve(pod, resource), amount_of(pod.requests, resource));
@@ -98,7 +101,8 @@ double typical_of(std::span<const PodClass> classes, Value value_of) {
 }  // namespace
 
 Sizes::Sizes(const Snapshot& snapshot, const Limits& limits, std::span<const PodClass> classes)
-    : checks_unrequested_(snapshot.source == Snapshot::Source::csv), nothing_(static_cast<ClassId>(classes.size())) {
+    : checks_unrequested_(snapshot.source == Snapshot::Source::csv),
+      nothing_(static_cast<ClassId>(classes.size())) {
   choose_columns(snapshot, classes);
   fill_requests(snapshot, classes);
   fill_limits(snapshot, limits);
@@ -143,7 +147,8 @@ void Sizes::fill_requests(const Snapshot& snapshot, std::span<const PodClass> cl
       request_.push_back(amount_of(demand, columns_[column].name));
       total[column] += static_cast<double>(request_.back()) * kind.pods;
       if (total[column] >= static_cast<double>(unlimited) / 2) {
-        throw InputError({"", kind.example->name, columns_[column].name}, "the pods' total is too large to count");
+        throw InputError({"", kind.example->name, columns_[column].name},
+                         "the pods' total is too large to count");
       }
     }
   }
@@ -175,7 +180,8 @@ void Sizes::fill_curve(const Snapshot& snapshot, const Limits& limits, std::span
   const Amount unit = curves_[curve].unit = unit_for(snapshot, resource, share);
   for (ClassId kind = 0; kind < nothing_; ++kind) {
     const auto* amounts = snapshot.forecast.curve(*classes[kind].example, resource);
-    const double mean = write_curve(&load_[offset(kind, curve)], periods_, unit, amounts, request(kind)[column]);
+    const double mean =
+        write_curve(&load_[offset(kind, curve)], periods_, unit, amounts, request(kind)[column]);
     mean_load_[kind * width_ + column] = mean * static_cast<double>(unit);
   }
   curves_[curve].typical =
@@ -183,7 +189,8 @@ void Sizes::fill_curve(const Snapshot& snapshot, const Limits& limits, std::span
   for (NodeId node = 0; node < std::ssize(snapshot.nodes); ++node) {
     write_curve(&background_[offset(node, curve)], periods_, unit,
                 background_of(snapshot, snapshot.nodes[node], resource), 0);
-    ceiling_[node * curve_count_ + curve] = static_cast<std::int32_t>(scaled(allocatable(node)[column], share) / unit);
+    ceiling_[node * curve_count_ + curve] =
+        static_cast<std::int32_t>(scaled(allocatable(node)[column], share) / unit);
   }
 }
 

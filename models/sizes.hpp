@@ -45,7 +45,8 @@ class Sizes {
   int periods() const { return periods_; }
   int blocks() const { return blocks_; }
 
-  /// Kubernetes checks only the resources that a pod asks for. Elsewhere a node that is over in any takes no pod.
+  /// Kubernetes checks only the resources that a pod asks for. Elsewhere a node that is over in any takes no
+  /// pod.
   bool checks_unrequested() const { return checks_unrequested_; }
 
   /// A class that asks for nothing, to stand for "no pod".
@@ -82,7 +83,8 @@ class Sizes {
   void choose_columns(const Snapshot& snapshot, std::span<const PodClass> classes);
   void fill_requests(const Snapshot& snapshot, std::span<const PodClass> classes);
   void fill_limits(const Snapshot& snapshot, const Limits& limits);
-  void fill_curve(const Snapshot& snapshot, const Limits& limits, std::span<const PodClass> classes, int curve);
+  void fill_curve(const Snapshot& snapshot, const Limits& limits, std::span<const PodClass> classes,
+                  int curve);
 
   std::vector<Column> columns_;
   std::vector<Curve> curves_;

@@ -8,8 +8,9 @@ std::optional<Stuck> stuck(const Snapshot& snapshot, const Limits& limits, const
   if (node && !snapshot.nodes[*node].ready) {
     // The node may still be running it, and two pods with one identity can corrupt their data.
     const bool stateful = pod.controller == Controller::stateful_set;
-    return Stuck{Stuck::Cause::dead_node,
-                 stateful ? "its StatefulSet has no replacement yet, and the node may still be running it" : ""};
+    return Stuck{
+        Stuck::Cause::dead_node,
+        stateful ? "its StatefulSet has no replacement yet, and the node may still be running it" : ""};
   }
   if (!pod.finalizers.empty()) return Stuck{Stuck::Cause::finalizer};
   const auto late = static_cast<double>(snapshot.time - *pod.deleted - pod.grace_seconds);

@@ -25,8 +25,8 @@ struct Exchange {
   double change_in_price(const Placement& placement) const {
     const Problem& problem = placement.problem();
     if (other != no_pod) return 0;
-    const bool empties =
-        from != no_node && placement.tenants(from) == 1 && !placement.spare(from) && !problem.node(from).pinned;
+    const bool empties = from != no_node && placement.tenants(from) == 1 && !placement.spare(from) &&
+                         !problem.node(from).pinned;
     return (placement.kept(to) ? 0 : problem.node(to).price) - (empties ? problem.node(from).price : 0);
   }
 };
@@ -42,8 +42,8 @@ class Term : public Tracker {
   /// From scratch, trusting no counter.
   virtual double full(const Placement& placement) const = 0;
 
-  /// What an exchange would add to the value, without making it. Exchanges that look too dear are never tried,
-  /// and the rest are priced by `value`; so this may be too low, but should not be too high.
+  /// What an exchange would add to the value, without making it. Exchanges that look too dear are never
+  /// tried, and the rest are priced by `value`; so this may be too low, but should not be too high.
   virtual double estimate(const Placement& placement, const Exchange& exchange) const = 0;
 
   /// False when no plan for this problem can change the value.

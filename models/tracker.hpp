@@ -26,7 +26,9 @@ class Tracker {
 template <typename Self, typename Base>
 class Cloned : public Base {  // NOLINT(bugprone-crtp-constructor-accessibility): made only as a base
  public:
-  std::unique_ptr<Base> clone() const override { return std::make_unique<Self>(static_cast<const Self&>(*this)); }
+  std::unique_ptr<Base> clone() const override {
+    return std::make_unique<Self>(static_cast<const Self&>(*this));
+  }
 };
 
 /// Calls `visit(pod, node)` for each pod and ghost that has a node.

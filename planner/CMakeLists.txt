@@ -1,0 +1,23 @@
+pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
+
+stowage_library(planner
+  SOURCES
+    aim.cpp
+    duties.cpp
+    inspect.cpp
+    local_search.cpp
+    moves/exchanges.cpp
+    moves/packer.cpp
+    moves/rebuild.cpp
+    moves/reshaper.cpp
+    outcome.cpp
+    replay.cpp
+    state.cpp
+    survey.cpp
+    verify.cpp
+    waves/deadlocks.cpp
+    waves/rematch.cpp
+    waves/sequencer.cpp
+    waves/wave_builder.cpp
+  USES models
+  LINKS PkgConfig::CLP)

@@ -67,15 +67,16 @@ int alter(Relations::Cell& cell, bool attracts, bool member, int change, int own
 Relations::Relations(const Problem& problem, Kind kind) {
   const ClassIndex index(problem.snapshot(), problem.classes());
   Topologies topologies(problem.snapshot());
-  Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count()), .required = kind != Kind::preferred};
+  Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count()),
+                .required = kind != Kind::preferred};
   std::map<Resolved, int> numbers;
   for (ClassId owner = 0; owner < problem.class_count(); ++owner) {
     for (const Resolved& term : resolve(index, problem.kind(owner), kind)) {
       const auto [entry, fresh] = numbers.try_emplace(term, static_cast<int>(numbers.size()));
       if (fresh) {
         const auto topology = topologies.of(term.key);
-        Relation& added =
-            tables.relations.emplace_back(topology, cells_.add(*topology), term.attracts, term.weight / 100.0);
+        Relation& added = tables.relations.emplace_back(topology, cells_.add(*topology), term.attracts,
+                                                        term.weight / 100.0);
         for (const ClassId member : term.members) {
           const bool counts = !problem.kind(member).terminating || kind == Kind::required_anti_affinity;
           added.names_terminating |= problem.kind(member).terminating;
@@ -123,8 +124,9 @@ void Relations::count(ClassId kind, NodeId node, int change, bool as_owner) {
     if (at < 0) {
       totals.unmet += each.attracts ? owners : 0;
     } else {
-      cells_.update(each.tally, at,
-                    [&](Cell& cell) { totals.unmet += alter(cell, each.attracts, role.member, change, owners); });
+      cells_.update(each.tally, at, [&](Cell& cell) {
+        totals.unmet += alter(cell, each.attracts, role.member, change, owners);
+      });
       totals.members += role.member ? change : 0;
       totals.member_owners += role.member ? owners : 0;
     }

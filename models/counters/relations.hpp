@@ -64,8 +64,8 @@ class Relations {
   /// The same sum if no term held, for all owners whether counted or not.
   double wishes() const { return tables_->wishes; }
 
-  /// What moving a pod would add to `unmet()`, but for the pod that is the only one of its kind. `from` may be
-  /// `no_node`.
+  /// What moving a pod would add to `unmet()`, but for the pod that is the only one of its kind. `from` may
+  /// be `no_node`.
   double estimate(ClassId kind, NodeId from, NodeId to) const;
 
   /// Counts a pod in (1) or out (-1). Without `as_owner`, its own terms are left out.

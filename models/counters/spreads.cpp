@@ -69,10 +69,12 @@ Spreads::Spreads(const Problem& problem, bool hard) {
       const auto& [nodes, domains, number] = participants.of(owner.constraints, constraint, *topology);
       const std::vector<ClassId> members = members_of(problem, index, owner, constraint);
       const bool too_few = domains < constraint.min_domains;
-      const auto [entry, fresh] = numbers.try_emplace({members, number, constraint.max_skew, too_few}, size());
+      const auto [entry, fresh] =
+          numbers.try_emplace({members, number, constraint.max_skew, too_few}, size());
       if (fresh) {
-        Spread& added = tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew,
-                                                    too_few, 0, static_cast<int>(histograms_.size()));
+        Spread& added =
+            tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew, too_few,
+                                        0, static_cast<int>(histograms_.size()));
         for (const ClassId member : members) {
           added.pods += problem.kind(member).pods;
           tables.roles[member].push_back({entry->second, true});

@@ -30,9 +30,10 @@ class Topologies {
     std::map<std::string_view, int> numbers;
     for (const Node& node : snapshot_.nodes) {
       const auto label = node.labels.find(key);
-      topology.domain_of.push_back(label == node.labels.end()
-                                       ? -1
-                                       : numbers.try_emplace(label->second, static_cast<int>(numbers.size())).first->second);
+      topology.domain_of.push_back(
+          label == node.labels.end()
+              ? -1
+              : numbers.try_emplace(label->second, static_cast<int>(numbers.size())).first->second);
     }
     topology.domains = static_cast<int>(numbers.size());
     return known = std::make_shared<const Topology>(std::move(topology));

@@ -22,7 +22,8 @@ class Health final : public Cloned<Health, Term> {
   }
 
   void count(const Placement& placement, PodId pod, NodeId node, int change) override {
-    if (placement.problem().pod(pod).needs_node || placement.kept(node)) add(placement.problem(), pod, node, change);
+    if (placement.problem().pod(pod).needs_node || placement.kept(node))
+      add(placement.problem(), pod, node, change);
   }
 
   void count_kept(const Placement& placement, NodeId node, int change) override {
@@ -35,7 +36,8 @@ class Health final : public Cloned<Health, Term> {
   double full(const Placement& placement) const override { return Health(placement).value(placement); }
 
   double estimate(const Placement& placement, const Exchange& exchange) const override {
-    const double gain = exchange.change_in([&](PodId, NodeId node) { return placement.problem().node(node).health; });
+    const double gain =
+        exchange.change_in([&](PodId, NodeId node) { return placement.problem().node(node).health; });
     return -(sum_ + gain) / (pods_ + (exchange.from == no_node ? 1 : 0)) - value(placement);
   }
 

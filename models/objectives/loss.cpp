@@ -25,7 +25,8 @@ class Loss final : public Cloned<Loss, Term> {
   }
 
   bool varies() const override {
-    return std::ranges::any_of(problem_->movable(), [&](PodId pod) { return problem_->pod(pod).home != no_node; });
+    return std::ranges::any_of(problem_->movable(),
+                               [&](PodId pod) { return problem_->pod(pod).home != no_node; });
   }
 
   double grain() const override {

@@ -10,7 +10,8 @@ struct Watched {
   int column = 0;
   int curve = -1;
   HotSpot shape;
-  std::vector<double> per_capacity;  ///< By node: 1 / allocatable, in the curve's unit if any. 0 when it has none.
+  std::vector<double>
+      per_capacity;  ///< By node: 1 / allocatable, in the curve's unit if any. 0 when it has none.
 
   double cost(double share) const {
     const double x = share - shape.knee;
@@ -36,7 +37,8 @@ std::vector<Watched> watched_resources(const Problem& problem) {
   return all;
 }
 
-/// Hot spots on the kept nodes. Curves are summed in single precision on the hot path, and in double by `full`.
+/// Hot spots on the kept nodes. Curves are summed in single precision on the hot path, and in double by
+/// `full`.
 class Occupancy final : public Cloned<Occupancy, Term> {
  public:
   explicit Occupancy(const Placement& start)
@@ -46,7 +48,9 @@ class Occupancy final : public Cloned<Occupancy, Term> {
     refresh(start);
   }
 
-  void count(const Placement& /*placement*/, PodId /*pod*/, NodeId node, int /*change*/) override { touch(node); }
+  void count(const Placement& /*placement*/, PodId /*pod*/, NodeId node, int /*change*/) override {
+    touch(node);
+  }
   void count_kept(const Placement& /*placement*/, NodeId node, int /*change*/) override { touch(node); }
 
   double value(const Placement& placement) const override {
@@ -77,7 +81,8 @@ class Occupancy final : public Cloned<Occupancy, Term> {
     double change = heat(placement, exchange.to, kind, other) - nodes_[exchange.to].heat;
     if (exchange.from == no_node) return change;
     const double before = nodes_[exchange.from].heat;
-    if (before > 0 || exchange.other != no_pod) change += heat(placement, exchange.from, other, kind) - before;
+    if (before > 0 || exchange.other != no_pod)
+      change += heat(placement, exchange.from, other, kind) - before;
     return change;
   }
 
@@ -106,8 +111,10 @@ class Occupancy final : public Cloned<Occupancy, Term> {
         total += each.cost(static_cast<double>(load) * each.per_capacity[node]);
       } else {
         const auto [knee, a, b] = each.shape;
-        total += static_cast<double>(heat_of(placement.trial(node, each.curve, in, out), static_cast<float>(each.per_capacity[node]),
-                         static_cast<float>(knee), static_cast<float>(a), static_cast<float>(b))) / sizes.periods();
+        total += static_cast<double>(heat_of(
+                     placement.trial(node, each.curve, in, out), static_cast<float>(each.per_capacity[node]),
+                     static_cast<float>(knee), static_cast<float>(a), static_cast<float>(b))) /
+                 sizes.periods();
       }
     }
     return total;
@@ -136,6 +143,8 @@ class Occupancy final : public Cloned<Occupancy, Term> {
 
 }  // namespace
 
-std::unique_ptr<Term> make_occupancy_term(const Placement& start) { return std::make_unique<Occupancy>(start); }
+std::unique_ptr<Term> make_occupancy_term(const Placement& start) {
+  return std::make_unique<Occupancy>(start);
+}
 
 }  // namespace stowage

@@ -8,8 +8,9 @@ namespace stowage {
 namespace {
 
 struct Tables {
-  std::vector<std::unique_ptr<const Wishes>> blank;  ///< The families that have any wish, with no pod counted.
-  std::vector<unsigned> families_of;                 ///< By class: a bit for each family that it concerns.
+  std::vector<std::unique_ptr<const Wishes>>
+      blank;                          ///< The families that have any wish, with no pod counted.
+  std::vector<unsigned> families_of;  ///< By class: a bit for each family that it concerns.
   double total = 0;
 };
 
@@ -43,7 +44,9 @@ class Quality final : public Cloned<Quality, Term> {
     return families_.empty() ? -1 : unmet / tables_->total - 1;
   }
 
-  double full(const Placement& placement) const override { return Quality(tables_, placement).value(placement); }
+  double full(const Placement& placement) const override {
+    return Quality(tables_, placement).value(placement);
+  }
 
   /// The two halves of a swap are priced apart, which is off only when one wish involves both pods.
   double estimate(const Placement& placement, const Exchange& exchange) const override {

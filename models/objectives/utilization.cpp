@@ -21,7 +21,8 @@ class Utilization final : public Cloned<Utilization, Term> {
   }
 
   void count(const Placement& placement, PodId pod, NodeId node, int change) override {
-    if (placement.problem().pod(pod).needs_node || placement.kept(node)) add(placement.problem(), pod, change);
+    if (placement.problem().pod(pod).needs_node || placement.kept(node))
+      add(placement.problem(), pod, change);
   }
 
   void count_kept(const Placement& placement, NodeId node, int change) override {
@@ -31,7 +32,9 @@ class Utilization final : public Cloned<Utilization, Term> {
       share.supply += change * static_cast<double>(sizes.allocatable(node)[share.column]);
       const int curve = sizes.columns()[share.column].curve;
       for (int period = 0; curve >= 0 && period < sizes.periods(); ++period) {
-        share.load += change * sizes.amount_at(&sizes.background()[sizes.offset(node, curve)], curve, period) / sizes.periods();
+        share.load += change *
+                      sizes.amount_at(&sizes.background()[sizes.offset(node, curve)], curve, period) /
+                      sizes.periods();
       }
     }
     for (const PodId pod : placement.pods_on(node)) {
@@ -80,6 +83,8 @@ class Utilization final : public Cloned<Utilization, Term> {
 
 }  // namespace
 
-std::unique_ptr<Term> make_utilization_term(const Placement& start) { return std::make_unique<Utilization>(start); }
+std::unique_ptr<Term> make_utilization_term(const Placement& start) {
+  return std::make_unique<Utilization>(start);
+}
 
 }  // namespace stowage

@@ -19,7 +19,8 @@ class Affinity final : public Cloned<Affinity, Rule> {
     for_each_placed(start, [&](PodId pod, NodeId node) { present_.count(problem.pod(pod).kind, node, 1); });
     std::vector<bool> excused(problem.pod_and_ghost_count());
     for_each_placed(start, [&](PodId pod, NodeId node) {
-      excused[pod] = !problem.pod(pod).needs_node || lacking(present_, problem.pod(pod).kind, node, 1) != nullptr;
+      excused[pod] =
+          !problem.pod(pod).needs_node || lacking(present_, problem.pod(pod).kind, node, 1) != nullptr;
     });
     excused_ = std::make_shared<const std::vector<bool>>(std::move(excused));
     for_each_placed(start, [&](PodId pod, NodeId node) {
@@ -48,21 +49,23 @@ class Affinity final : public Cloned<Affinity, Rule> {
     if (lacking(present_, kind, node, 0) != nullptr) return false;
     // The scheduler lets no pod go first while a Terminating one of its kind is about.
     return std::ranges::none_of(present_.roles(kind), [&](const Relations::Role& role) {
-      return role.owner && present_.members(role.relation) == 0 && present_.relation(role.relation).names_terminating;
+      return role.owner && present_.members(role.relation) == 0 &&
+             present_.relation(role.relation).names_terminating;
     });
   }
 
   std::string explain(const Placement& placement, PodId pod, NodeId node) const override {
     const Relations::Role* role = lacking(present_, placement.problem().pod(pod).kind, node, 0);
     if (role == nullptr) return "the only pods that it may run beside are Terminating";
-    return fmt::format("no running pod that it needs is in the node's {}", present_.relation(role->relation).topology->key);
+    return fmt::format("no running pod that it needs is in the node's {}",
+                       present_.relation(role->relation).topology->key);
   }
 
   bool settled(const Placement& /*placement*/) const override { return lasting_.unmet() == 0; }
 
   bool blames(ClassId kind) const override {
-    return std::ranges::any_of(lasting_.roles(kind),
-                               [&](const Relations::Role& role) { return lasting_.unmet(role.relation) > 0; });
+    return std::ranges::any_of(
+        lasting_.roles(kind), [&](const Relations::Role& role) { return lasting_.unmet(role.relation) > 0; });
   }
 
   std::optional<std::string> complaint(const Placement& placement) const override {
@@ -71,7 +74,8 @@ class Affinity final : public Cloned<Affinity, Rule> {
       const NodeId node = placement.node_of(pod);
       if (node == no_node || !obliged(problem, pod, node)) continue;
       if (lacking(lasting_, problem.pod(pod).kind, node, 1) == nullptr) continue;
-      return fmt::format("{} loses the pod that its required affinity names", problem.snapshot().pods[pod].name);
+      return fmt::format("{} loses the pod that its required affinity names",
+                         problem.snapshot().pods[pod].name);
     }
     return std::nullopt;
   }

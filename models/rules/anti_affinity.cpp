@@ -30,13 +30,17 @@ class AntiAffinity final : public Cloned<AntiAffinity, Rule> {
     const Relations::Role& mine = *clash(problem.pod(pod).kind, node);
     std::string other;
     for_each_placed(placement, [&](PodId each, NodeId where) {
-      if (!other.empty() || relations_.domain(mine.relation, where) != relations_.domain(mine.relation, node)) return;
+      if (!other.empty() || relations_.domain(mine.relation, where) != relations_.domain(mine.relation, node))
+        return;
       for (const Relations::Role& role : relations_.roles(problem.pod(each).kind)) {
-        if (role.relation != mine.relation || !((mine.owner && role.member) || (mine.member && role.owner))) continue;
-        other = each < problem.pod_count() ? problem.snapshot().pods[each].name : "an evicted pod that is expected to stick";
+        if (role.relation != mine.relation || !((mine.owner && role.member) || (mine.member && role.owner)))
+          continue;
+        other = each < problem.pod_count() ? problem.snapshot().pods[each].name
+                                           : "an evicted pod that is expected to stick";
       }
     });
-    return fmt::format("it may not share a {} with {}", relations_.relation(mine.relation).topology->key, other);
+    return fmt::format("it may not share a {} with {}", relations_.relation(mine.relation).topology->key,
+                       other);
   }
 
  private:

@@ -13,6 +13,31 @@ bool curve_fits(const Placement& placement, NodeId node, int curve, ClassId in, 
          (!sizes.checks_unrequested() && sizes.mean_load(in, sizes.curves()[curve].column) == 0);
 }
 
+std::string explain(const Placement& placement, NodeId node, ClassId in, bool unrequested_too) {
+  const Sizes& sizes = placement.problem().sizes();
+  for (int column = 0; column < sizes.width(); ++column) {
+    const std::string& name = sizes.columns()[column].name;
+    const auto shortage = [&](const char* what, double amount, const char* bound, double most) {
+      return fmt::format("not enough {}: {} {} against a {} of {}", name, what, describe_amount(name, amount),
+                         bound, describe_amount(name, most));
+    };
+    const Amount asked = sizes.request(in)[column];
+    const Amount total = placement.requested(node)[column] + asked;
+    if (total > sizes.limit(node)[column] && (asked > 0 || unrequested_too)) {
+      return shortage("requests of", static_cast<double>(total), "limit",
+                      static_cast<double>(sizes.limit(node)[column]));
+    }
+    const int curve = sizes.columns()[column].curve;
+    if (curve < 0 || (sizes.mean_load(in, column) == 0 && !unrequested_too)) continue;
+    const std::int32_t peak = peak_of(placement.trial(node, curve, in, sizes.nothing()));
+    const auto unit = static_cast<double>(sizes.curves()[curve].unit);
+    if (peak > sizes.ceiling(node, curve)) {
+      return shortage("a peak load of", unit * peak, "ceiling", unit * sizes.ceiling(node, curve));
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 bool load_fits(const Placement& placement, NodeId node, ClassId in, ClassId out) {
@@ -46,30 +71,18 @@ bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind) {
   }
   const Block* none = sizes.load(sizes.nothing());
   for (int curve = 0; curve < sizes.curve_count(); ++curve) {
-    if (peak_of({none, sizes.load(kind, curve), none, sizes.blocks()}) > sizes.ceiling(node, curve)) return false;
+    if (peak_of({none, sizes.load(kind, curve), none, sizes.blocks()}) > sizes.ceiling(node, curve))
+      return false;
   }
   return true;
 }
 
+std::string explain_overload(const Placement& placement, NodeId node) {
+  return explain(placement, node, placement.problem().sizes().nothing(), true);
+}
+
 std::string explain_lack_of_room(const Placement& placement, NodeId node, ClassId in) {
-  const Sizes& sizes = placement.problem().sizes();
-  for (int column = 0; column < sizes.width(); ++column) {
-    const auto& [name, kind, curve, typical] = sizes.columns()[column];
-    const Amount asked = sizes.request(in)[column];
-    const Amount total = placement.requested(node)[column] + asked;
-    if (total > sizes.limit(node)[column] && (asked > 0 || sizes.checks_unrequested())) {
-      return fmt::format("not enough {}: requests would be {}, and the limit is {}", name,
-                         describe_amount(name, static_cast<double>(total)),
-                         describe_amount(name, static_cast<double>(sizes.limit(node)[column])));
-    }
-    if (curve >= 0 && !curve_fits(placement, node, curve, in, sizes.nothing())) {
-      const auto unit = static_cast<double>(sizes.curves()[curve].unit);
-      return fmt::format("not enough {}: load would peak at {}, and the ceiling is {}", name,
-                         describe_amount(name, unit * peak_of(placement.trial(node, curve, in, sizes.nothing()))),
-                         describe_amount(name, unit * sizes.ceiling(node, curve)));
-    }
-  }
-  return "";
+  return explain(placement, node, in, placement.problem().sizes().checks_unrequested());
 }
 
 }  // namespace stowage

@@ -4,9 +4,9 @@
 
 #include "models/placement.hpp"
 
-// Room on a node: requests under its limits, and load under its ceilings in every period. Every trial move asks
-// this first, so it is plain functions rather than a Rule. Each is for the node as it would be with a pod of
-// class `in` come and one of class `out` gone; either may be Sizes::nothing().
+// Room on a node: requests under its limits, and load under its ceilings in every period. Every trial move
+// asks this first, so it is plain functions rather than a Rule. Each is for the node as it would be with a
+// pod of class `in` come and one of class `out` gone; either may be Sizes::nothing().
 
 namespace stowage {
 
@@ -41,6 +41,9 @@ inline double overload(const Placement& placement, NodeId node) {
 
 /// Whether the pod would fit if it had the node to itself.
 bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind);
+
+/// In what an overfull node is over.
+std::string explain_overload(const Placement& placement, NodeId node);
 
 /// Why a pod of this class does not fit.
 std::string explain_lack_of_room(const Placement& placement, NodeId node, ClassId in);

@@ -85,7 +85,8 @@ class ColocationLimits final : public Cloned<ColocationLimits, Rule> {
       const Neighbours::Pair* pair = mine.with(workload_of[pod]);
       if (pair == nullptr) continue;
       if (own > pair->most_of_mine) return Limit{pair->other, workload, pair->most_of_mine};
-      if (count_of(pair->other) > pair->most_of_other) return Limit{workload, pair->other, pair->most_of_other};
+      if (count_of(pair->other) > pair->most_of_other)
+        return Limit{workload, pair->other, pair->most_of_other};
     }
     return std::nullopt;
   }
@@ -102,7 +103,8 @@ class ColocationLimits final : public Cloned<ColocationLimits, Rule> {
 
 void fill_neighbours(const Snapshot& snapshot, Tables& tables) {
   std::unordered_map<std::string_view, int> numbers;
-  for (int workload = 0; workload < std::ssize(tables.names); ++workload) numbers[tables.names[workload]] = workload;
+  for (int workload = 0; workload < std::ssize(tables.names); ++workload)
+    numbers[tables.names[workload]] = workload;
   std::map<std::pair<int, int>, Neighbours::Pair> pairs;
   const auto tighten = [](int& limit, int most) { limit = std::min(limit, most); };
   for (const auto& [name, other_name, most] : snapshot.colocations) {

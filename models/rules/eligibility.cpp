@@ -8,7 +8,8 @@ namespace stowage {
 namespace {
 
 Refusal refusal_by(const Taint& taint) {
-  return {"taint", fmt::format("it does not tolerate {}{}{}", taint.key, taint.value.empty() ? "" : "=", taint.value)};
+  return {"taint",
+          fmt::format("it does not tolerate {}{}{}", taint.key, taint.value.empty() ? "" : "=", taint.value)};
 }
 
 bool reports_state(const Taint& taint) {
@@ -22,7 +23,8 @@ std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId
   const Snapshot& snapshot = problem.snapshot();
   const Constraints& asks = problem.kind(kind).constraints;
   const Node& host = snapshot.nodes[node];
-  if (!wants(asks, host)) return Refusal{"node-affinity", "the node does not match its node selector or affinity"};
+  if (!wants(asks, host))
+    return Refusal{"node-affinity", "the node does not match its node selector or affinity"};
   for (const Taint& taint : host.taints) {
     if (taint.effect == TaintEffect::prefer_no_schedule || reports_state(taint)) continue;
     if (!tolerates(asks.tolerations, taint)) return refusal_by(taint);
@@ -31,7 +33,8 @@ std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId
     const auto volume = snapshot.volumes.find(claim);
     if (volume == snapshot.volumes.end()) continue;
     for (const NodeAffinity& reach : volume->second.reach) {
-      if (!reach.matches(host.name, host.labels)) return Refusal{"volume", "its volume is out of the node's reach"};
+      if (!reach.matches(host.name, host.labels))
+        return Refusal{"volume", "its volume is out of the node's reach"};
     }
   }
   return std::nullopt;

@@ -5,15 +5,15 @@
 #include "models/problem.hpp"
 #include "models/rule.hpp"
 
-// The fixed rules, which no move can alter: a node's state, selectors, taints and volumes. The problem folds them
-// into Problem::eligible. These functions say which one refuses.
+// The fixed rules, which no move can alter: a node's state, selectors, taints and volumes. The problem folds
+// them into Problem::eligible. These functions say which one refuses.
 
 namespace stowage {
 
 std::optional<Refusal> fixed_refusal(const Problem& problem, ClassId kind, NodeId node);
 
-/// The same for a pod that runs there already. A cordon, and the taints that only report a node's state, are no
-/// fault of its place.
+/// The same for a pod that runs there already. A cordon, and the taints that only report a node's state, are
+/// no fault of its place.
 std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId node);
 
 }  // namespace stowage

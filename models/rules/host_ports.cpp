@@ -25,7 +25,8 @@ class HostPorts final : public Cloned<HostPorts, Rule> {
   }
 
   bool broken_on(const Placement& placement, NodeId node) const override {
-    return std::ranges::any_of(placement.pods_on(node), [&](PodId pod) { return !admits(placement, pod, node); });
+    return std::ranges::any_of(placement.pods_on(node),
+                               [&](PodId pod) { return !admits(placement, pod, node); });
   }
 
  private:
@@ -33,7 +34,8 @@ class HostPorts final : public Cloned<HostPorts, Rule> {
     for (const HostPort& port : problem_->kind_of(pod).constraints.host_ports) {
       for (const PodId other : placement.pods_on(node)) {
         const auto clashes = [&](const HostPort& theirs) { return port.clashes(theirs); };
-        if (other != pod && std::ranges::any_of(problem_->kind_of(other).constraints.host_ports, clashes)) return &port;
+        if (other != pod && std::ranges::any_of(problem_->kind_of(other).constraints.host_ports, clashes))
+          return &port;
       }
     }
     return nullptr;

@@ -14,7 +14,9 @@ namespace {
 /// A Pending pod that could run nowhere is no demand.
 bool is_demand(const Problem& problem, const PodFacts& pod) {
   const auto could_run = [&](NodeId node) { return fits_alone(problem.sizes(), node, pod.kind); };
-  return pod.needs_node && (pod.home != no_node || (pod.movable && std::ranges::any_of(problem.eligible_nodes(pod.kind), could_run)));
+  return pod.needs_node &&
+         (pod.home != no_node ||
+          (pod.movable && std::ranges::any_of(problem.eligible_nodes(pod.kind), could_run)));
 }
 
 ReserveNeed need_for(const Problem& problem, int column) {
@@ -33,7 +35,8 @@ ReserveNeed need_for(const Problem& problem, int column) {
     }
     if (!is_demand(problem, pod)) continue;
     for (int period = 0; period < std::ssize(demand); ++period) {
-      demand[period] += curve < 0 ? sizes.mean_load(pod.kind, column) : sizes.amount_at(sizes.load(pod.kind, curve), curve, period);
+      demand[period] += curve < 0 ? sizes.mean_load(pod.kind, column)
+                                  : sizes.amount_at(sizes.load(pod.kind, curve), curve, period);
     }
   }
   need.required = std::min(std::ranges::max(demand) * (1 + problem.settings().limits.reserve),
@@ -44,14 +47,17 @@ ReserveNeed need_for(const Problem& problem, int column) {
 class Reserve final : public Cloned<Reserve, Rule> {
  public:
   Reserve(const Placement& start, std::vector<ReserveNeed> needs)
-      : needs_(std::make_shared<const std::vector<ReserveNeed>>(std::move(needs))), supplied_(needs_->size()) {
+      : needs_(std::make_shared<const std::vector<ReserveNeed>>(std::move(needs))),
+        supplied_(needs_->size()) {
     for (const NodeId node : start.kept_nodes()) count_kept(start, node, 1);
   }
 
   std::string_view name() const override { return "reserve"; }
   bool concerns(ClassId /*kind*/) const override { return false; }
   bool admits(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return true; }
-  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return ""; }
+  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override {
+    return "";
+  }
 
   void count_kept(const Placement& /*placement*/, NodeId node, int change) override {
     for (std::size_t i = 0; i < supplied_.size(); ++i) supplied_[i] += change * (*needs_)[i].supply[node];
@@ -65,7 +71,8 @@ class Reserve final : public Cloned<Reserve, Rule> {
     const ReserveNeed& need = (*needs_)[lacking];
     const std::string& resource = placement.problem().sizes().columns()[need.column].name;
     return fmt::format("the kept nodes supply {} of {}, and the reserve needs {}",
-                       describe_amount(resource, supplied_[lacking]), resource, describe_amount(resource, need.required));
+                       describe_amount(resource, supplied_[lacking]), resource,
+                       describe_amount(resource, need.required));
   }
 
  private:
@@ -86,7 +93,8 @@ std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
   std::vector<ReserveNeed> needs;
   if (problem.settings().limits.reserve <= 0) return needs;
   for (int column = 0; column < problem.sizes().width(); ++column) {
-    if (problem.sizes().columns()[column].kind != ResourceKind::other) needs.push_back(need_for(problem, column));
+    if (problem.sizes().columns()[column].kind != ResourceKind::other)
+      needs.push_back(need_for(problem, column));
   }
   return needs;
 }

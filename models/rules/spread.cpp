@@ -8,12 +8,14 @@
 namespace stowage {
 namespace {
 
-/// Hard topology spread. The scheduler checks only the domain that a pod enters, so a legal move can still raise
-/// the skew by draining another. Our own plans never end with a skew above both the limit and the snapshot's.
+/// Hard topology spread. The scheduler checks only the domain that a pod enters, so a legal move can still
+/// raise the skew by draining another. Our own plans never end with a skew above both the limit and the
+/// snapshot's.
 class HardSpread final : public Cloned<HardSpread, Rule> {
  public:
   HardSpread(const Placement& start, Spreads spreads) : spreads_(std::move(spreads)) {
-    for_each_placed(start, [&](PodId pod, NodeId node) { spreads_.count(start.problem().pod(pod).kind, node, 1); });
+    for_each_placed(start,
+                    [&](PodId pod, NodeId node) { spreads_.count(start.problem().pod(pod).kind, node, 1); });
     for (int id = 0; id < spreads_.size(); ++id) {
       tolerated_.push_back(std::max(spreads_.skew(id), spreads_.spread(id).max_skew));
     }

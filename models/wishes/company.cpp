@@ -31,7 +31,8 @@ class Company final : public Cloned<Company, Wishes> {
 std::unique_ptr<Wishes> wish_to_mend(const Placement& start, Relations::Kind kind) {
   const Relations empty(start.problem(), kind);
   Relations today = empty;
-  for_each_placed(start, [&](PodId pod, NodeId node) { today.count(start.problem().pod(pod).kind, node, 1); });
+  for_each_placed(start,
+                  [&](PodId pod, NodeId node) { today.count(start.problem().pod(pod).kind, node, 1); });
   return std::make_unique<Company>(empty, today.unmet());
 }
 

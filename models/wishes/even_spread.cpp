@@ -39,7 +39,8 @@ std::unique_ptr<Wishes> wish_for_soft_spread(const Placement& start) {
 std::unique_ptr<Wishes> wish_to_mend_spread(const Placement& start) {
   const Spreads empty(start.problem(), true);
   Spreads today = empty;
-  for_each_placed(start, [&](PodId pod, NodeId node) { today.count(start.problem().pod(pod).kind, node, 1); });
+  for_each_placed(start,
+                  [&](PodId pod, NodeId node) { today.count(start.problem().pod(pod).kind, node, 1); });
   int total = 0;
   for (int id = 0; id < today.size(); ++id) total += today.excess(id) > 0 ? today.spread(id).pods : 0;
   return std::make_unique<EvenSpread>(empty, total);

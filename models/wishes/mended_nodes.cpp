@@ -9,8 +9,8 @@
 namespace stowage {
 namespace {
 
-/// A wish for each pod that runs where its selectors, tolerations or volumes would not let it go, and for each
-/// node that is over its limits or holds pods that may not share it.
+/// A wish for each pod that runs where its selectors, tolerations or volumes would not let it go, and for
+/// each node that is over its limits or holds pods that may not share it.
 class MendedNodes final : public Cloned<MendedNodes, Wishes> {
  public:
   explicit MendedNodes(const Placement& start) : nodes_(start.problem().node_count()) {
@@ -77,7 +77,8 @@ class MendedNodes final : public Cloned<MendedNodes, Wishes> {
 
   bool broken(const Placement& placement, NodeId node) const {
     const auto breaks = [&](const auto& rule) { return rule->broken_on(placement, node); };
-    return placement.kept(node) && (overload(placement, node) > 0 || std::ranges::any_of(tables_->rules, breaks));
+    return placement.kept(node) &&
+           (overload(placement, node) > 0 || std::ranges::any_of(tables_->rules, breaks));
   }
 
   void touch(NodeId node) {
@@ -93,6 +94,8 @@ class MendedNodes final : public Cloned<MendedNodes, Wishes> {
 
 }  // namespace
 
-std::unique_ptr<Wishes> wish_to_mend_nodes(const Placement& start) { return std::make_unique<MendedNodes>(start); }
+std::unique_ptr<Wishes> wish_to_mend_nodes(const Placement& start) {
+  return std::make_unique<MendedNodes>(start);
+}
 
 }  // namespace stowage

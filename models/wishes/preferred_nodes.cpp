@@ -42,7 +42,8 @@ void add_soft_taints(const Problem& problem, ClassId kind, Taste& taste) {
   };
   if (std::ranges::none_of(problem.eligible_nodes(kind), discouraged)) return;
   ++taste.wishes;
-  for (NodeId node = 0; node < problem.node_count(); ++node) taste.unmet[node] += discouraged(node) ? 1.0F : 0.0F;
+  for (NodeId node = 0; node < problem.node_count(); ++node)
+    taste.unmet[node] += discouraged(node) ? 1.0F : 0.0F;
 }
 
 /// The wishes of movable pods about the node itself.

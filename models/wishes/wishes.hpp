@@ -30,8 +30,9 @@ std::unique_ptr<Wishes> wish_to_mend_affinity(const Placement& start);
 std::unique_ptr<Wishes> wish_to_mend_anti_affinity(const Placement& start);
 std::unique_ptr<Wishes> wish_to_mend_nodes(const Placement& start);
 
-inline constexpr std::array all_wishes = {wish_for_distinct_nodes,    wish_for_distinct_zones,    wish_for_preferred_nodes,
-                                          wish_for_preferred_company, wish_for_soft_spread,       wish_to_mend_spread,
-                                          wish_to_mend_affinity,      wish_to_mend_anti_affinity, wish_to_mend_nodes};
+inline constexpr std::array all_wishes = {
+    wish_for_distinct_nodes,    wish_for_distinct_zones,    wish_for_preferred_nodes,
+    wish_for_preferred_company, wish_for_soft_spread,       wish_to_mend_spread,
+    wish_to_mend_affinity,      wish_to_mend_anti_affinity, wish_to_mend_nodes};
 
 }  // namespace stowage

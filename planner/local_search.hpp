@@ -1,0 +1,37 @@
+#pragma once
+
+#include "planner/moves/exchanges.hpp"
+#include "planner/moves/packer.hpp"
+#include "planner/moves/reshaper.hpp"
+
+namespace stowage {
+
+/// Lowers the cost of a legal, settled state, and keeps it so. Pods that have no node are left without.
+class LocalSearch {
+ public:
+  /// `scale` is what a typical move costs: see `scale_of`.
+  LocalSearch(State& state, std::uint64_t seed, double scale);
+
+  Reshaper& reshaper() { return reshaper_; }
+
+  /// Simulated annealing over all the moves, until the meter is spent. It ends at the best state that it
+  /// noted. Without `reshape`, nodes are released or taken back only as single pods' moves have it.
+  void anneal(Meter& meter, bool reshape = true);
+
+  /// Makes the best of a sample of moves, if any lowers the cost.
+  bool step(const Meter& meter);
+
+ private:
+  double typical_rise();
+  void exchange_for(Work work, double temperature);
+  double threshold(double temperature);
+
+  State& state_;
+  Random random_;
+  double scale_;
+  Packer packer_;
+  Reshaper reshaper_;
+  Exchanges exchanges_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "planner/random.hpp"
+#include "planner/state.hpp"
+
+namespace stowage {
+
+/// Finds places for pods on the kept nodes, making room where there is none.
+///
+/// A pod that fits nowhere is *crowded* onto the node that it overfills least, under all other rules.
+/// `relieve` then trades pods between nodes until none is overfull. Until it succeeds the state is not a
+/// legal one.
+class Packer {
+ public:
+  /// `scale` is what a typical move costs: see `scale_of`.
+  Packer(State& state, Random& random, double scale);
+
+  /// A barred node is given no pod.
+  void bar(NodeId node, bool barred) { nodes_[node].barred = barred; }
+
+  /// An invited node is always among the candidates, until `reset`. It must be kept.
+  void invite(NodeId node) { invited_.push_back(node); }
+
+  /// The cheapest legal place, of about `candidates` tried, for a pod that has no node. `no_node` when there
+  /// is none.
+  NodeId best_fit(PodId pod, int candidates);
+
+  /// The same among the released nodes, all of which are tried.
+  NodeId best_released(PodId pod);
+
+  /// Puts a pod that has no node on its best fit, or else crowds it in. False when the rules allow neither.
+  bool place(PodId pod, int candidates);
+
+  /// Places pods that have no node, the bulkiest first. One that needs another's company waits for it.
+  bool place_all(std::vector<PodId> pods, int candidates);
+
+  /// Puts a pod on a node, whether or not it fits.
+  void crowd(PodId pod, NodeId node);
+
+  /// True once no node is overfull. Gives up when the meter is spent, or after `patience` work with no
+  /// progress.
+  bool relieve(Meter& meter, Work patience);
+
+  /// Moves a pod from one of the worst overfull nodes to where it fits, on a released node if need be.
+  bool spill();
+
+  /// The sum of the nodes' overloads, as of the last `relieve`.
+  double strain() const { return strain_; }
+  bool strained() const { return !strained_.empty(); }
+
+  /// Forgets the overfull and the invited nodes. Call it after reverting the state.
+  void reset();
+
+ private:
+  struct Slot {
+    double overload = 0;
+    int stalls = 0;
+    bool listed = false;
+    bool barred = false;
+  };
+
+  struct Trade {
+    Exchange exchange;
+    double score = 0;
+  };
+
+  template <typename Visit>
+  void for_candidates(PodId pod, int candidates, Visit visit);
+  bool open_to(PodId pod, NodeId node) const;
+  NodeId draw_partner(PodId pod);
+  void review(NodeId node);
+  void review_all();
+  void price_trades(PodId pod, NodeId from, NodeId to, Trade& best);
+  void ease(NodeId node);
+
+  State& state_;
+  Random& random_;
+  double scale_;
+  std::vector<Slot> nodes_;
+  std::vector<NodeId> strained_;
+  std::vector<NodeId> stalled_;
+  std::vector<NodeId> invited_;
+  double strain_ = 0;
+};
+
+}  // namespace stowage

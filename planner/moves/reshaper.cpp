@@ -1,0 +1,232 @@
+#include "planner/moves/reshaper.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "planner/moves/bulk.hpp"
+#include "planner/tune.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr int candidates_a_pod = 12;
+
+/// The requests that a node could still take.
+double room_on(const Placement& placement, NodeId node, int column) {
+  const Amount limit = placement.problem().sizes().limit(node)[column];
+  return placement.problem().node(node).takes_pods
+             ? static_cast<double>(std::max<Amount>(0, limit - placement.requested(node)[column]))
+             : 0;
+}
+
+}  // namespace
+
+Reshaper::Reshaper(State& state, Packer& packer, Random& random)
+    : state_(state), packer_(packer), random_(random), natives_(state.problem().node_count()) {
+  for (const PodId pod : state.problem().movable()) {
+    if (state.problem().pod(pod).home != no_node) natives_[state.problem().pod(pod).home].push_back(pod);
+  }
+}
+
+bool Reshaper::can_close(NodeId node) const {
+  const Problem& problem = state_.problem();
+  const auto holds = [&](PodId pod) { return problem.pod(pod).needs_node && !problem.pod(pod).movable; };
+  return !problem.node(node).pinned && std::ranges::none_of(state_.placement().pods_on(node), holds);
+}
+
+bool Reshaper::evacuate(NodeId node) {
+  const std::vector<PodId> pods = movable_on(state_.placement(), node);
+  state_.set_spare(node, false);
+  for (const PodId pod : pods) state_.lift(pod);
+  return packer_.place_all(pods, candidates_a_pod);
+}
+
+void Reshaper::take_back(NodeId node) {
+  state_.set_spare(node, true);
+  for (const PodId pod : natives_[node]) {
+    const NodeId from = state_.placement().node_of(pod);
+    if (from != node) state_.attempt({pod, from, node}, 0);
+  }
+}
+
+/// Nodes that were taken back stay only if they found a use, or the reserve needs them.
+void Reshaper::let_go(std::span<const NodeId> nodes) {
+  for (const NodeId node : nodes) {
+    const State::Mark start = state_.mark();
+    state_.set_spare(node, false);
+    if (!state_.settled()) state_.revert(start);
+  }
+}
+
+void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
+  const Problem& problem = state_.problem();
+  const State::Mark start = state_.mark();
+  std::vector<NodeId> opened;
+  std::vector<std::pair<double, NodeId>> closing;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (keep[node] && !state_.placement().kept(node)) opened.push_back(node);
+    if (keep[node] || !state_.placement().kept(node) || !can_close(node)) continue;
+    double bulkiest = 0;
+    for (const PodId pod : movable_on(state_.placement(), node))
+      bulkiest = std::max(bulkiest, bulk_of(problem, pod));
+    closing.emplace_back(-bulkiest, node);
+    packer_.bar(node, true);
+  }
+  for (const NodeId node : opened) take_back(node);
+  std::ranges::sort(closing);
+  // Only the clock cuts this short: half of it would be work thrown away.
+  Meter clock = meter.errand(std::numeric_limits<Work>::max());
+  for (const auto& [bulk, node] : closing) {
+    const State::Mark before = state_.mark();
+    if (!clock.spent() && evacuate(node) && state_.settled()) continue;
+    state_.revert(before);
+    packer_.bar(node, false);
+  }
+
+  const double pods_a_node = static_cast<double>(problem.movable().size()) /
+                             static_cast<double>(state_.placement().kept_nodes().size() + 1);
+  const auto patience =
+      static_cast<Work>(TUNE("patience", 10) * static_cast<double>(problem.movable().size())) + 2000;
+  bool sound = true;
+  while (sound && !packer_.relieve(meter, patience)) {
+    int spills =
+        meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (TUNE("spill", 1) * pods_a_node + 1));
+    for (int failures = 0; sound && spills > 0 && packer_.strained();) {
+      const bool spilled = packer_.spill();
+      spills -= spilled ? 1 : 0;
+      sound = spilled || ++failures < 8;
+    }
+  }
+  packer_.reset();
+  for (const auto& [bulk, node] : closing) packer_.bar(node, false);
+  if (sound) {
+    let_go(opened);
+  } else {
+    state_.revert(start);
+  }
+}
+
+bool Reshaper::attempt(std::span<const NodeId> close, std::span<const NodeId> open, double threshold,
+                       const Meter& meter) {
+  const double before = state_.cost();
+  const State::Mark start = state_.mark();
+  int displaced = 0;
+  for (const NodeId node : close) {
+    packer_.bar(node, true);
+    displaced += state_.placement().tenants(node);
+  }
+  for (const NodeId node : open) {
+    take_back(node);
+    packer_.invite(node);
+  }
+  bool good = std::ranges::all_of(close, [&](NodeId node) { return evacuate(node); }) && state_.settled();
+  if (good && packer_.strained()) {
+    // Making room only adds to the cost, so a trade that is too dear already is not worth it.
+    const auto patience = static_cast<Work>(TUNE("small", 600) * (displaced + 2));
+    Meter errand = meter.errand(20 * patience);
+    good = state_.cost() - before < threshold && packer_.relieve(errand, patience);
+  }
+  packer_.reset();
+  for (const NodeId node : close) packer_.bar(node, false);
+  if (good) let_go(open);
+  if (good && state_.cost() - before < threshold) return true;
+  state_.revert(start);
+  return false;
+}
+
+void Reshaper::count_free_room() {
+  const Problem& problem = state_.problem();
+  const Placement& placement = state_.placement();
+  free_.assign(problem.sizes().width(), 0);
+  released_.clear();
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (!placement.kept(node)) {
+      if (problem.node(node).grade != Grade::fatal) released_.push_back(node);
+      continue;
+    }
+    for (int column = 0; column < std::ssize(free_); ++column)
+      free_[column] += room_on(placement, node, column);
+  }
+  state_.work() += problem.node_count() / 4;
+}
+
+bool Reshaper::room_remains(std::span<const NodeId> close, std::span<const NodeId> open) const {
+  const Problem& problem = state_.problem();
+  const Placement& placement = state_.placement();
+  for (int column = 0; column < std::ssize(free_); ++column) {
+    double left = free_[column];
+    for (const NodeId node : open) left += static_cast<double>(problem.sizes().limit(node)[column]);
+    for (const NodeId node : close) {
+      left -= room_on(placement, node, column);
+      for (const PodId pod : placement.pods_on(node)) {
+        if (problem.pod(pod).movable)
+          left -= static_cast<double>(problem.sizes().request(problem.pod(pod).kind)[column]);
+      }
+    }
+    if (left < 0) return false;
+  }
+  return true;
+}
+
+/// The better of a few: a node that is dear for the pods that would have to leave it.
+NodeId Reshaper::draw_to_close() {
+  const Placement& placement = state_.placement();
+  NodeId best = no_node;
+  double most = -1;
+  for (int draws = 1 << random_.below(6); draws > 0; --draws) {
+    const NodeId node = random_.pick(placement.kept_nodes());
+    const double at_home = placement.tenants(node) - 0.8 * placement.arrivals(node);
+    const double appeal = state_.problem().node(node).price / (1 + std::max(at_home, 0.0));
+    if (appeal > most && can_close(node)) {
+      best = node;
+      most = appeal;
+    }
+  }
+  return best;
+}
+
+/// The better of a few: a node that is cheap for the pods that could come back to it.
+NodeId Reshaper::draw_to_open() {
+  NodeId best = no_node;
+  double least = std::numeric_limits<double>::infinity();
+  for (int draws = 1 << random_.below(4); draws > 0; --draws) {
+    const NodeId node = random_.pick(released_);
+    const double dearness =
+        state_.problem().node(node).price / static_cast<double>(1 + natives_[node].size());
+    if (dearness < least) {
+      best = node;
+      least = dearness;
+    }
+  }
+  return best;
+}
+
+bool Reshaper::attempt_any(double threshold, const Meter& meter) {
+  if (state_.placement().kept_nodes().empty()) return false;
+  count_free_room();
+  std::vector<NodeId> close;
+  std::vector<NodeId> open;
+  const auto add_new = [](std::vector<NodeId>& nodes, NodeId node) {
+    if (node != no_node && std::ranges::find(nodes, node) == nodes.end()) nodes.push_back(node);
+  };
+  for (int draw = 0; draw < 40; ++draw) {
+    close.clear();
+    open.clear();
+    state_.work() += 8;
+    for (int i = random_.pick(std::array{0, 1, 1, 1, 1, 2, 2, 3}); i > 0; --i)
+      add_new(close, draw_to_close());
+    for (int i = random_.pick(std::array{0, 0, 1, 1, 1, 1, 2, 3}); i > 0 && !released_.empty(); --i) {
+      add_new(open, draw_to_open());
+    }
+    if ((close.empty() && open.empty()) || !room_remains(close, open)) continue;
+    double price = 0;
+    for (const NodeId node : open) price += state_.problem().node(node).price;
+    for (const NodeId node : close) price -= state_.problem().node(node).price;
+    if (price > 0 && !close.empty() && !random_.one_in(8)) continue;
+    return attempt(close, open, threshold, meter);
+  }
+  return false;
+}
+
+}  // namespace stowage

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "planner/moves/packer.hpp"
+
+namespace stowage {
+
+/// The moves that change which nodes are kept: empty a node, take one back, and trade some for others.
+class Reshaper {
+ public:
+  Reshaper(State& state, Packer& packer, Random& random);
+
+  /// Makes the kept nodes those of `keep`, as nearly as the rules, the room and the meter allow.
+  void steer_to(const std::vector<bool>& keep, Meter& meter);
+
+  /// Releases `close` and takes back `open`, if that is legal and adds less than `threshold` to the cost.
+  bool attempt(std::span<const NodeId> close, std::span<const NodeId> open, double threshold,
+               const Meter& meter);
+
+  /// Draws a promising trade and attempts it.
+  bool attempt_any(double threshold, const Meter& meter);
+
+  /// Whether nothing held keeps the node.
+  bool can_close(NodeId node) const;
+
+ private:
+  bool evacuate(NodeId node);
+  void take_back(NodeId node);
+  void let_go(std::span<const NodeId> nodes);
+  NodeId draw_to_close();
+  NodeId draw_to_open();
+  void count_free_room();
+  bool room_remains(std::span<const NodeId> close, std::span<const NodeId> open) const;
+
+  State& state_;
+  Packer& packer_;
+  Random& random_;
+  std::vector<std::vector<PodId>> natives_;  ///< By node: the movable pods whose home it is.
+  std::vector<double> free_;                 ///< By column, on the kept nodes.
+  std::vector<NodeId> released_;             ///< Those that could be of use.
+};
+
+}  // namespace stowage

@@ -1,0 +1,97 @@
+#include "planner/outcome.hpp"
+
+#include <map>
+#include <utility>
+
+namespace stowage {
+namespace {
+
+std::vector<NodeId> homes_of(const Problem& problem) {
+  std::vector<NodeId> homes(problem.pod_count());
+  for (PodId pod = 0; pod < problem.pod_count(); ++pod) homes[pod] = problem.pod(pod).home;
+  return homes;
+}
+
+void count_duties(const Placement& end, Outcome& outcome) {
+  const Problem& problem = end.problem();
+  std::map<std::int32_t, int, std::greater<>> pending;
+  for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
+    const PodFacts& facts = problem.pod(pod);
+    const NodeId node = end.node_of(pod);
+    if (facts.home == no_node && !problem.kind(facts.kind).terminating) {
+      pending[problem.snapshot().pods[pod].priority] += node == no_node ? 1 : 0;
+      if (node == no_node) outcome.steps.left_pending.push_back(pod);
+    } else if (facts.movable && problem.node(node).grade == Grade::fatal) {
+      outcome.steps.left_on_fatal_nodes.push_back(pod);
+    }
+  }
+  outcome.summary.left_pending = static_cast<int>(outcome.steps.left_pending.size());
+  outcome.summary.left_on_fatal_nodes = static_cast<int>(outcome.steps.left_on_fatal_nodes.size());
+  for (const auto& [priority, left] : pending) outcome.undone.push_back(left);
+  outcome.undone.push_back(outcome.summary.left_on_fatal_nodes);
+}
+
+}  // namespace
+
+bool under_floor(const Placement& placement, NodeId node) {
+  const Sizes& sizes = placement.problem().sizes();
+  const double floor = placement.problem().settings().limits.floor;
+  for (int column = 0; column < sizes.width() && floor > 0; ++column) {
+    const auto supply = static_cast<double>(sizes.allocatable(node)[column]);
+    if (sizes.columns()[column].kind == ResourceKind::other || supply == 0) continue;
+    if (placement.peak_load(node, column) >= floor * supply) return false;
+  }
+  return floor > 0;
+}
+
+Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
+                 std::vector<std::vector<PlanSteps::Step>> waves) {
+  const Problem& problem = model.problem();
+  Outcome outcome{{std::move(cleanup), std::move(waves)}};
+  PlanSummary& summary = outcome.summary;
+  summary.objectives = model.score(end);
+  summary.objectives[Objective::loss] = 0;
+  summary.waves = static_cast<int>(outcome.steps.waves.size());
+  std::vector<NodeId> node_of = homes_of(problem);
+  for (const auto& wave : outcome.steps.waves) {
+    for (const auto [pod, to] : wave) {
+      const NodeId from = std::exchange(node_of[pod], to);
+      if (from == no_node) continue;
+      ++summary.moves;
+      summary.objectives[Objective::loss] += problem.loss(pod, from, to);
+    }
+  }
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (!end.kept(node)) outcome.steps.release.push_back(node);
+    if (end.kept(node) && under_floor(end, node)) outcome.steps.under_floor.push_back(node);
+  }
+  summary.nodes = static_cast<int>(end.kept_nodes().size());
+  count_duties(end, outcome);
+  return outcome;
+}
+
+Outcome do_nothing(const Model& model) {
+  Placement today = model.start();
+  for (NodeId node = 0; node < model.problem().node_count(); ++node) today.set_spare(node, true);
+  return conclude(model, today, {}, {});
+}
+
+Layout end_of(const Problem& problem, const PlanSteps& steps) {
+  Layout layout{homes_of(problem)};
+  for (const PodId pod : steps.cleanup) layout.node_of[pod] = no_node;
+  for (const auto& wave : steps.waves) {
+    for (const auto [pod, to] : wave) layout.node_of[pod] = to;
+  }
+  std::vector<bool> accounted_for(problem.node_count());
+  for (const NodeId node : steps.release) accounted_for[node] = true;
+  for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
+    if (problem.pod(pod).needs_node && layout.node_of[pod] != no_node)
+      accounted_for[layout.node_of[pod]] = true;
+  }
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (!accounted_for[node] && !problem.node(node).pinned) layout.spare.push_back(node);
+  }
+  return layout;
+}
+
+}  // namespace stowage

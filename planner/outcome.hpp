@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "cluster/run.hpp"
+#include "planner/state.hpp"
+
+namespace stowage {
+
+/// A plan with its exact scores.
+struct Outcome {
+  PlanSteps steps;
+  PlanSummary summary;  ///< Its id is not set.
+
+  /// What it leaves undone: Pending pods at each priority from the highest down, and then movable pods on
+  /// fatal nodes. Of two plans for one problem, the one that is less in lexical order does its duties better.
+  std::vector<int> undone;
+
+  bool operator==(const Outcome&) const = default;
+};
+
+/// Scores the plan that has `cleanup` and `waves` and ends as `end`.
+Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
+                 std::vector<std::vector<PlanSteps::Step>> waves);
+
+/// The plan that moves nothing and releases nothing.
+Outcome do_nothing(const Model& model);
+
+/// Where a plan ends.
+Layout end_of(const Problem& problem, const PlanSteps& steps);
+
+/// Whether a node's busiest resource stays under the floor.
+bool under_floor(const Placement& placement, NodeId node);
+
+}  // namespace stowage

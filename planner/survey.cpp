@@ -1,0 +1,100 @@
+#include "planner/survey.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+std::optional<Blocker> own_blocker(const Node& node) {
+  if (node.control_plane) return Blocker{node.name, "", "control-plane"};
+  if (node.scale_down_disabled || node.do_not_disrupt) return Blocker{node.name, "", "opted-out"};
+  return std::nullopt;
+}
+
+std::optional<Hold> blocking_hold(const Problem& problem, PodId id) {
+  const PodFacts& facts = problem.pod(id);
+  const Pod& pod = problem.snapshot().pods[id];
+  if (facts.home == no_node || facts.movable) return std::nullopt;
+  if (pod.controller == Controller::stateful_set && !problem.snapshot().nodes[facts.home].ready)
+    return Hold::unreachable;
+  if (!facts.needs_node) return std::nullopt;
+  return problem.holds().on(pod, problem.kind(facts.kind)).front();
+}
+
+}  // namespace
+
+std::vector<Blocker> blockers_of(const Problem& problem) {
+  const Snapshot& snapshot = problem.snapshot();
+  std::vector<std::optional<std::pair<Hold, PodId>>> firmest(problem.node_count());
+  for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
+    const auto hold = blocking_hold(problem, pod);
+    if (!hold) continue;
+    auto& known = firmest[problem.pod(pod).home];
+    if (!known || (can_be_lifted(known->first) && !can_be_lifted(*hold))) known = {*hold, pod};
+  }
+  std::vector<Blocker> blockers;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (auto own = own_blocker(snapshot.nodes[node])) {
+      blockers.push_back(std::move(*own));
+    } else if (firmest[node]) {
+      const auto [hold, pod] = *firmest[node];
+      blockers.push_back({snapshot.nodes[node].name, snapshot.pods[pod].name, std::string(name_of(hold)),
+                          problem.holds().detail(hold, snapshot.pods[pod], problem.kind_of(pod))});
+    }
+  }
+  return blockers;
+}
+
+std::vector<Objective> constant_objectives(const Model& model) {
+  std::vector<Objective> constant;
+  for (const Objective objective : all_objectives) {
+    if (!model.term(objective).varies()) constant.push_back(objective);
+  }
+  return constant;
+}
+
+bool has_relative_prices(const Snapshot& snapshot) {
+  return std::ranges::none_of(snapshot.nodes, [](const Node& node) { return node.price.has_value(); });
+}
+
+std::vector<std::string> warnings_about(const Problem& problem) {
+  const Snapshot& snapshot = problem.snapshot();
+  const Limits& limits = problem.settings().limits;
+  std::vector<std::string> warnings;
+  for (const Sizes::Column& column : problem.sizes().columns()) {
+    const double overcommit = limits.overcommit.of(column.kind, 1);
+    if (overcommit == 1) continue;
+    if (snapshot.source == Snapshot::Source::kubernetes) {
+      warnings.push_back(
+          fmt::format("limits.overcommit is ignored for {}: Kubernetes would refuse it", column.name));
+    } else if (column.curve < 0 && overcommit > limits.ceiling.of(column.kind, 1)) {
+      warnings.push_back(
+          fmt::format("{} has no usage or forecast, so load equals requests and limits.ceiling stops it "
+                      "before limits.overcommit does",
+                      column.name));
+    }
+  }
+  const auto unpriced = std::ranges::count_if(snapshot.nodes, [](const Node& node) { return !node.price; });
+  if (unpriced > 0 && unpriced < problem.node_count()) {
+    warnings.push_back(
+        fmt::format("{} of {} nodes have no price, and are priced by the `prices` setting, which may be in "
+                    "other units than the rest",
+                    unpriced, problem.node_count()));
+  }
+  return warnings;
+}
+
+Roster roster_of(const Problem& problem) {
+  Roster roster;
+  for (const Node& node : problem.snapshot().nodes) roster.nodes.push_back(node.name);
+  for (PodId id = 0; id < problem.pod_count(); ++id) {
+    const Pod& pod = problem.snapshot().pods[id];
+    roster.pods.push_back({pod.name, pod.uid, pod.workload, problem.pod(id).home});
+  }
+  return roster;
+}
+
+}  // namespace stowage

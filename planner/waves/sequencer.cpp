@@ -1,0 +1,163 @@
+#include "planner/waves/sequencer.hpp"
+
+#include <algorithm>
+
+#include "planner/moves/bulk.hpp"
+#include "planner/waves/deadlocks.hpp"
+#include "planner/waves/rematch.hpp"
+#include "planner/waves/wave_builder.hpp"
+
+namespace stowage {
+namespace {
+
+class Sequencer {
+ public:
+  Sequencer(const Model& model, const Layout& end)
+      : model_(model),
+        problem_(model.problem()),
+        state_(model),
+        end_(end),
+        target_(end.node_of),
+        detours_(problem_.pod_count()),
+        incoming_(problem_.node_count()),
+        wanted_(problem_.node_count()) {
+    state_.set_all_spare(true);
+    for (NodeId node = 0; node < problem_.node_count(); ++node) wanted_[node] = problem_.node(node).pinned;
+    for (const NodeId node : end.spare) wanted_[node] = true;
+    for (PodId pod = 0; pod < problem_.pod_count(); ++pod) {
+      if (target_[pod] != no_node && problem_.pod(pod).needs_node) wanted_[target_[pod]] = true;
+      if (target_[pod] == problem_.pod(pod).home) continue;
+      (target_[pod] == no_node ? cleanup_ : waiting_).push_back(pod);
+    }
+    for (const PodId pod : cleanup_) state_.lift(pod);
+    sort_by_bulk(problem_, waiting_);
+  }
+
+  void run() {
+    while (!waiting_.empty()) {
+      WaveBuilder wave(state_);
+      const std::vector<PodId> blocked = add_direct_moves(wave);
+      if (wave.size() * 16 < blocked.size()) {
+        break_deadlocks(state_, blocked, target_, [&](PodId pod) { return step_aside(wave, pod); });
+      }
+      if (wave.size() == 0) {
+        for (const PodId pod : blocked) rescue(wave, pod);
+      }
+      if (wave.size() == 0) break;
+      waves_.push_back(wave.finish());
+      std::erase_if(waiting_, [&](PodId pod) { return state_.placement().node_of(pod) == target_[pod]; });
+    }
+    state_.set_all_spare(false);
+    for (const NodeId node : end_.spare) state_.set_spare(node, true);
+    // A dropped move may have left a node empty that the reserve counted on.
+    for (NodeId node = 0; node < problem_.node_count() && !state_.settled(); ++node) {
+      if (wanted_[node]) state_.set_spare(node, true);
+    }
+  }
+
+  const State& state() const { return state_; }
+  Outcome outcome() { return conclude(model_, state_.placement(), std::move(cleanup_), std::move(waves_)); }
+
+ private:
+  /// Returns the pods that their workloads could spare but their targets refused.
+  std::vector<PodId> add_direct_moves(WaveBuilder& wave) {
+    std::vector<PodId> blocked = waiting_;
+    // One step can clear the way for another in the same wave, by affinity or spread.
+    for (int pass = 0; pass < 3; ++pass) {
+      const std::size_t before = wave.size();
+      std::erase_if(blocked, [&](PodId pod) { return !wave.can_spare(pod) || wave.add(pod, target_[pod]); });
+      if (wave.size() == before) break;
+    }
+    std::erase_if(blocked, [&](PodId pod) { return !wave.can_spare(pod); });
+    std::ranges::fill(incoming_, 0);
+    for (const PodId pod : waiting_)
+      incoming_[target_[pod]] += state_.placement().node_of(pod) != target_[pod] ? 1 : 0;
+    return blocked;
+  }
+
+  /// Adds a step to some eligible node that `suits`, in the pod's own zone if it can. Returns that node.
+  template <typename Suits>
+  NodeId add_anywhere(WaveBuilder& wave, PodId pod, Suits suits) {
+    const std::span<const NodeId> nodes = problem_.eligible_nodes(problem_.pod(pod).kind);
+    const NodeId from = state_.placement().node_of(pod);
+    for (const bool near : {true, false}) {
+      for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const NodeId node = nodes[(cursor_ + i) % nodes.size()];
+        const bool is_near = from == no_node || problem_.node(node).zone == problem_.node(from).zone;
+        if (is_near != near || !suits(node) || !wave.add(pod, node)) continue;
+        cursor_ += i;
+        return node;
+      }
+    }
+    return no_node;
+  }
+
+  bool step_aside(WaveBuilder& wave, PodId pod) {
+    if (detours_[pod] >= 1 || problem_.pod(pod).ghost != no_pod || !wave.can_spare(pod)) return false;
+    // A pod could not be evicted again from an opted-out node.
+    const auto usable = [&](NodeId node) {
+      return node != target_[pod] && !problem_.snapshot().nodes[node].do_not_disrupt;
+    };
+    const bool moved =
+        add_anywhere(wave, pod, [&](NodeId node) { return incoming_[node] == 0 && usable(node); }) !=
+            no_node ||
+        add_anywhere(wave, pod, usable) != no_node;
+    detours_[pod] += moved ? 1 : 0;
+    return moved;
+  }
+
+  /// Finds another target for a pod that cannot reach its own, and that is a duty or on a node to be
+  /// released.
+  void rescue(WaveBuilder& wave, PodId pod) {
+    const NodeId from = state_.placement().node_of(pod);
+    const bool duty = from == no_node || problem_.node(from).grade == Grade::fatal;
+    if ((!duty && wanted_[from]) || !wave.can_spare(pod)) return;
+    NodeId to = add_anywhere(wave, pod, [&](NodeId node) { return wanted_[node]; });
+    if (to == no_node && duty) to = add_anywhere(wave, pod, [](NodeId) { return true; });
+    if (to != no_node) target_[pod] = to;
+  }
+
+  const Model& model_;
+  const Problem& problem_;
+  State state_;
+  const Layout& end_;
+  std::vector<NodeId> target_;
+  std::vector<int> detours_;
+  std::vector<int> incoming_;  ///< By node: the pods that have yet to arrive.
+  std::vector<bool> wanted_;   ///< By node: kept in the end state.
+  std::vector<PodId> cleanup_;
+  std::vector<PodId> waiting_;
+  std::vector<std::vector<PlanSteps::Step>> waves_;
+  std::size_t cursor_ = 0;
+};
+
+/// Sends home the pods that an unsettled rule blames. False when there are none.
+bool withdraw_blamed(const State& reached, Layout& end) {
+  const Problem& problem = reached.problem();
+  bool any = false;
+  for (const auto& rule : reached.rules()) {
+    if (rule->settled(reached.placement())) continue;
+    for (const PodId pod : problem.movable()) {
+      const PodFacts& facts = problem.pod(pod);
+      if (end.node_of[pod] == facts.home || !rule->blames(facts.kind)) continue;
+      end.node_of[pod] = facts.home;
+      any = true;
+    }
+  }
+  return any;
+}
+
+}  // namespace
+
+std::optional<Outcome> sequence(const Model& model, Layout end) {
+  rematch(model.problem(), end);
+  for (int attempt = 0; attempt < 4; ++attempt) {
+    Sequencer sequencer(model, end);
+    sequencer.run();
+    if (sequencer.state().settled()) return sequencer.outcome();
+    if (!withdraw_blamed(sequencer.state(), end)) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace stowage
