@@ -57,6 +57,24 @@ void mirror_as_label(const CsvTable& table, const InventoryColumns& columns, con
   value = label->second;
 }
 
+/// "WEB" beside "web" is more likely a slip than a second name, but to merge them would be a guess.
+template <typename Item>
+void warn_of_near_twins(const std::vector<Item>& items, std::string Item::* member, std::string_view what,
+                        std::vector<std::string>& warnings) {
+  std::unordered_set<std::string_view> spellings;
+  std::unordered_set<std::string> names;
+  Tally twins;
+  for (const Item& item : items) {
+    const std::string_view spelling = item.*member;
+    if (!spellings.insert(spelling).second) continue;
+    if (!names.insert(lower_case(spelling.substr(0, spelling.find_last_not_of('.') + 1))).second)
+      twins.add(spelling);
+  }
+  twins.warn(
+      warnings,
+      fmt::format("{} kept apart from others that differ only in letter case or a final period", what));
+}
+
 bool is_essential(std::string_view resource) { return resource == "cpu" || resource == "memory"; }
 
 }  // namespace
@@ -97,16 +115,20 @@ void CsvInventory::add_pods(CsvTable& table) {
   Tally unsized;
   while (columns.next(warnings_)) {
     Pod& pod = snapshot_.pods.emplace_back(read_pod(table, columns));
-    for (const auto& [column, resource] : columns.resources()) {
-      if (!is_essential(resource.resource) || !table.blank(column)) continue;
+    const auto lacks = [&](const auto& each) {
+      return is_essential(each.second.resource) && table.blank(each.first);
+    };
+    // A note under the table has no amount of any resource.
+    if (std::ranges::any_of(columns.resources(), lacks) ||
+        (pod.requests.empty() && pod.workload.empty() && pod.node.empty())) {
       unsized.add(pod.name);
-      break;
     }
     std::erase_if(pod.requests,
                   [&](const auto& each) { return each.second == 0 || ignored.contains(each.first); });
     if (supplied_.contains("pods")) pod.requests.try_emplace("pods", one_pod);
   }
-  unsized.warn(warnings_, table.file() + ": pods with an empty cpu or memory cell, which requests none");
+  unsized.warn(warnings_,
+               table.file() + ": pods with an empty cpu or memory cell or only a name, which request none");
 }
 
 /// The columns of numbers that no node has. Those that are evidently resources are errors.
@@ -195,6 +217,8 @@ std::set<std::string> CsvInventory::unrequested() const {
 Snapshot CsvInventory::finish() && {
   std::ranges::sort(snapshot_.nodes, {}, &Node::name);
   std::ranges::sort(snapshot_.pods, {}, &Pod::name);
+  warn_of_near_twins(snapshot_.nodes, &Node::zone, "zones", warnings_);
+  warn_of_near_twins(snapshot_.pods, &Pod::workload, "workloads", warnings_);
   give_each_pod_a_workload();
   check_selectors();
   Tally unpriced;

@@ -10,6 +10,7 @@ namespace {
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 bool is_comment(std::string_view rest) {
+  if (rest.starts_with("```")) return true;
   if (!rest.starts_with('#')) return false;
   return rest.size() == 1 || rest[1] == ' ' || rest[1] == '#' || is_line_end(rest[1]);
 }

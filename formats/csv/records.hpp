@@ -11,7 +11,7 @@ namespace stowage {
 inline constexpr std::size_t max_csv_columns = 1'000'000;
 
 /// Splits text into records and cells as RFC 4180 does, with any line ending. Cells are trimmed and
-/// unguarded. Empty records, and comments that start with "# ", are passed over.
+/// unguarded. Empty records, comments that start with "# " and Markdown's code fences are passed over.
 class CsvRecords {
  public:
   /// A place between records.

@@ -43,6 +43,7 @@ TEST(CsvTable, ReadsATableHoweverItWasSaved) {
            "Node\nnode,unit_price\na,1.5\nb,2000\n",
            " NODE , Unit Price \n a\u00a0,\t1.5\nb , +2000\n",
            "# prices\nnode,unit_price\na,1.5\n# c,3\nnode,unit_price\n=\"b\",2000\n",
+           "```csv\nnode,unit_price\na,1.5\nb,2000\n```\n",
            ",unit_price,node\n0,1.5,a\n1,2000.0,b\n",
        }) {
     EXPECT_EQ(prices_in(text), (Rows{{"a", 1.5}, {"b", 2000}})) << text;
