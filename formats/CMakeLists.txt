@@ -34,4 +34,9 @@ stowage_library(formats
     simdjson::simdjson
     ZLIB::ZLIB)
 
+add_subdirectory(config)
 add_subdirectory(csv)
+add_subdirectory(document)
+add_subdirectory(output)
+add_subdirectory(plan)
+add_subdirectory(run)

@@ -22,4 +22,8 @@ stowage_tests(formats
   LINKS
     ZLIB::ZLIB)
 
+add_subdirectory(config)
 add_subdirectory(csv)
+add_subdirectory(output)
+add_subdirectory(plan)
+add_subdirectory(run)

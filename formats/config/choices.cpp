@@ -1,0 +1,101 @@
+#include "formats/config/choices.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "formats/csv/field.hpp"
+
+namespace stowage {
+namespace {
+
+using Kind = JsonValue::Kind;
+
+constexpr std::string_view cleanup_name = "cleanup";
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> parts;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    if (const auto part = trimmed(text.substr(0, end)); !part.empty()) parts.push_back(part);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+void allow(Allowances& allowances, std::string_view name, const JsonField& field) {
+  const auto* found = std::ranges::find(hold_names, folded(name), folded);
+  const auto hold = static_cast<Hold>(found - hold_names.begin());
+  if (folded(name) == cleanup_name) {
+    allowances.cleanup = true;
+  } else if (found != hold_names.end() && can_be_lifted(hold)) {
+    allowances.holds.insert(hold);
+  } else {
+    std::vector<std::string_view> known = {cleanup_name};
+    for (std::size_t i = 0; i < hold_names.size(); ++i) {
+      if (can_be_lifted(static_cast<Hold>(i))) known.push_back(hold_names[i]);
+    }
+    field.fail_key(found == hold_names.end()
+                       ? fmt::format("\"{:.80}\" is not known; {}", name, suggest(name, known))
+                       : fmt::format("\"{}\" is a hold that cannot be lifted; expected one of {}", *found,
+                                     fmt::join(known, ", ")));
+  }
+}
+
+template <typename BindNumber>
+Binding by_objective(Objectives& numbers, BindNumber bind_number) {
+  std::vector<bind::Member> members;
+  members.reserve(objective_count);
+  for (const Objective each : all_objectives) members.push_back({name_of(each), bind_number(numbers[each])});
+  return bind::object(std::move(members));
+}
+
+/// "resource=3,loss=1" as the map that it stands for.
+JsonValue expanded(const JsonField& field) {
+  JsonValue map{Kind::object};
+  for (const std::string_view part : split(field.text(), ",;")) {
+    const std::size_t sign = part.find('=');
+    if (sign == std::string_view::npos) field.fail("is not a list such as resource=3,loss=0.5");
+    map.items.push_back(
+        {Kind::string, std::string(part.substr(sign + 1)), {}, std::string(trimmed(part.substr(0, sign)))});
+  }
+  return map;
+}
+
+}  // namespace
+
+Binding bind_allowances(Allowances& allowances) {
+  return {[&allowances](const JsonField& field) {
+            for (const JsonField& item : field.is(Kind::string) ? std::vector{field} : field.items()) {
+              for (const auto name : split(item.text(), ",; ")) allow(allowances, name, item);
+            }
+          },
+          [&allowances] {
+            JsonValue names{Kind::list};
+            for (const Hold hold : allowances.holds)
+              names.items.push_back({Kind::string, std::string(name_of(hold))});
+            if (allowances.cleanup) names.items.push_back({Kind::string, std::string(cleanup_name)});
+            return names;
+          }};
+}
+
+Binding bind_weights(Objectives& weights) {
+  const Binding map = by_objective(weights, [](double& weight) { return bind::number(weight, {0, 1e12}); });
+  return {[map](const JsonField& field) {
+            if (!field.is(Kind::string)) return map.read(field);
+            const std::string place = field.place();
+            map.read(JsonField(expanded(field), place));
+          },
+          map.write};
+}
+
+Binding bind_strategy(Objectives& weights) {
+  return bind::checked(bind_weights(weights), [&weights] {
+    return weights == Objectives{} ? "needs a weight above 0, as in resource=3,loss=1" : "";
+  });
+}
+
+Binding bind_scores(Objectives& scores) { return by_objective(scores, bind::measured); }
+
+}  // namespace stowage

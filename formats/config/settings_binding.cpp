@@ -1,0 +1,139 @@
+#include "formats/config/settings_binding.hpp"
+
+#include <fmt/format.h>
+
+#include "formats/config/choices.hpp"
+
+namespace stowage {
+namespace {
+
+using bind::number;
+using bind::object;
+using bind::Range;
+using Kind = JsonValue::Kind;
+
+constexpr Range share{0, 1, bind::Suffix::percent};
+constexpr Range seconds{0, 1e9, bind::Suffix::duration};
+constexpr Range rate{0, 1e9};
+constexpr Range log_odds{-1e6, 1e6};
+
+template <typename Item, typename BindItem>
+Binding by_resource(PerResource<Item>& items, BindItem bind_item) {
+  return object({{"cpu", bind_item(items.cpu)},
+                 {"memory", bind_item(items.memory)},
+                 {"storage", bind_item(items.storage)},
+                 {"gpu", bind_item(items.gpu)}});
+}
+
+/// A map by resource, or one number for all.
+Binding numbers_by_resource(PerResource<double>& numbers, Range range) {
+  const Binding map = by_resource(numbers, [range](double& each) { return number(each, range); });
+  return {[&numbers, map, range](const JsonField& field) {
+            if (field.is(Kind::object) || field.is(Kind::null)) return map.read(field);
+            double all = 0;
+            number(all, range).read(field);
+            numbers = {all, all, all, all};
+          },
+          map.write};
+}
+
+Binding bind_limits(Limits& limits) {
+  return object({{"ceiling", numbers_by_resource(limits.ceiling, {0.01, 10, bind::Suffix::percent})},
+                 {"overcommit", numbers_by_resource(limits.overcommit, {0.01, 100, bind::Suffix::percent})},
+                 {"floor", number(limits.floor, share)},
+                 {"reserve", number(limits.reserve, share)},
+                 {"terminating_share", number(limits.terminating_share, share)},
+                 {"slow_start_seconds", number(limits.slow_start_seconds, seconds)},
+                 {"stuck_after_seconds", number(limits.stuck_after_seconds, seconds)}});
+}
+
+Binding bind_hot_spot(HotSpot& spot) {
+  return object(
+      {{"knee", number(spot.knee, share)}, {"a", number(spot.a, rate)}, {"b", number(spot.b, rate)}});
+}
+
+/// A map by resource, or one curve for all but GPUs, which are meant to be full.
+Binding bind_occupancy(PerResource<HotSpot>& spots) {
+  const Binding map = by_resource(spots, bind_hot_spot);
+  return {[&spots, map](const JsonField& field) {
+            if (!field.find("knee") && !field.find("a") && !field.find("b")) return map.read(field);
+            for (HotSpot* spot : {&spots.cpu, &spots.memory, &spots.storage})
+              bind_hot_spot(*spot).read(field);
+          },
+          map.write};
+}
+
+Binding bind_utilization(PerResource<double>& weights) {
+  return bind::checked(numbers_by_resource(weights, rate), [&weights] {
+    return weights == PerResource<double>{} ? "needs a weight above 0" : "";
+  });
+}
+
+Binding bind_loss(LossRates& loss) {
+  return object({{"fixed", number(loss.fixed, rate)},
+                 {"per_memory_gib", number(loss.per_memory_gib, rate)},
+                 {"per_storage_gib", number(loss.per_storage_gib, rate)},
+                 {"per_start_up_second", number(loss.per_start_up_second, rate)},
+                 {"cross_zone_factor", number(loss.cross_zone_factor, {1, 1e9})}});
+}
+
+Binding bind_term(HealthModel::Term& term) {
+  return object({{"signal", bind::name(term.signal), bind::Need::required},
+                 {"weight", number(term.weight, log_odds), bind::Need::required},
+                 {"log1p", bind::flag(term.log1p)}});
+}
+
+Binding bind_health(HealthSettings& health) {
+  const Binding model = object({{"intercept", number(health.model.intercept, log_odds)},
+                                {"terms", bind::list(health.model.terms, bind_term)}});
+  return bind::checked(object({{"model", model},
+                               {"warning_below", number(health.warning_below, share)},
+                               {"fatal_below", number(health.fatal_below, share)},
+                               {"cluster_fatal_share", number(health.cluster_fatal_share, share)}}),
+                       [&health]() -> std::string {
+                         if (health.fatal_below <= health.warning_below) return {};
+                         return fmt::format("has fatal_below {} above warning_below {}", health.fatal_below,
+                                            health.warning_below);
+                       });
+}
+
+Binding bind_strategies(std::map<std::string, Objectives>& strategies) {
+  return {[&strategies](const JsonField& field) {
+            for (const JsonField& member : field.members()) {
+              if (strategies.contains(member.key())) member.fail_key("is given twice");
+              bind_strategy(strategies[member.key()]).read(member);
+            }
+          },
+          [&strategies] {
+            JsonValue map{Kind::object};
+            for (auto& [name, weights] : strategies)
+              map.items.emplace_back(bind_strategy(weights).write()).key = name;
+            return map;
+          }};
+}
+
+Binding bind_search(SearchSettings& search) {
+  return object({{"seed", bind::whole(search.seed)},
+                 {"evaluations", bind::whole(search.evaluations)},
+                 {"effort", number(search.effort, {1e-6, 1e6})},
+                 {"front_size", bind::whole(search.front_size, 1, 10'000)},
+                 {"focus", bind_weights(search.focus)}});
+}
+
+}  // namespace
+
+Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
+  first.insert(first.end(), {{"allow", bind_allowances(settings.allow)},
+                             {"limits", bind_limits(settings.limits)},
+                             {"prices", numbers_by_resource(settings.prices, rate)},
+                             {"occupancy", bind_occupancy(settings.occupancy)},
+                             {"utilization", bind_utilization(settings.utilization)},
+                             {"loss", bind_loss(settings.loss)},
+                             {"health", bind_health(settings.health)},
+                             {"resolution", bind_weights(settings.resolution)},
+                             {"strategies", bind_strategies(settings.strategies)},
+                             {"search", bind_search(settings.search)}});
+  return object(std::move(first));
+}
+
+}  // namespace stowage

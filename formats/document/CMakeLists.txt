@@ -1,0 +1,8 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+
+target_sources(stowage_formats
+  PRIVATE
+    binding.cpp
+    field.cpp
+    value.cpp)
+target_link_libraries(stowage_formats PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,3 @@
+target_sources(stowage_formats
+  PRIVATE
+    plan_file.cpp)

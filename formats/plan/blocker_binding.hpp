@@ -1,0 +1,17 @@
+#pragma once
+
+#include "cluster/plan.hpp"
+#include "formats/document/binding.hpp"
+
+namespace stowage {
+
+/// A blocker's form in plans and in runs.
+inline Binding bind_blocker(Blocker& blocker) {
+  return bind::object({{"node", bind::text(blocker.node)},
+                       {"pod", bind::text(blocker.pod)},
+                       {"reason", bind::text(blocker.reason)},
+                       {"detail", bind::text(blocker.detail)}},
+                      bind::Unknown::ignore);
+}
+
+}  // namespace stowage

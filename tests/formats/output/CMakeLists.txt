@@ -1,0 +1,1 @@
+target_sources(formats_tests PRIVATE write_file_test.cpp)

@@ -1,0 +1,87 @@
+#include "formats/plan/plan_file.hpp"
+
+#include <gmock/gmock.h>
+
+#include "tests/formats/config/unusual_settings.hpp"
+#include "tests/formats/refusal.hpp"
+#include "tests/support/files.hpp"
+
+namespace stowage {
+namespace {
+
+using ::testing::HasSubstr;
+using testing::refusal_of;
+
+Plan full_plan() {
+  return {{{0.98, 666.4, -100.0 / 3, 1.2, 0.71, 140.2, 0.9}},
+          {"shop/old-1"},
+          {{{"shop/web-1", "a", "b", "u-1", "shop/ReplicaSet/web"}, {"ml/train-0", "", "c"}},
+           {{"shop/web-1", "b", "c"}}},
+          {"a"},
+          testing::unusual_settings(),
+          "0123456789abcdef",
+          {{"ml/train-1"}, {"shop/db-0"}, {"c"}, {{"d", "shop/db-0", "unreachable", "not Ready"}}}};
+}
+
+TEST(PlanFile, ReadsBackWhatItWrote) {
+  const testing::Scratch scratch;
+  for (const Plan& plan : {full_plan(), Plan{}}) {
+    write_plan(scratch.path() / "plan.json", plan);
+    EXPECT_EQ(read_plan(scratch.path() / "plan.json"), plan);
+  }
+}
+
+TEST(PlanFile, OpensTheFileOfRelease01) {
+  EXPECT_EQ(read_plan(testing::source_path("tests/formats/plan/release_0_1.json")), full_plan());
+}
+
+TEST(PlanFile, HasOneMoveALine) {
+  EXPECT_THAT(plan_json(full_plan()), HasSubstr(R"(
+  "cleanup": ["shop/old-1"],
+  "waves": [
+    [
+      {"pod": "shop/web-1", "from": "a", "to": "b", "uid": "u-1", "workload": "shop/ReplicaSet/web"},
+      {"pod": "ml/train-0", "from": null, "to": "c", "uid": null, "workload": null}
+    ],
+)"));
+}
+
+TEST(PlanFile, KeepsAnyNameAsTextThatIsSafeToPrint) {
+  const Plan plan{.release = {"\"a\\\x1b[2J\u009b\u00e9"}};
+  EXPECT_THAT(plan_json(plan), HasSubstr(R"("\"a\\\u001b[2J\u009b\u00e9")"));
+  EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan);
+}
+
+TEST(PlanFile, ReadsAPlanWrittenByHand) {
+  EXPECT_EQ(parse_plan(R"({"cleanup": [], "release": ["a"], "approved_by": "ops",
+                           "waves": [[{"pod": "p", "from": "a", "to": "b"}, {"pod": "q", "to": "b"}]]})",
+                       "p"),
+            (Plan{.waves = {{{"p", "a", "b"}, {"q", "", "b"}}}, .release = {"a"}}));
+}
+
+TEST(PlanFile, NamesWhatIsWrong) {
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {R"({"waves": 1, "format": "stowage.plan/2"})", R"(p.json: format: "stowage.plan/2" is newer)"},
+      {R"({"format": "stowage.run/1"})", "is not the format expected here"},
+      {R"({"kind": "List"})", R"(has no "waves")"},
+      {R"({"waves": [], "relase": ["a"]})", R"(did you mean "release"?)"},
+      {R"({"waves": [], "waves": []})", "is given twice"},
+      {R"({"waves": [{"pod": "p", "to": "b"}]})", "waves[0]: should be a list"},
+      {R"({"waves": [[], [{"pod": "p"}]]})", R"(waves[1][0]: has no "to")"},
+      {R"({"waves": [[{"pod": "p", "form": "a", "to": "b"}]]})", R"(did you mean "from"?)"},
+      {R"({"waves": [[{"pod": "", "to": "b"}]]})", "waves[0][0].pod: is empty"},
+      {R"({"waves": [], "settings": {"limits": {"floor": 2}}})", "settings.limits.floor"},
+      {R"({"waves": [[)", "is not valid JSON"},
+      {R"({"waves": []} {})", "is not valid JSON"},
+      {"", "is not valid JSON"},
+      {"[]", "should be a map"},
+      {std::string(100'000, '['), "nests deeper than the limit"},
+  };
+  for (const auto& each : cases) {
+    EXPECT_THAT(refusal_of([&] { parse_plan(each.first, "p.json"); }), HasSubstr(each.second))
+        << each.first.substr(0, 80);
+  }
+}
+
+}  // namespace
+}  // namespace stowage

@@ -1,0 +1,1 @@
+target_sources(formats_tests PRIVATE run_folder_test.cpp)
