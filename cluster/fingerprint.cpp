@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include "cluster/members.hpp"
+#include "cluster/settings_members.hpp"
 
 namespace stowage {
 namespace {
@@ -58,7 +58,7 @@ class Hasher {
   /// Members at their defaults are left out, so that a release which adds one keeps earlier fingerprints.
   template <typename Value>
   void add_members(const Value& value) {
-    static const Value defaults{};
+    [[maybe_unused]] static const Value defaults{};
     for_each_member<Value>([&](unsigned position, auto member) {
       if (value.*member == defaults.*member) return;
       add(position + 1);
@@ -77,12 +77,17 @@ class Hasher {
   std::uint64_t hash_ = 0;
 };
 
-}  // namespace
-
-std::string fingerprint_of(const Snapshot& snapshot) {
+template <typename Value>
+std::string digits_of(const Value& value) {
   Hasher hasher;
-  hasher.add(snapshot);
+  hasher.add(value);
   return fmt::format("{:016x}", hasher.flush());
 }
+
+}  // namespace
+
+std::string fingerprint_of(const Snapshot& snapshot) { return digits_of(snapshot); }
+
+std::string fingerprint_of(const Settings& settings) { return digits_of(settings); }
 
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 
 namespace stowage {
@@ -10,5 +11,8 @@ namespace stowage {
 /// the same ones from any input format, on any machine and in any release. It tells snapshots apart, and is
 /// no defence against forgery. Takes time linear in the snapshot's size.
 std::string fingerprint_of(const Snapshot& snapshot);
+
+/// The same for settings.
+std::string fingerprint_of(const Settings& settings);
 
 }  // namespace stowage

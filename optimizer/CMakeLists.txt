@@ -4,6 +4,16 @@ find_package(TBB REQUIRED)
 
 stowage_library(optimizer
   SOURCES
+    archive.cpp
+    checkpoint.cpp
+    front_search.cpp
+    job.cpp
+    optimize.cpp
+    pareto_search.cpp
+    policy.cpp
+    schedule.cpp
+    workers.cpp
+    yardstick.cpp
     search/evolution.cpp
     search/exploration.cpp
     search/hypervolume.cpp
@@ -14,5 +24,5 @@ stowage_library(optimizer
     search/refinement.cpp
     search/selection.cpp
     search/training_set.cpp
-  USES surrogate
-  LINKS Eigen3::Eigen Pagmo::pagmo TBB::tbb)
+  USES planner surrogate
+  LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo TBB::tbb)

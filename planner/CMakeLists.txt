@@ -3,6 +3,9 @@ pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
 stowage_library(planner
   SOURCES
     aim.cpp
+    bounds/fluid.cpp
+    bounds/linear_program.cpp
+    bounds/relaxation.cpp
     duties.cpp
     inspect.cpp
     local_search.cpp
@@ -11,6 +14,7 @@ stowage_library(planner
     moves/rebuild.cpp
     moves/reshaper.cpp
     outcome.cpp
+    planner.cpp
     replay.cpp
     state.cpp
     survey.cpp

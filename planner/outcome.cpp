@@ -1,5 +1,6 @@
 #include "planner/outcome.hpp"
 
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -61,6 +62,9 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
       summary.objectives[Objective::loss] += problem.loss(pod, from, to);
     }
   }
+  // Sums taken in another order differ in their last bits, and that must not make one plan better than
+  // another.
+  for (double& value : summary.objectives.values) value = std::round(value * 1e9) / 1e9 + 0.0;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (!end.kept(node)) outcome.steps.release.push_back(node);
     if (end.kept(node) && under_floor(end, node)) outcome.steps.under_floor.push_back(node);

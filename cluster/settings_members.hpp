@@ -1,0 +1,54 @@
+#pragma once
+
+#include "cluster/members.hpp"
+#include "cluster/settings.hpp"
+
+namespace stowage {
+
+template <typename Value>
+inline constexpr auto members_of<PerResource<Value>> =
+    list_members(&PerResource<Value>::cpu, &PerResource<Value>::memory, &PerResource<Value>::storage,
+                 &PerResource<Value>::gpu);
+
+template <>
+inline constexpr auto members_of<Objectives> = list_members(&Objectives::values);
+
+template <>
+inline constexpr auto members_of<Allowances> = list_members(&Allowances::holds, &Allowances::cleanup);
+
+template <>
+inline constexpr auto members_of<Limits> =
+    list_members(&Limits::ceiling, &Limits::overcommit, &Limits::floor, &Limits::reserve,
+                 &Limits::terminating_share, &Limits::slow_start_seconds, &Limits::stuck_after_seconds);
+
+template <>
+inline constexpr auto members_of<HotSpot> = list_members(&HotSpot::knee, &HotSpot::a, &HotSpot::b);
+
+template <>
+inline constexpr auto members_of<LossRates> =
+    list_members(&LossRates::fixed, &LossRates::per_memory_gib, &LossRates::per_storage_gib,
+                 &LossRates::per_start_up_second, &LossRates::cross_zone_factor);
+
+template <>
+inline constexpr auto members_of<HealthModel::Term> =
+    list_members(&HealthModel::Term::signal, &HealthModel::Term::weight, &HealthModel::Term::log1p);
+
+template <>
+inline constexpr auto members_of<HealthModel> = list_members(&HealthModel::intercept, &HealthModel::terms);
+
+template <>
+inline constexpr auto members_of<HealthSettings> =
+    list_members(&HealthSettings::model, &HealthSettings::warning_below, &HealthSettings::fatal_below,
+                 &HealthSettings::cluster_fatal_share);
+
+template <>
+inline constexpr auto members_of<SearchSettings> =
+    list_members(&SearchSettings::seed, &SearchSettings::evaluations, &SearchSettings::effort,
+                 &SearchSettings::front_size, &SearchSettings::focus);
+
+template <>
+inline constexpr auto members_of<Settings> = list_members(
+    &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
+    &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search);
+
+}  // namespace stowage

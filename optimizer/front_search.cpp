@@ -1,0 +1,223 @@
+#include "optimizer/front_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "optimizer/pareto_search.hpp"
+#include "optimizer/yardstick.hpp"
+#include "planner/random.hpp"
+#include "planner/survey.hpp"
+
+namespace stowage {
+namespace {
+
+/// Streams of seeds.
+enum : std::uint64_t { for_extremes = 1, for_hypercube, for_policies, for_proposals, for_rounds };
+
+Archive::Shape shape_for(const Model& model, const Outcome& today, const std::vector<Baseline>& baselines) {
+  const SearchSettings& search = model.problem().settings().search;
+  Archive::Shape shape{resolution_for(model, today.summary.objectives), search.front_size, search.focus};
+  for (const Baseline& baseline : baselines)
+    shape.budgets.push_back(baseline.result.objectives[Objective::resource]);
+  return shape;
+}
+
+}  // namespace
+
+FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers)
+    : model_(model),
+      control_(control),
+      workers_(workers),
+      known_(std::move(known)),
+      schedule_(model.problem(), control.deadline, workers.count()),
+      today_(do_nothing(model)),
+      planner_(model, known_.start.steps),
+      space_(model, planner_.price_bound(), known_.start.summary.objectives[Objective::resource]),
+      archive_(shape_for(model, today_, known_.baselines), std::move(known_.front)) {
+  for (const Objective objective : all_objectives) {
+    if (model.term(objective).varies()) varying_.push_back(objective);
+  }
+}
+
+std::uint64_t FrontSearch::seed(std::uint64_t stage, std::uint64_t index) const {
+  return Random::stream(Random::stream(model_.problem().settings().search.seed, stage), index);
+}
+
+void FrontSearch::run() {
+  if (known_.history.empty()) end_batch("duties");
+  if (known_.evaluations == 0 && !evaluate_extremes()) return;
+  if (known_.local_rounds == 0 && !evaluate_policies()) return;
+  search_locally();
+}
+
+/// None when the run was stopped. The checkpoint must then be as if this batch had never begun, so it is
+/// saved before the batch's plans join the front.
+std::optional<std::vector<JobResult>> FrontSearch::do_batch(std::span<const Job> jobs) {
+  std::vector<JobResult> results = workers_.run(planner_, jobs, {0, schedule_.last_call(), control_.stop});
+  if (!stopped()) return results;
+  save();
+  absorb(std::move(results));
+  return std::nullopt;
+}
+
+/// Returns how many plans joined the front.
+int FrontSearch::absorb(std::vector<JobResult> results) {
+  int added = 0;
+  for (JobResult& result : results) {
+    schedule_.note(result);
+    for (const std::string& reason : result.rejected) {
+      if (control_.warn) control_.warn("a plan was left out, as the verifier refused it: " + reason);
+    }
+    for (Outcome& plan : result.plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
+  }
+  archive_.thin();
+  return added;
+}
+
+bool FrontSearch::evaluate_extremes() {
+  std::vector<Aim> aims = {space_.extreme(Objective::resource)};
+  if (archive_.shape().focus != Objectives{}) aims.push_back(space_.at_rates(archive_.shape().focus));
+  for (const double budget : archive_.shape().budgets) {
+    if (budget == std::ranges::min(archive_.shape().budgets) && aims.size() < 3)
+      aims.push_back(space_.gentlest_within(budget));
+  }
+  for (const Objective objective : varying_) {
+    if (objective != Objective::resource) aims.push_back(space_.extreme(objective));
+  }
+  aims.resize(schedule_.policies_next(0, static_cast<int>(aims.size())));
+  std::vector<Job> jobs;
+  for (Aim& aim : aims) {
+    jobs.push_back(
+        {.aim = std::move(aim), .seed = seed(for_extremes, jobs.size()), .work = schedule_.policy_work()});
+  }
+  schedule_.pace_policies(jobs, 0);
+  // The cheapest plan is the hardest to find, and the one that operators look at first.
+  jobs.front().work *= 4;
+  jobs.front().seconds *= 4;
+  auto results = do_batch(jobs);
+  if (!results) return false;
+  known_.evaluations = static_cast<int>(std::ranges::count_if(*results, &JobResult::started));
+  absorb(std::move(*results));
+  end_batch("policies");
+  return !schedule_.out_of_time();
+}
+
+bool FrontSearch::evaluate_policies() {
+  const int batches = std::clamp((2 * space_.size() + Schedule::batch / 2) / Schedule::batch, 1,
+                                 std::max(schedule_.planned_evaluations() / (3 * Schedule::batch), 1));
+  const std::vector<Point> hypercube =
+      latin_hypercube(space_.size(), batches * Schedule::batch, seed(for_hypercube, 0));
+  while (const int count = schedule_.policies_next(known_.evaluations, Schedule::batch)) {
+    const std::size_t sampled = known_.samples.size();
+    const bool learning = sampled + count <= hypercube.size();
+    const std::vector<Point> policies =
+        learning ? std::vector(hypercube.begin() + std::ssize(known_.samples),
+                               hypercube.begin() + std::ssize(known_.samples) + count)
+                 : propose(known_.samples, count, seed(for_proposals, 0)).points;
+    std::vector<Job> jobs;
+    for (const Point& policy : policies) {
+      jobs.push_back({.aim = space_.aim_of(policy),
+                      .seed = seed(for_policies, sampled + jobs.size()),
+                      .work = schedule_.policy_work()});
+    }
+    schedule_.pace_policies(jobs, known_.evaluations);
+    auto results = do_batch(jobs);
+    if (!results) return false;
+    for (int i = 0; i < count && (*results)[i].started; ++i) {
+      const std::vector<Outcome>& plans = (*results)[i].plans;
+      const bool usable = !plans.empty() && plans.front().undone <= known_.start.undone;
+      known_.samples.push_back(
+          {policies[i], usable ? minimised(plans.front().summary.objectives) : Point{}, usable});
+      ++known_.evaluations;
+    }
+    absorb(std::move(*results));
+    end_batch(learning ? "policies" : "surrogates");
+    if (schedule_.out_of_time()) return false;
+  }
+  if (known_.samples.size() >= Schedule::batch)
+    known_.accuracy = propose(known_.samples, 0, seed(for_proposals, 0)).accuracy;
+  return true;
+}
+
+void FrontSearch::search_locally() {
+  for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
+    std::vector<Job> jobs =
+        local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds);
+    schedule_.pace_round(jobs, known_.local_rounds);
+    auto results = do_batch(jobs);
+    if (!results) return;
+    in_vain = absorb(std::move(*results)) > 0 ? 0 : in_vain + 1;
+    ++known_.local_rounds;
+    end_batch("local search");
+    if (schedule_.out_of_time()) return;
+  }
+}
+
+void FrontSearch::end_batch(std::string_view stage) {
+  known_.history.push_back({known_.evaluations, hypervolume_of_front()});
+  if (control_.report_progress) {
+    control_.report_progress({stage, schedule_.share_done(known_.evaluations, known_.local_rounds),
+                              known_.evaluations, static_cast<int>(archive_.plans().size()),
+                              archive_.plans().front().summary.objectives[Objective::resource]});
+  }
+  if (Clock::now() >= next_save_ && !schedule_.out_of_time()) save();
+}
+
+void FrontSearch::save() {
+  if (!control_.save_checkpoint) return;
+  const Clock::time_point start = Clock::now();
+  known_.front = archive_.plans();
+  control_.save_checkpoint(encode(known_));
+  known_.front.clear();
+  // Saving may take a fortieth of the run's time. When it happens has no bearing on the result.
+  next_save_ = start + 40 * (Clock::now() - start);
+}
+
+Point FrontSearch::minimised(const Objectives& scores) const {
+  Point point;
+  for (const Objective objective : varying_) point.push_back(sense_of(objective) * scores[objective]);
+  return point;
+}
+
+double FrontSearch::hypervolume_of_front() const {
+  std::vector<Objectives> scores;
+  for (const Outcome& plan : archive_.plans()) scores.push_back(plan.summary.objectives);
+  return Yardstick(model_, today_.summary.objectives, planner_.price_bound()).hypervolume(scores);
+}
+
+Run FrontSearch::result() const {
+  const Problem& problem = model_.problem();
+  Run run{.roster = roster_of(problem)};
+  RunSummary& summary = run.summary;
+  summary = {.settings = problem.settings(),
+             .fingerprint = known_.fingerprint,
+             .evaluations = known_.evaluations,
+             .relative_prices = has_relative_prices(problem.snapshot()),
+             .resolution = archive_.shape().resolution,
+             .constant = constant_objectives(model_),
+             .history = known_.history,
+             .baselines = known_.baselines,
+             .blockers = blockers_of(problem)};
+  if (stopped()) {
+    summary.stop = RunSummary::Stop::interrupted;
+  } else if (schedule_.cut_short(known_.evaluations, known_.local_rounds)) {
+    summary.stop = RunSummary::Stop::time_limit;
+  }
+  // The bound is for the pods that the first plan places.
+  if (archive_.plans().front().undone == known_.start.undone) {
+    summary.price_bound = std::floor(planner_.price_bound() * 1e6) / 1e6;
+  }
+  const auto add = [&](const Outcome& plan) {
+    summary.plans.push_back(plan.summary);
+    summary.plans.back().id = static_cast<int>(run.steps.size());
+    run.steps.push_back(plan.steps);
+  };
+  add(today_);
+  std::ranges::for_each(archive_.plans(), add);
+  for (std::size_t i = 0; i < known_.accuracy.size(); ++i) {
+    summary.accuracy.push_back({varying_[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
+  }
+  return run;
+}
+
+}  // namespace stowage

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "planner/planner.hpp"
+
+namespace stowage {
+
+/// One piece of exact work. It is plain data, so that any thread or process can do it.
+struct Job {
+  enum class Kind { plan, refine, walk };
+
+  Kind kind = Kind::plan;
+  Aim aim;
+  PlanSteps parent;       ///< For `refine` and `walk`.
+  Objectives resolution;  ///< For `walk`.
+  std::uint64_t seed = 0;
+  Work work = 0;
+  double seconds = 0;  ///< The most time that its search may take. 0 for no limit.
+};
+
+struct JobResult {
+  bool started = false;
+  std::vector<Outcome> plans;         ///< Verified.
+  std::vector<std::string> rejected;  ///< What the verifier said of each plan that it refused.
+  double wrap_up_seconds = 0;         ///< The longest that ordering and verifying one plan took.
+};
+
+/// The search ends by `limit`'s deadline at the latest, or at its stop. Its work is not read.
+JobResult run_job(const Planner& planner, const Job& job, const Effort& limit);
+
+/// Adds a plan to the result if the verifier passes it, with the verifier's own scores.
+void verify_into(JobResult& result, const Model& model, const PlanSteps& steps);
+
+}  // namespace stowage

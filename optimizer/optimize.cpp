@@ -1,0 +1,66 @@
+#include "optimizer/optimize.hpp"
+
+#include <oneapi/tbb/task_arena.h>
+
+#include "cluster/fingerprint.hpp"
+#include "cluster/input_error.hpp"
+#include "optimizer/front_search.hpp"
+#include "planner/survey.hpp"
+
+namespace stowage {
+namespace {
+
+/// What a run knows before it has searched: the plan that does the duties.
+Checkpoint begin(const Model& model, const RunControl& control) {
+  const Problem& problem = model.problem();
+  if (control.report_progress) control.report_progress({"duties"});
+  // Making room is the only part that could take long, so only that is held to the clock.
+  Effort effort{.work = 20 * Schedule(problem, std::nullopt, 1).policy_work(), .stop = control.stop};
+  if (control.deadline) effort.deadline = Clock::now() + (*control.deadline - Clock::now()) / 4;
+  JobResult verified;
+  verify_into(verified, model, plan_duties(model, problem.settings().search.seed, effort).steps);
+  if (verified.plans.empty() && control.warn)
+    control.warn("the verifier refused the first plan: " + verified.rejected.front());
+  Checkpoint known{.start = verified.plans.empty() ? do_nothing(model) : std::move(verified.plans.front())};
+  known.front = {known.start};
+  return known;
+}
+
+Run search(const Model& model, const RunControl& control) {
+  const std::string snapshot = fingerprint_of(model.problem().snapshot());
+  const std::string settings = fingerprint_of(model.problem().settings());
+  const bool fresh = control.resume_from.empty();
+  Checkpoint known = fresh ? begin(model, control) : decode_checkpoint(control.resume_from);
+  if (!fresh && known.fingerprint != snapshot)
+    throw InputError("the run to resume was made from another snapshot");
+  if (!fresh && known.settings != settings) {
+    throw InputError(
+        "the run to resume was made with other settings: give the same config, --allow, --evaluations and "
+        "--seed");
+  }
+  known.fingerprint = snapshot;
+  known.settings = settings;
+
+  RunControl own = control;
+  // Duties that were cut short are nothing to resume from.
+  if (fresh && control.stop != nullptr && control.stop->load()) own.save_checkpoint = nullptr;
+  Threads threads;
+  FrontSearch front(model, std::move(known), own, threads);
+  front.run();
+  return front.result();
+}
+
+}  // namespace
+
+Run optimize(const Snapshot& snapshot, const Settings& settings, const RunControl& control) {
+  const Model model(snapshot, settings, control.extensions != nullptr ? *control.extensions : Extensions{});
+  for (const std::string& warning : warnings_about(model.problem())) {
+    if (control.warn) control.warn(warning);
+  }
+  tbb::task_arena arena(control.threads > 0
+                            ? std::min(control.threads, tbb::this_task_arena::max_concurrency())
+                            : tbb::task_arena::automatic);
+  return arena.execute([&] { return search(model, control); });
+}
+
+}  // namespace stowage

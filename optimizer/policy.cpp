@@ -1,0 +1,101 @@
+#include "optimizer/policy.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "planner/tune.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr std::size_t most_pool_genes = 4;
+
+/// Far enough apart that the first of two aims always wins, and near enough for the linear program's
+/// tolerances.
+constexpr double overriding = 1000;
+
+double between(double low, double high, double share) { return low + (high - low) * share; }
+
+}  // namespace
+
+PolicySpace::PolicySpace(const Model& model, double bound, double idle_released)
+    : model_(model), bound_(std::min(bound, idle_released)), idle_released_(idle_released) {
+  const Problem& problem = model.problem();
+  genes_ = {{Gene::Kind::keep}, {Gene::Kind::margin}};
+  for (const Objective objective :
+       {Objective::occupancy, Objective::quality, Objective::health, Objective::residual}) {
+    if (model.term(objective).varies()) genes_.push_back({Gene::Kind::weight, objective});
+  }
+  std::vector<std::pair<double, int>> pools(problem.pool_count());
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    const NodeFacts& facts = problem.node(node);
+    today_ += facts.price;
+    pools[facts.pool] = {pools[facts.pool].first - facts.price, facts.pool};
+  }
+  std::ranges::sort(pools);
+  // Only the pools' standing against each other matters, so one of them needs no gene.
+  for (std::size_t i = 0; i + 1 < pools.size() && i < most_pool_genes; ++i) {
+    genes_.push_back({.kind = Gene::Kind::pool, .pool = pools[i].second});
+  }
+}
+
+double PolicySpace::weight(Objective objective, double moves) const {
+  const Term& term = model_.term(objective);
+  return term.varies() && term.grain() > 0 ? moves / term.grain() : 0;
+}
+
+/// Moves count by number and by loss alike. Price has a slight weight, so that an empty node is always
+/// released.
+Aim PolicySpace::moves_at(double price) const {
+  Aim aim{.move_price = 0.7 * price};
+  aim.weights[Objective::loss] = weight(Objective::loss, 0.3 * price);
+  aim.weights[Objective::resource] = weight(Objective::resource, price / overriding);
+  return aim;
+}
+
+void PolicySpace::hold_to(Aim& aim, double budget) const {
+  aim.budget = budget;
+  aim.overspend = weight(Objective::resource, overriding * scale_of(model_, aim));
+}
+
+double PolicySpace::budget_at(double keep) const {
+  // The last savings cost the most moves, so policies lie thickest there. The top of the range buys back
+  // empty nodes.
+  const double turn = idle_released_ < today_ ? 0.85 : 1;
+  if (keep <= turn) return between(bound_, idle_released_, std::pow(keep / turn, 1.5));
+  return between(idle_released_, today_, (keep - turn) / (1 - turn));
+}
+
+Aim PolicySpace::aim_of(const Point& policy) const {
+  Aim aim = moves_at(1);
+  aim.pool_bias.resize(model_.problem().pool_count());
+  for (std::size_t i = 0; i < genes_.size(); ++i) {
+    const Gene& gene = genes_[i];
+    const double x = policy[i];
+    if (gene.kind == Gene::Kind::margin) aim.margin = 0.2 * x * x;
+    if (gene.kind == Gene::Kind::pool) aim.pool_bias[gene.pool] = weight(Objective::resource, 2 * x - 1);
+    if (gene.kind == Gene::Kind::weight)
+      aim.weights[gene.objective] = weight(gene.objective, 0.2 * (std::pow(150, x) - 1));
+  }
+  hold_to(aim, budget_at(policy.front()));
+  return aim;
+}
+
+Aim PolicySpace::extreme(Objective objective) const {
+  if (objective == Objective::loss) return moves_at(1);
+  // Price and utilization change by whole nodes, so there the search keeps the scale of moves.
+  const bool by_node = objective == Objective::resource || objective == Objective::utilization;
+  Aim aim = moves_at(by_node ? 1 : 1 / overriding);
+  aim.weights[objective] = weight(objective, by_node ? overriding : 1);
+  return aim;
+}
+
+Aim PolicySpace::gentlest_within(double budget) const {
+  Aim aim = moves_at(1);
+  hold_to(aim, budget);
+  return aim;
+}
+
+Aim PolicySpace::at_rates(const Objectives& rates) const { return {.weights = rates}; }
+
+}  // namespace stowage

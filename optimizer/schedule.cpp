@@ -1,0 +1,97 @@
+#include "optimizer/schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stowage {
+namespace {
+
+/// More samples than this slow the surrogates down for little gain.
+constexpr int most_evaluations_in_time = 200;
+
+int default_evaluations(const Problem& problem) { return problem.pod_count() > 20'000 ? 40 : 64; }
+
+/// Small clusters get thousands of trials a pod. Large ones get a fixed amount, and enough to look at each
+/// pod.
+Work work_for_a_policy(const Problem& problem) {
+  const auto pods = static_cast<double>(problem.movable().size() + 1);
+  const double work = std::min(3000 * pods, 8e6 + 60 * pods);
+  return static_cast<Work>(std::min(work * problem.settings().search.effort, 1e15));
+}
+
+double seconds_between(Clock::time_point from, Clock::time_point to) {
+  return std::chrono::duration<double>(to - from).count();
+}
+
+}  // namespace
+
+Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers)
+    : deadline_(deadline),
+      workers_(workers),
+      fills_time_(deadline && problem.settings().search.evaluations == 0),
+      focused_(problem.settings().search.focus != Objectives{}),
+      planned_evaluations_(problem.settings().search.evaluations > 0 ? problem.settings().search.evaluations
+                                                                     : default_evaluations(problem)),
+      policy_work_(work_for_a_policy(problem)),
+      most_work_(static_cast<Work>(problem.movable().size() + 1) *
+                 static_cast<Work>(problem.movable().size() + 1) * 500) {}
+
+/// From now until a share of the whole time has passed.
+double Schedule::seconds_until(double share) const {
+  return share * seconds_between(start_, *deadline_) - seconds_between(start_, Clock::now());
+}
+
+std::optional<Clock::time_point> Schedule::last_call() const {
+  if (!deadline_) return std::nullopt;
+  return *deadline_ -
+         std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(1.2 * wrap_up_seconds_));
+}
+
+bool Schedule::out_of_time() const { return deadline_ && Clock::now() >= *last_call(); }
+
+int Schedule::policies_next(int evaluated, int wanted) const {
+  if (fills_time_ && evaluated > 0 && seconds_until(policy_share()) <= 0) return 0;
+  const int most = fills_time_ && policy_work_ < most_work_ ? most_evaluations_in_time : planned_evaluations_;
+  return std::clamp(most - evaluated, 0, wanted);
+}
+
+void Schedule::pace_policies(std::span<Job> jobs, int evaluated) const {
+  if (!deadline_) return;
+  // A policy needs some time of its own to be worth ordering, so when time is short there are fewer policies.
+  const int left = std::max<int>(planned_evaluations_ - evaluated, static_cast<int>(jobs.size()));
+  const double even = seconds_until(fills_time_ ? policy_share() : 0.8) * workers_ / left - wrap_up_seconds_;
+  for (Job& job : jobs)
+    job.seconds = std::max({even, 2 * wrap_up_seconds_, seconds_between(start_, *deadline_) / 100});
+}
+
+bool Schedule::another_round(int rounds, int rounds_in_vain) const {
+  if (!fills_time_) return rounds < planned_rounds();
+  return rounds_in_vain < 4 && seconds_until(1) > 3 * wrap_up_seconds_ + 0.01;
+}
+
+void Schedule::pace_round(std::span<Job> jobs, int rounds) const {
+  double shares = 0;
+  for (const Job& job : jobs) shares += static_cast<double>(job.work);
+  // A focus is best served by one long cooling, so there the last round has most of the time.
+  const int left = std::max(planned_rounds() - rounds, 1);
+  const double of_the_rest = focused_ && left > 1 ? 0.06 : 1.0 / left;
+  const double round_work =
+      static_cast<double>(policy_work_) * planned_evaluations_ * (focused_ ? (left > 1 ? 0.1 : 1.8) : 0.25);
+  for (Job& job : jobs) {
+    const double share = static_cast<double>(job.work) / shares;
+    job.work = fills_time_ ? most_work_ : static_cast<Work>(std::min(share * round_work, 1e17));
+    if (!deadline_) continue;
+    const double seconds = seconds_until(1) * of_the_rest * std::min(1.0, share * workers_);
+    job.seconds = std::max({seconds - wrap_up_seconds_, wrap_up_seconds_, 1e-3});
+  }
+}
+
+double Schedule::share_done(int evaluated, int rounds) const {
+  const double by_count =
+      policy_share() * evaluated / planned_evaluations_ + (1 - policy_share()) * rounds / planned_rounds();
+  const double by_clock =
+      deadline_ ? seconds_between(start_, Clock::now()) / seconds_between(start_, *deadline_) : 0;
+  return std::clamp(fills_time_ ? by_clock : std::max(by_count, by_clock), 0.0, 1.0);
+}
+
+}  // namespace stowage

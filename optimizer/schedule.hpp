@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "optimizer/job.hpp"
+
+namespace stowage {
+
+/// Shares a run's work, or its time, among the stages of the search.
+///
+/// Without a deadline everything is a count, fixed by the problem and the settings. With one, the stages also
+/// get shares of the time; and unless the settings fix the evaluations, they go on until their time is used.
+class Schedule {
+ public:
+  /// Jobs in a batch. It does not depend on the threads, so that neither does the result.
+  static constexpr int batch = 8;
+
+  Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers);
+
+  /// For one policy.
+  Work policy_work() const { return policy_work_; }
+
+  /// The evaluations that the run should come to.
+  int planned_evaluations() const { return planned_evaluations_; }
+
+  /// How many policies to evaluate next, at most `wanted`. 0 ends that stage.
+  int policies_next(int evaluated, int wanted) const;
+
+  /// Sets the time of jobs that evaluate policies.
+  void pace_policies(std::span<Job> jobs, int evaluated) const;
+
+  /// Whether there is to be another round of local search, after so many in all and so many in vain.
+  bool another_round(int rounds, int rounds_in_vain) const;
+
+  /// Sets the work and the time of a round's jobs. Their `work` comes in as their shares of the round.
+  void pace_round(std::span<Job> jobs, int rounds) const;
+
+  /// Notes how long a plan takes to order and verify, so that time is left for it.
+  void note(const JobResult& result) {
+    wrap_up_seconds_ = std::max(wrap_up_seconds_, result.wrap_up_seconds);
+  }
+
+  /// When searches must end for their plans to be ready by the deadline.
+  std::optional<Clock::time_point> last_call() const;
+  bool out_of_time() const;
+
+  /// Whether the deadline came before the counts were reached. Never when it was the aim to use the time.
+  bool cut_short(int evaluated, int rounds) const {
+    return !fills_time_ && (evaluated < planned_evaluations_ || rounds < planned_rounds());
+  }
+
+  double share_done(int evaluated, int rounds) const;
+
+ private:
+  double seconds_until(double share) const;
+  double policy_share() const { return focused_ ? 0.2 : 0.35; }
+  int planned_rounds() const { return focused_ ? 3 : 8; }
+
+  Clock::time_point start_ = Clock::now();
+  std::optional<Clock::time_point> deadline_;
+  int workers_;
+  bool fills_time_;
+  bool focused_;
+  int planned_evaluations_;
+  Work policy_work_;
+  Work most_work_;
+  double wrap_up_seconds_ = 0;
+};
+
+}  // namespace stowage

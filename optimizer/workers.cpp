@@ -1,0 +1,28 @@
+#include "optimizer/workers.hpp"
+
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+namespace stowage {
+
+bool reached(const Effort& limit) {
+  return (limit.stop != nullptr && limit.stop->load()) || (limit.deadline && Clock::now() >= *limit.deadline);
+}
+
+int Threads::count() const { return tbb::this_task_arena::max_concurrency(); }
+
+std::vector<JobResult> Threads::run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) {
+  std::vector<JobResult> results(jobs.size());
+  std::atomic<std::size_t> next = 0;
+  tbb::task_group group;
+  for (int thread = 0; thread < count(); ++thread) {
+    group.run([&] {
+      for (std::size_t i = next++; i < jobs.size() && !reached(limit); i = next++)
+        results[i] = run_job(planner, jobs[i], limit);
+    });
+  }
+  group.wait();
+  return results;
+}
+
+}  // namespace stowage

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "optimizer/job.hpp"
+
+namespace stowage {
+
+/// Does batches of jobs.
+class Workers {
+ public:
+  virtual ~Workers() = default;
+
+  /// How many jobs can run at once.
+  virtual int count() const = 0;
+
+  /// Starts the jobs in order, and returns their results in order. One that has not started by the limit's
+  /// deadline or stop has an empty result.
+  virtual std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs,
+                                     const Effort& limit) = 0;
+};
+
+/// The threads of the caller's oneTBB arena.
+class Threads final : public Workers {
+ public:
+  int count() const override;
+  std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) override;
+};
+
+/// Whether a limit's deadline has passed or its stop is set.
+bool reached(const Effort& limit);
+
+}  // namespace stowage

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "models/placement.hpp"
+
+namespace stowage {
+
+/// A problem with its pods melted down: any share of a commodity may go to any group of nodes that one of its
+/// pods could go to. Only room and the fixed rules remain, so whatever is legal in the problem is legal here.
+struct Fluid {
+  /// A resource's requests, or its load in one period. Amounts are in typical pods.
+  struct Dimension {
+    int column = 0;
+    int period = -1;  ///< -1 for requests.
+    double unit = 1;
+    double heat = 0;  ///< What a whole node's worth of load above the knee would add to occupancy.
+  };
+
+  struct Host {
+    int group = 0;
+    bool forced = false;            ///< It cannot be released.
+    std::vector<double> room;       ///< By dimension, beside the pods that cannot move.
+    std::vector<double> cool_room;  ///< The part of that which lies under the knee.
+    std::vector<double> capacity;
+  };
+
+  struct Commodity {
+    int pods = 0;
+    std::vector<double> demand;  ///< By dimension, of all its pods.
+    std::vector<int> groups;     ///< Where it may go.
+  };
+
+  std::vector<Dimension> dimensions;
+  std::vector<Host> hosts;  ///< By node.
+  int groups = 0;
+
+  /// Pods of one shape and reach, or where those would be too many, of about one shape.
+  std::vector<Commodity> blended;
+
+  /// The same while no shapes had to be blended. Otherwise each dimension flows apart, since a blend would be
+  /// held to proportions that real pods are not.
+  std::vector<Commodity> safe;
+};
+
+/// Melts the movable pods that have a node in `placement`, other than a fatal one.
+Fluid melt(const Placement& placement);
+
+}  // namespace stowage
