@@ -6,6 +6,7 @@ stowage_library(optimizer
   SOURCES
     archive.cpp
     checkpoint.cpp
+    choose.cpp
     front_search.cpp
     job.cpp
     optimize.cpp
