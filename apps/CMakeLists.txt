@@ -1,0 +1,31 @@
+find_package(CLI11 REQUIRED)
+
+add_executable(stowage
+  arguments.cpp
+  command_line.cpp
+  commands/choose.cpp
+  commands/inspect.cpp
+  commands/optimize.cpp
+  commands/plans.cpp
+  commands/verify.cpp
+  inputs.cpp
+  interruption.cpp
+  main.cpp
+  reports/blockers.cpp
+  reports/inspection_json.cpp
+  reports/inspection_text.cpp
+  reports/plan_lines.cpp
+  reports/run_report.cpp
+  reports/stuck_pod.cpp
+  text/console.cpp
+  text/json.cpp
+  text/page.cpp
+  text/progress.cpp
+  text/wording.cpp)
+target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::planner CLI11::CLI11 fmt::fmt)
+set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+stowage_compile_options(stowage)
+
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")
+# It runs once, and takes three times as long to compile with optimization.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/arguments.hpp"
+
+// To add a subcommand, write a file in commands/ that returns a Command, declare it here, and list it in
+// main.cpp.
+
+namespace stowage {
+
+enum class Exit { done = 0, negative_verdict = 1, bad_input = 2 };
+
+struct Option {
+  std::string name;   ///< "--seed", or "RUN" for a positional argument. Arguments knows it by this.
+  std::string value;  ///< What help calls its value: "N". Empty for a flag and for a positional argument.
+  std::string help;
+  bool required = false;
+  bool repeats = false;
+  char letter = 0;  ///< Its short form.
+};
+
+struct Command {
+  std::string name;
+  std::string summary;  ///< One line.
+  std::vector<Option> options;
+  std::vector<std::vector<std::string>> exclusive;  ///< Of each group of options, at most one may be given.
+  Exit (*run)(const Arguments&) = nullptr;          ///< Throws InputError for bad input.
+};
+
+inline const Option json_option{"--json", "", "Print JSON, with every list whole"};
+inline const Option run_argument{
+    .name = "RUN", .help = "The folder that `stowage optimize` wrote", .required = true};
+
+Command inspect_command();
+Command optimize_command();
+Command plans_command();
+Command choose_command();
+Command verify_command();
+
+}  // namespace stowage

@@ -1,0 +1,126 @@
+#include "optimizer/choose.hpp"
+
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "apps/command.hpp"
+#include "apps/reports/plan_lines.hpp"
+#include "apps/text/console.hpp"
+#include "apps/text/wording.hpp"
+#include "cluster/input_error.hpp"
+#include "formats/config/config.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "formats/run/run_folder.hpp"
+#include "formats/run/summary_file.hpp"
+
+namespace stowage {
+namespace {
+
+struct Choice {
+  int id = 0;
+  std::string grounds;  ///< Follows "Chose plan 3".
+};
+
+Objectives weights_of(const std::string& strategy, const Settings& settings) {
+  const auto strategies = strategies_of(settings);
+  if (const auto found = strategies.find(strategy); found != strategies.end()) return found->second;
+  std::vector<std::string_view> names;
+  names.reserve(strategies.size());
+  for (const auto& [name, weights] : strategies) names.push_back(name);
+  throw InputError({.field = "--strategy"}, strategy, "is not known; " + suggest(strategy, names));
+}
+
+Choice by_id(const RunSummary& summary, int id, std::optional<int> max_moves) {
+  if (max_moves && summary.plans[id].moves > *max_moves) {
+    throw InputError(
+        fmt::format("plan {} has {}, more than --max-moves", id, counted(summary.plans[id].moves, "move")));
+  }
+  return {id, "by its id"};
+}
+
+Choice decide(const Arguments& arguments, const RunSummary& summary) {
+  const auto max_moves = arguments.count("--max-moves");
+  if (const auto id = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1)) {
+    return by_id(summary, *id, max_moves);
+  }
+  Choice choice;
+  if (arguments.has("--weights")) {
+    choice = {choose(summary, parse_weights(arguments.text("--weights")), max_moves), "by the weights given"};
+  } else {
+    const std::string name(arguments.has("--strategy") ? arguments.text("--strategy") : default_strategy);
+    choice = {choose(summary, weights_of(name, summary.settings), max_moves), "by the strategy " + name};
+  }
+  if (choice.id == 0) {
+    print_warning(max_moves ? fmt::format("no plan has at most {}, so this one does nothing",
+                                          counted(*max_moves, "move"))
+                            : "the run has no plans, so this one does nothing");
+    choice.grounds = "for want of another";
+  }
+  return choice;
+}
+
+void refuse_run_file(const std::filesystem::path& output, const std::filesystem::path& folder) {
+  std::error_code missing;
+  const std::filesystem::path file = std::filesystem::canonical(output, missing);
+  if (missing || !std::filesystem::equivalent(file.parent_path(), folder, missing)) return;
+  const std::string name = file.filename().string();
+  if (name == summary_name || name == checkpoint_name || name == lock_name || is_data_file_name(name)) {
+    throw InputError({output.string()}, "is part of the run; write the plan to another file");
+  }
+}
+
+Exit run(const Arguments& arguments) {
+  const RunReader reader(arguments.text("RUN"));
+  RunSummary summary = reader.summary();
+  if (arguments.has("--config")) {
+    for (const auto& [name, weights] : read_config(arguments.text("--config")).strategies) {
+      summary.settings.strategies[name] = weights;
+    }
+  }
+  const Choice choice = decide(arguments, summary);
+  const std::string& output = arguments.text("--output");
+  refuse_run_file(output, arguments.text("RUN"));
+  const Plan plan = reader.plan(choice.id);
+
+  Page page;
+  page.line(
+      fmt::format("Chose plan {} {}: {}.", choice.id, choice.grounds, outline_of(summary.plans[choice.id])));
+  add_menu(page, summary, std::array{choice.id});
+  if (!plan.cleanup.empty()) {
+    page.line(fmt::format("It first clears {}.", counted(std::ssize(plan.cleanup), "stuck pod")));
+  }
+  if (output == "-" || output == "/dev/stdout") {
+    print_result(plan_json(plan));
+    print_aside(page.text());
+  } else {
+    write_plan(output, plan);
+    page.section(fmt::format("Wrote {}.", output));
+    print_result(page.text());
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command choose_command() {
+  return {.name = "choose",
+          .summary = "Pick one plan of a run and export it",
+          .options = {run_argument,
+                      {.name = "--output",
+                       .value = "PLAN",
+                       .help = "The file to write, or - for standard output",
+                       .required = true,
+                       .letter = 'o'},
+                      {"--id", "N", "This plan. 0 is \"do nothing\""},
+                      {"--strategy", "NAME",
+                       "balanced (the default), cheapest, safest, gentlest, or a config's own"},
+                      {"--weights", "NAME=W,...",
+                       "Weights by objective, such as resource=3,loss=1. The rest are 0"},
+                      {"--max-moves", "N", "Consider only plans with at most so many moves"},
+                      {"--config", "FILE", "A config whose strategies are added to the run's"}},
+          .exclusive = {{"--id", "--strategy", "--weights"}},
+          .run = run};
+}
+
+}  // namespace stowage

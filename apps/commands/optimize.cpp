@@ -1,0 +1,122 @@
+#include "optimizer/optimize.hpp"
+
+#include <algorithm>
+
+#include "apps/inputs.hpp"
+#include "apps/interruption.hpp"
+#include "apps/reports/run_report.hpp"
+#include "apps/text/console.hpp"
+#include "apps/text/progress.hpp"
+#include "apps/text/wording.hpp"
+#include "cluster/input_error.hpp"
+#include "formats/run/run_folder.hpp"
+
+namespace stowage {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr int most_threads = 1024;
+
+/// When the search must return, so that writing the run and ending the process still fit in the limit.
+Clock::time_point deadline_for(Clock::time_point start, Seconds limit, const Snapshot& snapshot) {
+  const Seconds to_finish(0.15 + 2e-5 * static_cast<double>(snapshot.pods.size() + snapshot.nodes.size()));
+  return start + std::chrono::duration_cast<Clock::duration>(limit - std::min(to_finish, limit / 2));
+}
+
+Opening opening_of(const Arguments& arguments) {
+  if (arguments.has("--resume")) return Opening::resume;
+  return arguments.has("--overwrite") ? Opening::overwrite : Opening::create;
+}
+
+void search(const Snapshot& snapshot, const Settings& settings, RunControl control, RunWriter& writer,
+            Clock::time_point start) {
+  ProgressDisplay display(start);
+  control.stop = &catch_interruptions();
+  control.report_progress = [&](const RunProgress& progress) { display.show(progress); };
+  control.warn = [&](const std::string& message) {
+    display.clear();
+    print_warning(message);
+  };
+  control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
+  writer.write(optimize(snapshot, settings, control));
+}
+
+void print_report(const Arguments& arguments, const RunReader& reader) {
+  Page page;
+  add_run_report(page, reader.summary());
+  if (reader.resumable()) {
+    std::vector<std::string> words = arguments.words;
+    std::erase(words, "--overwrite");
+    if (!arguments.has("--resume")) words.insert(words.begin() + 2, "--resume");
+    page.section("To carry the search on:");
+    page.command(shell_line(words));
+  }
+  const std::string& program = arguments.words[0];
+  const std::string& given = arguments.text("--output");
+  const std::string folder = given.starts_with('-') ? "./" + given : given;
+  page.section("Next, list all the plans, or export one by --strategy, --id or --weights:");
+  page.command(shell_line({program, "plans", folder}));
+  page.command(shell_line({program, "choose", folder, "--strategy", "balanced", "-o", "plan.json"}));
+  print_result(page.text());
+}
+
+Exit run(const Arguments& arguments) {
+  const Clock::time_point start = Clock::now();
+  const auto limit = arguments.duration("--time-limit");
+  const auto evaluations = arguments.count("--evaluations", 1);
+  const auto seed = arguments.whole("--seed");
+  RunControl control{.threads = arguments.count("--threads", 0, most_threads).value_or(0)};
+
+  const Inputs inputs = load_inputs(arguments);
+  const Snapshot& snapshot = inputs.snapshot;
+  if (snapshot.nodes.empty()) throw InputError("the snapshot has no nodes, so there is nothing to optimize");
+  Settings settings = inputs.settings();
+  settings.search.evaluations = evaluations.value_or(settings.search.evaluations);
+  settings.search.seed = seed.value_or(settings.search.seed);
+  if (limit) control.deadline = deadline_for(start, *limit, snapshot);
+
+  const std::string& folder = arguments.text("--output");
+  RunWriter writer(folder, opening_of(arguments), snapshot);
+  if (writer.finished()) {
+    if (RunReader(folder).summary().settings != settings) {
+      throw InputError({folder},
+                       "holds a run that finished under other settings; replace it with --overwrite, "
+                       "or give another folder");
+    }
+    print_aside("This run had already finished.\n");
+  } else {
+    control.resume_from = writer.checkpoint().value_or("");
+    if (arguments.has("--resume")) {
+      print_aside(control.resume_from.empty() ? "There is no checkpoint yet, so the search starts afresh.\n"
+                                              : "Resuming from the checkpoint.\n");
+    }
+    search(snapshot, settings, std::move(control), writer, start);
+  }
+  print_report(arguments, RunReader(folder));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command optimize_command() {
+  return {.name = "optimize",
+          .summary = "Search for a front of legal plans, and store it as a run",
+          .options = with_input_options(
+              {{.name = "--output",
+                .value = "RUN",
+                .help = "The folder to write",
+                .required = true,
+                .letter = 'o'},
+               {"--evaluations", "N", "Policies to evaluate exactly. The default suits the cluster's size"},
+               {"--time-limit", "SECONDS", "For the whole command. Without --evaluations, all of it is used"},
+               {"--seed", "N", "The same input and seed give the same run. Default 1"},
+               {"--threads", "N", "The default, 0, uses every core. It does not change the result"},
+               {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
+               {"--overwrite", "", "Replace the run in RUN"}}),
+          .exclusive = {{"--resume", "--overwrite"}},
+          .run = run};
+}
+
+}  // namespace stowage

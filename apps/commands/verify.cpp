@@ -1,0 +1,86 @@
+#include "planner/verify.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "apps/inputs.hpp"
+#include "apps/reports/plan_lines.hpp"
+#include "apps/text/console.hpp"
+#include "cluster/fingerprint.hpp"
+#include "formats/plan/plan_file.hpp"
+
+namespace stowage {
+namespace {
+
+void print_violation(const std::string& file, const Violation& violation) {
+  Page page;
+  page.line(fmt::format("Invalid: {} breaks the rule \"{}\"{}:", file, violation.rule,
+                        violation.wave > 0 ? fmt::format(" in wave {}", violation.wave) : ""));
+  page.command(violation.message);
+  print_result(page.text());
+}
+
+void print_approval(const Allowances& allow, const PlanSummary& summary) {
+  Page page;
+  page.line(fmt::format("Valid: {}.", outline_of(summary)));
+  std::vector<std::string_view> allowed;
+  allowed.reserve(allow.holds.size() + 1);
+  for (const Hold hold : allow.holds) allowed.push_back(name_of(hold));
+  if (allow.cleanup) allowed.emplace_back("cleanup");
+  if (!allowed.empty()) page.line(fmt::format("It was checked under `--allow {}`.", fmt::join(allowed, ",")));
+  add_scores(page, std::array{summary}, false);
+  print_result(page.text());
+}
+
+Exit run(const Arguments& arguments) {
+  std::vector<std::string> files = arguments.all("--after");
+  files.push_back(arguments.text("--plan"));
+  std::vector<Plan> plans(files.size());
+  std::ranges::transform(files, plans.begin(), read_plan);
+  Inputs inputs = load_inputs(arguments);
+
+  // A later plan may name the snapshot as it was read, or as the plans before it leave it.
+  std::vector<std::string> fingerprints;
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    const Plan& plan = plans[i];
+    const std::string file = files[i] == "-" ? "the plan on standard input" : files[i];
+    fingerprints.push_back(fingerprint_of(inputs.snapshot));
+    if (!plan.fingerprint.empty() && std::ranges::count(fingerprints, plan.fingerprint) == 0) {
+      print_warning(
+          fmt::format("{} was made for another snapshot: its fingerprint is {}, and this one's is {}", file,
+                      plan.fingerprint, fingerprints.back()));
+    }
+    const Settings settings = inputs.settings(plan.settings.value_or(Settings{}));
+    const Verdict verdict = verify(inputs.snapshot, settings, plan);
+    if (verdict.violation) {
+      print_violation(file, *verdict.violation);
+      return Exit::negative_verdict;
+    }
+    if (i + 1 == plans.size()) {
+      print_approval(settings.allow, verdict.summary);
+    } else {
+      inputs.snapshot = after(std::move(inputs.snapshot), plan);
+    }
+  }
+  return Exit::done;
+}
+
+}  // namespace
+
+Command verify_command() {
+  return {.name = "verify",
+          .summary = "Replay a plan on a snapshot, and name the first rule that it breaks",
+          .options = with_input_options(
+              {{.name = "--plan",
+                .value = "PLAN",
+                .help = "The plan, or - for standard input. Its own settings apply unless --config is given",
+                .required = true},
+               {.name = "--after",
+                .value = "EARLIER_PLAN",
+                .help = "A plan that is verified and carried out first. Repeat it for several, in order",
+                .repeats = true}}),
+          .run = run};
+}
+
+}  // namespace stowage

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <exception>
+#include <new>
+
+#include "apps/command_line.hpp"
+#include "apps/text/console.hpp"
+#include "apps/text/page.hpp"
+#include "cluster/input_error.hpp"
+
+namespace stowage {
+namespace {
+
+std::vector<Command> all_commands() {
+  return {inspect_command(), optimize_command(), plans_command(), choose_command(), verify_command()};
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  Rows rows;
+  for (const Command& command : commands) rows.push_back({command.name, command.summary});
+  Page page;
+  page.section("Stowage reads a snapshot of a cluster and offers plans that trade price, moves and risk.");
+  page.section("Usage: stowage COMMAND [ARGUMENTS]");
+  page.gap();
+  page.table("ll", rows);
+  page.section("`stowage COMMAND --help` lists a command's options, and `stowage --version` the version.");
+  page.line("Exit status: 0 done, 1 a negative verdict, 2 bad input or usage.");
+  return page.text();
+}
+
+Exit dispatch(std::vector<std::string> words) {
+  const std::vector<Command> commands = all_commands();
+  if (words.size() < 2) {
+    print_aside(overview(commands));
+    return Exit::bad_input;
+  }
+  if (words[1] == "--version" || words[1] == "version") {
+    print_result("stowage " STOWAGE_VERSION "\n");
+    return Exit::done;
+  }
+  if (words[1] == "--help" || words[1] == "-h" || words[1] == "help") {
+    if (words.size() == 2) {
+      print_result(overview(commands));
+      return Exit::done;
+    }
+    words = {words[0], words[2], "--help"};
+  }
+  const auto command = std::ranges::find(commands, words[1], &Command::name);
+  if (command == commands.end()) {
+    std::vector<std::string_view> names(commands.size());
+    std::ranges::transform(commands, names.begin(), &Command::name);
+    throw InputError({}, words[1], "is not a command; " + suggest(words[1], names));
+  }
+  const auto arguments = parse_arguments(*command, words);
+  return arguments ? command->run(*arguments) : Exit::done;
+}
+
+}  // namespace
+}  // namespace stowage
+
+int main(int argc, char** argv) {
+  using namespace stowage;
+  prepare_console();
+  try {
+    return static_cast<int>(dispatch({argv, argv + argc}));
+  } catch (const InputError& error) {
+    print_error(error.what());
+  } catch (const std::bad_alloc&) {
+    print_error("out of memory");
+  } catch (const std::exception& error) {
+    print_error(std::string("internal error: ") + error.what());
+  }
+  return static_cast<int>(Exit::bad_input);
+}

@@ -1,0 +1,30 @@
+#include "apps/text/json.hpp"
+
+#include <cmath>
+
+#include <fmt/format.h>
+
+namespace stowage {
+
+Json::Json(int number) : value_{JsonValue::Kind::number, std::to_string(number)} {}
+
+Json::Json(double number) {
+  if (std::isfinite(number)) value_ = {JsonValue::Kind::number, fmt::to_string(number == 0 ? 0.0 : number)};
+}
+
+Json::Json(const Objectives& objectives) : value_{JsonValue::Kind::object} {
+  for (const Objective objective : all_objectives) add(name_of(objective), objectives[objective]);
+}
+
+Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
+  Json result;
+  result.value_.kind = JsonValue::Kind::object;
+  for (const auto& [key, member] : members) result.add(key, member);
+  return result;
+}
+
+void Json::add(std::string_view key, Json member) {
+  value_.items.emplace_back(std::move(member.value_)).key = key;
+}
+
+}  // namespace stowage

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "cluster/objectives.hpp"
+#include "formats/document/value.hpp"
+
+namespace stowage {
+
+/// Builds what `--json` prints: `Json::object({{"nodes", 3}, {"grade", "healthy"}}).text()`.
+class Json {
+ public:
+  /// Null.
+  Json() = default;
+  Json(int number);
+  Json(double number);  ///< Null unless it is finite.
+  Json(std::same_as<bool> auto flag) : value_{JsonValue::Kind::boolean, flag ? "true" : "false"} {}
+  Json(const std::convertible_to<std::string_view> auto& text)
+      : value_{JsonValue::Kind::string, std::string(text)} {}
+  Json(const Objectives& objectives);
+
+  static Json object(std::initializer_list<std::pair<std::string_view, Json>> members = {});
+
+  /// `describe` turns an item into anything that makes a Json.
+  static Json list(const auto& items, auto describe) {
+    Json result;
+    result.value_.kind = JsonValue::Kind::list;
+    for (const auto& item : items) result.value_.items.push_back(Json(describe(item)).value_);
+    return result;
+  }
+
+  static Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+  /// Adds a member to an object.
+  void add(std::string_view key, Json member);
+
+  std::string text() const { return json_text(value_); }
+
+ private:
+  JsonValue value_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace stowage {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+/// Text for a person, laid out within 110 columns. All that goes in is made printable.
+class Page {
+ public:
+  /// A paragraph, wrapped at spaces.
+  void line(std::string_view text);
+
+  /// An empty line, unless at the top.
+  void gap();
+
+  /// A gap and a paragraph.
+  void section(std::string_view text);
+
+  /// A line to be copied, indented and never wrapped.
+  void command(std::string_view text);
+
+  /// `alignment` has an l or an r for each column. Left-aligned cells wrap when the table is too wide.
+  void table(std::string_view alignment, Rows rows);
+
+  /// A table of the first few of `rows` under a header, and a line that counts the rest.
+  void excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  void row(std::string_view alignment, const std::vector<std::size_t>& widths,
+           const std::vector<std::string>& cells);
+
+  std::string text_;
+};
+
+}  // namespace stowage

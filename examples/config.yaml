@@ -1,0 +1,26 @@
+# stowage optimize examples/cluster.yaml --config examples/config.yaml -o run
+#
+# Whatever is left out keeps its default. docs/configuration.md lists every key.
+
+# As --allow: sole replicas may move, and plans may clear stuck pods where that is safe.
+allow: [sole-replica, cleanup]
+
+limits:
+  ceiling: {cpu: 90%, memory: 85%} # No pod arrives where it would take the load above this.
+  reserve: 10% # The kept nodes supply this much beyond total demand.
+
+# The price of a core and of a GiB, for nodes that have no price of their own.
+prices: {cpu: 0.03, memory: 0.004}
+
+# A node starts to count as a hot spot at this share of its cpu.
+occupancy:
+  cpu: {knee: 75%}
+
+# A move to another zone costs twice as much as one within it.
+loss:
+  cross_zone_factor: 2
+
+# Weights for `stowage choose --strategy NAME`, beside the presets.
+strategies:
+  weekend: {resource: 5, occupancy: 1}
+  sale-day: {occupancy: 4, health: 3, loss: 2}
