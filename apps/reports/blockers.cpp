@@ -20,11 +20,13 @@ bool can_be_allowed(std::string_view reason) {
 void add_blockers(Page& page, std::span<const Blocker> blockers) {
   if (blockers.empty()) return;
   std::map<std::string, int> nodes_by_reason;
+  // The reasons take turns, so that a list that is cut still shows each.
+  std::multimap<int, const Blocker*> by_turn;
+  for (const Blocker& blocker : blockers) by_turn.emplace(nodes_by_reason[blocker.reason]++, &blocker);
   Rows rows;
-  for (const Blocker& blocker : blockers) {
-    ++nodes_by_reason[blocker.reason];
-    rows.push_back(
-        {blocker.node, blocker.pod, blocker.reason + (blocker.detail.empty() ? "" : ": " + blocker.detail)});
+  for (const auto& [turn, blocker] : by_turn) {
+    const auto& [node, pod, reason, detail] = *blocker;
+    rows.push_back({node, pod, detail.empty() ? reason : fmt::format("{}: {}", reason, detail)});
   }
   std::vector<std::string> tally;
   std::vector<std::string> liftable;
@@ -36,7 +38,7 @@ void add_blockers(Page& page, std::span<const Blocker> blockers) {
                            fmt::join(tally, ", ")));
   page.excerpt("lll", {"node", "blocked by", "reason"}, std::move(rows));
   if (!liftable.empty()) {
-    page.line(fmt::format("`--allow {}` lets such pods move.", fmt::join(liftable, ",")));
+    page.line(fmt::format("`--allow {}` lifts the holds that can be lifted.", fmt::join(liftable, ",")));
   }
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <array>
-#include <span>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -130,13 +130,25 @@ void add_stuck_pods(Page& page, const Snapshot& snapshot, const Settings& settin
     page.line("`--allow cleanup` lets plans clear those that are safe.");
 }
 
-void add_breaches(Page& page, const Inspection& found) {
+/// A workload's replicas tend to break a rule together, so they share a row.
+void add_breaches(Page& page, const Snapshot& snapshot, const Inspection& found) {
   if (found.breaches.empty()) return page.section("No rule is broken as things stand.");
+  std::map<std::pair<std::string, std::string>, std::vector<const Inspection::Breach*>> groups;
+  for (const Inspection::Breach& breach : found.breaches) {
+    const auto pod = snapshot.find_pod(breach.pod);
+    const std::string& workload = pod ? snapshot.pods[*pod].workload : breach.node;
+    groups[{breach.rule, workload.empty() ? breach.pod : workload}].push_back(&breach);
+  }
   Rows rows;
-  for (const auto& [rule, pod, node, reason] : found.breaches) rows.push_back({rule, pod, node, reason});
+  for (const auto& [key, group] : groups) {
+    const auto& [rule, pod, node, reason] = *group.front();
+    std::string place = pod.empty() ? node : fmt::format("{} on {}", pod, node);
+    if (group.size() > 1) place += ", and " + counted(std::ssize(group) - 1, "other replica");
+    rows.push_back({rule, place, reason});
+  }
   page.section(fmt::format("Rules are already broken in {}. These may stay, but no plan adds to them:",
-                           counted(std::ssize(rows), "place")));
-  page.excerpt("llll", {"rule", "pod", "node", "reason"}, std::move(rows));
+                           counted(std::ssize(found.breaches), "place")));
+  page.excerpt("lll", {"rule", "where", "reason"}, std::move(rows));
 }
 
 void add_holds(Page& page, const Inspection& found) {
@@ -169,7 +181,7 @@ std::string inspection_text(const Snapshot& snapshot, const Settings& settings, 
   add_objectives(page, found);
   add_health(page, snapshot, settings, found);
   add_stuck_pods(page, snapshot, settings, found);
-  add_breaches(page, found);
+  add_breaches(page, snapshot, found);
   add_holds(page, found);
   add_unsupported(page, found);
   add_blockers(page, found.blockers);
