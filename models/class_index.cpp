@@ -5,6 +5,13 @@
 
 namespace stowage {
 
+bool lacks_namespace_labels(const Snapshot& snapshot, const PodTerm& term) {
+  return snapshot.namespaces.empty() && term.namespace_selector &&
+         std::ranges::any_of(term.namespace_selector->requirements, [](const Requirement& each) {
+           return each.key != "kubernetes.io/metadata.name";
+         });
+}
+
 ClassIndex::ClassIndex(const Snapshot& snapshot, std::span<const PodClass> classes)
     : snapshot_(snapshot), classes_(classes) {
   for (ClassId id = 0; id < std::ssize(classes); ++id) {
@@ -47,6 +54,10 @@ std::vector<ClassId> ClassIndex::named_by(const PodTerm& term, std::string_view 
   std::vector<ClassId> result = anywhere(term.selector);
   std::erase_if(result, [&](ClassId id) { return !in_scope(classes_[id].example->space); });
   return result;
+}
+
+std::vector<ClassId> ClassIndex::perhaps_named_by(const PodTerm& term, std::string_view owner_space) const {
+  return lacks_namespace_labels(snapshot_, term) ? anywhere(term.selector) : named_by(term, owner_space);
 }
 
 }  // namespace stowage

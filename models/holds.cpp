@@ -4,17 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "models/class_index.hpp"
+
 namespace stowage {
 namespace {
 
 constexpr std::int32_t system_critical_priority = 2'000'000'000;
-
-bool reads_namespace_labels(const PodTerm& term) {
-  return term.namespace_selector &&
-         std::ranges::any_of(term.namespace_selector->requirements, [](const Requirement& each) {
-           return each.key != "kubernetes.io/metadata.name";
-         });
-}
 
 }  // namespace
 
@@ -36,9 +31,9 @@ std::vector<std::string> Holds::unsupported(const Pod& pod) const {
       features.emplace_back("a single-node volume shared with another pod");
     }
   }
-  if (snapshot_.namespaces.empty() &&
-      (std::ranges::any_of(pod.constraints.affinity, reads_namespace_labels) ||
-       std::ranges::any_of(pod.constraints.anti_affinity, reads_namespace_labels))) {
+  const auto unreadable = [&](const PodTerm& term) { return lacks_namespace_labels(snapshot_, term); };
+  if (std::ranges::any_of(pod.constraints.affinity, unreadable) ||
+      std::ranges::any_of(pod.constraints.anti_affinity, unreadable)) {
     features.emplace_back("a namespace selector, with no namespaces in the snapshot");
   }
   std::ranges::sort(features);
@@ -53,7 +48,7 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::terminating:
       return pod.terminating();
     case Hold::unowned:
-      return pod.controller == Controller::none && !pod.node_bound;
+      return pod.controller == Controller::none || kind.workload < 0;
     case Hold::opted_out:
       return pod.opted_out || node.do_not_disrupt || pod.opted_out_until > snapshot_.time;
     case Hold::budget:

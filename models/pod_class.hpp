@@ -10,9 +10,8 @@ namespace stowage {
 /// Pods that no rule and no objective of a placement can tell apart.
 struct PodClass {
   const Pod* example = nullptr;
-  Constraints
-      constraints;    ///< The example's, but for the affinity that ties a running DaemonSet pod to its node.
-  int workload = -1;  ///< -1 when unowned.
+  Constraints constraints;  ///< The example's, without a running DaemonSet pod's tie to its node.
+  int workload = -1;        ///< -1 when unowned.
   int pods = 0;
   bool node_bound = false;
   bool terminating = false;  ///< Also set for ghosts.

@@ -108,6 +108,7 @@ Sizes::Sizes(const Snapshot& snapshot, const Limits& limits, std::span<const Pod
   fill_limits(snapshot, limits);
   load_.resize(offset(nothing_ + 1, 0));
   background_.resize(offset(static_cast<int>(snapshot.nodes.size()), 0));
+  mean_background_.resize(allocatable_.size());
   ceiling_.resize(snapshot.nodes.size() * curve_count_);
   for (int curve = 0; curve < curve_count_; ++curve) fill_curve(snapshot, limits, classes, curve);
 }
@@ -187,8 +188,9 @@ void Sizes::fill_curve(const Snapshot& snapshot, const Limits& limits, std::span
   curves_[curve].typical =
       typical_of(classes, [&](ClassId kind) { return mean_load(kind, column) / static_cast<double>(unit); });
   for (NodeId node = 0; node < std::ssize(snapshot.nodes); ++node) {
-    write_curve(&background_[offset(node, curve)], periods_, unit,
-                background_of(snapshot, snapshot.nodes[node], resource), 0);
+    const double mean = write_curve(&background_[offset(node, curve)], periods_, unit,
+                                    background_of(snapshot, snapshot.nodes[node], resource), 0);
+    mean_background_[node * width_ + column] = mean * static_cast<double>(unit);
     ceiling_[node * curve_count_ + curve] =
         static_cast<std::int32_t>(scaled(allocatable(node)[column], share) / unit);
   }

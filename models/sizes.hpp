@@ -65,6 +65,9 @@ class Sizes {
   /// For all nodes, laid out by `offset`: the load that belongs to no pod.
   const std::vector<Block>& background() const { return background_; }
 
+  /// A node's share of that over the horizon, as an amount.
+  double mean_background(NodeId node, int column) const { return mean_background_[node * width_ + column]; }
+
   /// Where a curve of a class or node starts, in a table of curves.
   std::size_t offset(int row, int curve) const {
     return (static_cast<std::size_t>(row) * curve_count_ + curve) * blocks_;
@@ -98,6 +101,7 @@ class Sizes {
   std::vector<Amount> allocatable_;
   std::vector<Amount> limit_;
   std::vector<double> mean_load_;
+  std::vector<double> mean_background_;
   std::vector<Block> load_;
   std::vector<Block> background_;
   std::vector<std::int32_t> ceiling_;

@@ -1,8 +1,8 @@
 #include "models/counters/relations.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
+#include <set>
 
 #include "models/class_index.hpp"
 
@@ -15,6 +15,7 @@ struct Resolved {
   std::string key;
   bool attracts = false;
   int weight = 100;
+  std::set<std::string> fellow_keys;
 
   auto operator<=>(const Resolved&) const = default;
 };
@@ -24,7 +25,9 @@ std::vector<Resolved> resolve(const ClassIndex& index, const PodClass& owner, Re
   const auto named = [&](const PodTerm& term) { return index.named_by(term, owner.example->space); };
   std::vector<Resolved> terms;
   if (kind == Relations::Kind::required_anti_affinity) {
-    for (const PodTerm& term : asks.anti_affinity) terms.push_back({named(term), term.topology_key});
+    for (const PodTerm& term : asks.anti_affinity) {
+      terms.push_back({index.perhaps_named_by(term, owner.example->space), term.topology_key});
+    }
     return terms;
   }
   if (owner.terminating) return terms;
@@ -44,13 +47,29 @@ std::vector<Resolved> resolve(const ClassIndex& index, const PodClass& owner, Re
     const std::vector<ClassId> also = named(term);
     std::erase_if(members, [&](ClassId each) { return !std::ranges::binary_search(also, each); });
   }
-  for (const PodTerm& term : asks.affinity) terms.push_back({members, term.topology_key, true});
+  for (const PodTerm& term : asks.affinity) {
+    Resolved& added = terms.emplace_back(members, term.topology_key, true);
+    for (const PodTerm& other : asks.affinity) {
+      if (other.topology_key != term.topology_key) added.fellow_keys.insert(other.topology_key);
+    }
+  }
   return terms;
 }
 
 Relations::Role& role_in(std::vector<Relations::Role>& roles, int relation) {
   const auto found = std::ranges::find(roles, relation, &Relations::Role::relation);
   return found != roles.end() ? *found : roles.emplace_back(relation);
+}
+
+void enrol(const Problem& problem, Relations::Kind kind, std::span<const ClassId> named, int relation,
+           std::vector<std::vector<Relations::Role>>& roles) {
+  for (const ClassId each : named) {
+    if (!problem.kind(each).terminating || kind == Relations::Kind::required_anti_affinity) {
+      roles[each].push_back({.relation = relation, .member = true});
+    } else if (kind == Relations::Kind::required_affinity) {
+      roles[each].push_back({.relation = relation, .leaving = true});
+    }
+  }
 }
 
 /// Counts a pod in or out of a cell, and returns the change in the terms unmet there.
@@ -77,11 +96,8 @@ Relations::Relations(const Problem& problem, Kind kind) {
         const auto topology = topologies.of(term.key);
         Relation& added = tables.relations.emplace_back(topology, cells_.add(*topology), term.attracts,
                                                         term.weight / 100.0);
-        for (const ClassId member : term.members) {
-          const bool counts = !problem.kind(member).terminating || kind == Kind::required_anti_affinity;
-          added.names_terminating |= problem.kind(member).terminating;
-          if (counts) tables.roles[member].push_back({entry->second, true});
-        }
+        for (const std::string& key : term.fellow_keys) added.fellows.push_back(topologies.of(key));
+        enrol(problem, kind, term.members, entry->second, tables.roles);
       }
       Role& role = role_in(tables.roles[owner], entry->second);
       if (!role.owner) tables.wishes += problem.kind(owner).pods * tables.relations[entry->second].weight;
@@ -127,8 +143,12 @@ void Relations::count(ClassId kind, NodeId node, int change, bool as_owner) {
       cells_.update(each.tally, at, [&](Cell& cell) {
         totals.unmet += alter(cell, each.attracts, role.member, change, owners);
       });
-      totals.members += role.member ? change : 0;
       totals.member_owners += role.member ? owners : 0;
+    }
+    const auto covers = [&](const auto& fellow) { return fellow->domain_of[node] >= 0; };
+    if (at >= 0 || std::ranges::any_of(each.fellows, covers)) {
+      totals.members += role.member ? change : 0;
+      totals.leaving += role.leaving ? change : 0;
     }
     unmet_ += each.weight * (unmet(role.relation) - before);
   }

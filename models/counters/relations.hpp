@@ -34,13 +34,16 @@ class Relations {
     Tallies<Cell>::Id tally;
     bool attracts = false;
     double weight = 1;
-    bool names_terminating = false;  ///< The term also names a pod that is Terminating, or may come to be.
+
+    /// Those of the owner's other required affinity terms. A member in any of them stops a pod going first.
+    std::vector<std::shared_ptr<const Topology>> fellows;
   };
 
   struct Role {
     int relation = 0;
     bool member = false;
     bool owner = false;
+    bool leaving = false;  ///< A required affinity names it, but it is Terminating and so no member.
   };
 
   /// With no pod counted yet.
@@ -52,8 +55,11 @@ class Relations {
   int domain(int id, NodeId node) const { return relation(id).topology->domain_of[node]; }
   Cell cell(int id, int domain) const { return cells_.at(relation(id).tally, domain); }
 
-  /// The members that are in some domain.
+  /// The members that are in some domain, of the relation's topology or of a fellow.
   int members(int id) const { return totals_[id].members; }
+
+  /// The same count of the pods that are `leaving`.
+  int leaving(int id) const { return totals_[id].leaving; }
 
   /// The owners whose term does not hold. A pod that is the only one of its kind needs no company.
   int unmet(int id) const;
@@ -81,6 +87,7 @@ class Relations {
 
   struct Totals {
     int members = 0;
+    int leaving = 0;
     int member_owners = 0;  ///< In some domain.
     int unmet = 0;
   };

@@ -10,8 +10,7 @@ struct Watched {
   int column = 0;
   int curve = -1;
   HotSpot shape;
-  std::vector<double>
-      per_capacity;  ///< By node: 1 / allocatable, in the curve's unit if any. 0 when it has none.
+  std::vector<double> per_capacity;  ///< By node: 1 / allocatable, in the curve's unit if any, or else 0.
 
   double cost(double share) const {
     const double x = share - shape.knee;

@@ -8,9 +8,8 @@ namespace stowage {
 namespace {
 
 struct Tables {
-  std::vector<std::unique_ptr<const Wishes>>
-      blank;                          ///< The families that have any wish, with no pod counted.
-  std::vector<unsigned> families_of;  ///< By class: a bit for each family that it concerns.
+  std::vector<std::unique_ptr<const Wishes>> blank;  ///< The families with any wish, and no pod counted.
+  std::vector<unsigned> families_of;                 ///< By class: a bit for each family that it concerns.
   double total = 0;
 };
 

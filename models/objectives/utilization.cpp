@@ -30,12 +30,7 @@ class Utilization final : public Cloned<Utilization, Term> {
     const Sizes& sizes = problem.sizes();
     for (Share& share : shares_) {
       share.supply += change * static_cast<double>(sizes.allocatable(node)[share.column]);
-      const int curve = sizes.columns()[share.column].curve;
-      for (int period = 0; curve >= 0 && period < sizes.periods(); ++period) {
-        share.load += change *
-                      sizes.amount_at(&sizes.background()[sizes.offset(node, curve)], curve, period) /
-                      sizes.periods();
-      }
+      share.load += change * sizes.mean_background(node, share.column);
     }
     for (const PodId pod : placement.pods_on(node)) {
       if (!problem.pod(pod).needs_node) add(problem, pod, change);

@@ -11,21 +11,20 @@ namespace {
 /// Required pod affinity. An arrival needs company, and at the end no pod may have lost its own.
 ///
 /// The scheduler would take a Terminating pod for company, and never looks back. We do not, because that pod
-/// is about to go; nor, at the end, a node-bound pod on a released node.
+/// is about to go. The end is checked twice: before the released nodes go with their node-bound pods, and
+/// after.
 class Affinity final : public Cloned<Affinity, Rule> {
  public:
   Affinity(const Placement& start, const Relations& relations) : present_(relations), lasting_(relations) {
     const Problem& problem = start.problem();
-    for_each_placed(start, [&](PodId pod, NodeId node) { present_.count(problem.pod(pod).kind, node, 1); });
+    Relations today = relations;
+    for_each_placed(start, [&](PodId pod, NodeId node) { today.count(problem.pod(pod).kind, node, 1); });
     std::vector<bool> excused(problem.pod_and_ghost_count());
     for_each_placed(start, [&](PodId pod, NodeId node) {
-      excused[pod] =
-          !problem.pod(pod).needs_node || lacking(present_, problem.pod(pod).kind, node, 1) != nullptr;
+      excused[pod] = lacking(today, problem.pod(pod).kind, node, 1) != nullptr;
     });
     excused_ = std::make_shared<const std::vector<bool>>(std::move(excused));
-    for_each_placed(start, [&](PodId pod, NodeId node) {
-      if (start.kept(node)) count_lasting(problem, pod, node, 1);
-    });
+    for_each_placed(start, [&](PodId pod, NodeId node) { count(start, pod, node, 1); });
   }
 
   std::string_view name() const override { return "pod-affinity"; }
@@ -34,7 +33,7 @@ class Affinity final : public Cloned<Affinity, Rule> {
 
   void count(const Placement& placement, PodId pod, NodeId node, int change) override {
     const PodFacts& facts = placement.problem().pod(pod);
-    present_.count(facts.kind, node, change);
+    present_.count(facts.kind, node, change, obliged(placement.problem(), pod, node));
     if (facts.needs_node || placement.kept(node)) count_lasting(placement.problem(), pod, node, change);
   }
 
@@ -49,8 +48,7 @@ class Affinity final : public Cloned<Affinity, Rule> {
     if (lacking(present_, kind, node, 0) != nullptr) return false;
     // The scheduler lets no pod go first while a Terminating one of its kind is about.
     return std::ranges::none_of(present_.roles(kind), [&](const Relations::Role& role) {
-      return role.owner && present_.members(role.relation) == 0 &&
-             present_.relation(role.relation).names_terminating;
+      return role.owner && present_.members(role.relation) == 0 && present_.leaving(role.relation) > 0;
     });
   }
 
@@ -61,11 +59,14 @@ class Affinity final : public Cloned<Affinity, Rule> {
                        present_.relation(role->relation).topology->key);
   }
 
-  bool settled(const Placement& /*placement*/) const override { return lasting_.unmet() == 0; }
+  bool settled(const Placement& /*placement*/) const override {
+    return present_.unmet() == 0 && lasting_.unmet() == 0;
+  }
 
   bool blames(ClassId kind) const override {
-    return std::ranges::any_of(
-        lasting_.roles(kind), [&](const Relations::Role& role) { return lasting_.unmet(role.relation) > 0; });
+    return std::ranges::any_of(lasting_.roles(kind), [&](const Relations::Role& role) {
+      return present_.unmet(role.relation) > 0 || lasting_.unmet(role.relation) > 0;
+    });
   }
 
   std::optional<std::string> complaint(const Placement& placement) const override {
@@ -73,7 +74,10 @@ class Affinity final : public Cloned<Affinity, Rule> {
     for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
       const NodeId node = placement.node_of(pod);
       if (node == no_node || !obliged(problem, pod, node)) continue;
-      if (lacking(lasting_, problem.pod(pod).kind, node, 1) == nullptr) continue;
+      const auto alone_in = [&](const Relations& counts) {
+        return lacking(counts, problem.pod(pod).kind, node, 1) != nullptr;
+      };
+      if (!alone_in(present_) && !(placement.kept(node) && alone_in(lasting_))) continue;
       return fmt::format("{} loses the pod that its required affinity names",
                          problem.snapshot().pods[pod].name);
     }
@@ -98,7 +102,7 @@ class Affinity final : public Cloned<Affinity, Rule> {
 
   /// A pod that had no company in the snapshot may stay as it is.
   bool obliged(const Problem& problem, PodId pod, NodeId node) const {
-    return problem.pod(pod).needs_node && (!(*excused_)[pod] || node != problem.pod(pod).home);
+    return !(*excused_)[pod] || node != problem.pod(pod).home;
   }
 
   void count_lasting(const Problem& problem, PodId pod, NodeId node, int change) {

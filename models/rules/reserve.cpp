@@ -25,7 +25,9 @@ ReserveNeed need_for(const Problem& problem, int column) {
   ReserveNeed need{column};
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const bool usable = problem.node(node).grade != Grade::fatal;
-    need.supply.push_back(usable ? static_cast<double>(sizes.allocatable(node)[column]) : 0);
+    const double left =
+        static_cast<double>(sizes.allocatable(node)[column]) - sizes.mean_background(node, column);
+    need.supply.push_back(usable ? std::max(0.0, left) : 0);
   }
   std::vector<double> demand(curve < 0 ? 1 : sizes.periods());
   for (PodId id = 0; id < problem.pod_count(); ++id) {

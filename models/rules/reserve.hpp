@@ -13,7 +13,7 @@ struct ReserveNeed {
   /// Total load at its peak, plus the reserve's share of it; or all that the cluster has, when that is less.
   double required = 0;
 
-  /// By node: what node-bound pods leave of its allocatable. 0 on a fatal node.
+  /// By node: what its own load and its node-bound pods leave of its allocatable. 0 on a fatal node.
   std::vector<double> supply;
 };
 

@@ -30,6 +30,8 @@ class MendedNodes final : public Cloned<MendedNodes, Wishes> {
     for (NodeId node = 0; node < problem.node_count(); ++node) {
       nodes_[node].watched = broken(start, node);
       total_ += nodes_[node].watched ? 1 : 0;
+      // Load that belongs to no pod can overfill a node on which no pod is ever counted.
+      touch(node);
     }
   }
 
