@@ -1,2 +1,4 @@
 stowage_library(test_support SOURCES files.cpp USES cluster)
 target_compile_definitions(stowage_test_support PRIVATE STOWAGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+stowage_library(test_clusters SOURCES builders.cpp oracle.cpp oracle_rules.cpp random_cluster.cpp USES cluster)

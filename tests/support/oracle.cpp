@@ -1,0 +1,212 @@
+// The oracle's holds, and its replay of a plan.
+
+#include "tests/support/oracle.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace stowage::testing {
+
+Oracle::Oracle(const Snapshot& snapshot, const Settings& settings)
+    : snapshot_(snapshot), settings_(settings) {
+  for (const Pod& pod : snapshot.pods) {
+    pods_[pod.name] = pod;
+    for (const auto& [resource, amount] : pod.requests) resources_.insert(resource);
+  }
+  for (const Node& host : snapshot.nodes) {
+    std::map<std::string, double> signals = {{"not_ready", !host.ready}, {"problems", host.problems.size()}};
+    const Pods pods = pods_on(host.name);
+    for (const Pod* pod : pods) {
+      signals["restarts"] += std::min(pod->restarts, 10) / static_cast<double>(pods.size());
+      signals["stuck_pods"] += is_stuck(*pod) ? 1 : 0;
+      if (!has_company(*pod, host, false)) alone_at_start_.insert(pod->name);
+    }
+    double log_odds = settings.health.model.intercept;
+    for (const auto& [signal, weight, log1p] : settings.health.model.terms) {
+      log_odds += weight * (log1p ? std::log(1 + signals[signal]) : signals[signal]);
+    }
+    const bool sick = 1 - 1 / (1 + std::exp(-log_odds)) < settings.health.fatal_below;
+    if (!host.ready || sick || std::ranges::count(host.alerts, Severity::p0, &Alert::severity) > 0) {
+      fatal_.insert(host.name);
+    }
+  }
+}
+
+const Node& Oracle::node(const std::string& name) const {
+  return snapshot_.nodes[snapshot_.find_node(name).value()];
+}
+
+const Pod& Oracle::original(const std::string& name) const {
+  return snapshot_.pods[snapshot_.find_pod(name).value()];
+}
+
+Oracle::Pods Oracle::pods_on(const std::string& node) const {
+  Pods found;
+  for (const auto& [name, pod] : pods_) {
+    if (pod.node == node) found.push_back(&pod);
+  }
+  return found;
+}
+
+bool Oracle::is_stuck(const Pod& pod) const {
+  if (!pod.terminating()) return false;
+  const auto late = static_cast<double>(snapshot_.time - *pod.deleted - pod.grace_seconds);
+  return (!pod.node.empty() && !node(pod.node).ready) || !pod.finalizers.empty() ||
+         late > settings_.limits.stuck_after_seconds;
+}
+
+bool Oracle::sticks(const Pod& pod) const {
+  return !pod.node.empty() && !pod.terminating() && (!pod.finalizers.empty() || fatal(pod.node));
+}
+
+std::vector<const Budget*> Oracle::budgets_of(const Pod& pod) const {
+  std::vector<const Budget*> found;
+  for (const Budget& budget : snapshot_.budgets) {
+    if (budget.space == pod.space && budget.selector && budget.selector->matches(pod.labels)) {
+      found.push_back(&budget);
+    }
+  }
+  return found;
+}
+
+int Oracle::running_replicas(const Pod& pod, bool only_ready) const {
+  return static_cast<int>(std::ranges::count_if(snapshot_.pods, [&](const Pod& other) {
+    return other.workload == pod.workload && !other.node.empty() && !other.terminating() &&
+           (other.ready || !only_ready);
+  }));
+}
+
+bool Oracle::is_supported(const Pod& pod) const {
+  for (const std::string& claim : pod.claims) {
+    if (!snapshot_.volumes.contains(claim)) return false;
+    const auto shares = [&](const Pod& other) {
+      return other.name != pod.name && std::ranges::count(other.claims, claim) > 0;
+    };
+    if (snapshot_.volumes.at(claim).single_node && std::ranges::any_of(snapshot_.pods, shares)) return false;
+  }
+  const auto unknown = [&](const PodTerm& term) { return needs_unknown_labels(term); };
+  return pod.unsupported.empty() && std::ranges::none_of(pod.constraints.affinity, unknown) &&
+         std::ranges::none_of(pod.constraints.anti_affinity, unknown);
+}
+
+bool Oracle::movable(const std::string& name) const {
+  const Pod& pod = original(name);
+  if (pod.terminating() || !is_supported(pod)) return false;
+  if (pod.node.empty()) return true;
+  const auto budgets = budgets_of(pod);
+  if (pod.node_bound || pod.controller == Controller::none || pod.opted_out ||
+      node(pod.node).do_not_disrupt || pod.opted_out_until.value_or(0) > snapshot_.time ||
+      budgets.size() > 1 || (budgets.size() == 1 && budgets[0]->allowed < 1) ||
+      (pod.controller == Controller::stateful_set && !node(pod.node).ready)) {
+    return false;
+  }
+  const double slow = settings_.limits.slow_start_seconds;
+  const std::map<Hold, bool> liftable = {
+      {Hold::sole_replica,
+       running_replicas(pod, false) == 1 || (pod.ready && running_replicas(pod, true) == 1)},
+      {Hold::job, pod.controller == Controller::job},
+      {Hold::critical, pod.priority >= 2'000'000'000},
+      {Hold::local_storage, pod.local_storage},
+      {Hold::slow_start, slow > 0 && static_cast<double>(pod.start_up_seconds) > slow}};
+  return pod.safe_to_evict || std::ranges::all_of(liftable, [&](const auto& hold) {
+           return !hold.second || settings_.allow.holds.contains(hold.first);
+         });
+}
+
+bool Oracle::clearable(const std::string& name) const {
+  const Pod& pod = original(name);
+  if (!settings_.allow.cleanup || !is_stuck(pod) || pod.node.empty()) return false;
+  if (pod.controller == Controller::stateful_set && !node(pod.node).ready) return false;
+  for (const Pod& other : snapshot_.pods) {
+    for (const PodTerm& term : other.constraints.affinity) {
+      if (names(term, other, pod)) return false;
+    }
+  }
+  return true;
+}
+
+void Oracle::lift(const std::string& name) {
+  Pod& pod = pods_.at(name);
+  if (pod.node == original(name).node && sticks(pod)) (pods_[name + "'"] = pod).deleted = snapshot_.time;
+  pod.node.clear();
+}
+
+void Oracle::put(const std::string& name, const std::string& node) {
+  if (node == original(name).node) pods_.erase(name + "'");
+  pods_.at(name).node = node;
+}
+
+Oracle::Names Oracle::releasable() const {
+  Names found;
+  for (const Node& host : snapshot_.nodes) {
+    const auto needs_it = [&](const Pod* pod) {
+      return (!pod->node_bound && !pod->terminating()) ||
+             (pod->controller == Controller::stateful_set && !host.ready);
+    };
+    if (!host.control_plane && !host.scale_down_disabled && !host.do_not_disrupt &&
+        std::ranges::none_of(pods_on(host.name), needs_it)) {
+      found.insert(host.name);
+    }
+  }
+  return found;
+}
+
+double Oracle::price_without(const Names& released) const {
+  double price = 0;
+  for (const Node& host : snapshot_.nodes) {
+    const auto has = [&](const char* name) { return static_cast<double>(amount_of(host.allocatable, name)); };
+    if (released.contains(host.name)) continue;
+    price += host.price.value_or(has("cpu") / 1000 + has("memory") / gibibyte / 8 + 30 * has("gpu") / 1000);
+  }
+  return price;
+}
+
+std::string Oracle::evict(const Move& move, std::map<std::string, int>& taken) {
+  const Pod& pod = original(move.pod);
+  if (node_of(move.pod) != move.from || move.from == move.to || ++taken["pod " + move.pod] > 1) {
+    return "is not where the move says";
+  }
+  if (!movable(move.pod)) return "is held";
+  if (!moved_.insert(move.pod).second && (pod.pending() || sticks(pod))) return "may move only once";
+  if (move.from.empty()) return "";
+  if (node(move.from).do_not_disrupt) return "is held by its node";
+  if (++taken["workload " + pod.workload] > std::max(1, running_replicas(pod, false) / 4)) {
+    return "is one replica too many";
+  }
+  for (const Budget* budget : budgets_of(pod)) {
+    if (++taken["budget " + budget->name] > budget->allowed) return "is over its budget";
+  }
+  if (!sticks(pod)) leaving_.push_back(pods_.at(move.pod));
+  lift(move.pod);
+  return "";
+}
+
+std::string Oracle::replay(const Wave& wave) {
+  std::map<std::string, int> taken;
+  for (const Move& move : wave) {
+    if (const std::string fault = evict(move, taken); !fault.empty()) return move.pod + " " + fault;
+  }
+  for (const Move& move : wave) {
+    const Names rules = refusals(move.pod, move.to);
+    if (!rules.empty()) return move.pod + " on " + move.to + " breaks " + *rules.begin();
+    put(move.pod, move.to);
+  }
+  leaving_.clear();
+  return "";
+}
+
+std::string Oracle::replay(const Plan& plan) {
+  for (const std::string& name : plan.cleanup) {
+    if (!clearable(name) || node_of(name).empty()) return name + " may not be cleared";
+    lift(name);
+  }
+  for (const Wave& wave : plan.waves) {
+    if (std::string fault = replay(wave); !fault.empty()) return fault;
+  }
+  const Names released(plan.release.begin(), plan.release.end());
+  if (!std::ranges::includes(releasable(), released)) return "a released node is needed";
+  if (strands_a_pod(released)) return "a pod loses its company";
+  return leaves_the_reserve(released) ? "" : "the reserve is not left";
+}
+
+}  // namespace stowage::testing

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "cluster/settings.hpp"
+#include "cluster/snapshot.hpp"
+
+namespace stowage::testing {
+
+struct Scenario {
+  Snapshot snapshot;
+  Settings settings;
+};
+
+/// A cluster that draws on every rule, hold, wish and limit, with some rules already broken. It has 3 to 12
+/// nodes, but for every eighth seed over 48, where counters change their layout.
+Scenario random_cluster(std::uint64_t seed);
+
+/// At most 4 nodes and 6 pods, under only those rules for which a wave of several moves can do nothing that
+/// single moves cannot.
+Scenario tiny_cluster(std::uint64_t seed);
+
+/// How many seeds a property test tries: `usual`, times the environment's STOWAGE_SEED_FACTOR if it is set.
+int seeds(int usual);
+
+}  // namespace stowage::testing
