@@ -122,6 +122,7 @@ struct Settings {
   Objectives resolution;  ///< Differences below these do not count. 0 chooses by the snapshot.
   std::map<std::string, Objectives> strategies;  ///< Named weights for `choose`, beside the presets.
   SearchSettings search;
+  double price_per_node = 0;  ///< Added to what `prices` gives a node.
 
   bool operator==(const Settings&) const = default;
 };

@@ -47,8 +47,9 @@ inline constexpr auto members_of<SearchSettings> =
                  &SearchSettings::front_size, &SearchSettings::focus);
 
 template <>
-inline constexpr auto members_of<Settings> = list_members(
-    &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
-    &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search);
+inline constexpr auto members_of<Settings> =
+    list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
+                 &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
+                 &Settings::strategies, &Settings::search, &Settings::price_per_node);
 
 }  // namespace stowage

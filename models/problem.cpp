@@ -25,11 +25,12 @@ std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const P
   return workloads;
 }
 
-double price_of(const Node& node, const PerResource<double>& prices) {
+double price_of(const Node& node, const Settings& settings) {
   if (node.price) return *node.price;
-  double price = 0;
+  double price = settings.price_per_node;
   for (const auto& [resource, amount] : node.allocatable) {
-    price += prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
+    price +=
+        settings.prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
   }
   return price;
 }
@@ -74,7 +75,7 @@ void Problem::compile_nodes() {
   for (const Node& node : snapshot_.nodes) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
-    nodes_.push_back({.price = price_of(node, settings_.prices),
+    nodes_.push_back({.price = price_of(node, settings_),
                       .health = probability,
                       .grade = grade,
                       .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),

@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 stowage_library(optimizer
   SOURCES
     archive.cpp
+    baselines.cpp
     checkpoint.cpp
     choose.cpp
     front_search.cpp

@@ -37,6 +37,7 @@ class Archive {
   void thin();
 
   const std::vector<Outcome>& plans() const { return plans_; }
+  void protect_budget(double price) { shape_.budgets.push_back(price); }
   const Shape& shape() const { return shape_; }
 
   /// These need a plan in the archive. Ties go to the fewest moves.

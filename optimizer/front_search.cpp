@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "optimizer/baselines.hpp"
 #include "optimizer/pareto_search.hpp"
 #include "optimizer/yardstick.hpp"
 #include "planner/random.hpp"
@@ -45,6 +46,7 @@ std::uint64_t FrontSearch::seed(std::uint64_t stage, std::uint64_t index) const 
 
 void FrontSearch::run() {
   if (known_.history.empty()) end_batch("duties");
+  if (known_.history.size() == 1 && !run_baselines()) return;
   if (known_.evaluations == 0 && !evaluate_extremes()) return;
   if (known_.local_rounds == 0 && !evaluate_policies()) return;
   search_locally();
@@ -74,13 +76,25 @@ int FrontSearch::absorb(std::vector<JobResult> results) {
   return added;
 }
 
+/// The greedy plans join the front, so it is never worse than they are.
+bool FrontSearch::run_baselines() {
+  std::vector<Job> jobs = baseline_jobs();
+  schedule_.pace_baselines(jobs);
+  auto results = do_batch(jobs);
+  if (!results) return false;
+  known_.baselines = baselines_from(jobs, *results);
+  for (const Baseline& baseline : known_.baselines)
+    archive_.protect_budget(baseline.result.objectives[Objective::resource]);
+  absorb(std::move(*results));
+  end_batch("baselines");
+  return !schedule_.out_of_time();
+}
+
 bool FrontSearch::evaluate_extremes() {
   std::vector<Aim> aims = {space_.extreme(Objective::resource)};
   if (archive_.shape().focus != Objectives{}) aims.push_back(space_.at_rates(archive_.shape().focus));
-  for (const double budget : archive_.shape().budgets) {
-    if (budget == std::ranges::min(archive_.shape().budgets) && aims.size() < 3)
-      aims.push_back(space_.gentlest_within(budget));
-  }
+  if (!known_.baselines.empty())
+    aims.push_back(space_.gentlest_within(std::ranges::min(archive_.shape().budgets)));
   for (const Objective objective : varying_) {
     if (objective != Objective::resource) aims.push_back(space_.extreme(objective));
   }

@@ -25,6 +25,7 @@ class FrontSearch {
   Run result() const;
 
  private:
+  bool run_baselines();
   bool evaluate_extremes();
   bool evaluate_policies();
   void search_locally();

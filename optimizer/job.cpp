@@ -1,5 +1,6 @@
 #include "optimizer/job.hpp"
 
+#include "planner/greedy.hpp"
 #include "planner/replay.hpp"
 #include "planner/waves/sequencer.hpp"
 
@@ -38,6 +39,14 @@ JobResult run_job(const Planner& planner, const Job& job, const Effort& limit) {
       break;
     case Job::Kind::walk:
       planner.walk(job.parent, job.aim, job.resolution, job.seed, effort, wrap_up);
+      break;
+    case Job::Kind::karpenter:
+      if (auto end = consolidate_like_karpenter(planner.model(), planner.start(), effort))
+        wrap_up(std::move(*end));
+      break;
+    case Job::Kind::autoscaler:
+      if (auto end = scale_down_like_autoscaler(planner.model(), planner.start(), job.threshold, effort))
+        wrap_up(std::move(*end));
       break;
   }
   return result;

@@ -9,7 +9,7 @@ namespace stowage {
 
 /// One piece of exact work. It is plain data, so that any thread or process can do it.
 struct Job {
-  enum class Kind { plan, refine, walk };
+  enum class Kind { plan, refine, walk, karpenter, autoscaler };
 
   Kind kind = Kind::plan;
   Aim aim;
@@ -17,7 +17,8 @@ struct Job {
   Objectives resolution;  ///< For `walk`.
   std::uint64_t seed = 0;
   Work work = 0;
-  double seconds = 0;  ///< The most time that its search may take. 0 for no limit.
+  double seconds = 0;    ///< The most time that its search may take. 0 for no limit.
+  double threshold = 0;  ///< For `autoscaler`.
 };
 
 struct JobResult {

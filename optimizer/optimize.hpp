@@ -16,7 +16,7 @@ struct Extensions;
 
 /// How far a run has come.
 struct RunProgress {
-  std::string_view stage;  ///< "duties", "policies", "surrogates" or "local search".
+  std::string_view stage;  ///< "duties", "baselines", "policies", "surrogates" or "local search".
   double share_done = 0;   ///< From 0 to 1.
   int evaluations = 0;
   int plans = 0;

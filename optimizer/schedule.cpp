@@ -1,7 +1,7 @@
 #include "optimizer/schedule.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <limits>
 
 namespace stowage {
 namespace {
@@ -53,6 +53,13 @@ int Schedule::policies_next(int evaluated, int wanted) const {
   if (fills_time_ && evaluated > 0 && seconds_until(policy_share()) <= 0) return 0;
   const int most = fills_time_ && policy_work_ < most_work_ ? most_evaluations_in_time : planned_evaluations_;
   return std::clamp(most - evaluated, 0, wanted);
+}
+
+void Schedule::pace_baselines(std::span<Job> jobs) const {
+  for (Job& job : jobs) {
+    job.work = std::numeric_limits<Work>::max();
+    if (deadline_) job.seconds = std::max(seconds_until(1) * (&job == jobs.data() ? 0.2 : 0.05), 1e-3);
+  }
 }
 
 void Schedule::pace_policies(std::span<Job> jobs, int evaluated) const {

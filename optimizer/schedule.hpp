@@ -27,6 +27,9 @@ class Schedule {
   /// How many policies to evaluate next, at most `wanted`. 0 ends that stage.
   int policies_next(int evaluated, int wanted) const;
 
+  /// Sets the work and the time of the greedy baselines. One that runs out is not reported.
+  void pace_baselines(std::span<Job> jobs) const;
+
   /// Sets the time of jobs that evaluate policies.
   void pace_policies(std::span<Job> jobs, int evaluated) const;
 
@@ -45,9 +48,10 @@ class Schedule {
   std::optional<Clock::time_point> last_call() const;
   bool out_of_time() const;
 
-  /// Whether the deadline came before the counts were reached. Never when it was the aim to use the time.
+  /// Whether the deadline came before the counts were reached, or before the last stage of a run that fills
+  /// its time.
   bool cut_short(int evaluated, int rounds) const {
-    return !fills_time_ && (evaluated < planned_evaluations_ || rounds < planned_rounds());
+    return fills_time_ ? rounds == 0 : evaluated < planned_evaluations_ || rounds < planned_rounds();
   }
 
   double share_done(int evaluated, int rounds) const;

@@ -7,6 +7,7 @@ stowage_library(planner
     bounds/linear_program.cpp
     bounds/relaxation.cpp
     duties.cpp
+    greedy.cpp
     inspect.cpp
     local_search.cpp
     moves/exchanges.cpp

@@ -54,51 +54,71 @@ double LocalSearch::threshold(double temperature) {
   return temperature * random_.pick(exponential_draws) + 1e-7 * scale_;
 }
 
-/// The lower quartile of what the exchanges that make things worse would cost.
-double LocalSearch::typical_rise() {
+/// The temperature at which about `share` of the exchanges that make things worse would be accepted.
+double LocalSearch::temperature_for(double share, Work draws) {
   std::vector<double> rises;
-  for (int draw = 0; draw < 4000 && rises.size() < 400; ++draw) {
+  for (Work draw = 0; draw < draws && rises.size() < 4000; ++draw) {
     const Exchange exchange = exchanges_.draw();
     if (exchange.pod == no_pod || !state_.plausible(exchange)) continue;
     const double rise = state_.estimate(exchange);
     if (rise > 1e-6 * scale_ && exchange.change_in_price(state_.placement()) == 0) rises.push_back(rise);
   }
-  if (rises.empty()) return scale_;
-  std::ranges::sort(rises);
-  return rises[rises.size() / 4];
+  if (rises.empty()) return scale_ / -std::log(share);
+  double low = std::ranges::min(rises) / 100;
+  double high = std::ranges::max(rises);
+  while (high > 1.1 * low) {
+    const double middle = std::sqrt(low * high);
+    double accepted = 0;
+    for (const double rise : rises) accepted += rise < 20 * middle ? std::exp(-rise / middle) : 0;
+    (accepted > share * static_cast<double>(rises.size()) ? high : low) = middle;
+  }
+  return low;
 }
 
 void LocalSearch::exchange_for(Work work, double temperature) {
+  const Placement& placement = state_.placement();
   for (const Work end = state_.work() + work; state_.work() < end;) {
-    const Exchange exchange = exchanges_.draw();
-    if (exchange.pod == no_pod) {
-      ++state_.work();
-    } else {
-      state_.attempt(exchange, threshold(temperature));
+    ++state_.work();
+    for (const Exchange& exchange : exchanges_.draw_several()) {
+      const bool stale = placement.node_of(exchange.pod) != exchange.from ||
+                         (exchange.other != no_pod && placement.node_of(exchange.other) != exchange.to);
+      if (!stale) state_.attempt(exchange, threshold(temperature));
     }
   }
   state_.commit();
 }
 
-void LocalSearch::anneal(Meter& meter, bool reshape) {
+void LocalSearch::anneal(Meter& meter) {
   if (exchanges_.pod_count() == 0) return;
   const Work round = std::clamp<Work>(static_cast<Work>(exchanges_.pod_count()) * 4, 32, 4096);
-  const double hottest = TUNE("heat", 0.2) * typical_rise();
+  // The easy gains come first. Until they are gone, emptying a node can look better than it is, and the
+  // temperature cannot be judged.
+  Meter descent = meter.share(TUNE("descent", 0.05));
+  while (!descent.spent()) exchange_for(round, 0);
+  const double hottest = temperature_for(TUNE("accept", 0.005), descent.used() / 4 + 100);
+
   Account rebuilds{0.1, TUNE("rbmin", 0.02), TUNE("rbmax", 0.5)};
-  Account reshapes{1, TUNE("rsmin", 0.2), TUNE("rsmax", 4)};
+  Account reshapes{0.3, TUNE("rsmin", 0.05), TUNE("rsmax", 4)};
   Layout best = state_.layout();
   double least = state_.cost();
   // Noting a state costs a pass over the pods, so it is done no more often than that is cheap.
-  const Work noting_interval = state_.problem().pod_count();
+  const Work noting_interval = state_.problem().pod_count() * Work{4};
   Work noted_at = state_.work();
   while (!meter.spent()) {
     const double progress = meter.progress();
-    const double temperature = progress > 0.95 ? 0 : hottest * std::pow(TUNE("cool", 0.05), progress);
+    const double temperature = progress > 0.98 ? 0 : hottest * std::pow(TUNE("cool", 0.05), progress);
+    if (TUNE("trace", 0)) {
+      static thread_local int last = -1;
+      if (int(progress * 10) != last) {
+        last = progress * 10;
+        printf("p %.2f T %.5f cost %.2f nodes %zu rb %.2f rs %.2f\n", progress, temperature, state_.cost(),
+               state_.placement().kept_nodes().size(), rebuilds.share, reshapes.share);
+      }
+    }
     exchange_for(round, temperature);
     rebuilds.spend(state_, round,
                    [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
-    if (reshape)
-      reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
+    reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
     if (state_.work() - noted_at >= noting_interval && state_.cost() < least) {
       best = state_.layout();
       least = state_.cost();

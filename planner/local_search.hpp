@@ -15,14 +15,14 @@ class LocalSearch {
   Reshaper& reshaper() { return reshaper_; }
 
   /// Simulated annealing over all the moves, until the meter is spent. It ends at the best state that it
-  /// noted. Without `reshape`, nodes are released or taken back only as single pods' moves have it.
-  void anneal(Meter& meter, bool reshape = true);
+  /// noted.
+  void anneal(Meter& meter);
 
   /// Makes the best of a sample of moves, if any lowers the cost.
   bool step(const Meter& meter);
 
  private:
-  double typical_rise();
+  double temperature_for(double share, Work draws);
   void exchange_for(Work work, double temperature);
   double threshold(double temperature);
 

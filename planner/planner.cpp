@@ -6,6 +6,7 @@
 
 #include "planner/duties.hpp"
 #include "planner/local_search.hpp"
+#include "planner/moves/bulk.hpp"
 #include "planner/tune.hpp"
 #include "planner/waves/rematch.hpp"
 #include "planner/waves/sequencer.hpp"
@@ -37,7 +38,7 @@ void keep_reserve(const Model& model, Layout& layout) {
 void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
   const Placement& placement = state.placement();
   for (NodeId node = 0; node < state.problem().node_count(); ++node) {
-    if (!placement.kept(node) || !under_floor(placement, node) || !reshaper.can_close(node)) continue;
+    if (!placement.kept(node) || !under_floor(placement, node) || !can_be_emptied(placement, node)) continue;
     reshaper.attempt({&node, 1}, {}, std::numeric_limits<double>::infinity(), meter);
   }
 }

@@ -16,6 +16,7 @@ class Planner {
   Planner(const Model& model, const PlanSteps& start);
 
   const Model& model() const { return model_; }
+  const Layout& start() const { return start_; }
   double price_bound() const { return relaxation_.price_bound(); }
 
   /// Chooses the nodes to keep, empties the others, and searches locally.

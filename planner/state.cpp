@@ -220,7 +220,7 @@ bool State::exchange_if(const Exchange& exchange, bool (State::*allows)(PodId, N
 }
 
 bool State::attempt(const Exchange& exchange, double threshold) {
-  if (!plausible(exchange) || estimate(exchange) >= threshold) return false;
+  if (estimate(exchange) >= threshold) return false;
   const ClassId comes = problem().size_of(exchange.pod);
   const ClassId goes = problem().size_of(exchange.other);
   if (!undisturbed_home(exchange.pod, exchange.to) && !load_fits(placement_, exchange.to, comes, goes))

@@ -89,7 +89,8 @@ class State {
   /// Whether the fixed rules and the requests allow an exchange. Most trials end here.
   bool plausible(const Exchange& exchange) const;
 
-  /// Makes an exchange if it is legal, leaves the state settled, and adds less than `threshold` to the cost.
+  /// Makes an exchange, which should be plausible, if it is legal, leaves the state settled, and adds less
+  /// than `threshold` to the cost.
   bool attempt(const Exchange& exchange, double threshold);
 
   /// Makes an exchange if it is legal but for room, and leaves the state no less settled.

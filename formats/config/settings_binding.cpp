@@ -126,6 +126,7 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
   first.insert(first.end(), {{"allow", bind_allowances(settings.allow)},
                              {"limits", bind_limits(settings.limits)},
                              {"prices", numbers_by_resource(settings.prices, rate)},
+                             {"price_per_node", number(settings.price_per_node, rate)},
                              {"occupancy", bind_occupancy(settings.occupancy)},
                              {"utilization", bind_utilization(settings.utilization)},
                              {"loss", bind_loss(settings.loss)},

@@ -6,13 +6,15 @@
 #include <numeric>
 #include <set>
 
+#include "planner/tune.hpp"
+
 namespace stowage {
 namespace {
 
 /// These keep the linear program small enough to solve once for each policy.
 constexpr std::size_t most_groups = 48;
 constexpr std::size_t most_entries = 30'000;
-constexpr int periods_sampled = 4;
+const int periods_sampled = TUNE("samples", 8);
 
 bool flows(const Placement& placement, PodId pod) {
   const NodeId node = placement.node_of(pod);
@@ -182,6 +184,30 @@ std::vector<Fluid::Commodity> blend(const std::vector<Fluid::Commodity>& classes
   return result;
 }
 
+/// `reaches` has a commodity for each distinct set of groups.
+std::vector<Fluid::Cover> covers_of(const Fluid& fluid, const std::vector<Fluid::Commodity>& reaches) {
+  std::vector<Fluid::Cover> covers;
+  for (const Fluid::Commodity& reach : std::span(reaches).first(std::min(reaches.size(), most_groups))) {
+    Fluid::Cover& cover = covers.emplace_back(reach.groups, 0);
+    for (std::size_t i = 0; i < fluid.dimensions.size(); ++i) {
+      double demand = 0;
+      for (const Fluid::Commodity& other : reaches)
+        demand += std::ranges::includes(reach.groups, other.groups) ? other.demand[i] : 0;
+      std::vector<std::pair<bool, double>> rooms;
+      for (const Fluid::Host& host : fluid.hosts) {
+        if (std::ranges::binary_search(reach.groups, host.group))
+          rooms.emplace_back(host.forced, host.room[i]);
+      }
+      std::ranges::sort(rooms, std::greater{});
+      int nodes = 0;
+      for (; nodes < std::ssize(rooms) && (rooms[nodes].first || demand > 1e-6); ++nodes)
+        demand -= rooms[nodes].second;
+      cover.nodes = std::max(cover.nodes, nodes);
+    }
+  }
+  return covers;
+}
+
 std::size_t entries_in(const std::vector<Fluid::Commodity>& commodities) {
   std::size_t entries = 0;
   for (const Fluid::Commodity& each : commodities) entries += each.groups.size() * (each.demand.size() + 1);
@@ -204,13 +230,15 @@ Fluid melt(const Placement& placement) {
   group_hosts(problem, fluid);
 
   const std::vector<Fluid::Commodity> classes = commodities_of(placement, fluid);
+  const std::vector<Fluid::Commodity> reaches = blend(classes, 1e6);
+  fluid.covers = covers_of(fluid, reaches);
   fluid.safe = fluid.blended = blend(classes, 0);
   if (entries_in(fluid.blended) <= most_entries) return fluid;
   for (int level = -2; level < 8 && entries_in(fluid.blended) > most_entries / 4; ++level) {
     fluid.blended = blend(classes, std::exp2(level));
   }
   fluid.safe.clear();
-  for (const Fluid::Commodity& whole : blend(classes, 1e6)) {
+  for (const Fluid::Commodity& whole : reaches) {
     for (std::size_t i = 0; i < whole.demand.size(); ++i) {
       fluid.safe.push_back({whole.pods, std::vector<double>(whole.demand.size()), whole.groups});
       fluid.safe.back().demand[i] = whole.demand[i];

@@ -31,9 +31,16 @@ struct Fluid {
     std::vector<int> groups;     ///< Where it may go.
   };
 
+  /// Nodes come whole, so the pods that can go only to these groups need at least so many of them.
+  struct Cover {
+    std::vector<int> groups;
+    int nodes = 0;
+  };
+
   std::vector<Dimension> dimensions;
   std::vector<Host> hosts;  ///< By node.
   int groups = 0;
+  std::vector<Cover> covers;
 
   /// Pods of one shape and reach, or where those would be too many, of about one shape.
   std::vector<Commodity> blended;

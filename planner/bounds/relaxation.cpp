@@ -86,11 +86,17 @@ LinearProgram Relaxation::program_for(const Request& request) const {
   reserve_rows.reserve(reserve_.size());
   for (const ReserveNeed& need : reserve_)
     reserve_rows.push_back(program.add_row(need.required > 0 ? 1 - 1e-9 : 0, infinity));
+  std::vector<std::vector<int>> cover_rows(fluid_.groups);
+  for (const Fluid::Cover& cover : fluid_.covers) {
+    const int row = program.add_row(cover.nodes, infinity);
+    for (const int group : cover.groups) cover_rows[group].push_back(row);
+  }
 
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const Fluid::Host& host = fluid_.hosts[node];
     program.add_column(host.forced ? 1 : 0, 1, request.node_costs[node]);
     program.set(budget, problem.node(node).price);
+    for (const int row : cover_rows[host.group]) program.set(row, 1);
     for (std::size_t i = 0; i < host.room.size(); ++i) {
       program.set(rows[host.group][i].room, -host.room[i]);
       if (rows[host.group][i].heat >= 0) program.set(rows[host.group][i].heat, -host.cool_room[i]);

@@ -5,16 +5,39 @@
 
 namespace stowage {
 
-Exchanges::Exchanges(const State& state, Random& random) : placement_(state.placement()), random_(random) {
+Exchanges::Exchanges(const State& state, Random& random)
+    : state_(state), placement_(state.placement()), random_(random) {
   for (const PodId pod : state.problem().movable()) {
     if (placement_.node_of(pod) != no_node) pods_.push_back(pod);
   }
   sort_by_bulk(state.problem(), pods_);
 }
 
-Exchange Exchanges::draw() {
+std::span<const Exchange> Exchanges::draw_several() {
   const Problem& problem = placement_.problem();
-  const int rank = random_.below(pods_.size());
+  const Sizes& sizes = problem.sizes();
+  constexpr std::size_t draws_a_pod = 4;
+  int rank = 0;
+  for (std::size_t i = 0; i < batch_.size(); ++i) {
+    if (i % draws_a_pod == 0) rank = random_.below(pods_.size());
+    batch_[i] = draw_for(rank);
+  }
+  std::size_t kept = 0;
+  for (const Exchange& exchange : batch_) {
+    if (exchange.pod == no_pod || !state_.plausible(exchange)) continue;
+    batch_[kept++] = exchange;
+    for (int block = 0; sizes.curve_count() > 0 && block < sizes.blocks(); ++block) {
+      __builtin_prefetch(placement_.load(exchange.to, 0) + block);
+      __builtin_prefetch(placement_.load(exchange.from, 0) + block);
+      __builtin_prefetch(sizes.load(problem.size_of(exchange.pod)) + block);
+      __builtin_prefetch(sizes.load(problem.size_of(exchange.other)) + block);
+    }
+  }
+  return std::span(batch_).first(kept);
+}
+
+Exchange Exchanges::draw_for(int rank) {
+  const Problem& problem = placement_.problem();
   const PodId pod = pods_[rank];
   const PodFacts& facts = problem.pod(pod);
   Exchange exchange{pod, placement_.node_of(pod)};
@@ -38,9 +61,12 @@ Exchange Exchanges::draw() {
     exchange.other = pods_[first + random_.below(std::min(reach, pods_.size()))];
     exchange.to = placement_.node_of(exchange.other);
   }
-  const bool idle =
-      exchange.to == exchange.from || (exchange.other != no_pod && !problem.pod(exchange.other).movable);
-  return idle ? Exchange{} : exchange;
+  if (exchange.to == exchange.from) return {};
+  if (exchange.other == no_pod) return exchange;
+  const PodFacts& other = problem.pod(exchange.other);
+  // Swapping twins changes nothing, unless it takes one of them home.
+  const bool twins = other.kind == facts.kind && exchange.to != facts.home && exchange.from != other.home;
+  return other.movable && !twins ? exchange : Exchange{};
 }
 
 }  // namespace stowage

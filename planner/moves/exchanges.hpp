@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <span>
 #include <vector>
 
 #include "planner/random.hpp"
@@ -7,7 +9,7 @@
 
 namespace stowage {
 
-/// Proposes the moves of one or two pods: relocate, swap, and go home.
+/// Proposes the moves of one or two pods: relocate, swap, and go home. There must be a pod to draw.
 class Exchanges {
  public:
   /// It draws from the movable pods that have a node now.
@@ -15,13 +17,21 @@ class Exchanges {
 
   std::size_t pod_count() const { return pods_.size(); }
 
-  /// A random exchange, with `pod` unset when the draw came to nothing. There must be a pod to draw.
-  Exchange draw();
+  /// A random exchange, with `pod` unset when the draw came to nothing.
+  Exchange draw() { return draw_for(random_.below(pods_.size())); }
+
+  /// A few plausible exchanges, valid until the next call. Making one may leave the later ones stale. On a
+  /// large cluster a trial mostly waits for memory, and these have their curves fetched together.
+  std::span<const Exchange> draw_several();
 
  private:
+  Exchange draw_for(int rank);
+
+  const State& state_;
   const Placement& placement_;
   Random& random_;
   std::vector<PodId> pods_;  ///< From the bulkiest down.
+  std::array<Exchange, 16> batch_;
 };
 
 }  // namespace stowage

@@ -29,12 +29,6 @@ Reshaper::Reshaper(State& state, Packer& packer, Random& random)
   }
 }
 
-bool Reshaper::can_close(NodeId node) const {
-  const Problem& problem = state_.problem();
-  const auto holds = [&](PodId pod) { return problem.pod(pod).needs_node && !problem.pod(pod).movable; };
-  return !problem.node(node).pinned && std::ranges::none_of(state_.placement().pods_on(node), holds);
-}
-
 bool Reshaper::evacuate(NodeId node) {
   const std::vector<PodId> pods = movable_on(state_.placement(), node);
   state_.set_spare(node, false);
@@ -66,7 +60,7 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
   std::vector<std::pair<double, NodeId>> closing;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (keep[node] && !state_.placement().kept(node)) opened.push_back(node);
-    if (keep[node] || !state_.placement().kept(node) || !can_close(node)) continue;
+    if (keep[node] || !state_.placement().kept(node) || !can_be_emptied(state_.placement(), node)) continue;
     double bulkiest = 0;
     for (const PodId pod : movable_on(state_.placement(), node))
       bulkiest = std::max(bulkiest, bulk_of(problem, pod));
@@ -178,7 +172,7 @@ NodeId Reshaper::draw_to_close() {
     const NodeId node = random_.pick(placement.kept_nodes());
     const double at_home = placement.tenants(node) - 0.8 * placement.arrivals(node);
     const double appeal = state_.problem().node(node).price / (1 + std::max(at_home, 0.0));
-    if (appeal > most && can_close(node)) {
+    if (appeal > most && can_be_emptied(state_.placement(), node)) {
       best = node;
       most = appeal;
     }

@@ -22,9 +22,6 @@ class Reshaper {
   /// Draws a promising trade and attempts it.
   bool attempt_any(double threshold, const Meter& meter);
 
-  /// Whether nothing held keeps the node.
-  bool can_close(NodeId node) const;
-
  private:
   bool evacuate(NodeId node);
   void take_back(NodeId node);

@@ -1,0 +1,43 @@
+#include "optimizer/baselines.hpp"
+
+#include <optional>
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+constexpr double usual_threshold = 0.5;
+
+}  // namespace
+
+std::vector<Job> baseline_jobs() {
+  std::vector<Job> jobs = {{.kind = Job::Kind::karpenter}};
+  for (const double threshold : {usual_threshold, 0.6, 0.7, 0.8, 0.9, 1.0}) {
+    jobs.push_back({.kind = Job::Kind::autoscaler, .threshold = threshold});
+  }
+  return jobs;
+}
+
+std::vector<Baseline> baselines_from(std::span<const Job> jobs, std::span<const JobResult> results) {
+  const auto rank = [](const Baseline& each) {
+    return std::pair(each.result.objectives[Objective::resource], each.result.moves);
+  };
+  std::vector<Baseline> baselines;
+  std::optional<Baseline> best;
+  for (std::size_t i = 0; i < jobs.size(); ++i) {
+    if (results[i].plans.empty()) continue;
+    const PlanSummary& result = results[i].plans.front().summary;
+    if (jobs[i].kind == Job::Kind::karpenter) {
+      baselines.push_back({"Karpenter-like", result});
+      continue;
+    }
+    const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * jobs[i].threshold), result};
+    if (jobs[i].threshold == usual_threshold) baselines.push_back(baseline);
+    if (!best || rank(baseline) < rank(*best)) best = baseline;
+  }
+  if (best && (baselines.empty() || baselines.back() != *best)) baselines.push_back(*best);
+  return baselines;
+}
+
+}  // namespace stowage

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "planner/state.hpp"
+
+// Reimplementations of how two other tools consolidate, under Stowage's rules and holds. Each goes on from
+// `start`, in which the duties are done, and returns none if the effort runs out first.
+
+namespace stowage {
+
+/// Sorts nodes by price over (1 + pods), and releases the longest prefix, of at most 100, whose pods fit
+/// elsewhere by first-fit decreasing; failing that, the first single node that does. Repeats until nothing
+/// changes.
+std::optional<Layout> consolidate_like_karpenter(const Model& model, const Layout& start,
+                                                 const Effort& effort);
+
+/// Takes the nodes whose busiest resource is under `threshold`, from the emptiest up, and releases each one
+/// whose pods all fit elsewhere, each on the first node that takes it in a round-robin scan.
+std::optional<Layout> scale_down_like_autoscaler(const Model& model, const Layout& start, double threshold,
+                                                 const Effort& effort);
+
+}  // namespace stowage
