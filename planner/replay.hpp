@@ -30,7 +30,7 @@ class Replay {
   Outcome outcome() const { return conclude(model_, state_.placement(), done_.cleanup, done_.waves); }
 
  private:
-  std::optional<Violation> check_eviction(PodId pod, NodeId to, Quotas& quotas) const;
+  std::optional<Violation> check_eviction(PodId id, NodeId to, Quotas& quotas) const;
 
   const Model& model_;
   State state_;

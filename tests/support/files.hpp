@@ -13,9 +13,10 @@ std::filesystem::path source_path(std::string_view relative);
 /// Most checkouts have no such folder.
 std::filesystem::path shared_path(std::string_view relative);
 
-#define SKIP_WITHOUT_SHARED()                                                                            \
-  if (!std::filesystem::exists(::stowage::testing::shared_path("data"))) GTEST_SKIP() << "../shared is " \
-                                                                                         "absent"
+#define SKIP_WITHOUT_SHARED()                                            \
+  if (!std::filesystem::exists(::stowage::testing::shared_path("data"))) \
+  GTEST_SKIP() << "../shared is "                                        \
+                  "absent"
 
 std::string contents_of(const std::filesystem::path& file);
 
