@@ -139,6 +139,12 @@ class Housing {
 
 }  // namespace
 
+void sort_by_duty(const Problem& problem, std::vector<PodId>& pods) {
+  std::ranges::stable_sort(pods, {}, [&](PodId pod) {
+    return std::pair(problem.pod(pod).home != no_node, -std::int64_t{problem.snapshot().pods[pod].priority});
+  });
+}
+
 Layout do_duties(const Model& model, std::uint64_t seed, const Effort& effort, bool small_first) {
   const Problem& problem = model.problem();
   std::vector<PodId> pods;
@@ -148,9 +154,7 @@ Layout do_duties(const Model& model, std::uint64_t seed, const Effort& effort, b
   }
   sort_by_bulk(problem, pods);
   if (small_first) std::ranges::reverse(pods);
-  std::ranges::stable_sort(pods, {}, [&](PodId pod) {
-    return std::pair(problem.pod(pod).home != no_node, -std::int64_t{problem.snapshot().pods[pod].priority});
-  });
+  sort_by_duty(problem, pods);
   Housing housing(model, seed, effort);
   housing.house(std::move(pods));
   return housing.layout();

@@ -4,6 +4,9 @@
 
 namespace stowage {
 
+/// Puts Pending pods first, from the highest priority down, and otherwise keeps the order.
+void sort_by_duty(const Problem& problem, std::vector<PodId>& pods);
+
 /// Does what comes before any trade-off, with as few moves as it can find: clears the stuck pods that may be
 /// cleared, places Pending pods from the highest priority down, and empties fatal nodes. It uses any node.
 /// Among pods of one priority it takes the bulkiest first, or with `small_first` the smallest.

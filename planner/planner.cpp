@@ -20,20 +20,6 @@ Relaxation relaxation_from(const Model& model, const Layout& start) {
   return {model, state.placement()};
 }
 
-/// Keeps empty nodes, the cheapest first, until the reserve is met.
-void keep_reserve(const Model& model, Layout& layout) {
-  State state(model);
-  state.adopt(layout);
-  std::vector<std::pair<double, NodeId>> empty;
-  for (NodeId node = 0; node < model.problem().node_count(); ++node) {
-    if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
-  }
-  std::ranges::sort(empty);
-  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each)
-    state.set_spare(each->second, true);
-  layout = state.layout();
-}
-
 /// The floor is a limit, so a node under it is emptied whatever that costs.
 void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
   const Placement& placement = state.placement();
@@ -41,6 +27,21 @@ void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
     if (!placement.kept(node) || !under_floor(placement, node) || !can_be_emptied(placement, node)) continue;
     reshaper.attempt({&node, 1}, {}, std::numeric_limits<double>::infinity(), meter);
   }
+}
+
+/// Keeps empty nodes, the cheapest first, until the reserve is met, and then empties those under the floor.
+Layout within_limits(const Model& model, const Layout& layout, std::uint64_t seed, const Effort& effort) {
+  State state(model, costs_of(model, {.move_price = 1}));
+  state.adopt(layout);
+  std::vector<std::pair<double, NodeId>> empty;
+  for (NodeId node = 0; node < model.problem().node_count(); ++node) {
+    if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
+  }
+  std::ranges::sort(empty);
+  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each) state.set_spare(each->second, true);
+  LocalSearch search(state, seed, 1);
+  clear_floor(state, search.reshaper(), Meter(effort, state.work()));
+  return state.layout();
 }
 
 Layout finish(State& state, LocalSearch& search, Meter& meter) {
@@ -119,9 +120,8 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
 
 Outcome plan_duties(const Model& model, std::uint64_t seed, const Effort& effort) {
   std::optional<Outcome> best;
-  const auto consider = [&](Layout layout) {
-    keep_reserve(model, layout);
-    std::optional<Outcome> outcome = sequence(model, std::move(layout));
+  const auto consider = [&](const Layout& layout) {
+    std::optional<Outcome> outcome = sequence(model, within_limits(model, layout, seed, effort));
     if (outcome && (!best || std::tie(outcome->undone, outcome->summary.moves) <
                                  std::tie(best->undone, best->summary.moves))) {
       best = std::move(outcome);

@@ -18,7 +18,8 @@ const int periods_sampled = TUNE("samples", 8);
 
 bool flows(const Placement& placement, PodId pod) {
   const NodeId node = placement.node_of(pod);
-  return placement.problem().pod(pod).movable && node != no_node &&
+  const PodFacts& facts = placement.problem().pod(pod);
+  return facts.movable && facts.needs_node && node != no_node &&
          placement.problem().node(node).grade != Grade::fatal;
 }
 
@@ -40,7 +41,7 @@ std::vector<Fluid::Dimension> dimensions_of(const Placement& placement) {
   std::vector<Fluid::Dimension> dimensions;
   for (int column = 0; column < sizes.width(); ++column) {
     const Sizes::Column& facts = sizes.columns()[column];
-    const double slope = hot_spot(problem, column).a + 0.15 * hot_spot(problem, column).b;
+    const double slope = TUNE("slope",1)*(hot_spot(problem, column).a + 0.15 * hot_spot(problem, column).b);
     const auto requested = [&](PodId pod) { return sizes.request(problem.pod(pod).kind)[column] > 0; };
     if (std::ranges::any_of(problem.movable(), requested)) {
       dimensions.push_back({column, -1, facts.typical, facts.curve < 0 ? slope : 0});
@@ -82,7 +83,7 @@ Fluid::Host host_of(const Placement& placement, NodeId node, const std::vector<F
               dimension.unit;
     }
     for (const PodId pod : placement.pods_on(node)) {
-      if (pod < problem.pod_count() && !flows(placement, pod))
+      if (pod < problem.pod_count() && !flows(placement, pod) && problem.pod(pod).home == node)
         fixed += demand_of(sizes, problem.pod(pod).kind, dimension);
     }
     // Whatever the node's state, the pods that it has may stay.

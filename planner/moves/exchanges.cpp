@@ -19,7 +19,7 @@ std::span<const Exchange> Exchanges::draw_several() {
   constexpr std::size_t draws_a_pod = 4;
   int rank = 0;
   for (std::size_t i = 0; i < batch_.size(); ++i) {
-    if (i % draws_a_pod == 0) rank = random_.below(pods_.size());
+    if (i % draws_a_pod == 0) rank = draw_rank();
     batch_[i] = draw_for(rank);
   }
   std::size_t kept = 0;
@@ -36,6 +36,13 @@ std::span<const Exchange> Exchanges::draw_several() {
   return std::span(batch_).first(kept);
 }
 
+/// Bulky pods decide most of the cost and are the hardest to move, so they are drawn more often.
+int Exchanges::draw_rank() {
+  double share = random_.uniform();
+  for (int times = random_.below(TUNE("bias", 3)); times > 0; --times) share *= random_.uniform();
+  return static_cast<int>(share * static_cast<double>(pods_.size()));
+}
+
 Exchange Exchanges::draw_for(int rank) {
   const Problem& problem = placement_.problem();
   const PodId pod = pods_[rank];
@@ -50,7 +57,7 @@ Exchange Exchanges::draw_for(int rank) {
     const std::span<const NodeId> eligible = problem.eligible_nodes(facts.kind);
     const std::span<const NodeId> kept = placement_.kept_nodes();
     // Drawing from the eligible nodes also offers the released ones.
-    const bool by_eligibility = choice == 0 || eligible.size() < kept.size();
+    const bool by_eligibility = choice == 13 || eligible.size() < kept.size();
     if (by_eligibility ? eligible.empty() : kept.empty()) return {};
     exchange.to = random_.pick(by_eligibility ? eligible : kept);
   } else {

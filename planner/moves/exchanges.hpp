@@ -18,13 +18,14 @@ class Exchanges {
   std::size_t pod_count() const { return pods_.size(); }
 
   /// A random exchange, with `pod` unset when the draw came to nothing.
-  Exchange draw() { return draw_for(random_.below(pods_.size())); }
+  Exchange draw() { return draw_for(draw_rank()); }
 
   /// A few plausible exchanges, valid until the next call. Making one may leave the later ones stale. On a
   /// large cluster a trial mostly waits for memory, and these have their curves fetched together.
   std::span<const Exchange> draw_several();
 
  private:
+  int draw_rank();
   Exchange draw_for(int rank);
 
   const State& state_;

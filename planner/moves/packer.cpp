@@ -256,7 +256,8 @@ bool Packer::spill() {
     const bool opens = to == no_node;
     if (opens) to = best_released(pod);
     if (to != no_node) state_.put(pod, to);
-    if (to == no_node || !state_.settled()) {
+    // A node that is over in a resource which the pod does not ask for would take it straight back.
+    if (to == no_node || to == node || !state_.settled()) {
       state_.revert(start);
       continue;
     }

@@ -83,13 +83,14 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
   const auto patience =
       static_cast<Work>(TUNE("patience", 10) * static_cast<double>(problem.movable().size())) + 2000;
   bool sound = true;
+  auto spills_left = 4 * std::ssize(problem.movable());
   while (sound && !packer_.relieve(meter, patience)) {
     int spills =
         meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (TUNE("spill", 1) * pods_a_node + 1));
     for (int failures = 0; sound && spills > 0 && packer_.strained();) {
       const bool spilled = packer_.spill();
       spills -= spilled ? 1 : 0;
-      sound = spilled || ++failures < 8;
+      sound = --spills_left > 0 && (spilled || ++failures < 8);
     }
   }
   packer_.reset();

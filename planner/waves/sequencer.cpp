@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "planner/duties.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/waves/deadlocks.hpp"
 #include "planner/waves/rematch.hpp"
@@ -33,7 +34,7 @@ class Sequencer {
     sort_by_bulk(problem_, waiting_);
   }
 
-  void run() {
+  void run(bool seize_chances) {
     while (!waiting_.empty()) {
       WaveBuilder wave(state_);
       const std::vector<PodId> blocked = add_direct_moves(wave);
@@ -46,6 +47,8 @@ class Sequencer {
       if (wave.size() == 0) break;
       waves_.push_back(wave.finish());
       std::erase_if(waiting_, [&](PodId pod) { return state_.placement().node_of(pod) == target_[pod]; });
+    }
+    while (seize_chances && add_wave_of_duties()) {
     }
     state_.set_all_spare(false);
     for (const NodeId node : end_.spare) state_.set_spare(node, true);
@@ -117,6 +120,26 @@ class Sequencer {
     if (to != no_node) target_[pod] = to;
   }
 
+  /// The moves may have opened a place for a pod that had none. Returns whether any took one.
+  bool add_wave_of_duties() {
+    std::vector<PodId> left;
+    for (const PodId pod : problem_.movable()) {
+      const NodeId node = state_.placement().node_of(pod);
+      if (node == no_node || problem_.node(node).grade == Grade::fatal) left.push_back(pod);
+    }
+    sort_by_duty(problem_, left);
+    WaveBuilder wave(state_);
+    std::vector<bool> hopeless(problem_.class_count());
+    for (const PodId pod : left) {
+      if (hopeless[problem_.pod(pod).kind] || !wave.can_spare(pod)) continue;
+      hopeless[problem_.pod(pod).kind] = add_anywhere(wave, pod, [&](NodeId node) { return wanted_[node]; }) == no_node &&
+                                         add_anywhere(wave, pod, [](NodeId) { return true; }) == no_node;
+    }
+    if (wave.size() == 0) return false;
+    waves_.push_back(wave.finish());
+    return true;
+  }
+
   const Model& model_;
   const Problem& problem_;
   State state_;
@@ -151,11 +174,11 @@ bool withdraw_blamed(const State& reached, Layout& end) {
 
 std::optional<Outcome> sequence(const Model& model, Layout end) {
   rematch(model.problem(), end);
-  for (int attempt = 0; attempt < 4; ++attempt) {
+  for (int attempt = 0; attempt < 5; ++attempt) {
     Sequencer sequencer(model, end);
-    sequencer.run();
+    sequencer.run(attempt == 0);
     if (sequencer.state().settled()) return sequencer.outcome();
-    if (!withdraw_blamed(sequencer.state(), end)) break;
+    if (attempt > 0 && !withdraw_blamed(sequencer.state(), end)) break;
   }
   return std::nullopt;
 }
