@@ -7,3 +7,10 @@ stowage_tests(optimizer
     search/proposal_test.cpp
   USES optimizer
   LINKS TBB::tbb)
+
+stowage_tests(optimize
+  SOURCES
+    cases_test.cpp
+    extensions_test.cpp
+    properties_test.cpp
+  USES optimizer formats test_clusters)
