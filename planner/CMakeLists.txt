@@ -14,6 +14,7 @@ stowage_library(planner
     moves/packer.cpp
     moves/rebuild.cpp
     moves/reshaper.cpp
+    moves/shove.cpp
     outcome.cpp
     planner.cpp
     replay.cpp

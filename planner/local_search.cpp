@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "planner/moves/rebuild.hpp"
+#include "planner/moves/shove.hpp"
 #include "planner/tune.hpp"
 
 namespace stowage {
@@ -98,6 +99,7 @@ void LocalSearch::anneal(Meter& meter) {
   const double hottest = temperature_for(TUNE("accept", 0.005), descent.used() / 4 + 100);
 
   Account rebuilds{0.1, TUNE("rbmin", 0.02), TUNE("rbmax", 0.5)};
+  Account shoves{0.1, TUNE("shmin", 0.02), TUNE("shmax", 0.5)};
   Account reshapes{0.3, TUNE("rsmin", 0.05), TUNE("rsmax", 4)};
   Layout best = state_.layout();
   double least = state_.cost();
@@ -118,6 +120,7 @@ void LocalSearch::anneal(Meter& meter) {
     exchange_for(round, temperature);
     rebuilds.spend(state_, round,
                    [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
+    shoves.spend(state_, round, [&] { return attempt_shove(state_, packer_, random_, exchanges_.draw_pod(), threshold(temperature), meter); });
     reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
     if (state_.work() - noted_at >= noting_interval && state_.cost() < least) {
       best = state_.layout();

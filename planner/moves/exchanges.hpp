@@ -17,6 +17,9 @@ class Exchanges {
 
   std::size_t pod_count() const { return pods_.size(); }
 
+  /// A random pod, more often a bulky one.
+  PodId draw_pod() { return pods_[draw_rank()]; }
+
   /// A random exchange, with `pod` unset when the draw came to nothing.
   Exchange draw() { return draw_for(draw_rank()); }
 
