@@ -21,6 +21,23 @@ class Roomy final : public Cloned<Roomy, Rule> {
   }
 };
 
+/// A licence for each pod on one node, far dearer than a move.
+class Licences final : public Cloned<Licences, Term> {
+ public:
+  explicit Licences(NodeId node) : node_(node) {}
+
+  double value(const Placement& placement) const override { return full(placement); }
+  double full(const Placement& placement) const override { return fee * placement.tenants(node_); }
+
+  double estimate(const Placement& /*placement*/, const Exchange& exchange) const override {
+    return exchange.change_in([&](PodId, NodeId node) { return node == node_ ? fee : 0; });
+  }
+
+ private:
+  static constexpr double fee = 1000;
+  NodeId node_;
+};
+
 const Extensions roomy = {.rules = {[](const Placement&) { return std::make_unique<Roomy>(); }}};
 
 Sketch a_pod_on_each_of(const std::vector<std::string>& nodes) {
@@ -50,6 +67,18 @@ TEST(Extensions, AProgramsOwnRuleHoldsOnRandomClusters) {
     moves += Front(snapshot, with_little_effort(settings), {.extensions = &roomy}).every_move().size();
   }
   EXPECT_GT(moves, 0U);
+}
+
+TEST(Extensions, AProgramsOwnCostSteersTheSearch) {
+  const std::vector<std::string> nodes = {"a", "b", "c"};
+  const Sketch sketch = a_pod_on_each_of(nodes);
+  for (NodeId dear = 0; dear < 3; ++dear) {
+    const Extensions licences = {
+        .costs = {[=](const Placement&) { return std::make_unique<Licences>(dear); }}};
+    const Plan best =
+        Front(sketch.snapshot(), sketch.settings, {.extensions = &licences}).best(Objective::resource);
+    EXPECT_THAT(best.release, ::testing::AllOf(::testing::SizeIs(2), ::testing::Contains(nodes[dear])));
+  }
 }
 
 }  // namespace
