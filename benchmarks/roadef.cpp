@@ -53,7 +53,7 @@ void solve(const Options& options) {
   Meter meter(
       {std::numeric_limits<Work>::max() / 2, start + std::chrono::duration_cast<Clock::duration>(searching)},
       state.work());
-  search.anneal(meter);
+  search.anneal(meter, true);
   write_file(options.at("-o"), fmt::format("{}\n", fmt::join(state.layout().node_of, " ")));
   fmt::print("{:.0f}\n", state.cost());
 }

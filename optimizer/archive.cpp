@@ -56,7 +56,7 @@ bool Archive::offer(Outcome plan) {
     const PlanSummary& theirs = other.summary;
     return covers(theirs.objectives, mine.objectives) &&
            (theirs.objectives != mine.objectives ||
-            std::tie(theirs.moves, theirs.waves) <= std::tie(mine.moves, mine.waves));
+            std::tie(other.own_cost, theirs.moves, theirs.waves) <= std::tie(plan.own_cost, mine.moves, mine.waves));
   };
   if (std::ranges::any_of(plans_, as_good)) return false;
   std::erase_if(plans_,

@@ -26,7 +26,7 @@ inline constexpr auto members_of<PlanSummary> =
 
 template <>
 inline constexpr auto members_of<Outcome> =
-    list_members(&Outcome::steps, &Outcome::summary, &Outcome::undone);
+    list_members(&Outcome::steps, &Outcome::summary, &Outcome::undone, &Outcome::own_cost);
 
 }  // namespace stowage
 

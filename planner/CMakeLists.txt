@@ -20,6 +20,7 @@ stowage_library(planner
     replay.cpp
     state.cpp
     survey.cpp
+    thermostat.cpp
     verify.cpp
     waves/deadlocks.cpp
     waves/rematch.cpp

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "planner/moves/rebuild.hpp"
 #include "planner/moves/shove.hpp"
+#include "planner/thermostat.hpp"
 #include "planner/tune.hpp"
 
 namespace stowage {
@@ -35,9 +37,33 @@ struct Account {
       const bool gained = attempt() && state.cost() < before - 1e-9;
       state.commit();
       credit -= static_cast<double>(state.work() - start + 1);
-      share = std::clamp(share * (gained ? 1.5 : TUNE("decay", 0.99)), least, most);
+      share = std::clamp(share * (gained ? 1.5 : 0.99), least, most);
     }
   }
+};
+
+/// The cheapest state of those that a search has passed through.
+class BestSeen {
+ public:
+  explicit BestSeen(State& state) : state_(state), layout_(state.layout()), cost_(state.cost()), noted_at_(state.work()) {}
+
+  /// Noting a state costs a pass over the pods, so it is done no more often than that is cheap.
+  void note() {
+    if (state_.work() - noted_at_ < Work{4} * state_.problem().pod_count() || state_.cost() >= cost_) return;
+    layout_ = state_.layout();
+    cost_ = state_.cost();
+    noted_at_ = state_.work();
+  }
+
+  void restore() {
+    if (state_.cost() > cost_) state_.adopt(layout_);
+  }
+
+ private:
+  State& state_;
+  Layout layout_;
+  double cost_;
+  Work noted_at_;
 };
 
 }  // namespace
@@ -55,27 +81,6 @@ double LocalSearch::threshold(double temperature) {
   return temperature * random_.pick(exponential_draws) + 1e-7 * scale_;
 }
 
-/// The temperature at which about `share` of the exchanges that make things worse would be accepted.
-double LocalSearch::temperature_for(double share, Work draws) {
-  std::vector<double> rises;
-  for (Work draw = 0; draw < draws && rises.size() < 4000; ++draw) {
-    const Exchange exchange = exchanges_.draw();
-    if (exchange.pod == no_pod || !state_.plausible(exchange)) continue;
-    const double rise = state_.estimate(exchange);
-    if (rise > 1e-6 * scale_ && exchange.change_in_price(state_.placement()) == 0) rises.push_back(rise);
-  }
-  if (rises.empty()) return scale_ / -std::log(share);
-  double low = std::ranges::min(rises) / 100;
-  double high = std::ranges::max(rises);
-  while (high > 1.1 * low) {
-    const double middle = std::sqrt(low * high);
-    double accepted = 0;
-    for (const double rise : rises) accepted += rise < 20 * middle ? std::exp(-rise / middle) : 0;
-    (accepted > share * static_cast<double>(rises.size()) ? high : low) = middle;
-  }
-  return low;
-}
-
 void LocalSearch::exchange_for(Work work, double temperature) {
   const Placement& placement = state_.placement();
   for (const Work end = state_.work() + work; state_.work() < end;) {
@@ -89,46 +94,44 @@ void LocalSearch::exchange_for(Work work, double temperature) {
   state_.commit();
 }
 
-void LocalSearch::anneal(Meter& meter) {
+void LocalSearch::anneal(Meter& meter, bool melt) {
   if (exchanges_.pod_count() == 0) return;
   const Work round = std::clamp<Work>(static_cast<Work>(exchanges_.pod_count()) * 4, 32, 4096);
+  BestSeen best(state_);
+  // A hot search would empty nodes by chance, and could never afford to take them back.
+  std::vector<NodeId> held_open;
+  for (NodeId node = 0; melt && node < state_.problem().node_count(); ++node) {
+    if (state_.placement().kept(node) && !state_.placement().spare(node)) held_open.push_back(node);
+  }
+  for (const NodeId node : held_open) state_.set_spare(node, true);
+
   // The easy gains come first. Until they are gone, emptying a node can look better than it is, and the
   // temperature cannot be judged.
-  Meter descent = meter.share(TUNE("descent", 0.05));
+  constexpr double descent_share = 0.04;
+  Meter descent = meter.share(descent_share);
   while (!descent.spent()) exchange_for(round, 0);
-  const double hottest = temperature_for(TUNE("accept", 0.005), descent.used() / 4 + 100);
+  const Thermostat thermostat(state_, exchanges_, scale_, melt, static_cast<double>(descent.used()) / descent_share);
 
-  Account rebuilds{0.1, TUNE("rbmin", 0.02), TUNE("rbmax", 0.5)};
-  Account shoves{0.1, TUNE("shmin", 0.02), TUNE("shmax", 0.5)};
-  Account reshapes{0.3, TUNE("rsmin", 0.05), TUNE("rsmax", 4)};
-  Layout best = state_.layout();
-  double least = state_.cost();
-  // Noting a state costs a pass over the pods, so it is done no more often than that is cheap.
-  const Work noting_interval = state_.problem().pod_count() * Work{4};
-  Work noted_at = state_.work();
-  while (!meter.spent()) {
+  const double most_shoves = TUNE("sh0",0.05) + TUNE("sh",1)*std::pow(thermostat.tightness(), 2);
+  Account shoves{0.1, melt ? most_shoves : 0.02, most_shoves};
+  Account rebuilds{0.05, 0.02, melt ? 0.05 : 0.5};
+  Account reshapes{0.3, 0.05, 4};
+  for (bool hot = melt; !meter.spent();) {
     const double progress = meter.progress();
-    const double temperature = progress > 0.98 ? 0 : hottest * std::pow(TUNE("cool", 0.05), progress);
-    if (TUNE("trace", 0)) {
-      static thread_local int last = -1;
-      if (int(progress * 10) != last) {
-        last = progress * 10;
-        printf("p %.2f T %.5f cost %.2f nodes %zu rb %.2f rs %.2f\n", progress, temperature, state_.cost(),
-               state_.placement().kept_nodes().size(), rebuilds.share, reshapes.share);
-      }
-    }
+    const double temperature = thermostat.temperature(progress);
+    if (TUNE("trace",0)) { static thread_local int last=-1; if (int(progress*10)!=last) { last=progress*10; printf("p %.2f T %.5f cost %.2f nodes %zu tight %.2f rs %.2f\n",progress,temperature,state_.cost(),state_.placement().kept_nodes().size(),thermostat.tightness(),reshapes.share);} }
     exchange_for(round, temperature);
-    rebuilds.spend(state_, round,
-                   [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
+    rebuilds.spend(state_, round, [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
     shoves.spend(state_, round, [&] { return attempt_shove(state_, packer_, random_, exchanges_.draw_pod(), threshold(temperature), meter); });
-    reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
-    if (state_.work() - noted_at >= noting_interval && state_.cost() < least) {
-      best = state_.layout();
-      least = state_.cost();
-      noted_at = state_.work();
+    if (!melt || progress > 0.6) {
+      if (std::exchange(hot, false)) reshaper_.let_go(held_open);
+      reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
     }
+    best.note();
   }
-  if (state_.cost() > least) state_.adopt(best);
+  best.restore();
+  // The best state may date from when nodes were held open.
+  reshaper_.let_go(held_open);
   state_.commit();
 }
 

@@ -16,13 +16,13 @@ class LocalSearch {
 
   /// Simulated annealing over all the moves, until the meter is spent. It ends at the best state that it
   /// noted.
-  void anneal(Meter& meter);
+  /// `melt` lets it start hot, which suits costs that put no price on moves.
+  void anneal(Meter& meter, bool melt);
 
   /// Makes the best of a sample of moves, if any lowers the cost.
   bool step(const Meter& meter);
 
  private:
-  double temperature_for(double share, Work draws);
   void exchange_for(Work work, double temperature);
   double threshold(double temperature);
 

@@ -71,6 +71,7 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
   }
   summary.nodes = static_cast<int>(end.kept_nodes().size());
   count_duties(end, outcome);
+  for (const auto& own : model.own_costs()) outcome.own_cost += own->full(end);
   return outcome;
 }
 

@@ -16,6 +16,8 @@ struct Outcome {
   /// fatal nodes. Of two plans for one problem, the one that is less in lexical order does its duties better.
   std::vector<int> undone;
 
+  double own_cost = 0;  ///< The sum of the program's own costs. It decides between plans that score alike.
+
   bool operator==(const Outcome&) const = default;
 };
 

@@ -44,8 +44,8 @@ Layout within_limits(const Model& model, const Layout& layout, std::uint64_t see
   return state.layout();
 }
 
-Layout finish(State& state, LocalSearch& search, Meter& meter) {
-  search.anneal(meter);
+Layout finish(State& state, LocalSearch& search, const Aim& aim, Meter& meter) {
+  search.anneal(meter, aim.move_price == 0 && aim.weights[Objective::loss] == 0);
   clear_floor(state, search.reshaper(), meter);
   return state.layout();
 }
@@ -73,7 +73,7 @@ Layout Planner::plan(const Aim& aim, std::uint64_t seed, const Effort& effort) c
     state.commit();
   }
   Meter rest = meter.share(1);
-  return finish(state, search, rest);
+  return finish(state, search, aim, rest);
 }
 
 Layout Planner::refine(const PlanSteps& parent, const Aim& aim, std::uint64_t seed,
@@ -83,7 +83,7 @@ Layout Planner::refine(const PlanSteps& parent, const Aim& aim, std::uint64_t se
   state.adopt(end_of(model_.problem(), parent));
   state.commit();
   LocalSearch search(state, seed, scale_of(model_, aim));
-  return finish(state, search, meter);
+  return finish(state, search, aim, meter);
 }
 
 void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& resolution, std::uint64_t seed,

@@ -1,5 +1,6 @@
 #include "planner/verify.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -68,15 +69,23 @@ Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& p
 }
 
 Snapshot after(Snapshot snapshot, const Plan& plan) {
+  std::vector<Pod> ghosts;
   for (const Wave& wave : plan.waves) {
     for (const Move& move : wave) {
       Pod& pod = snapshot.pods.at(snapshot.find_pod(move.pod).value());
+      if (!pod.node.empty() && !pod.finalizers.empty()) {
+        ghosts.push_back(pod);
+        ghosts.back().name += " (evicted)";
+        ghosts.back().deleted = snapshot.time;
+      }
       pod.node = move.to;
       pod.ready = true;
       pod.restarts = 0;
       pod.uid.clear();
     }
   }
+  std::ranges::move(ghosts, std::back_inserter(snapshot.pods));
+  std::ranges::sort(snapshot.pods, {}, &Pod::name);
   const std::set<std::string_view> cleared(plan.cleanup.begin(), plan.cleanup.end());
   const std::set<std::string_view> released(plan.release.begin(), plan.release.end());
   std::erase_if(snapshot.pods,

@@ -16,13 +16,13 @@ inline bool requests_fit(const Placement& placement, NodeId node, ClassId in, Cl
   const Amount* limit = sizes.limit(node);
   const Amount* comes = sizes.request(in);
   const Amount* goes = sizes.request(out);
+  // Which resource runs out is hard to predict, so this gathers sign bits rather than branch on each.
+  const Amount always = sizes.checks_unrequested() ? -1 : 0;
+  Amount short_of = 0;
   for (int column = 0; column < sizes.width(); ++column) {
-    if (used[column] + comes[column] - goes[column] > limit[column] &&
-        (comes[column] > 0 || sizes.checks_unrequested())) {
-      return false;
-    }
+    short_of |= (limit[column] - used[column] - comes[column] + goes[column]) & (-comes[column] | always);
   }
-  return true;
+  return short_of >= 0;
 }
 
 bool load_fits(const Placement& placement, NodeId node, ClassId in, ClassId out);

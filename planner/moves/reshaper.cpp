@@ -44,7 +44,6 @@ void Reshaper::take_back(NodeId node) {
   }
 }
 
-/// Nodes that were taken back stay only if they found a use, or the reserve needs them.
 void Reshaper::let_go(std::span<const NodeId> nodes) {
   for (const NodeId node : nodes) {
     const State::Mark start = state_.mark();

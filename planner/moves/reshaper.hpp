@@ -22,10 +22,12 @@ class Reshaper {
   /// Draws a promising trade and attempts it.
   bool attempt_any(double threshold, const Meter& meter);
 
+  /// Ends the nodes' being spare. They stay kept only if they have a use, or the reserve needs them.
+  void let_go(std::span<const NodeId> nodes);
+
  private:
   bool evacuate(NodeId node);
   void take_back(NodeId node);
-  void let_go(std::span<const NodeId> nodes);
   NodeId draw_to_close();
   NodeId draw_to_open();
   void count_free_room();

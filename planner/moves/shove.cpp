@@ -7,8 +7,8 @@
 namespace stowage {
 namespace {
 
-/// Lifts pods from the node until `pod` may rest there and `wanted` bulk has gone. Returns them.
-std::vector<PodId> make_way(State& state, Random& random, PodId pod, NodeId node, double wanted) {
+/// Lifts pods from the node until `pod` may rest there. Returns them.
+std::vector<PodId> make_way(State& state, Random& random, PodId pod, NodeId node) {
   const Problem& problem = state.problem();
   std::vector<PodId> there = movable_on(state.placement(), node);
   state.work() += std::ssize(there) / 4;
@@ -16,10 +16,7 @@ std::vector<PodId> make_way(State& state, Random& random, PodId pod, NodeId node
   // A pod that has moved already costs nothing more to move.
   if (random.one_in(2)) std::ranges::partition(there, [&](PodId other) { return problem.pod(other).home != node; });
   std::size_t lifted = 0;
-  for (; lifted < there.size() && (wanted > 0 || !state.may_rest(pod, node)); ++lifted) {
-    state.lift(there[lifted]);
-    wanted -= bulk_of(problem, there[lifted]);
-  }
+  while (lifted < there.size() && !state.may_rest(pod, node)) state.lift(there[lifted++]);
   there.resize(lifted);
   return there;
 }
@@ -39,7 +36,7 @@ bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, doub
   const double before = state.cost();
   const State::Mark start = state.mark();
   state.lift(pod);
-  const std::vector<PodId> lifted = make_way(state, random, pod, to, TUNE("way", 1) * random.uniform() * bulk_of(problem, pod));
+  const std::vector<PodId> lifted = make_way(state, random, pod, to);
   bool good = state.may_rest(pod, to);
   if (good) {
     state.put(pod, to);
@@ -48,8 +45,8 @@ bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, doub
     good = packer.place_all(lifted, TUNE("cand", 4)) && state.settled() && state.cost() - before < threshold;
   }
   if (good && packer.strained()) {
-    Meter errand = meter.errand(TUNE("errand", 5000));
-    good = packer.relieve(errand, TUNE("errand", 5000) / 4) && state.cost() - before < threshold;
+    Meter errand = meter.errand(500);
+    good = packer.relieve(errand, 125) && state.cost() - before < threshold;
   }
   packer.reset();
   if (!good) state.revert(start);
