@@ -8,3 +8,12 @@ stowage_compile_options(test_problems)
 add_executable(roadef roadef.cpp roadef_problem/costs.cpp roadef_problem/instance.cpp roadef_problem/rules.cpp)
 target_link_libraries(roadef PRIVATE stowage::planner stowage::formats fmt::fmt)
 stowage_compile_options(roadef)
+
+add_library(benchmark_flags STATIC flags.cpp)
+target_link_libraries(benchmark_flags PUBLIC stowage::cluster fmt::fmt)
+stowage_compile_options(benchmark_flags)
+
+add_executable(generate_cluster generate_cluster.cpp generated_cluster/invent.cpp generated_cluster/json_file.cpp
+               generated_cluster/list.cpp generated_cluster/place.cpp generated_cluster/pod_objects.cpp)
+target_link_libraries(generate_cluster PRIVATE benchmark_flags)
+stowage_compile_options(generate_cluster)
