@@ -24,6 +24,7 @@ add_executable(stowage
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::planner CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(stowage PRIVATE stowage::ranks)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

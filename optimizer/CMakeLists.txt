@@ -28,3 +28,5 @@ stowage_library(optimizer
     search/training_set.cpp
   USES planner surrogate
   LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo TBB::tbb)
+
+add_subdirectory(ranks)

@@ -45,7 +45,9 @@ Run search(const Model& model, const RunControl& control) {
   // Duties that were cut short are nothing to resume from.
   if (fresh && control.stop != nullptr && control.stop->load()) own.save_checkpoint = nullptr;
   Threads threads;
-  FrontSearch front(model, std::move(known), own, threads);
+  Workers& workers = control.workers != nullptr ? *control.workers : threads;
+  workers.prepare(known.start.steps);
+  FrontSearch front(model, std::move(known), own, workers);
   front.run();
   return front.result();
 }
@@ -57,9 +59,7 @@ Run optimize(const Snapshot& snapshot, const Settings& settings, const RunContro
   for (const std::string& warning : warnings_about(model.problem())) {
     if (control.warn) control.warn(warning);
   }
-  tbb::task_arena arena(control.threads > 0
-                            ? std::min(control.threads, tbb::this_task_arena::max_concurrency())
-                            : tbb::task_arena::automatic);
+  tbb::task_arena arena(usable_threads(control.threads));
   return arena.execute([&] { return search(model, control); });
 }
 

@@ -12,6 +12,7 @@
 
 namespace stowage {
 
+class Workers;
 struct Extensions;
 
 /// How far a run has come.
@@ -46,6 +47,9 @@ struct RunControl {
 
   /// The program's own rules and costs: see models/model.hpp.
   const Extensions* extensions = nullptr;
+
+  /// Does the exact evaluations in place of this process's threads: see optimizer/ranks/leader.hpp.
+  Workers* workers = nullptr;
 };
 
 /// Searches for a front of plans. Each has passed the verifier, and every figure is exact. Without a

@@ -1,9 +1,16 @@
 #include "optimizer/workers.hpp"
 
+#include <algorithm>
+
 #include <oneapi/tbb/task_arena.h>
 #include <oneapi/tbb/task_group.h>
 
 namespace stowage {
+
+int usable_threads(int wanted) {
+  const int cores = tbb::this_task_arena::max_concurrency();
+  return wanted > 0 ? std::min(wanted, cores) : cores;
+}
 
 bool reached(const Effort& limit) {
   return (limit.stop != nullptr && limit.stop->load()) || (limit.deadline && Clock::now() >= *limit.deadline);

@@ -16,6 +16,9 @@ class Workers {
   /// How many jobs can run at once.
   virtual int count() const = 0;
 
+  /// Called once, before any batch, with the steps that the planner starts from.
+  virtual void prepare(const PlanSteps& /*start*/) {}
+
   /// Starts the jobs in order, and returns their results in order. One that has not started by the limit's
   /// deadline or stop has an empty result.
   virtual std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs,
@@ -28,6 +31,9 @@ class Threads final : public Workers {
   int count() const override;
   std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) override;
 };
+
+/// How many threads to use when so many are wanted: no more than the cores, and all of them for 0.
+int usable_threads(int wanted);
 
 /// Whether a limit's deadline has passed or its stop is set.
 bool reached(const Effort& limit);

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
 #include "apps/inputs.hpp"
 #include "apps/interruption.hpp"
 #include "apps/reports/run_report.hpp"
@@ -10,6 +14,8 @@
 #include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/run/run_folder.hpp"
+#include "optimizer/ranks/follower.hpp"
+#include "optimizer/ranks/leader.hpp"
 
 namespace stowage {
 namespace {
@@ -62,20 +68,59 @@ void print_report(const Arguments& arguments, const RunReader& reader) {
   print_result(page.text());
 }
 
-Exit run(const Arguments& arguments) {
-  const Clock::time_point start = Clock::now();
-  const auto limit = arguments.duration("--time-limit");
+RankInput read_input(const Arguments& arguments) {
   const auto evaluations = arguments.count("--evaluations", 1);
   const auto seed = arguments.whole("--seed");
-  RunControl control{.threads = arguments.count("--threads", 0, most_threads).value_or(0)};
+  const int threads = arguments.count("--threads", 0, most_threads).value_or(0);
 
-  const Inputs inputs = load_inputs(arguments);
-  const Snapshot& snapshot = inputs.snapshot;
-  if (snapshot.nodes.empty()) throw InputError("the snapshot has no nodes, so there is nothing to optimize");
+  Inputs inputs = load_inputs(arguments);
+  if (inputs.snapshot.nodes.empty())
+    throw InputError("the snapshot has no nodes, so there is nothing to optimize");
   Settings settings = inputs.settings();
   settings.search.evaluations = evaluations.value_or(settings.search.evaluations);
   settings.search.seed = seed.value_or(settings.search.seed);
+  return {std::move(inputs.snapshot), std::move(settings), threads};
+}
+
+/// Drops what is written to standard error while it lives.
+class Hush {
+ public:
+  Hush() {
+    const Descriptor nowhere(open("/dev/null", O_WRONLY));
+    dup2(nowhere.number(), STDERR_FILENO);
+  }
+  ~Hush() { dup2(kept_.number(), STDERR_FILENO); }
+
+ private:
+  Descriptor kept_{dup(STDERR_FILENO)};
+};
+
+RankInput read_as_follower(const Arguments& arguments) {
+  const Hush hush;  // Rank 0 gives the same warnings.
+  RankInput input = read_input(arguments);
+  // Launchers signal every rank. This one must live to hand in its jobs, and stops when rank 0 says so.
+  catch_interruptions();
+  return input;
+}
+
+Exit run(const Arguments& arguments) {
+  const Clock::time_point start = Clock::now();
+  const Launch launch = find_launch();
+  if (launch.rank > 0) {
+    follow(launch, [&] { return read_as_follower(arguments); });
+    // The job's status is rank 0's. A failure here could have rank 0 killed before it has said why.
+    return Exit::done;
+  }
+  std::optional<Leader> leader;
+  if (launch.size > 1) leader.emplace(launch);
+
+  const auto limit = arguments.duration("--time-limit");
+  const RankInput input = read_input(arguments);
+  const Snapshot& snapshot = input.snapshot;
+  const Settings& settings = input.settings;
+  RunControl control{.threads = input.threads, .workers = leader ? &*leader : nullptr};
   if (limit) control.deadline = deadline_for(start, *limit, snapshot);
+  if (leader) leader->gather(snapshot, settings, input.threads);
 
   const std::string& folder = arguments.text("--output");
   RunWriter writer(folder, opening_of(arguments), snapshot);
@@ -93,6 +138,10 @@ Exit run(const Arguments& arguments) {
                                               : "Resuming from the checkpoint.\n");
     }
     search(snapshot, settings, std::move(control), writer, start);
+    if (leader) {
+      print_aside(fmt::format("{} ranks had {} threads in all. Jobs by rank: {}.\n", launch.size,
+                              leader->count(), fmt::join(leader->jobs_done(), ", ")));
+    }
   }
   print_report(arguments, RunReader(folder));
   return Exit::done;

@@ -5,8 +5,11 @@ stowage_tests(apps
     inspect_test.cpp
     main_path_test.cpp
     process.cpp
+    ranks_test.cpp
     survival_test.cpp
     usage_test.cpp
   LINKS nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
+set_source_files_properties(ranks_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS STOWAGE_MPIRUN="$<$<BOOL:${STOWAGE_HAS_MPI}>:${MPIEXEC_EXECUTABLE}>")
 add_dependencies(apps_tests stowage)

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <atomic>
+#include <future>
+#include <list>
+#include <optional>
+
+#include "optimizer/ranks/letters.hpp"
+
+namespace stowage {
+
+/// Does one rank's tasks, each on a thread of its own, so that the caller stays free for the post. It is the
+/// leader that keeps their number within the rank's threads.
+class Crew {
+ public:
+  /// The planner must outlive the crew.
+  explicit Crew(const Planner& planner) : planner_(planner) {}
+
+  /// Stops the tasks, and waits for them.
+  ~Crew() { stop(); }
+
+  void start(Task task);
+
+  /// The answer to a task that has ended, if any has. Throws what the task threw.
+  std::optional<Answer> take();
+
+  /// Makes every task wind up at once, now and from now on.
+  void stop() { stop_ = true; }
+
+ private:
+  const Planner& planner_;
+  std::atomic<bool> stop_ = false;
+  std::list<std::future<Answer>> running_;  ///< Last, as its threads use the other members.
+};
+
+}  // namespace stowage

@@ -1,0 +1,130 @@
+#include "optimizer/ranks/leader.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cluster/fingerprint.hpp"
+#include "cluster/input_error.hpp"
+#include "optimizer/ranks/crew.hpp"
+#include "optimizer/ranks/post.hpp"
+
+namespace stowage {
+namespace {
+
+void require_same(int rank, const Hello& theirs, const Hello& ours) {
+  if (theirs.snapshot != ours.snapshot) {
+    throw InputError(
+        fmt::format("rank {} on {} read another snapshot than rank 0 (fingerprint {}, not {}): give every "
+                    "rank the same files",
+                    rank, theirs.host, theirs.snapshot, ours.snapshot));
+  }
+  if (theirs.settings != ours.settings) {
+    throw InputError(
+        fmt::format("rank {} on {} has other settings than rank 0: give every rank the same config, --allow, "
+                    "--evaluations and --seed",
+                    rank, theirs.host));
+  }
+}
+
+}  // namespace
+
+Leader::Leader(const Launch& launch) : post_(open_post(launch)), ranks_(launch.size) {}
+
+Leader::~Leader() {
+  tell_all({.subject = Subject::end});
+  // A rank that is still sending cannot end until it has been heard out.
+  for (std::size_t ended = 1; ended < ranks_.size();) ended += post_->wait().subject == Subject::end ? 1 : 0;
+}
+
+void Leader::tell_all(const Letter& letter) {
+  for (int rank = 1; rank < std::ssize(ranks_); ++rank) post_->send(rank, letter.subject, letter.body);
+}
+
+void Leader::gather(const Snapshot& snapshot, const Settings& settings, int threads) {
+  const Hello ours{.snapshot = fingerprint_of(snapshot), .settings = fingerprint_of(settings)};
+  ranks_[0].threads = ranks_[0].free = usable_threads(threads);
+  for (std::size_t heard = 1; heard < ranks_.size(); ++heard) {
+    const Letter letter = post_->wait();
+    if (letter.subject == Subject::failure) throw InputError(letter.body);
+    const auto theirs = unpack<Hello>(letter.body);
+    require_same(letter.from, theirs, ours);
+    ranks_[letter.from].threads = theirs.threads;
+  }
+}
+
+int Leader::count() const {
+  int threads = 0;
+  for (const Rank& rank : ranks_) threads += rank.threads;
+  return threads;
+}
+
+void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Subject::begin, .body = pack(start)}); }
+
+std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) {
+  std::vector<JobResult> results(jobs.size());
+  Crew own(planner);
+  std::size_t next = 0;
+  bool stopping = false;
+  for (Naps naps;;) {
+    const bool more = next < jobs.size() && !reached(limit);
+    if (!more && running_ == 0) return results;
+    if (!stopping && limit.stop != nullptr && limit.stop->load()) {
+      stopping = true;
+      own.stop();
+      tell_all({.subject = Subject::stop});
+    }
+    if (take_in(own, results)) {
+      naps = {};
+    } else if (more && hand_out(own, next, jobs[next], limit)) {
+      ++next;
+    } else {
+      naps.take();
+    }
+  }
+}
+
+/// False when no thread is free.
+bool Leader::hand_out(Crew& own, std::size_t index, const Job& job, const Effort& limit) {
+  const auto idlest = std::ranges::max_element(ranks_, {}, &Rank::free);
+  if (idlest->free == 0) return false;
+  Task task{index, job, limit.deadline.has_value()};
+  if (limit.deadline) task.ticks_left = (*limit.deadline - Clock::now()).count();
+  if (idlest == ranks_.begin()) {
+    own.start(std::move(task));
+  } else {
+    post_->send(static_cast<int>(idlest - ranks_.begin()), Subject::task, pack(task));
+  }
+  --idlest->free;
+  ++running_;
+  return true;
+}
+
+/// False when there is no news.
+bool Leader::take_in(Crew& own, std::vector<JobResult>& results) {
+  if (auto answer = own.take()) {
+    note(0, std::move(*answer), results);
+    return true;
+  }
+  const std::optional<Letter> letter = post_->poll();
+  if (!letter) return false;
+  if (letter->subject == Subject::failure) throw InputError(letter->body);
+  if (letter->subject == Subject::ready) ranks_[letter->from].free = ranks_[letter->from].threads;
+  if (letter->subject == Subject::answer) note(letter->from, unpack<Answer>(letter->body), results);
+  return true;
+}
+
+void Leader::note(int rank, Answer answer, std::vector<JobResult>& results) {
+  results.at(answer.index) = std::move(answer.result);
+  ++ranks_[rank].free;
+  ++ranks_[rank].jobs_done;
+  --running_;
+}
+
+std::vector<int> Leader::jobs_done() const {
+  std::vector<int> counts(ranks_.size());
+  std::ranges::transform(ranks_, counts.begin(), &Rank::jobs_done);
+  return counts;
+}
+
+}  // namespace stowage

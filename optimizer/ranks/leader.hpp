@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "optimizer/ranks/launch.hpp"
+#include "optimizer/workers.hpp"
+
+namespace stowage {
+
+class Crew;
+class Post;
+struct Answer;
+struct Letter;
+
+/// Rank 0 of several: the workers of one search, which are its own threads and those of every rank that calls
+/// `follow`. Only for the thread that made it. Another rank's failure is thrown here, as an InputError that
+/// names the rank.
+///
+///     Leader leader(launch);   // before anything that can fail, so that no rank is left waiting
+///     leader.gather(snapshot, settings, control.threads);
+///     control.workers = &leader;
+///     optimize(snapshot, settings, control);
+class Leader final : public Workers {
+ public:
+  /// Initialises MPI. Throws InputError when the ranks cannot connect, or the build has no MPI.
+  explicit Leader(const Launch& launch);
+
+  /// Ends the other ranks, whatever they are doing, and waits for them.
+  ~Leader() override;
+
+  /// Waits until every rank has read its input, and throws InputError unless all have read the same.
+  /// `threads` are this rank's, 0 for every core.
+  void gather(const Snapshot& snapshot, const Settings& settings, int threads);
+
+  int count() const override;
+  void prepare(const PlanSteps& start) override;
+  std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) override;
+
+  /// By rank.
+  std::vector<int> jobs_done() const;
+
+ private:
+  struct Rank {
+    int threads = 0;
+    int free = 0;  ///< Threads that could take a job now.
+    int jobs_done = 0;
+  };
+
+  void tell_all(const Letter& letter);
+  bool hand_out(Crew& own, std::size_t index, const Job& job, const Effort& limit);
+  bool take_in(Crew& own, std::vector<JobResult>& results);
+  void note(int rank, Answer answer, std::vector<JobResult>& results);
+
+  std::unique_ptr<Post> post_;
+  std::vector<Rank> ranks_;
+  int running_ = 0;
+};
+
+}  // namespace stowage
