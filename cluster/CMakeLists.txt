@@ -8,4 +8,5 @@ stowage_library(cluster
     run.cpp
     selector.cpp
     snapshot.cpp
+    usage.cpp
   LINKS PkgConfig::xxhash)

@@ -110,6 +110,17 @@ struct SearchSettings {
   bool operator==(const SearchSettings&) const = default;
 };
 
+/// How measured usage becomes a forecast.
+struct ForecastSettings {
+  int periods = 24;
+  double period_seconds = 3600;  ///< A whole number.
+  double quantile = 0.95;
+  bool from_usage = false;  ///< The loads are meant to come from usage, so it is a fault if there is none.
+
+  std::int64_t period() const { return static_cast<std::int64_t>(period_seconds); }
+  bool operator==(const ForecastSettings&) const = default;
+};
+
 /// Everything that decides a run's result, besides the snapshot. docs/configuration.md describes each field.
 struct Settings {
   Allowances allow;
@@ -123,6 +134,7 @@ struct Settings {
   std::map<std::string, Objectives> strategies;  ///< Named weights for `choose`, beside the presets.
   SearchSettings search;
   double price_per_node = 0;  ///< Added to what `prices` gives a node.
+  ForecastSettings forecast;
 
   bool operator==(const Settings&) const = default;
 };

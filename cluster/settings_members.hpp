@@ -47,9 +47,14 @@ inline constexpr auto members_of<SearchSettings> =
                  &SearchSettings::front_size, &SearchSettings::focus);
 
 template <>
+inline constexpr auto members_of<ForecastSettings> =
+    list_members(&ForecastSettings::periods, &ForecastSettings::period_seconds, &ForecastSettings::quantile,
+                 &ForecastSettings::from_usage);
+
+template <>
 inline constexpr auto members_of<Settings> =
     list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
                  &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
-                 &Settings::strategies, &Settings::search, &Settings::price_per_node);
+                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast);
 
 }  // namespace stowage

@@ -48,6 +48,8 @@ struct Forecast {
   std::map<std::string, Curves, std::less<>> pods;       ///< Takes precedence over the pod's workload.
   std::map<std::string, Curves, std::less<>> nodes;      ///< Load that belongs to no pod, and stays.
 
+  bool empty() const { return workloads.empty() && pods.empty() && nodes.empty(); }
+
   /// The curve of `pod` for `resource`, or null when its load is its request.
   const std::vector<Amount>* curve(const Pod& pod, std::string_view resource) const;
   bool operator==(const Forecast&) const = default;

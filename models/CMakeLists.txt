@@ -36,5 +36,7 @@ stowage_library(models
     wishes/preferred_nodes.cpp
   USES cluster)
 
+add_subdirectory(forecast)
+
 # At -O2, GCC leaves the kernels' selects as branches.
 set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")

@@ -120,6 +120,19 @@ Binding bind_search(SearchSettings& search) {
                  {"focus", bind_weights(search.focus)}});
 }
 
+Binding bind_forecast(ForecastSettings& forecast) {
+  constexpr double day = 86'400;
+  const Binding period =
+      bind::checked(number(forecast.period_seconds, {60, 7 * day, bind::Suffix::duration}), [&forecast] {
+        return static_cast<double>(forecast.period()) == forecast.period_seconds ? ""
+                                                                                 : "is not whole seconds";
+      });
+  return object({{"periods", bind::whole(forecast.periods, 1, 10'000)},
+                 {"period_seconds", period},
+                 {"quantile", number(forecast.quantile, {0.5, 0.9999, bind::Suffix::percent})},
+                 {"from_usage", bind::flag(forecast.from_usage)}});
+}
+
 }  // namespace
 
 Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
@@ -133,7 +146,8 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
                              {"health", bind_health(settings.health)},
                              {"resolution", bind_weights(settings.resolution)},
                              {"strategies", bind_strategies(settings.strategies)},
-                             {"search", bind_search(settings.search)}});
+                             {"search", bind_search(settings.search)},
+                             {"forecast", bind_forecast(settings.forecast)}});
   return object(std::move(first));
 }
 

@@ -6,3 +6,5 @@ stowage_tests(models
     objectives_test.cpp
     peer_rules_test.cpp
   USES planner test_clusters)
+
+add_subdirectory(forecast)

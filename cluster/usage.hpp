@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cluster/pod.hpp"
+
+namespace stowage {
+
+inline constexpr std::int64_t seconds_per_day = 86'400;
+
+struct Sample {
+  Timestamp time = 0;
+  double amount = 0;  ///< In the units of an Amount, but not rounded.
+
+  bool operator==(const Sample&) const = default;
+};
+
+/// What a series measures, as its source names it.
+struct Subject {
+  enum class Kind {
+    any,       ///< A pod, or failing that a workload, or failing that a node.
+    pod,       ///< It may be gone from the cluster.
+    workload,  ///< One replica.
+    replicas,  ///< The sum over a workload's replicas.
+    node
+  };
+
+  Kind kind = Kind::any;
+  std::string name;      ///< With "namespace/" in front where the source gives one.
+  std::string workload;  ///< A pod's, where the source gives one. It places a pod that is gone.
+
+  auto operator<=>(const Subject&) const = default;
+};
+
+/// The measured use of one resource. A time without a sample is unknown, and never zero.
+struct Series {
+  Subject subject;
+  std::string resource;
+  std::vector<Sample> samples;  ///< At least one. Their times rise strictly.
+  std::string file;             ///< For messages.
+
+  bool operator==(const Series&) const = default;
+};
+
+using Usage = std::vector<Series>;
+
+/// The times of the first and the last sample.
+struct UsageSpan {
+  Timestamp first = 0;
+  Timestamp last = 0;
+  std::int64_t step = 0;  ///< The typical time between samples. 0 when no series has two.
+};
+
+/// None when there is no series.
+std::optional<UsageSpan> span_of(const Usage& usage);
+
+/// The samples at `from` or later, and before `until`.
+std::span<const Sample> samples_between(const Series& series, Timestamp from, Timestamp until);
+
+/// What was known before `cut`.
+Usage usage_before(const Usage& usage, Timestamp cut);
+
+/// "2025-03-01T12:00:00Z".
+std::string describe_time(Timestamp time);
+
+}  // namespace stowage
