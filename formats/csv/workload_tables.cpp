@@ -54,12 +54,27 @@ ResourceColumn resource_of_row(const CsvTable& table, int column,
 }
 
 void set_periods(Forecast& forecast, int periods, const CsvTable& table) {
-  const bool has_curves = !forecast.workloads.empty() || !forecast.pods.empty() || !forecast.nodes.empty();
-  if (has_curves && forecast.periods != periods) {
+  if (!forecast.empty() && forecast.periods != periods) {
     throw InputError({table.file()}, fmt::format("has {} periods, but the forecast before it has {}", periods,
                                                  forecast.periods));
   }
   forecast.periods = periods;
+}
+
+/// Whose curves a row holds, and in which of the forecast's maps. No names when it is nobody's.
+struct Owners {
+  decltype(Forecast::workloads) Forecast::* among = &Forecast::workloads;
+  std::set<std::string> names;
+};
+
+Owners owners_of(const std::string& name, const Snapshot& snapshot, const WorkloadIndex& index) {
+  std::set<std::string> workloads = index.find(name);
+  if (workloads.contains(name)) return {.names = std::move(workloads)};
+  if (snapshot.find_pod(name)) return {&Forecast::pods, {name}};
+  const std::string rest = name.substr(name.find(':') + 1);
+  if (name.starts_with(forecast_pod_prefix) && snapshot.find_pod(rest)) return {&Forecast::pods, {rest}};
+  if (name.starts_with(forecast_node_prefix) && snapshot.find_node(rest)) return {&Forecast::nodes, {rest}};
+  return {.names = std::move(workloads)};
 }
 
 }  // namespace
@@ -83,13 +98,11 @@ void add_forecast(Snapshot& snapshot, CsvTable& table, std::vector<std::string>&
     for (const int column : periods) curve.push_back(named.read(table, column, Round::up));
 
     const std::string name(table.name(workload));
-    std::set<std::string> owners = index.find(name);
-    const bool of_pod = !owners.contains(name) && snapshot.find_pod(name);
-    if (of_pod) owners = {name};
+    const auto [among, owners] = owners_of(name, snapshot, index);
     if (owners.empty()) unknown.add(name);
     for (const std::string& owner : owners) {
       set_periods(snapshot.forecast, static_cast<int>(periods.size()), table);
-      auto& curves = (of_pod ? snapshot.forecast.pods : snapshot.forecast.workloads)[owner];
+      auto& curves = (snapshot.forecast.*among)[owner];
       if (!curves.emplace(named.resource, curve).second) {
         table.fail(workload, fmt::format("has a forecast of {} already", named.resource));
       }

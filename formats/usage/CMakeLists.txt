@@ -1,0 +1,12 @@
+target_sources(stowage_formats
+  PRIVATE
+    collector.cpp
+    forecast_writer.cpp
+    metric.cpp
+    metric_labels.cpp
+    query.cpp
+    replies.cpp
+    time_column.cpp
+    usage_reader.cpp
+    usage_table.cpp
+    written_time.cpp)

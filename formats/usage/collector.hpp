@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "cluster/usage.hpp"
+
+namespace stowage {
+
+/// The most samples of all inputs together. Each takes 16 bytes.
+inline constexpr std::size_t max_usage_samples = 1'000'000'000;
+
+/// A series as a file has it, which may be only part of its subject's usage.
+struct Part {
+  Subject subject;
+  std::string name;  ///< A container, or a core and its mode. Empty for the whole subject.
+};
+
+/// Gathers series in any order, and makes one of those that have the same subject and resource.
+class Collector {
+ public:
+  /// A `counter` has the total so far, in an Amount's units times seconds, and is turned into its rate.
+  void add(const Part& part, const std::string& resource, const std::string& file,
+           std::vector<Sample> samples, bool counter);
+
+  /// Those added so far.
+  std::size_t samples() const { return samples_; }
+
+  /// At each time a subject has the sum of its parts, or its own series where that is more. Of two samples of
+  /// one part at one time, the higher counts.
+  Usage finish(std::vector<std::string>& warnings) &&;
+
+ private:
+  struct Parts {
+    std::string file;
+    std::map<std::string, std::vector<Sample>> by_name;
+  };
+
+  std::map<std::pair<Subject, std::string>, Parts> subjects_;
+  std::size_t samples_ = 0;
+};
+
+/// Whether there are many samples, and nearly all of them rise while none falls.
+bool looks_like_counter(std::span<const Sample> samples);
+
+}  // namespace stowage

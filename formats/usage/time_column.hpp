@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "cluster/pod.hpp"
+#include "formats/csv/table.hpp"
+#include "formats/usage/written_time.hpp"
+
+namespace stowage {
+
+/// The times of a table's rows: in one column, or in one of dates and one of times of day.
+class TimeColumn {
+ public:
+  static std::span<const std::string_view> names();
+
+  /// Reads ahead until a date shows whether days or months come first, and rewinds the table. Throws
+  /// InputError when it has no such column.
+  explicit TimeColumn(CsvTable& table);
+
+  bool includes(int column) const { return column == column_ || column == clock_column_; }
+
+  /// Of the table's present row. Throws InputError for what is no time, or could be two.
+  Timestamp read();
+
+ private:
+  const WrittenTime& parse();
+
+  enum class Order { open, day_first, month_first };
+
+  const CsvTable& table_;
+  int column_ = 0;
+  std::optional<int> clock_column_;
+  Order order_ = Order::open;
+  std::string text_;  ///< A long table repeats each time, so the last is remembered.
+  WrittenTime time_;
+};
+
+}  // namespace stowage
