@@ -3,7 +3,9 @@ find_package(CLI11 REQUIRED)
 add_executable(stowage
   arguments.cpp
   command_line.cpp
+  commands/backtest.cpp
   commands/choose.cpp
+  commands/forecast.cpp
   commands/inspect.cpp
   commands/optimize.cpp
   commands/plans.cpp
@@ -12,11 +14,13 @@ add_executable(stowage
   interruption.cpp
   main.cpp
   reports/blockers.cpp
+  reports/forecast_report.cpp
   reports/inspection_json.cpp
   reports/inspection_text.cpp
   reports/plan_lines.cpp
   reports/run_report.cpp
   reports/stuck_pod.cpp
+  search_options.cpp
   text/console.cpp
   text/json.cpp
   text/page.cpp

@@ -38,5 +38,7 @@ Command optimize_command();
 Command plans_command();
 Command choose_command();
 Command verify_command();
+Command forecast_command();
+Command backtest_command();
 
 }  // namespace stowage

@@ -6,6 +6,7 @@
 #include "apps/command.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
+#include "models/forecast/forecast.hpp"
 
 // What every subcommand that reads a cluster takes. An option that is added here reaches them all.
 
@@ -18,12 +19,19 @@ struct Inputs {
   Snapshot snapshot;
   std::optional<Settings> config;
   Allowances allow;
+  ForecastReport forecast;  ///< How usage became the snapshot's forecast.
+
+  bool has_usage() const { return !forecast.resources.empty(); }
 
   /// The config's settings, or without a config `otherwise`, with what the other options add to them.
   Settings settings(const Settings& otherwise = {}) const;
 };
 
 /// Prints the readers' warnings. The snapshot is read last, so that a slip in an option is reported at once.
-Inputs load_inputs(const Arguments& arguments);
+/// Any usage is turned into the snapshot's forecast, under `settings(otherwise)`.
+Inputs load_inputs(const Arguments& arguments, const Settings& otherwise = {});
+
+/// The same, but leaves the usage as it was read, and makes no forecast of it.
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage);
 
 }  // namespace stowage

@@ -1,6 +1,10 @@
 find_package(pagmo REQUIRED)
 find_package(TBB REQUIRED)
 
+add_executable(forecasts forecasts.cpp)
+target_link_libraries(forecasts PRIVATE stowage::formats stowage::optimizer fmt::fmt)
+stowage_compile_options(forecasts)
+
 add_executable(test_problems test_problems.cpp)
 target_link_libraries(test_problems PRIVATE stowage::optimizer fmt::fmt Pagmo::pagmo TBB::tbb)
 stowage_compile_options(test_problems)

@@ -5,6 +5,7 @@ find_package(TBB REQUIRED)
 stowage_library(optimizer
   SOURCES
     archive.cpp
+    backtest.cpp
     baselines.cpp
     checkpoint.cpp
     choose.cpp

@@ -6,6 +6,7 @@
 
 #include "apps/command.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
@@ -21,15 +22,6 @@ struct Choice {
   int id = 0;
   std::string grounds;  ///< Follows "Chose plan 3".
 };
-
-Objectives weights_of(const std::string& strategy, const Settings& settings) {
-  const auto strategies = strategies_of(settings);
-  if (const auto found = strategies.find(strategy); found != strategies.end()) return found->second;
-  std::vector<std::string_view> names;
-  names.reserve(strategies.size());
-  for (const auto& [name, weights] : strategies) names.push_back(name);
-  throw InputError({.field = "--strategy"}, strategy, "is not known; " + suggest(strategy, names));
-}
 
 Choice by_id(const RunSummary& summary, int id, std::optional<int> max_moves) {
   if (max_moves && summary.plans[id].moves > *max_moves) {
@@ -49,7 +41,7 @@ Choice decide(const Arguments& arguments, const RunSummary& summary) {
     choice = {choose(summary, parse_weights(arguments.text("--weights")), max_moves), "by the weights given"};
   } else {
     const std::string name(arguments.has("--strategy") ? arguments.text("--strategy") : default_strategy);
-    choice = {choose(summary, weights_of(name, summary.settings), max_moves), "by the strategy " + name};
+    choice = {choose(summary, strategy_named(name, summary.settings), max_moves), "by the strategy " + name};
   }
   if (choice.id == 0) {
     print_warning(max_moves ? fmt::format("no plan has at most {}, so this one does nothing",

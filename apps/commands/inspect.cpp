@@ -13,7 +13,7 @@ Exit run(const Arguments& arguments) {
   const Inspection found = inspect(inputs.snapshot, settings);
   for (const std::string& warning : found.warnings) print_warning(warning);
   const auto report = arguments.has("--json") ? inspection_json : inspection_text;
-  print_result(report(inputs.snapshot, settings, found));
+  print_result(report(inputs.snapshot, settings, found, inputs.forecast));
   return Exit::done;
 }
 

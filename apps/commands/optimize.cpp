@@ -8,7 +8,9 @@
 
 #include "apps/inputs.hpp"
 #include "apps/interruption.hpp"
+#include "apps/reports/forecast_report.hpp"
 #include "apps/reports/run_report.hpp"
+#include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
@@ -21,36 +23,21 @@ namespace stowage {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
-
-constexpr int most_threads = 1024;
-
-/// When the search must return, so that writing the run and ending the process still fit in the limit.
-Clock::time_point deadline_for(Clock::time_point start, Seconds limit, const Snapshot& snapshot) {
-  const Seconds to_finish(0.15 + 2e-5 * static_cast<double>(snapshot.pods.size() + snapshot.nodes.size()));
-  return start + std::chrono::duration_cast<Clock::duration>(limit - std::min(to_finish, limit / 2));
-}
 
 Opening opening_of(const Arguments& arguments) {
   if (arguments.has("--resume")) return Opening::resume;
   return arguments.has("--overwrite") ? Opening::overwrite : Opening::create;
 }
 
-void search(const Snapshot& snapshot, const Settings& settings, RunControl control, RunWriter& writer,
-            Clock::time_point start) {
-  ProgressDisplay display(start);
+void search(const Snapshot& snapshot, const Settings& settings, RunControl control, RunWriter& writer) {
   control.stop = &catch_interruptions();
-  control.report_progress = [&](const RunProgress& progress) { display.show(progress); };
-  control.warn = [&](const std::string& message) {
-    display.clear();
-    print_warning(message);
-  };
   control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
   writer.write(optimize(snapshot, settings, control));
 }
 
-void print_report(const Arguments& arguments, const RunReader& reader) {
+void print_report(const Arguments& arguments, const ForecastReport& forecast, const RunReader& reader) {
   Page page;
+  add_usage_counts(page, forecast);
   add_run_report(page, reader.summary());
   if (reader.resumable()) {
     std::vector<std::string> words = arguments.words;
@@ -68,18 +55,14 @@ void print_report(const Arguments& arguments, const RunReader& reader) {
   print_result(page.text());
 }
 
-RankInput read_input(const Arguments& arguments) {
-  const auto evaluations = arguments.count("--evaluations", 1);
-  const auto seed = arguments.whole("--seed");
-  const int threads = arguments.count("--threads", 0, most_threads).value_or(0);
-
+/// Leaves in `forecast` how any usage became the snapshot's forecast.
+RankInput read_input(const Arguments& arguments, const SearchOptions& options, ForecastReport& forecast) {
   Inputs inputs = load_inputs(arguments);
   if (inputs.snapshot.nodes.empty())
     throw InputError("the snapshot has no nodes, so there is nothing to optimize");
-  Settings settings = inputs.settings();
-  settings.search.evaluations = evaluations.value_or(settings.search.evaluations);
-  settings.search.seed = seed.value_or(settings.search.seed);
-  return {std::move(inputs.snapshot), std::move(settings), threads};
+  Settings settings = options.applied_to(inputs.settings());
+  forecast = std::move(inputs.forecast);
+  return {std::move(inputs.snapshot), std::move(settings), options.threads()};
 }
 
 /// Drops what is written to standard error while it lives.
@@ -97,7 +80,8 @@ class Hush {
 
 RankInput read_as_follower(const Arguments& arguments) {
   const Hush hush;  // Rank 0 gives the same warnings.
-  RankInput input = read_input(arguments);
+  ForecastReport unshown;
+  RankInput input = read_input(arguments, SearchOptions(arguments), unshown);
   // Launchers signal every rank. This one must live to hand in its jobs, and stops when rank 0 says so.
   catch_interruptions();
   return input;
@@ -114,12 +98,11 @@ Exit run(const Arguments& arguments) {
   std::optional<Leader> leader;
   if (launch.size > 1) leader.emplace(launch);
 
-  const auto limit = arguments.duration("--time-limit");
-  const RankInput input = read_input(arguments);
+  const SearchOptions options(arguments);
+  ForecastReport forecast;
+  const RankInput input = read_input(arguments, options, forecast);
   const Snapshot& snapshot = input.snapshot;
   const Settings& settings = input.settings;
-  RunControl control{.threads = input.threads, .workers = leader ? &*leader : nullptr};
-  if (limit) control.deadline = deadline_for(start, *limit, snapshot);
   if (leader) leader->gather(snapshot, settings, input.threads);
 
   const std::string& folder = arguments.text("--output");
@@ -132,18 +115,22 @@ Exit run(const Arguments& arguments) {
     }
     print_aside("This run had already finished.\n");
   } else {
+    ProgressDisplay display(start);
+    RunControl control = options.control(start, snapshot, display);
+    control.workers = leader ? &*leader : nullptr;
     control.resume_from = writer.checkpoint().value_or("");
     if (arguments.has("--resume")) {
       print_aside(control.resume_from.empty() ? "There is no checkpoint yet, so the search starts afresh.\n"
                                               : "Resuming from the checkpoint.\n");
     }
-    search(snapshot, settings, std::move(control), writer, start);
+    search(snapshot, settings, std::move(control), writer);
+    display.clear();
     if (leader) {
       print_aside(fmt::format("{} ranks had {} threads in all. Jobs by rank: {}.\n", launch.size,
                               leader->count(), fmt::join(leader->jobs_done(), ", ")));
     }
   }
-  print_report(arguments, RunReader(folder));
+  print_report(arguments, forecast, RunReader(folder));
   return Exit::done;
 }
 
@@ -152,18 +139,14 @@ Exit run(const Arguments& arguments) {
 Command optimize_command() {
   return {.name = "optimize",
           .summary = "Search for a front of legal plans, and store it as a run",
-          .options = with_input_options(
+          .options = with_input_options(with_search_options(
               {{.name = "--output",
                 .value = "RUN",
                 .help = "The folder to write",
                 .required = true,
                 .letter = 'o'},
-               {"--evaluations", "N", "Policies to evaluate exactly. The default suits the cluster's size"},
-               {"--time-limit", "SECONDS", "For the whole command. Without --evaluations, all of it is used"},
-               {"--seed", "N", "The same input and seed give the same run. Default 1"},
-               {"--threads", "N", "The default, 0, uses every core. It does not change the result"},
                {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
-               {"--overwrite", "", "Replace the run in RUN"}}),
+               {"--overwrite", "", "Replace the run in RUN"}})),
           .exclusive = {{"--resume", "--overwrite"}},
           .run = run};
 }

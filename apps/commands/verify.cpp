@@ -38,7 +38,7 @@ Exit run(const Arguments& arguments) {
   files.push_back(arguments.text("--plan"));
   std::vector<Plan> plans(files.size());
   std::ranges::transform(files, plans.begin(), read_plan);
-  Inputs inputs = load_inputs(arguments);
+  Inputs inputs = load_inputs(arguments, plans.front().settings.value_or(Settings{}));
 
   // A later plan may name the snapshot as it was read, or as the plans before it leave it.
   std::vector<std::string> fingerprints;
@@ -46,7 +46,13 @@ Exit run(const Arguments& arguments) {
     const Plan& plan = plans[i];
     const std::string file = files[i] == "-" ? "the plan on standard input" : files[i];
     fingerprints.push_back(fingerprint_of(inputs.snapshot));
-    if (!plan.fingerprint.empty() && std::ranges::count(fingerprints, plan.fingerprint) == 0) {
+    const bool same_snapshot = std::ranges::count(fingerprints, plan.fingerprint) > 0;
+    if (!same_snapshot && plan.settings && plan.settings->forecast.from_usage && !inputs.has_usage()) {
+      print_warning(
+          fmt::format("{} was made with measured usage, but none is given, so the verdict rests on other "
+                      "loads than the plan did; add the same --usage",
+                      file));
+    } else if (!same_snapshot && !plan.fingerprint.empty()) {
       print_warning(
           fmt::format("{} was made for another snapshot: its fingerprint is {}, and this one's is {}", file,
                       plan.fingerprint, fingerprints.back()));

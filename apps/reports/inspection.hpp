@@ -2,15 +2,18 @@
 
 #include <string>
 
+#include "models/forecast/forecast.hpp"
 #include "planner/inspect.hpp"
 
 namespace stowage {
 
 /// For a person. Long lists are cut.
-std::string inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found);
+std::string inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                            const ForecastReport& forecast);
 
 /// docs/commands.md lists its fields.
-std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found);
+std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                            const ForecastReport& forecast);
 
 inline bool health_is_a_prior(const Settings& settings) { return settings.health.model == HealthModel{}; }
 

@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "apps/reports/forecast_report.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/stuck_pod.hpp"
 #include "apps/text/json.hpp"
@@ -62,7 +63,8 @@ Json blocker_json(const Blocker& blocker) {
 
 }  // namespace
 
-std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
+std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                            const ForecastReport& forecast) {
   Json holds = Json::object();
   for (const auto& [hold, pods] : found.holds) holds.add(name_of(hold), pods);
   Json unsupported = Json::object();
@@ -76,6 +78,7 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
               {"movable", found.movable},
               {"workloads", found.workloads},
               {"periods", snapshot.forecast.periods},
+              {"usage", usage_json(forecast, false)},
               {"fingerprint", fingerprint_of(snapshot)},
               {"totals", totals_json(found)},
               {"objectives", found.objectives},

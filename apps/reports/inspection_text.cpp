@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "apps/reports/blockers.hpp"
+#include "apps/reports/forecast_report.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/stuck_pod.hpp"
@@ -42,8 +43,7 @@ void add_totals(Page& page, const Snapshot& snapshot, const Inspection& found) {
       counted(found.pods, "pod"), counted(found.workloads, "workload"), found.movable,
       fmt::format("{} {}", found.pending, found.pending == 1 ? "is" : "are"), found.terminating));
   const Forecast& forecast = snapshot.forecast;
-  const bool forecast_given =
-      !forecast.workloads.empty() || !forecast.pods.empty() || !forecast.nodes.empty();
+  const bool forecast_given = !forecast.empty();
   page.line(forecast_given ? fmt::format("Load is forecast for {}.", counted(forecast.periods, "period"))
                            : "There is no forecast, so each pod's load is its request.");
   if (found.totals.empty()) return;
@@ -175,9 +175,11 @@ void add_unsupported(Page& page, const Inspection& found) {
 
 }  // namespace
 
-std::string inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
+std::string inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                            const ForecastReport& forecast) {
   Page page;
   add_totals(page, snapshot, found);
+  add_usage_counts(page, forecast);
   add_objectives(page, found);
   add_health(page, snapshot, settings, found);
   add_stuck_pods(page, snapshot, settings, found);

@@ -4,6 +4,7 @@ stowage_tests(apps
   SOURCES
     inspect_test.cpp
     main_path_test.cpp
+    measured_load_test.cpp
     process.cpp
     ranks_test.cpp
     survival_test.cpp
