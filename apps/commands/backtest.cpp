@@ -66,7 +66,7 @@ std::string backtest_text(const Backtest& result, const std::vector<std::string>
                            describe_time(replayed.start), counted(replayed.periods, "period"),
                            age(replayed.period)));
   Rows rows = {{"plan", result.relative_prices ? "relative price" : "price", "of today's", "nodes", "moves",
-                "pending", "node-periods", "over capacity", "", "peak"}};
+                "pending", "node-periods", "over", "", "peak"}};
   const double today = result.nothing.plan.objectives[Objective::resource];
   const auto add = [&](const std::string& name, const ReplayedPlan& each) {
     const auto& [plan, overloads] = each;
