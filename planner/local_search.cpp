@@ -112,8 +112,8 @@ void LocalSearch::anneal(Meter& meter, bool melt) {
   while (!descent.spent()) exchange_for(round, 0);
   const Thermostat thermostat(state_, exchanges_, scale_, melt, static_cast<double>(descent.used()) / descent_share);
 
-  const double most_shoves = TUNE("sh0",0.05) + TUNE("sh",1)*std::pow(thermostat.tightness(), 2);
-  Account shoves{0.1, melt ? most_shoves : 0.02, most_shoves};
+  const double most_shoves = TUNE("sh0",0.3) + TUNE("sh",3)*std::pow(thermostat.tightness(), 2);
+  Account shoves{0.1, melt ? most_shoves : 0.02, melt ? most_shoves : 0.5};
   Account rebuilds{0.05, 0.02, melt ? 0.05 : 0.5};
   Account reshapes{0.3, 0.05, 4};
   for (bool hot = melt; !meter.spent();) {

@@ -3,6 +3,7 @@ find_package(TBB REQUIRED)
 stowage_tests(optimizer
   SOURCES
     backtest_test.cpp
+    archive_test.cpp
     choose_test.cpp
     search/hypervolume_test.cpp
     search/proposal_test.cpp
