@@ -117,11 +117,11 @@ bool FrontSearch::evaluate_extremes() {
 }
 
 bool FrontSearch::evaluate_policies() {
-  const int batches = std::clamp((2 * space_.size() + Schedule::batch / 2) / Schedule::batch, 1,
-                                 std::max(schedule_.planned_evaluations() / (3 * Schedule::batch), 1));
+  const int batches = std::clamp((2 * space_.size() + schedule_.batch_size() / 2) / schedule_.batch_size(), 1,
+                                 std::max(schedule_.planned_evaluations() / (3 * schedule_.batch_size()), 1));
   const std::vector<Point> hypercube =
-      latin_hypercube(space_.size(), batches * Schedule::batch, seed(for_hypercube, 0));
-  while (const int count = schedule_.policies_next(known_.evaluations, Schedule::batch)) {
+      latin_hypercube(space_.size(), batches * schedule_.batch_size(), seed(for_hypercube, 0));
+  while (const int count = schedule_.policies_next(known_.evaluations, schedule_.batch_size())) {
     const std::size_t sampled = known_.samples.size();
     const bool learning = sampled + count <= hypercube.size();
     const std::vector<Point> policies =
@@ -155,8 +155,8 @@ bool FrontSearch::evaluate_policies() {
 
 void FrontSearch::search_locally() {
   for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
-    std::vector<Job> jobs =
-        local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds);
+    std::vector<Job> jobs = local_round(archive_, space_, seed(for_rounds, known_.local_rounds),
+                                        known_.local_rounds, schedule_.batch_size());
     schedule_.pace_round(jobs, known_.local_rounds);
     auto results = do_batch(jobs);
     if (!results) return;
@@ -174,7 +174,9 @@ void FrontSearch::end_batch(std::string_view stage) {
                               known_.evaluations, static_cast<int>(archive_.plans().size()),
                               archive_.plans().front().summary.objectives[Objective::resource]});
   }
-  if (Clock::now() >= next_save_ && !schedule_.out_of_time()) save();
+  // Near a deadline, saving could overrun it, and the run is about to be written anyway.
+  const bool ending = control_.deadline && schedule_.share_done(0, 0) > 0.85;
+  if (Clock::now() >= next_save_ && !ending) save();
 }
 
 void FrontSearch::save() {

@@ -79,22 +79,25 @@ class Round {
 
 }  // namespace
 
-std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed,
-                             int round) {
+std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed, int round,
+                             int size) {
   Round jobs(archive, space, seed);
-  if (archive.shape().focus != Objectives{}) jobs.deepen_focus();
-  jobs.deepen(Objective::resource, 4);
+  const int sets = std::max(size / 8, 1);
   const std::vector<double>& budgets = archive.shape().budgets;
-  jobs.soften(
-      budgets.empty() || round % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung()) : std::ranges::min(budgets),
-      2);
-  jobs.add_rung(2);
-  jobs.climb(2);
   const std::array others = {Objective::loss, Objective::occupancy, Objective::quality, Objective::health};
-  jobs.deepen(others[round % others.size()], 1);
-  jobs.wander(jobs.any_rung(), 1);
-  jobs.wander(jobs.any_rung(), 1);
-  jobs.wander(jobs.any_plan(), 1);
+  for (int turn = round * sets; turn < (round + 1) * sets; ++turn) {
+    if (archive.shape().focus != Objectives{}) jobs.deepen_focus();
+    jobs.deepen(Objective::resource, 4);
+    jobs.soften(
+        budgets.empty() || turn % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung()) : std::ranges::min(budgets),
+        2);
+    jobs.add_rung(2);
+    jobs.climb(2);
+    jobs.deepen(others[turn % others.size()], 1);
+    jobs.wander(jobs.any_rung(), 1);
+    jobs.wander(jobs.any_rung(), 1);
+    jobs.wander(jobs.any_plan(), 1);
+  }
   return std::move(jobs).jobs();
 }
 

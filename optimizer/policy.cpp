@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "planner/tune.hpp"
-
 namespace stowage {
 namespace {
 

@@ -66,7 +66,9 @@ void Schedule::pace_policies(std::span<Job> jobs, int evaluated) const {
   if (!deadline_) return;
   // A policy needs some time of its own to be worth ordering, so when time is short there are fewer policies.
   const int left = std::max<int>(planned_evaluations_ - evaluated, static_cast<int>(jobs.size()));
-  const double even = seconds_until(fills_time_ ? policy_share() : 0.8) * workers_ / left - wrap_up_seconds_;
+  const double even =
+      seconds_until(fills_time_ ? policy_share() : 0.8) * std::min(workers_, batch_size()) / left -
+      wrap_up_seconds_;
   for (Job& job : jobs)
     job.seconds = std::max({even, 2 * wrap_up_seconds_, seconds_between(start_, *deadline_) / 100});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 
@@ -13,10 +14,12 @@ namespace stowage {
 /// get shares of the time; and unless the settings fix the evaluations, they go on until their time is used.
 class Schedule {
  public:
-  /// Jobs in a batch. It does not depend on the threads, so that neither does the result.
-  static constexpr int batch = 8;
-
   Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers);
+
+  /// Jobs in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
+  /// neither does the result.
+  static constexpr int batch = 8;
+  int batch_size() const { return batch * std::clamp(planned_evaluations_ / (16 * batch), 1, 32); }
 
   /// For one policy.
   Work policy_work() const { return policy_work_; }

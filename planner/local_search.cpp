@@ -8,7 +8,6 @@
 #include "planner/moves/rebuild.hpp"
 #include "planner/moves/shove.hpp"
 #include "planner/thermostat.hpp"
-#include "planner/tune.hpp"
 
 namespace stowage {
 namespace {
@@ -45,7 +44,8 @@ struct Account {
 /// The cheapest state of those that a search has passed through.
 class BestSeen {
  public:
-  explicit BestSeen(State& state) : state_(state), layout_(state.layout()), cost_(state.cost()), noted_at_(state.work()) {}
+  explicit BestSeen(State& state)
+      : state_(state), layout_(state.layout()), cost_(state.cost()), noted_at_(state.work()) {}
 
   /// Noting a state costs a pass over the pods, so it is done no more often than that is cheap.
   void note() {
@@ -110,19 +110,23 @@ void LocalSearch::anneal(Meter& meter, bool melt) {
   constexpr double descent_share = 0.04;
   Meter descent = meter.share(descent_share);
   while (!descent.spent()) exchange_for(round, 0);
-  const Thermostat thermostat(state_, exchanges_, scale_, melt, static_cast<double>(descent.used()) / descent_share);
+  const Thermostat thermostat(state_, exchanges_, scale_, melt,
+                              static_cast<double>(descent.used()) / descent_share);
 
-  const double most_shoves = TUNE("sh0",0.3) + TUNE("sh",3)*std::pow(thermostat.tightness(), 2);
+  // Where exchanges mostly find no room, it takes shoves to stir the state.
+  const double most_shoves = 0.3 + 3 * std::pow(thermostat.tightness(), 2);
   Account shoves{0.1, melt ? most_shoves : 0.02, melt ? most_shoves : 0.5};
   Account rebuilds{0.05, 0.02, melt ? 0.05 : 0.5};
   Account reshapes{0.3, 0.05, 4};
   for (bool hot = melt; !meter.spent();) {
     const double progress = meter.progress();
     const double temperature = thermostat.temperature(progress);
-    if (TUNE("trace",0)) { static thread_local int last=-1; if (int(progress*10)!=last) { last=progress*10; printf("p %.2f T %.5f cost %.2f nodes %zu tight %.2f rs %.2f\n",progress,temperature,state_.cost(),state_.placement().kept_nodes().size(),thermostat.tightness(),reshapes.share);} }
     exchange_for(round, temperature);
-    rebuilds.spend(state_, round, [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
-    shoves.spend(state_, round, [&] { return attempt_shove(state_, packer_, random_, exchanges_.draw_pod(), threshold(temperature), meter); });
+    rebuilds.spend(state_, round,
+                   [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
+    shoves.spend(state_, round, [&] {
+      return attempt_shove(state_, packer_, random_, exchanges_.draw_pod(), threshold(temperature), meter);
+    });
     if (!melt || progress > 0.6) {
       if (std::exchange(hot, false)) reshaper_.let_go(held_open);
       reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });

@@ -7,7 +7,6 @@
 #include "planner/duties.hpp"
 #include "planner/local_search.hpp"
 #include "planner/moves/bulk.hpp"
-#include "planner/tune.hpp"
 #include "planner/waves/rematch.hpp"
 #include "planner/waves/sequencer.hpp"
 
@@ -38,7 +37,8 @@ Layout within_limits(const Model& model, const Layout& layout, std::uint64_t see
     if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
   }
   std::ranges::sort(empty);
-  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each) state.set_spare(each->second, true);
+  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each)
+    state.set_spare(each->second, true);
   LocalSearch search(state, seed, 1);
   clear_floor(state, search.reshaper(), Meter(effort, state.work()));
   return state.layout();
@@ -63,7 +63,7 @@ Layout Planner::plan(const Aim& aim, std::uint64_t seed, const Effort& effort) c
   LocalSearch search(state, seed, scale_of(model_, aim));
   if (const auto keep = relaxation_.nodes_to_keep(aim)) {
     const double before = state.cost();
-    Meter construction = meter.share(TUNE("construct", 0.6));
+    Meter construction = meter.share(0.6);
     search.reshaper().steer_to(*keep, construction);
     // On a small cluster the rules that the relaxation leaves out can make its advice worse than none.
     if (state.cost() > before) state.revert(0);

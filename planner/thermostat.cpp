@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include "planner/tune.hpp"
 
 namespace stowage {
 namespace {
@@ -44,12 +43,14 @@ Thermostat::Thermostat(const State& state, Exchanges& exchanges, double scale, b
   double share = 0.005;
   if (melt) {
     const double work_a_pod = std::max(work, 1.0) / static_cast<double>(exchanges.pod_count());
-    share = std::clamp(TUNE("base", 0.2) + 0.25 * std::log10(work_a_pod / 1500), 0.02, 0.9);
-    cooling_ = std::min(cooling_, TUNE("cool", 0.04) * std::exp(-4 * share));
+    share = std::clamp(0.2 + 0.25 * std::log10(work_a_pod / 1500), 0.02, 0.9);
+    cooling_ = std::min(cooling_, 0.04 * std::exp(-4 * share));
   }
   hottest_ = temperature_for(share, rises);
 }
 
-double Thermostat::temperature(double progress) const { return progress > 0.98 ? 0 : hottest_ * std::pow(cooling_, progress); }
+double Thermostat::temperature(double progress) const {
+  return progress > 0.98 ? 0 : hottest_ * std::pow(cooling_, progress);
+}
 
 }  // namespace stowage

@@ -6,15 +6,13 @@
 #include <numeric>
 #include <set>
 
-#include "planner/tune.hpp"
-
 namespace stowage {
 namespace {
 
 /// These keep the linear program small enough to solve once for each policy.
 constexpr std::size_t most_groups = 48;
 constexpr std::size_t most_entries = 30'000;
-const int periods_sampled = TUNE("samples", 8);
+constexpr int periods_sampled = 8;
 
 bool flows(const Placement& placement, PodId pod) {
   const NodeId node = placement.node_of(pod);
@@ -41,7 +39,8 @@ std::vector<Fluid::Dimension> dimensions_of(const Placement& placement) {
   std::vector<Fluid::Dimension> dimensions;
   for (int column = 0; column < sizes.width(); ++column) {
     const Sizes::Column& facts = sizes.columns()[column];
-    const double slope = TUNE("slope",1)*(hot_spot(problem, column).a + 0.15 * hot_spot(problem, column).b);
+    // One slope stands for the curve: that of a node 15% above its knee.
+    const double slope = hot_spot(problem, column).a + 0.15 * hot_spot(problem, column).b;
     const auto requested = [&](PodId pod) { return sizes.request(problem.pod(pod).kind)[column] > 0; };
     if (std::ranges::any_of(problem.movable(), requested)) {
       dimensions.push_back({column, -1, facts.typical, facts.curve < 0 ? slope : 0});

@@ -1,7 +1,6 @@
 #include "planner/moves/exchanges.hpp"
 
 #include "planner/moves/bulk.hpp"
-#include "planner/tune.hpp"
 
 namespace stowage {
 
@@ -39,7 +38,7 @@ std::span<const Exchange> Exchanges::draw_several() {
 /// Bulky pods decide most of the cost and are the hardest to move, so they are drawn more often.
 int Exchanges::draw_rank() {
   double share = random_.uniform();
-  for (int times = random_.below(TUNE("bias", 3)); times > 0; --times) share *= random_.uniform();
+  for (int times = random_.below(3); times > 0; --times) share *= random_.uniform();
   return static_cast<int>(share * static_cast<double>(pods_.size()));
 }
 
@@ -48,12 +47,13 @@ Exchange Exchanges::draw_for(int rank) {
   const PodId pod = pods_[rank];
   const PodFacts& facts = problem.pod(pod);
   Exchange exchange{pod, placement_.node_of(pod)};
+  // Of 32 draws, 6 send a pod home if it is away, 8 more relocate it, and the rest are swaps.
   const int choice = random_.below(32);
-  if (choice < TUNE("home", 6) && facts.home != no_node && facts.home != exchange.from) {
+  if (choice < 6 && facts.home != no_node && facts.home != exchange.from) {
     exchange.to = facts.home;
     const std::span<const PodId> there = placement_.pods_on(facts.home);
     if (choice > 1 && !there.empty()) exchange.other = random_.pick(there);
-  } else if (choice < TUNE("reloc", 14)) {
+  } else if (choice < 14) {
     const std::span<const NodeId> eligible = problem.eligible_nodes(facts.kind);
     const std::span<const NodeId> kept = placement_.kept_nodes();
     // Drawing from the eligible nodes also offers the released ones.
@@ -62,7 +62,7 @@ Exchange Exchanges::draw_for(int rank) {
     exchange.to = random_.pick(by_eligibility ? eligible : kept);
   } else {
     // Between full nodes only pods of about one size can trade places.
-    const std::size_t reach = std::max<std::size_t>(pods_.size() >> random_.below(TUNE("reach", 6)), 2);
+    const std::size_t reach = std::max<std::size_t>(pods_.size() >> random_.below(6), 2);
     const std::size_t first =
         std::min(rank - std::min<std::size_t>(rank, reach / 2), pods_.size() - std::min(reach, pods_.size()));
     exchange.other = pods_[first + random_.below(std::min(reach, pods_.size()))];

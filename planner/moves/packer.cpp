@@ -6,7 +6,6 @@
 
 #include "models/rules/capacity.hpp"
 #include "planner/moves/bulk.hpp"
-#include "planner/tune.hpp"
 
 namespace stowage {
 namespace {
@@ -23,7 +22,7 @@ bool has_headroom(const Placement& placement, NodeId node) {
 }
 
 /// Any overload at all has a price of its own, so that finishing a node is worth a move.
-double pain(double overload) { return overload > 0 ? overload + TUNE("pain", 0.05) : 0; }
+double pain(double overload) { return overload > 0 ? overload + 0.05 : 0; }
 
 }  // namespace
 
@@ -169,8 +168,8 @@ void Packer::price_trades(PodId pod, NodeId from, NodeId to, Trade& best) {
   const ClassId kind = problem.pod(pod).kind;
   // The longer a node stays overfull, the less a move's cost counts, and the readier it is to pass its
   // trouble on.
-  const auto weight = [&](NodeId node) { return 1 + TUNE("weight", 0.01) * nodes_[node].stalls; };
-  const double per_cost = TUNE("percost", 0.5) / (scale_ * (1 + TUNE("press", 0.05) * nodes_[from].stalls));
+  const auto weight = [&](NodeId node) { return 1 + 0.01 * nodes_[node].stalls; };
+  const double per_cost = 0.5 / (scale_ * (1 + 0.05 * nodes_[from].stalls));
   const auto consider = [&](PodId other) {
     const ClassId goes = problem.size_of(other);
     ++state_.work();
@@ -196,7 +195,7 @@ void Packer::price_trades(PodId pod, NodeId from, NodeId to, Trade& best) {
 
 void Packer::ease(NodeId node) {
   Trade best;
-  for (int trial = 0; trial < TUNE("batch", 8); ++trial) {
+  for (int trial = 0; trial < 8; ++trial) {
     const PodId pod = random_.pick(state_.placement().pods_on(node));
     ++state_.work();
     if (!state_.problem().pod(pod).movable) continue;

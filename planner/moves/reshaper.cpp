@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "planner/moves/bulk.hpp"
-#include "planner/tune.hpp"
 
 namespace stowage {
 namespace {
@@ -79,13 +78,11 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
 
   const double pods_a_node = static_cast<double>(problem.movable().size()) /
                              static_cast<double>(state_.placement().kept_nodes().size() + 1);
-  const auto patience =
-      static_cast<Work>(TUNE("patience", 10) * static_cast<double>(problem.movable().size())) + 2000;
+  const auto patience = static_cast<Work>(10 * static_cast<double>(problem.movable().size())) + 2000;
   bool sound = true;
   auto spills_left = 4 * std::ssize(problem.movable());
   while (sound && !packer_.relieve(meter, patience)) {
-    int spills =
-        meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (TUNE("spill", 1) * pods_a_node + 1));
+    int spills = meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (pods_a_node + 1));
     for (int failures = 0; sound && spills > 0 && packer_.strained();) {
       const bool spilled = packer_.spill();
       spills -= spilled ? 1 : 0;
@@ -117,7 +114,7 @@ bool Reshaper::attempt(std::span<const NodeId> close, std::span<const NodeId> op
   bool good = std::ranges::all_of(close, [&](NodeId node) { return evacuate(node); }) && state_.settled();
   if (good && packer_.strained()) {
     // Making room only adds to the cost, so a trade that is too dear already is not worth it.
-    const auto patience = static_cast<Work>(TUNE("small", 600) * (displaced + 2));
+    const auto patience = static_cast<Work>(600 * (displaced + 2));
     Meter errand = meter.errand(20 * patience);
     good = state_.cost() - before < threshold && packer_.relieve(errand, patience);
   }

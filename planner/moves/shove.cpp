@@ -2,7 +2,6 @@
 
 #include "models/rules/capacity.hpp"
 #include "planner/moves/bulk.hpp"
-#include "planner/tune.hpp"
 
 namespace stowage {
 namespace {
@@ -14,7 +13,8 @@ std::vector<PodId> make_way(State& state, Random& random, PodId pod, NodeId node
   state.work() += std::ssize(there) / 4;
   random.shuffle(there);
   // A pod that has moved already costs nothing more to move.
-  if (random.one_in(2)) std::ranges::partition(there, [&](PodId other) { return problem.pod(other).home != node; });
+  if (random.one_in(2))
+    std::ranges::partition(there, [&](PodId other) { return problem.pod(other).home != node; });
   std::size_t lifted = 0;
   while (lifted < there.size() && !state.may_rest(pod, node)) state.lift(there[lifted++]);
   there.resize(lifted);
@@ -23,7 +23,8 @@ std::vector<PodId> make_way(State& state, Random& random, PodId pod, NodeId node
 
 }  // namespace
 
-bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, double threshold, const Meter& meter) {
+bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, double threshold,
+                   const Meter& meter) {
   const Problem& problem = state.problem();
   const PodFacts& facts = problem.pod(pod);
   const NodeId from = state.placement().node_of(pod);
@@ -42,7 +43,7 @@ bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, doub
     state.put(pod, to);
     packer.invite(from);
     packer.invite(to);
-    good = packer.place_all(lifted, TUNE("cand", 4)) && state.settled() && state.cost() - before < threshold;
+    good = packer.place_all(lifted, 4) && state.settled() && state.cost() - before < threshold;
   }
   if (good && packer.strained()) {
     Meter errand = meter.errand(500);

@@ -15,7 +15,8 @@ Outcome ordered(const Sketch& sketch, const std::map<std::string, std::string>& 
   const Snapshot snapshot = sketch.snapshot();
   const Model model(snapshot, sketch.settings);
   Layout end = State(model).layout();
-  for (const auto& [pod, node] : targets) end.node_of[*snapshot.find_pod("shop/" + pod)] = *snapshot.find_node(node);
+  for (const auto& [pod, node] : targets)
+    end.node_of[snapshot.find_pod(pod).value()] = snapshot.find_node(node).value();
   Outcome outcome = sequence(model, end).value();
   EXPECT_FALSE(Replay(model).whole(outcome.steps));
   return outcome;
