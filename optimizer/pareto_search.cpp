@@ -8,6 +8,8 @@
 namespace stowage {
 namespace {
 
+constexpr int rungs_a_turn = 5;
+
 class Round {
  public:
   Round(const Archive& archive, const PolicySpace& space, std::uint64_t seed)
@@ -31,20 +33,32 @@ class Round {
         space_.gentlest_within(budget), share);
   }
 
-  /// Plans afresh for a price that the ladder spans, with nothing but moves in mind.
-  void add_rung(Work share) {
+  /// Plans afresh for a price that the ladder spans, with nothing but moves in mind. Each number falls in one
+  /// of the widest gaps that the earlier ones left, and they lie thickest at the cheap end.
+  void add_rung(unsigned number, Work share) {
+    double position = 0;
+    for (double digit = 0.5; number != 0; number /= 2, digit /= 2) position += number % 2 * digit;
     const double cheapest = price_of(ladder_.front());
-    const double budget = cheapest + (price_of(ladder_.back()) - cheapest) * std::pow(random_.uniform(), 3);
-    Aim aim = space_.gentlest_within(budget);
-    aim.margin = 0.01 * random_.uniform();
-    jobs_.push_back({.kind = Job::Kind::plan, .aim = std::move(aim), .seed = random_.next(), .work = share});
+    const double budget = cheapest + (price_of(ladder_.back()) - cheapest) * std::pow(position, 2.5);
+    jobs_.push_back({.kind = Job::Kind::plan,
+                     .aim = space_.gentlest_within(budget),
+                     .seed = random_.next(),
+                     .work = share});
   }
 
-  /// Walks from one rung towards another, releasing nodes or taking them back.
-  void climb(Work share) {
-    const int from = cheap_rung();
-    const int to = std::clamp(from + random_.below(9) - 4, 0, static_cast<int>(ladder_.size()) - 1);
-    add(Job::Kind::walk, ladder_[from], space_.gentlest_within(price_of(ladder_[to])), share);
+  /// Walks down the ladder, releasing a node at a time, from the rung above one of its widest steps in moves.
+  void descend(Work share) {
+    if (ladder_.size() < 2) return;
+    const auto rise = [&](int rung) {
+      return archive_.plans()[ladder_[rung - 1]].summary.moves -
+             archive_.plans()[ladder_[rung]].summary.moves;
+    };
+    int from = std::max(cheap_rung(), 1);
+    for (int draw = 0; draw < 3; ++draw) {
+      const int other = std::max(cheap_rung(), 1);
+      if (rise(other) > rise(from)) from = other;
+    }
+    add(Job::Kind::walk, ladder_[from], space_.gentlest_within(price_of(ladder_[from - 1])), share);
   }
 
   /// Walks from a plan under a random policy at that plan's price.
@@ -87,12 +101,12 @@ std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, s
   const std::array others = {Objective::loss, Objective::occupancy, Objective::quality, Objective::health};
   for (int turn = round * sets; turn < (round + 1) * sets; ++turn) {
     if (archive.shape().focus != Objectives{}) jobs.deepen_focus();
-    jobs.deepen(Objective::resource, 4);
+    jobs.deepen(Objective::resource, 3);
     jobs.soften(
         budgets.empty() || turn % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung()) : std::ranges::min(budgets),
-        2);
-    jobs.add_rung(2);
-    jobs.climb(2);
+        1);
+    for (int rung = 1; rung <= rungs_a_turn; ++rung) jobs.add_rung(turn * rungs_a_turn + rung, 1);
+    jobs.descend(1);
     jobs.deepen(others[turn % others.size()], 1);
     jobs.wander(jobs.any_rung(), 1);
     jobs.wander(jobs.any_rung(), 1);

@@ -15,7 +15,7 @@ int default_evaluations(const Problem& problem) { return problem.pod_count() > 2
 /// pod.
 Work work_for_a_policy(const Problem& problem) {
   const auto pods = static_cast<double>(problem.movable().size() + 1);
-  const double work = std::min(3000 * pods, 8e6 + 60 * pods);
+  const double work = std::min(3000 * pods, 7e6 + 60 * pods);
   return static_cast<Work>(std::min(work * problem.settings().search.effort, 1e15));
 }
 
