@@ -21,3 +21,8 @@ add_executable(generate_cluster generate_cluster.cpp generated_cluster/invent.cp
                generated_cluster/list.cpp generated_cluster/place.cpp generated_cluster/pod_objects.cpp)
 target_link_libraries(generate_cluster PRIVATE benchmark_flags)
 stowage_compile_options(generate_cluster)
+
+add_executable(surrogate_study surrogate_study.cpp policy_study/inputs.cpp policy_study/methods.cpp
+               policy_study/trial.cpp)
+target_link_libraries(surrogate_study PRIVATE benchmark_flags stowage::formats stowage::optimizer Pagmo::pagmo)
+stowage_compile_options(surrogate_study)

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -11,11 +12,12 @@ namespace stowage {
 
 Flags::Flags(std::span<char*> words, std::map<std::string, std::string> defaults, std::string usage)
     : values_(std::move(defaults)), usage_("usage: " + std::move(usage)) {
+  std::set<std::string> given;
   for (std::size_t i = 0; i < words.size(); ++i) {
     const std::string word = words[i];
     if (!word.starts_with('-')) {
       operands_.push_back(word);
-    } else if (values_.contains(word) && ++i < words.size()) {
+    } else if (values_.contains(word) && given.insert(word).second && ++i < words.size()) {
       values_[word] = words[i];
     } else {
       throw InputError(usage_);

@@ -8,7 +8,7 @@
 
 namespace stowage {
 
-/// A benchmark's command line, in which each flag takes one value. Bad usage throws InputError.
+/// A benchmark's command line, in which each flag takes one value, once. Bad usage throws InputError.
 class Flags {
  public:
   /// `defaults` names every flag. One whose default is empty has no value unless it is given.
