@@ -1,0 +1,23 @@
+"""The sections whose programs print their own tables."""
+
+from suite.bench import BITBRAINS, OPENB, PROGRAMS, TIANCHI, Bench
+from suite.markdown import paragraphs
+from suite.processes import measure
+
+
+def test_problems(bench: Bench) -> str:
+    return measure(PROGRAMS / "test_problems", *(["ZDT2"] if bench.quick else [])).output
+
+
+def forecasts(bench: Bench) -> str:
+    return measure(PROGRAMS / "forecasts", BITBRAINS.snapshot, *([1] if bench.quick else [])).output
+
+
+def surrogate(bench: Bench) -> str:
+    parts = []
+    for cluster, evaluations, effort in bench.size([(OPENB, 96, 0.2), (TIANCHI, 48, 0.1), (BITBRAINS, 96, 1.0)],
+                                                   [(OPENB, 16, 0.002), (BITBRAINS, 16, 0.002)]):
+        study = measure(PROGRAMS / "surrogate_study", cluster.snapshot, *cluster.options,
+                        "--evaluations", evaluations, "--effort", effort, "--seeds", bench.size(5, 1))
+        parts.append(f"**{cluster.name}.** {study.output}")
+    return paragraphs(*parts)
