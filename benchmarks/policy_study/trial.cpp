@@ -68,7 +68,8 @@ void Trial::evaluate(std::span<const Point> policies) {
 
 void Trial::search_locally(int rounds) {
   for (int round = 0; round < rounds; ++round) {
-    std::vector<Job> jobs = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round);
+    std::vector<Job> jobs = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
+                                        testbed_.schedule.batch_size());
     testbed_.schedule.pace_round(jobs, round);
     for (JobResult& result : Threads().run(testbed_.planner, jobs, {})) {
       for (Outcome& plan : result.plans) keep(std::move(plan));
