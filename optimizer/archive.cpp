@@ -55,8 +55,8 @@ bool Archive::offer(Outcome plan) {
   const auto as_good = [&](const Outcome& other) {
     const PlanSummary& theirs = other.summary;
     return covers(theirs.objectives, mine.objectives) &&
-           (theirs.objectives != mine.objectives ||
-            std::tie(other.own_cost, theirs.moves, theirs.waves) <= std::tie(plan.own_cost, mine.moves, mine.waves));
+           (theirs.objectives != mine.objectives || std::tie(other.own_cost, theirs.moves, theirs.waves) <=
+                                                        std::tie(plan.own_cost, mine.moves, mine.waves));
   };
   if (std::ranges::any_of(plans_, as_good)) return false;
   std::erase_if(plans_,

@@ -100,6 +100,7 @@ bool FrontSearch::evaluate_extremes() {
   }
   aims.resize(schedule_.policies_next(0, static_cast<int>(aims.size())));
   std::vector<Job> jobs;
+  jobs.reserve(aims.size());
   for (Aim& aim : aims) {
     jobs.push_back(
         {.aim = std::move(aim), .seed = seed(for_extremes, jobs.size()), .work = schedule_.policy_work()});
@@ -129,6 +130,7 @@ bool FrontSearch::evaluate_policies() {
                                hypercube.begin() + std::ssize(known_.samples) + count)
                  : propose(known_.samples, count, seed(for_proposals, 0)).points;
     std::vector<Job> jobs;
+    jobs.reserve(policies.size());
     for (const Point& policy : policies) {
       jobs.push_back({.aim = space_.aim_of(policy),
                       .seed = seed(for_policies, sampled + jobs.size()),

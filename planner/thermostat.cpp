@@ -25,7 +25,8 @@ Thermostat::Thermostat(const State& state, Exchanges& exchanges, double scale, b
   std::vector<double> rises;
   double drawn = 0;
   double refused = 0;
-  for (double draws = 100 + std::min(work / 100, 1e5); draws > 0 && rises.size() < 4000; --draws) {
+  for (int draws = 100 + static_cast<int>(std::min(work / 100, 1e5)); draws > 0 && rises.size() < 4000;
+       --draws) {
     const Exchange exchange = exchanges.draw();
     if (exchange.pod == no_pod) continue;
     ++drawn;

@@ -7,8 +7,9 @@ namespace stowage {
 /// An annealing schedule, fitted to a state by sampling its exchanges.
 class Thermostat {
  public:
-  /// `work` is about how much the annealing will get. Without `melt` the schedule stays cool enough to keep the
-  /// state's structure. With it, the more work there is for each pod, the hotter it starts and the further it cools.
+  /// `work` is about how much the annealing will get. Without `melt` the schedule stays cool enough to keep
+  /// the state's structure. With it, the more work there is for each pod, the hotter it starts and the
+  /// further it cools.
   Thermostat(const State& state, Exchanges& exchanges, double scale, bool melt, double work);
 
   /// For progress from 0 to 1. It ends at 0.

@@ -106,8 +106,23 @@ double rounded(double value, double coarseness) {
   return 1e6 + std::round(std::log2(value) / coarseness);
 }
 
-/// Groups nodes that are alike: by size and by who may use them if that makes few enough groups, and else
-/// roughly.
+/// What a node's group is known by. Level 0 is its size and which of `reaches` may use it, 1 its size and
+/// pool, 2 its size, and higher levels its size ever more roughly.
+std::vector<double> group_key(const Problem& problem, NodeId node, const Fluid::Host& host,
+                              const std::map<int, ClassId>& reaches, int level) {
+  std::vector<double> key = {problem.node(node).takes_pods ? 1.0 : 0.0};
+  if (level >= 10) return key;
+  for (const double capacity : host.capacity)
+    key.push_back(rounded(capacity, level < 3 ? 0.01 : std::exp2(level - 5)));
+  if (level == 1) key.push_back(problem.node(node).pool);
+  if (level > 0) return key;
+  for (const auto& [reach, kind] : reaches) {
+    if (problem.eligible(kind).contains(node)) key.push_back(reach);
+  }
+  return key;
+}
+
+/// Groups nodes that are alike, at the finest level that makes few enough groups.
 void group_hosts(const Problem& problem, Fluid& fluid) {
   std::map<int, ClassId> reaches;
   for (ClassId kind = 0; kind < problem.class_count(); ++kind)
@@ -115,15 +130,11 @@ void group_hosts(const Problem& problem, Fluid& fluid) {
   for (int level = 0; level == 0 || fluid.groups > static_cast<int>(most_groups); ++level) {
     std::map<std::vector<double>, int> numbers;
     for (NodeId node = 0; node < problem.node_count(); ++node) {
-      std::vector<double> key = {problem.node(node).takes_pods ? 1.0 : 0.0};
-      for (const double capacity : fluid.hosts[node].capacity) {
-        if (level < 10) key.push_back(rounded(capacity, level < 3 ? 0.01 : std::exp2(level - 5)));
-      }
-      for (auto each = reaches.begin(); level == 0 && each != reaches.end(); ++each) {
-        if (problem.eligible(each->second).contains(node)) key.push_back(each->first);
-      }
-      if (level == 1) key.push_back(problem.node(node).pool);
-      fluid.hosts[node].group = numbers.try_emplace(key, static_cast<int>(numbers.size())).first->second;
+      Fluid::Host& host = fluid.hosts[node];
+      host.group =
+          numbers
+              .try_emplace(group_key(problem, node, host, reaches, level), static_cast<int>(numbers.size()))
+              .first->second;
     }
     fluid.groups = static_cast<int>(numbers.size());
   }

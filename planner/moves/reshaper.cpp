@@ -114,7 +114,7 @@ bool Reshaper::attempt(std::span<const NodeId> close, std::span<const NodeId> op
   bool good = std::ranges::all_of(close, [&](NodeId node) { return evacuate(node); }) && state_.settled();
   if (good && packer_.strained()) {
     // Making room only adds to the cost, so a trade that is too dear already is not worth it.
-    const auto patience = static_cast<Work>(600 * (displaced + 2));
+    const Work patience = Work{600} * (displaced + 2);
     Meter errand = meter.errand(20 * patience);
     good = state_.cost() - before < threshold && packer_.relieve(errand, patience);
   }

@@ -132,8 +132,9 @@ class Sequencer {
     std::vector<bool> hopeless(problem_.class_count());
     for (const PodId pod : left) {
       if (hopeless[problem_.pod(pod).kind] || !wave.can_spare(pod)) continue;
-      hopeless[problem_.pod(pod).kind] = add_anywhere(wave, pod, [&](NodeId node) { return wanted_[node]; }) == no_node &&
-                                         add_anywhere(wave, pod, [](NodeId) { return true; }) == no_node;
+      hopeless[problem_.pod(pod).kind] =
+          add_anywhere(wave, pod, [&](NodeId node) { return wanted_[node]; }) == no_node &&
+          add_anywhere(wave, pod, [](NodeId) { return true; }) == no_node;
     }
     if (wave.size() == 0) return false;
     waves_.push_back(wave.finish());

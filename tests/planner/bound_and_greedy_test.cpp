@@ -58,7 +58,9 @@ std::vector<NodeId> end_by(const Sketch& sketch, Greedy greedy) {
 TEST(KarpenterLike, EmptiesTheDearestNodesThatFitElsewhere) {
   Sketch sketch = nodes_holding({4, 4, 4});
   sketch.node("b").price = 2;
-  const auto greedy = [](const Model& model, const Layout& start) { return consolidate_like_karpenter(model, start, plenty); };
+  const auto greedy = [](const Model& model, const Layout& start) {
+    return consolidate_like_karpenter(model, start, plenty);
+  };
   EXPECT_THAT(end_by(sketch, greedy), ElementsAre(0, 0, 2));
 }
 
