@@ -28,6 +28,7 @@ stowage_library(models
     rules/spread.cpp
     rules/terminating_share.cpp
     sizes.cpp
+    standby.cpp
     stuck_pods.cpp
     wishes/company.cpp
     wishes/distinct_domains.cpp

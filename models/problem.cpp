@@ -65,6 +65,8 @@ Problem::Problem(const Snapshot& snapshot, Settings settings)
   for (PodId id = 0; id < pod_count(); ++id) {
     pods_[id].loss = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
   }
+  standbys_ = choose_standbys(*this);
+  for (const Standby& standby : standbys_) nodes_[standby.node].standby = true;
 }
 
 void Problem::compile_nodes() {

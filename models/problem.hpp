@@ -10,6 +10,7 @@
 #include "models/node_set.hpp"
 #include "models/pod_class.hpp"
 #include "models/sizes.hpp"
+#include "models/standby.hpp"
 
 namespace stowage {
 
@@ -35,7 +36,8 @@ struct NodeFacts {
   int zone = -1;  ///< -1 when unknown.
   int pool = 0;   ///< By its pool, or else its instance type, or else its size.
   bool takes_pods = true;
-  bool pinned = false;  ///< Never released.
+  bool pinned = false;   ///< Never released.
+  bool standby = false;  ///< Never released by our own plans.
 };
 
 /// A snapshot and settings compiled to dense tables. Immutable, so all threads share one.
@@ -80,6 +82,8 @@ class Problem {
     return pods_[pod].loss * (nodes_[from].zone == nodes_[to].zone ? 1 : settings_.loss.cross_zone_factor);
   }
 
+  std::span<const Standby> standbys() const { return standbys_; }
+
   Grade cluster_grade() const { return cluster_grade_; }
 
  private:
@@ -101,6 +105,7 @@ class Problem {
   std::vector<NodeSet> node_sets_;
   std::vector<std::vector<NodeId>> node_lists_;
   Sizes sizes_;
+  std::vector<Standby> standbys_;
   int pool_count_ = 0;
   Grade cluster_grade_ = Grade::healthy;
 };

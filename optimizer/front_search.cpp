@@ -221,8 +221,13 @@ Run FrontSearch::result() const {
   } else if (schedule_.cut_short(known_.evaluations, known_.local_rounds)) {
     summary.stop = RunSummary::Stop::time_limit;
   }
-  // The bound is for the pods that the first plan places.
-  if (archive_.plans().front().undone == known_.start.undone) {
+  // The bound is for the pods that the first plan places and rescues, and a later plan may have chosen
+  // others.
+  const PlanSteps& cheapest = archive_.plans().front().steps;
+  if (std::ranges::includes(known_.start.steps.left_pending, cheapest.left_pending) &&
+      std::ranges::includes(known_.start.steps.left_on_fatal_nodes, cheapest.left_on_fatal_nodes) &&
+      archive_.plans().front().summary.objectives[Objective::resource] >=
+          planner_.price_bound() * (1 - 1e-9)) {
     summary.price_bound = std::floor(planner_.price_bound() * 1e6) / 1e6;
   }
   const auto add = [&](const Outcome& plan) {

@@ -18,6 +18,7 @@ stowage_library(planner
     outcome.cpp
     planner.cpp
     replay.cpp
+    standby_room.cpp
     state.cpp
     survey.cpp
     thermostat.cpp

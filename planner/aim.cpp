@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "planner/standby_room.hpp"
+
 namespace stowage {
 namespace {
 
@@ -73,6 +75,14 @@ std::vector<State::Cost> costs_of(const Model& model, const Aim& aim) {
   if (aim.move_price > 0) costs.push_back({std::make_unique<MoveCount>(), aim.move_price});
   if (aim.overspend > 0) costs.push_back({std::make_unique<Overspend>(model, aim.budget), aim.overspend});
   for (const auto& own : model.own_costs()) costs.push_back({own->clone(), 1});
+  if (auto room = make_standby_room_term(model.start())) {
+    // It must outweigh all that releasing a few nodes could gain.
+    const double per_node =
+        (aim.weights[Objective::resource] + aim.overspend) * model.term(Objective::resource).grain() +
+        aim.weights[Objective::utilization] * model.term(Objective::utilization).grain() +
+        scale_of(model, aim);
+    costs.push_back({std::move(room), per_node * std::min(10.0 * model.problem().pod_count(), 1e4)});
+  }
   return costs;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/rules/capacity.hpp"
+#include "planner/aim.hpp"
 #include "planner/moves/bulk.hpp"
 
 namespace stowage {
@@ -12,7 +13,7 @@ namespace {
 class Drainer {
  public:
   Drainer(const Model& model, const Layout& start, const Effort& effort, bool round_robin)
-      : state_(model), meter_(effort, state_.work()), round_robin_(round_robin) {
+      : state_(model, costs_of(model, {})), meter_(effort, state_.work()), round_robin_(round_robin) {
     state_.adopt(start);
     state_.commit();
     hosts_.assign(state_.placement().kept_nodes().begin(), state_.placement().kept_nodes().end());
@@ -58,6 +59,10 @@ class Drainer {
   }
 
  private:
+  bool takes_standby_room(PodId pod, NodeId node) const {
+    return state_.problem().node(node).standby && state_.estimate({pod, no_node, node}) > 0;
+  }
+
   bool first_fit(PodId pod) {
     const ClassId kind = state_.problem().pod(pod).kind;
     const ClassId nothing = state_.problem().sizes().nothing();
@@ -65,7 +70,7 @@ class Drainer {
     for (std::size_t tried = 0; tried < hosts_.size(); ++tried, at = at + 1 < hosts_.size() ? at + 1 : 0) {
       const NodeId node = hosts_[at];
       if (!requests_fit(placement(), node, kind, nothing) || !placement().kept(node) ||
-          !state_.admits(pod, node))
+          !state_.admits(pod, node) || takes_standby_room(pod, node))
         continue;
       state_.put(pod, node);
       turn_ = at + 1;

@@ -94,7 +94,8 @@ Layout end_of(const Problem& problem, const PlanSteps& steps) {
       accounted_for[layout.node_of[pod]] = true;
   }
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    if (!accounted_for[node] && !problem.node(node).pinned) layout.spare.push_back(node);
+    if (problem.node(node).standby || (!accounted_for[node] && !problem.node(node).pinned))
+      layout.spare.push_back(node);
   }
   return layout;
 }

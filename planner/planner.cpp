@@ -32,6 +32,7 @@ void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
 Layout within_limits(const Model& model, const Layout& layout, std::uint64_t seed, const Effort& effort) {
   State state(model, costs_of(model, {.move_price = 1}));
   state.adopt(layout);
+  for (const Standby& standby : model.problem().standbys()) state.set_spare(standby.node, true);
   std::vector<std::pair<double, NodeId>> empty;
   for (NodeId node = 0; node < model.problem().node_count(); ++node) {
     if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
@@ -120,10 +121,12 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
 
 Outcome plan_duties(const Model& model, std::uint64_t seed, const Effort& effort) {
   std::optional<Outcome> best;
+  const auto rank = [](const Outcome& plan) {
+    return std::tuple(plan.undone, plan.summary.objectives[Objective::resource], plan.summary.moves);
+  };
   const auto consider = [&](const Layout& layout) {
     std::optional<Outcome> outcome = sequence(model, within_limits(model, layout, seed, effort));
-    if (outcome && (!best || std::tie(outcome->undone, outcome->summary.moves) <
-                                 std::tie(best->undone, best->summary.moves))) {
+    if (outcome && (!best || rank(*outcome) < rank(*best))) {
       best = std::move(outcome);
     }
   };

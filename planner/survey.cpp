@@ -43,6 +43,11 @@ std::vector<Blocker> blockers_of(const Problem& problem) {
       const auto [hold, pod] = *firmest[node];
       blockers.push_back({snapshot.nodes[node].name, snapshot.pods[pod].name, std::string(name_of(hold)),
                           problem.holds().detail(hold, snapshot.pods[pod], problem.kind_of(pod))});
+    } else if (problem.node(node).standby) {
+      const Standby& standby = *std::ranges::lower_bound(problem.standbys(), node, {}, &Standby::node);
+      blockers.push_back({snapshot.nodes[node].name,
+                          standby.pod == no_pod ? "" : snapshot.pods[standby.pod].name, "standby",
+                          standby.why});
     }
   }
   return blockers;

@@ -69,11 +69,13 @@ Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& p
 }
 
 Snapshot after(Snapshot snapshot, const Plan& plan) {
+  const std::vector<NodeHealth> nodes = assess_nodes(snapshot, plan.settings.value_or(Settings{}));
   std::vector<Pod> ghosts;
   for (const Wave& wave : plan.waves) {
     for (const Move& move : wave) {
       Pod& pod = snapshot.pods.at(snapshot.find_pod(move.pod).value());
-      if (!pod.node.empty() && !pod.finalizers.empty()) {
+      const auto from = snapshot.find_node(pod.node);
+      if (from && (!pod.finalizers.empty() || nodes[*from].grade == Grade::fatal)) {
         ghosts.push_back(pod);
         ghosts.back().name += " (evicted)";
         ghosts.back().deleted = snapshot.time;

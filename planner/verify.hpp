@@ -29,8 +29,8 @@ Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& p
                const Extensions* extensions = nullptr);
 
 /// The cluster as a valid plan leaves it. Pods keep their names, and placed ones are Ready. Released nodes
-/// are gone with what was on them, as are cleared pods. An evicted pod with a finalizer stays behind too,
-/// Terminating.
+/// are gone with what was on them, as are cleared pods. An evicted pod that is expected to stick stays behind
+/// too, Terminating.
 Snapshot after(Snapshot snapshot, const Plan& plan);
 
 }  // namespace stowage

@@ -63,6 +63,9 @@ Exit run(const Arguments& arguments) {
       print_violation(file, *verdict.violation);
       return Exit::negative_verdict;
     }
+    if (same_snapshot && plan.settings == settings && plan.objectives != verdict.summary.objectives) {
+      print_warning(fmt::format("the objectives that {} states are not those of its moves", file));
+    }
     if (i + 1 == plans.size()) {
       print_approval(settings.allow, verdict.summary);
     } else {

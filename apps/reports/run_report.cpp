@@ -49,7 +49,7 @@ void add_price_bound(Page& page, const RunSummary& run) {
   const double bound = *run.price_bound;
   const double cheapest = run.plans[1].objectives[Objective::resource];
   page.section(fmt::format(
-      "No plan that does its duties can cost less than {}.{}", figure(bound),
+      "No plan that places and rescues the same pods can cost less than {}.{}", figure(bound),
       bound > 0 ? fmt::format(" The cheapest here is {} above that.", percent(cheapest / bound - 1)) : ""));
 }
 

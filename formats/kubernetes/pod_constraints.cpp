@@ -37,6 +37,11 @@ std::vector<Toleration> read_tolerations(Field list, Unsupported& unsupported) {
     if (op == "Equal") toleration.value = item["value"].text();
     if (const Field effect = item["effect"]; !effect.text().empty())
       toleration.effect = read_taint_effect(effect);
+    // Every pod has timed tolerations of the node-state taints, and no pod is sent to a node that has those.
+    if (item["tolerationSeconds"] && !toleration.key.starts_with("node.kubernetes.io/") &&
+        !toleration.key.starts_with("node.alpha.kubernetes.io/") && !toleration.key.empty()) {
+      unsupported.emplace_back("timed toleration");
+    }
     tolerations.push_back(std::move(toleration));
   }
   make_sorted_set(tolerations);

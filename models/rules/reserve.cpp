@@ -29,6 +29,11 @@ ReserveNeed need_for(const Problem& problem, int column) {
         static_cast<double>(sizes.allocatable(node)[column]) - sizes.mean_background(node, column);
     need.supply.push_back(usable ? std::max(0.0, left) : 0);
   }
+  // A node that takes no pods is no reserve, and nor is the control plane. They supply only what they host.
+  const NodeSet open(problem.node_count(), [&](NodeId node) {
+    return problem.node(node).takes_pods && !problem.snapshot().nodes[node].control_plane;
+  });
+  std::vector<double> hosted(problem.node_count());
   std::vector<double> demand(curve < 0 ? 1 : sizes.periods());
   for (PodId id = 0; id < problem.pod_count(); ++id) {
     const PodFacts& pod = problem.pod(id);
@@ -36,10 +41,14 @@ ReserveNeed need_for(const Problem& problem, int column) {
       need.supply[pod.home] = std::max(0.0, need.supply[pod.home] - sizes.mean_load(pod.kind, column));
     }
     if (!is_demand(problem, pod)) continue;
+    if (pod.home != no_node) hosted[pod.home] += sizes.mean_load(pod.kind, column);
     for (int period = 0; period < std::ssize(demand); ++period) {
       demand[period] += curve < 0 ? sizes.mean_load(pod.kind, column)
                                   : sizes.amount_at(sizes.load(pod.kind, curve), curve, period);
     }
+  }
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (!open.contains(node)) need.supply[node] = std::min(need.supply[node], hosted[node]);
   }
   need.required = std::min(std::ranges::max(demand) * (1 + problem.settings().limits.reserve),
                            std::accumulate(need.supply.begin(), need.supply.end(), 0.0));

@@ -34,7 +34,8 @@ inline void sort_by_bulk(const Problem& problem, std::vector<PodId>& pods) {
 inline bool can_be_emptied(const Placement& placement, NodeId node) {
   const Problem& problem = placement.problem();
   const auto holds = [&](PodId pod) { return problem.pod(pod).needs_node && !problem.pod(pod).movable; };
-  return !problem.node(node).pinned && std::ranges::none_of(placement.pods_on(node), holds);
+  return !problem.node(node).pinned && !problem.node(node).standby &&
+         std::ranges::none_of(placement.pods_on(node), holds);
 }
 
 inline std::vector<PodId> movable_on(const Placement& placement, NodeId node) {

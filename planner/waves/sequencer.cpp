@@ -52,6 +52,7 @@ class Sequencer {
     }
     state_.set_all_spare(false);
     for (const NodeId node : end_.spare) state_.set_spare(node, true);
+    for (const Standby& standby : problem_.standbys()) state_.set_spare(standby.node, true);
     // A dropped move may have left a node empty that the reserve counted on.
     for (NodeId node = 0; node < problem_.node_count() && !state_.settled(); ++node) {
       if (wanted_[node]) state_.set_spare(node, true);

@@ -15,4 +15,5 @@ stowage_tests(optimize
     cases_test.cpp
     extensions_test.cpp
     properties_test.cpp
+    standby_test.cpp
   USES optimizer formats test_clusters)

@@ -263,10 +263,12 @@ bool Oracle::reserve_holds(const std::string& resource, const Names& released) c
   const int periods = snapshot_.forecast.periods;
   std::vector<double> demand(periods);
   std::map<std::string, double> overhead;
+  std::map<std::string, double> hosted;
   for (const Pod& pod : snapshot_.pods) {
     const bool counts = is_demand(pod);
     for (int period = 0; period < periods; ++period) {
       if (counts) demand[period] += load(pod, resource, period);
+      if (counts) hosted[pod.node] += load(pod, resource, period) / periods;
       if (pod.node_bound) overhead[pod.node] += load(pod, resource, period) / periods;
     }
   }
@@ -277,6 +279,8 @@ bool Oracle::reserve_holds(const std::string& resource, const Names& released) c
     for (int period = 0; period < periods; ++period)
       supply -= background(host.name, resource, period) / periods;
     supply = fatal(host.name) ? 0 : std::max(supply, 0.0);
+    if (host.cordoned || host.being_removed || host.control_plane)
+      supply = std::min(supply, hosted[host.name]);
     all += supply;
     kept += released.contains(host.name) ? 0 : supply;
   }

@@ -1,0 +1,78 @@
+#include <gmock/gmock.h>
+
+#include "tests/optimizer/fronts.hpp"
+
+namespace stowage::testing {
+namespace {
+
+using ::testing::Contains;
+using ::testing::Field;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+Sketch two_nodes() {
+  Sketch sketch;
+  sketch.add_node("a", 4);
+  sketch.add_node("b", 4);
+  return sketch;
+}
+
+void expect_kept_on_standby(const Sketch& sketch, const std::string& node) {
+  const Front front(sketch);
+  for (const Plan& plan : front.plans) EXPECT_THAT(plan.release, Not(Contains(node)));
+  EXPECT_THAT(front.run.summary.blockers,
+              Contains(AllOf(Field(&Blocker::node, node), Field(&Blocker::reason, "standby"))));
+}
+
+TEST(Standby, AStatefulSetsPodThatIsRestartingKeepsItsNode) {
+  Sketch sketch = two_nodes();
+  terminate(sketch.add_pod("db-0", "a")).controller = Controller::stateful_set;
+  expect_kept_on_standby(sketch, "a");
+}
+
+TEST(Standby, APendingPodKeepsTheNodeWhereAnotherIsStopping) {
+  Sketch sketch = two_nodes();
+  sketch.add_pod("db-1", "b", 4).opted_out = true;
+  terminate(sketch.add_pod("web-1", "a", 3));
+  sketch.add_pod("web-2", "", 3);
+  expect_kept_on_standby(sketch, "a");
+}
+
+TEST(Standby, PodsHeldOnADeadNodeKeepAHealthyOne) {
+  Sketch sketch = two_nodes();
+  sketch.settings = {};
+  sketch.node("a").ready = false;
+  sketch.add_pod("web-1", "a");
+  expect_kept_on_standby(sketch, "b");
+}
+
+TEST(Standby, PodsOnANodeThatAnotherToolIsRemovingKeepAnother) {
+  Sketch sketch = two_nodes();
+  sketch.node("a").being_removed = true;
+  sketch.add_replicas("web", {"a", "a"});
+  expect_kept_on_standby(sketch, "b");
+}
+
+TEST(Standby, AVolumeThatNoPodMountsKeepsItsOnlyNode) {
+  Sketch sketch = two_nodes();
+  sketch.rest.volumes["shop/data"] = {.name = "disk", .reach = {nodes_with(host_key, {"b"})}};
+  expect_kept_on_standby(sketch, "b");
+}
+
+TEST(Standby, ASpreadKeepsItsLeastNumberOfDomains) {
+  Sketch sketch;
+  for (const char* name : {"a", "b", "c"}) sketch.add_node(name, 4, 32, name);
+  sketch.add_replicas("web", {"a", "b"}, {.spread = {{app_is("web"), zone_key, 1, 3}}});
+  expect_kept_on_standby(sketch, "c");
+}
+
+TEST(Standby, TheRoomForAGatedPodIsNotGivenAway) {
+  Sketch sketch = two_nodes();
+  sketch.add_pod("db-1", "a", 1).opted_out = true;
+  sketch.add_pod("web-1", "b", 2);
+  sketch.add_pod("batch-1", "", 3).unsupported = {"scheduling gate"};
+  EXPECT_THAT(Front(sketch).every_move(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace stowage::testing
