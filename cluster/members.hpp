@@ -97,11 +97,11 @@ template <>
 inline constexpr auto members_of<Alert> = list_members(&Alert::name, &Alert::severity);
 
 template <>
-inline constexpr auto members_of<Node> =
-    list_members(&Node::name, &Node::cluster, &Node::zone, &Node::pool, &Node::instance_type, &Node::labels,
-                 &Node::taints, &Node::allocatable, &Node::price, &Node::ready, &Node::cordoned,
-                 &Node::control_plane, &Node::scale_down_disabled, &Node::do_not_disrupt,
-                 &Node::being_removed, &Node::problems, &Node::volume_limits, &Node::signals, &Node::alerts);
+inline constexpr auto members_of<Node> = list_members(
+    &Node::name, &Node::cluster, &Node::zone, &Node::pool, &Node::instance_type, &Node::labels, &Node::taints,
+    &Node::allocatable, &Node::price, &Node::ready, &Node::cordoned, &Node::control_plane,
+    &Node::scale_down_disabled, &Node::do_not_disrupt, &Node::being_removed, &Node::problems,
+    &Node::volume_limits, &Node::signals, &Node::alerts, &Node::addresses);
 
 template <>
 inline constexpr auto members_of<Pod> = list_members(

@@ -43,6 +43,7 @@ struct Node {
   std::map<std::string, int> volume_limits;  ///< The most volumes that it attaches, by CSI driver.
   std::map<std::string, double> signals;     ///< Measured inputs of the health model.
   std::vector<Alert> alerts;
+  std::vector<std::string> addresses;  ///< IP addresses and host names, by which monitoring may know it.
 
   bool operator==(const Node&) const = default;
 };

@@ -1,12 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cluster/hold.hpp"
+#include "cluster/node.hpp"
 #include "cluster/objectives.hpp"
 #include "cluster/resources.hpp"
 
@@ -77,9 +81,17 @@ struct HealthModel {
     std::string signal;
     double weight = 0;
     bool log1p = false;  ///< The signal enters as log(1 + signal).
+    std::optional<double>
+        typical;  ///< Stands in where a node lacks the signal. Without it, that is an error.
 
     bool operator==(const Term&) const = default;
   };
+
+  /// The signals that every snapshot gives.
+  static constexpr std::array<std::string_view, 4> built_in = {"not_ready", "problems", "restarts",
+                                                               "stuck_pods"};
+  static constexpr double max_weight = 1e6;   ///< In magnitude. The intercept's too.
+  static constexpr double max_signal = 1e30;  ///< In magnitude.
 
   double intercept = -5;
   std::vector<Term> terms = {
@@ -93,6 +105,10 @@ struct HealthSettings {
   double warning_below = 0.9;
   double fatal_below = 0.5;
   double cluster_fatal_share = 1.0 / 3;  ///< A cluster is fatal when this share of its nodes is.
+
+  /// What alerts' severity labels mean, in lower case, over the usual meanings. None leaves an alert out.
+  std::map<std::string, std::optional<Severity>> severities;
+  std::vector<std::string> ignored_alerts;  ///< By name, beside those that always fire.
 
   bool operator==(const HealthSettings&) const = default;
 };
@@ -138,5 +154,15 @@ struct Settings {
 
   bool operator==(const Settings&) const = default;
 };
+
+/// What the settings charge for a node that has no price of its own.
+inline double price_by_size(const Node& node, const Settings& settings) {
+  double price = settings.price_per_node;
+  for (const auto& [resource, amount] : node.allocatable) {
+    price +=
+        settings.prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
+  }
+  return price;
+}
 
 }  // namespace stowage

@@ -31,15 +31,16 @@ inline constexpr auto members_of<LossRates> =
 
 template <>
 inline constexpr auto members_of<HealthModel::Term> =
-    list_members(&HealthModel::Term::signal, &HealthModel::Term::weight, &HealthModel::Term::log1p);
+    list_members(&HealthModel::Term::signal, &HealthModel::Term::weight, &HealthModel::Term::log1p,
+                 &HealthModel::Term::typical);
 
 template <>
 inline constexpr auto members_of<HealthModel> = list_members(&HealthModel::intercept, &HealthModel::terms);
 
 template <>
-inline constexpr auto members_of<HealthSettings> =
-    list_members(&HealthSettings::model, &HealthSettings::warning_below, &HealthSettings::fatal_below,
-                 &HealthSettings::cluster_fatal_share);
+inline constexpr auto members_of<HealthSettings> = list_members(
+    &HealthSettings::model, &HealthSettings::warning_below, &HealthSettings::fatal_below,
+    &HealthSettings::cluster_fatal_share, &HealthSettings::severities, &HealthSettings::ignored_alerts);
 
 template <>
 inline constexpr auto members_of<SearchSettings> =

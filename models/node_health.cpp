@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "cluster/input_error.hpp"
 #include "models/stuck_pods.hpp"
 
@@ -30,14 +32,17 @@ std::vector<Observed> observe(const Snapshot& snapshot, const Limits& limits) {
   return nodes;
 }
 
-double signal_of(const Node& node, const Observed& observed, const std::string& signal) {
+double signal_of(const Node& node, const Observed& observed, const HealthModel::Term& term) {
+  const std::string& signal = term.signal;
   if (const auto own = node.signals.find(signal); own != node.signals.end()) return own->second;
   if (signal == "not_ready") return node.ready ? 0 : 1;
   if (signal == "problems") return static_cast<double>(node.problems.size());
   if (signal == "restarts") return observed.restarts;
   if (signal == "stuck_pods") return observed.stuck_pods;
+  if (term.typical) return *term.typical;
   throw InputError({"", "node " + node.name, signal},
-                   "the health model needs this signal, and the node has none");
+                   "the health model needs this signal, and the node has none; give it with --signals, or "
+                   "give the model's term a `typical` value");
 }
 
 Grade grade_of(std::span<const Alert> alerts) {
@@ -50,23 +55,50 @@ Grade grade_of(std::span<const Alert> alerts) {
 std::vector<NodeHealth> assess_nodes(const Snapshot& snapshot, const Settings& settings) {
   const std::vector<Observed> observed = observe(snapshot, settings.limits);
   const HealthSettings& health = settings.health;
+  // A model that was fitted to running nodes would call a dead one sound.
+  const bool knows_death =
+      std::ranges::count(health.model.terms, "not_ready", &HealthModel::Term::signal) > 0;
   std::vector<NodeHealth> result;
   for (const Node& node : snapshot.nodes) {
     double log_odds = health.model.intercept;
     for (const HealthModel::Term& term : health.model.terms) {
-      const double signal = signal_of(node, observed[result.size()], term.signal);
+      const double signal = signal_of(node, observed[result.size()], term);
       if (term.log1p && signal <= -1) {
         throw InputError({"", "node " + node.name, term.signal}, std::to_string(signal), "has no log1p");
       }
       log_odds += term.weight * (term.log1p ? std::log1p(signal) : signal);
     }
-    const double probability = 1 / (1 + std::exp(log_odds));
+    const double probability = node.ready || knows_death ? 1 / (1 + std::exp(log_odds)) : 0;
     Grade grade = grade_of(node.alerts);
     if (probability < health.warning_below) grade = std::max(grade, Grade::warning);
     if (probability < health.fatal_below || !node.ready) grade = Grade::fatal;
     result.push_back({probability, grade});
   }
   return result;
+}
+
+std::vector<std::string> signal_gaps(const Snapshot& snapshot, const HealthModel& model) {
+  constexpr std::size_t nodes_shown = 3;
+  std::map<std::vector<std::string_view>, std::vector<std::string_view>> signals_by_nodes;
+  for (const HealthModel::Term& term : model.terms) {
+    if (!term.typical || std::ranges::count(HealthModel::built_in, term.signal) > 0) continue;
+    std::vector<std::string_view> nodes;
+    for (const Node& node : snapshot.nodes) {
+      if (node.ready && !node.signals.contains(term.signal)) nodes.push_back(node.name);
+    }
+    if (!nodes.empty()) signals_by_nodes[nodes].push_back(term.signal);
+  }
+  std::vector<std::string> warnings;
+  for (const auto& [nodes, signals] : signals_by_nodes) {
+    const std::size_t shown = std::min(nodes.size(), nodes_shown);
+    warnings.push_back(printable(
+        fmt::format("--signals gives no {} for {} of {} nodes ({}{}), so their health rests on the model's "
+                    "typical values "
+                    "and a fault there goes unseen",
+                    fmt::join(signals, ", "), nodes.size(), snapshot.nodes.size(),
+                    fmt::join(std::span(nodes).first(shown), ", "), shown < nodes.size() ? ", ..." : "")));
+  }
+  return warnings;
 }
 
 Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings,

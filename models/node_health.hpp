@@ -2,6 +2,7 @@
 
 #include <array>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,10 +22,13 @@ struct NodeHealth {
   Grade grade = Grade::healthy;
 };
 
-/// Each node's health. A term of the model reads the node's own signal of that name, or else one of those
-/// that the snapshot gives: not_ready, problems, restarts and stuck_pods. Throws InputError when it is
-/// neither.
+/// Each node's health. A term of the model reads the node's own signal of that name, or else a built-in one,
+/// or else its typical value. Throws InputError when it has none of these. A node that is not Ready is fatal,
+/// and has health 0 unless the model has a term for not_ready.
 std::vector<NodeHealth> assess_nodes(const Snapshot& snapshot, const Settings& settings);
+
+/// Warnings about the Ready nodes for which typical values stand in. Safe on a terminal.
+std::vector<std::string> signal_gaps(const Snapshot& snapshot, const HealthModel& model);
 
 Grade grade_cluster(const Snapshot& snapshot, const HealthSettings& settings,
                     std::span<const NodeHealth> nodes);

@@ -25,16 +25,6 @@ std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const P
   return workloads;
 }
 
-double price_of(const Node& node, const Settings& settings) {
-  if (node.price) return *node.price;
-  double price = settings.price_per_node;
-  for (const auto& [resource, amount] : node.allocatable) {
-    price +=
-        settings.prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
-  }
-  return price;
-}
-
 double loss_of(const Pod& pod, ClassId kind, const Sizes& sizes, const LossRates& rates) {
   const PerResource<double> per_gib{0, rates.per_memory_gib, rates.per_storage_gib, 0};
   double loss = rates.fixed + rates.per_start_up_second * static_cast<double>(pod.start_up_seconds);
@@ -77,7 +67,7 @@ void Problem::compile_nodes() {
   for (const Node& node : snapshot_.nodes) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
-    nodes_.push_back({.price = price_of(node, settings_),
+    nodes_.push_back({.price = node.price.value_or(price_by_size(node, settings_)),
                       .health = probability,
                       .grade = grade,
                       .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),

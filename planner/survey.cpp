@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "models/node_health.hpp"
+
 namespace stowage {
 namespace {
 
@@ -68,7 +70,7 @@ bool has_relative_prices(const Snapshot& snapshot) {
 std::vector<std::string> warnings_about(const Problem& problem) {
   const Snapshot& snapshot = problem.snapshot();
   const Limits& limits = problem.settings().limits;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = signal_gaps(snapshot, problem.settings().health.model);
   for (const Sizes::Column& column : problem.sizes().columns()) {
     const double overcommit = limits.overcommit.of(column.kind, 1);
     if (overcommit == 1) continue;

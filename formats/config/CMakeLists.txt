@@ -2,4 +2,5 @@ target_sources(stowage_formats
   PRIVATE
     choices.cpp
     config.cpp
+    health_binding.cpp
     settings_binding.cpp)

@@ -1,8 +1,7 @@
 #include "formats/config/settings_binding.hpp"
 
-#include <fmt/format.h>
-
 #include "formats/config/choices.hpp"
+#include "formats/config/health_binding.hpp"
 
 namespace stowage {
 namespace {
@@ -15,7 +14,6 @@ using Kind = JsonValue::Kind;
 constexpr Range share{0, 1, bind::Suffix::percent};
 constexpr Range seconds{0, 1e9, bind::Suffix::duration};
 constexpr Range rate{0, 1e9};
-constexpr Range log_odds{-1e6, 1e6};
 
 template <typename Item, typename BindItem>
 Binding by_resource(PerResource<Item>& items, BindItem bind_item) {
@@ -75,26 +73,6 @@ Binding bind_loss(LossRates& loss) {
                  {"per_storage_gib", number(loss.per_storage_gib, rate)},
                  {"per_start_up_second", number(loss.per_start_up_second, rate)},
                  {"cross_zone_factor", number(loss.cross_zone_factor, {1, 1e9})}});
-}
-
-Binding bind_term(HealthModel::Term& term) {
-  return object({{"signal", bind::name(term.signal), bind::Need::required},
-                 {"weight", number(term.weight, log_odds), bind::Need::required},
-                 {"log1p", bind::flag(term.log1p)}});
-}
-
-Binding bind_health(HealthSettings& health) {
-  const Binding model = object({{"intercept", number(health.model.intercept, log_odds)},
-                                {"terms", bind::list(health.model.terms, bind_term)}});
-  return bind::checked(object({{"model", model},
-                               {"warning_below", number(health.warning_below, share)},
-                               {"fatal_below", number(health.fatal_below, share)},
-                               {"cluster_fatal_share", number(health.cluster_fatal_share, share)}}),
-                       [&health]() -> std::string {
-                         if (health.fatal_below <= health.warning_below) return {};
-                         return fmt::format("has fatal_below {} above warning_below {}", health.fatal_below,
-                                            health.warning_below);
-                       });
 }
 
 Binding bind_strategies(std::map<std::string, Objectives>& strategies) {

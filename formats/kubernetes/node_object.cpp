@@ -83,6 +83,8 @@ Node read_node(Field object) {
   node.allocatable =
       read_resources(status[status["allocatable"].members().empty() ? "capacity" : "allocatable"]);
   read_conditions(status, node);
+  for (const Field each : status["addresses"].items()) node.addresses.emplace_back(each["address"].text());
+  make_sorted_set(node.addresses);
   return node;
 }
 

@@ -22,8 +22,8 @@ Oracle::Oracle(const Snapshot& snapshot, const Settings& settings)
       if (!has_company(*pod, host, false)) alone_at_start_.insert(pod->name);
     }
     double log_odds = settings.health.model.intercept;
-    for (const auto& [signal, weight, log1p] : settings.health.model.terms) {
-      log_odds += weight * (log1p ? std::log(1 + signals[signal]) : signals[signal]);
+    for (const auto& term : settings.health.model.terms) {
+      log_odds += term.weight * (term.log1p ? std::log(1 + signals[term.signal]) : signals[term.signal]);
     }
     const bool sick = 1 - 1 / (1 + std::exp(-log_odds)) < settings.health.fatal_below;
     if (!host.ready || sick || std::ranges::count(host.alerts, Severity::p0, &Alert::severity) > 0) {
