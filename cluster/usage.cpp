@@ -35,9 +35,9 @@ std::optional<UsageSpan> span_of(const Usage& usage) {
   return span;
 }
 
-std::span<const Sample> samples_between(const Series& series, Timestamp from, Timestamp until) {
-  const auto first = std::ranges::lower_bound(series.samples, from, {}, &Sample::time);
-  return {first, std::ranges::lower_bound(first, series.samples.end(), until, {}, &Sample::time)};
+std::span<const UsageSample> samples_between(const Series& series, Timestamp from, Timestamp until) {
+  const auto first = std::ranges::lower_bound(series.samples, from, {}, &UsageSample::time);
+  return {first, std::ranges::lower_bound(first, series.samples.end(), until, {}, &UsageSample::time)};
 }
 
 Usage usage_before(const Usage& usage, Timestamp cut) {

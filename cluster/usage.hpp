@@ -11,11 +11,11 @@ namespace stowage {
 
 inline constexpr std::int64_t seconds_per_day = 86'400;
 
-struct Sample {
+struct UsageSample {
   Timestamp time = 0;
   double amount = 0;  ///< In the units of an Amount, but not rounded.
 
-  bool operator==(const Sample&) const = default;
+  bool operator==(const UsageSample&) const = default;
 };
 
 /// What a series measures, as its source names it.
@@ -39,8 +39,8 @@ struct Subject {
 struct Series {
   Subject subject;
   std::string resource;
-  std::vector<Sample> samples;  ///< At least one. Their times rise strictly.
-  std::string file;             ///< For messages.
+  std::vector<UsageSample> samples;  ///< At least one. Their times rise strictly.
+  std::string file;                  ///< For messages.
 
   bool operator==(const Series&) const = default;
 };
@@ -58,7 +58,7 @@ struct UsageSpan {
 std::optional<UsageSpan> span_of(const Usage& usage);
 
 /// The samples at `from` or later, and before `until`.
-std::span<const Sample> samples_between(const Series& series, Timestamp from, Timestamp until);
+std::span<const UsageSample> samples_between(const Series& series, Timestamp from, Timestamp until);
 
 /// What was known before `cut`.
 Usage usage_before(const Usage& usage, Timestamp cut);

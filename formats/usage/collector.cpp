@@ -11,22 +11,22 @@ namespace {
 constexpr std::int64_t least_hold_seconds = 300;
 
 /// Sorts by time and keeps the highest sample of each. Returns whether any two of one time differed.
-bool settle(std::vector<Sample>& samples) {
-  const auto before = [](const Sample& a, const Sample& b) {
+bool settle(std::vector<UsageSample>& samples) {
+  const auto before = [](const UsageSample& a, const UsageSample& b) {
     return a.time != b.time ? a.time < b.time : a.amount > b.amount;
   };
   if (!std::ranges::is_sorted(samples, before)) std::ranges::sort(samples, before);
-  const bool clash = std::ranges::adjacent_find(samples, [](const Sample& a, const Sample& b) {
+  const bool clash = std::ranges::adjacent_find(samples, [](const UsageSample& a, const UsageSample& b) {
                        return a.time == b.time && a.amount != b.amount;
                      }) != samples.end();
-  samples.erase(std::ranges::unique(samples, {}, &Sample::time).begin(), samples.end());
+  samples.erase(std::ranges::unique(samples, {}, &UsageSample::time).begin(), samples.end());
   return clash;
 }
 
 /// Each rate has the later time of its two samples, so that none tells of what came after it.
-std::vector<Sample> rates_of(std::vector<Sample> totals) {
+std::vector<UsageSample> rates_of(std::vector<UsageSample> totals) {
   settle(totals);
-  std::vector<Sample> rates;
+  std::vector<UsageSample> rates;
   for (std::size_t i = 1; i < totals.size(); ++i) {
     // A counter falls when its process restarts, and what was used around then is unknown.
     const double rise = totals[i].amount - totals[i - 1].amount;
@@ -37,8 +37,8 @@ std::vector<Sample> rates_of(std::vector<Sample> totals) {
 }
 
 /// Parts may be sampled at different times, so each sample stands until the next, or until one is overdue.
-void add_held(std::span<const Sample> part, std::vector<Sample>& sums) {
-  auto sum = std::ranges::lower_bound(sums, part.front().time, {}, &Sample::time);
+void add_held(std::span<const UsageSample> part, std::vector<UsageSample>& sums) {
+  auto sum = std::ranges::lower_bound(sums, part.front().time, {}, &UsageSample::time);
   for (std::size_t i = 0; i < part.size(); ++i) {
     const std::int64_t step = i == 0 ? 0 : part[i].time - part[i - 1].time;
     Timestamp until = part[i].time + std::max(least_hold_seconds, step * 3 / 2);
@@ -48,15 +48,15 @@ void add_held(std::span<const Sample> part, std::vector<Sample>& sums) {
   }
 }
 
-std::vector<Sample> total_of(std::map<std::string, std::vector<Sample>>& parts) {
+std::vector<UsageSample> total_of(std::map<std::string, std::vector<UsageSample>>& parts) {
   if (parts.size() == 1) return std::move(parts.begin()->second);
-  std::vector<Sample> sums;
+  std::vector<UsageSample> sums;
   for (const auto& [name, samples] : parts) {
-    for (const Sample& sample : samples) sums.push_back({sample.time, 0});
+    for (const UsageSample& sample : samples) sums.push_back({sample.time, 0});
   }
   settle(sums);
   sums.shrink_to_fit();
-  std::vector<Sample> wholes = sums;
+  std::vector<UsageSample> wholes = sums;
   for (const auto& [name, samples] : parts) add_held(samples, name.empty() ? wholes : sums);
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i].amount = std::max(sums[i].amount, wholes[i].amount);
   return sums;
@@ -65,7 +65,7 @@ std::vector<Sample> total_of(std::map<std::string, std::vector<Sample>>& parts) 
 }  // namespace
 
 void Collector::add(const Part& part, const std::string& resource, const std::string& file,
-                    std::vector<Sample> samples, bool counter) {
+                    std::vector<UsageSample> samples, bool counter) {
   if (counter) samples = rates_of(std::move(samples));
   if (samples.empty()) return;
   samples_ += samples.size();
@@ -74,7 +74,7 @@ void Collector::add(const Part& part, const std::string& resource, const std::st
   }
   Parts& parts = subjects_[{part.subject, resource}];
   if (parts.file.empty() || file < parts.file) parts.file = file;
-  std::vector<Sample>& kept = parts.by_name[part.name];
+  std::vector<UsageSample>& kept = parts.by_name[part.name];
   if (kept.empty()) {
     kept = std::move(samples);
   } else {
@@ -98,7 +98,7 @@ Usage Collector::finish(std::vector<std::string>& warnings) && {
   return usage;
 }
 
-bool looks_like_counter(std::span<const Sample> samples) {
+bool looks_like_counter(std::span<const UsageSample> samples) {
   constexpr std::size_t many = 12;
   std::size_t rises = 0;
   for (std::size_t i = 1; i < samples.size(); ++i) {

@@ -23,7 +23,7 @@ class Collector {
  public:
   /// A `counter` has the total so far, in an Amount's units times seconds, and is turned into its rate.
   void add(const Part& part, const std::string& resource, const std::string& file,
-           std::vector<Sample> samples, bool counter);
+           std::vector<UsageSample> samples, bool counter);
 
   /// Those added so far.
   std::size_t samples() const { return samples_; }
@@ -35,7 +35,7 @@ class Collector {
  private:
   struct Parts {
     std::string file;
-    std::map<std::string, std::vector<Sample>> by_name;
+    std::map<std::string, std::vector<UsageSample>> by_name;
   };
 
   std::map<std::pair<Subject, std::string>, Parts> subjects_;
@@ -43,6 +43,6 @@ class Collector {
 };
 
 /// Whether there are many samples, and nearly all of them rise while none falls.
-bool looks_like_counter(std::span<const Sample> samples);
+bool looks_like_counter(std::span<const UsageSample> samples);
 
 }  // namespace stowage

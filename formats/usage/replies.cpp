@@ -146,9 +146,9 @@ class ReplyReader final : public JsonSplitter::Handler {
     return metric;
   }
 
-  std::vector<Sample> samples_of(Field series, double scale, std::string_view name) {
+  std::vector<UsageSample> samples_of(Field series, double scale, std::string_view name) {
     if (!series["values"] && !series["value"]) series["values"].refuse("is missing");
-    std::vector<Sample> samples;
+    std::vector<UsageSample> samples;
     const std::vector<Field> points =
         series["values"] ? series["values"].items() : std::vector{series["value"]};
     for (const Field point : points) {
@@ -177,7 +177,7 @@ class ReplyReader final : public JsonSplitter::Handler {
     ++named_;
     const auto stated = stated_metric(labels, query);
     const Metric metric = metric_of(stated);
-    std::vector<Sample> samples = samples_of(series, metric.scale(), part->subject.name);
+    std::vector<UsageSample> samples = samples_of(series, metric.scale(), part->subject.name);
     const bool stated_unit = hints_.given() && hints_.given()->column.unit;
     if (!stated && !stated_unit && !metric.counter && metric.column.resource == "cpu") {
       ++unlabelled_;

@@ -16,7 +16,7 @@ namespace {
 struct Column {
   Part part;
   Metric metric;
-  std::vector<Sample> samples;
+  std::vector<UsageSample> samples;
 };
 
 /// "Pod Name" is "pod_name".

@@ -55,7 +55,7 @@ std::string supplied_as(const std::string& resource, const Resources& supplies) 
 }
 
 void check_plausible(const Series& series, double scale, Amount largest) {
-  const auto beyond = [&](const Sample& sample) {
+  const auto beyond = [&](const UsageSample& sample) {
     return sample.amount * scale > 2 * static_cast<double>(largest);
   };
   if (2 * std::ranges::count_if(series.samples, beyond) <= std::ssize(series.samples)) return;

@@ -12,7 +12,7 @@ Timeline Timeline::sliced(std::int64_t step, int most) const {
 void trace_series(const Series& series, double scale, const Timeline& timeline, Trace& trace) {
   // Starting a period early gives the first slots a sample to carry.
   const auto samples = samples_between(series, timeline.start - timeline.period, timeline.end());
-  const auto slot_of = [&](const Sample& sample) {
+  const auto slot_of = [&](const UsageSample& sample) {
     return timeline.slot_of(sample.time + timeline.period) - timeline.slots;
   };
   int slot = samples.empty() ? 0 : slot_of(samples[0]);
