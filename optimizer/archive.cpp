@@ -46,6 +46,25 @@ Objectives resolution_for(const Model& model, const Objectives& today) {
   return chosen;
 }
 
+double Archive::price_to_beat() const {
+  const auto price = [](const PlanSummary& rival) { return rival.objectives[Objective::resource]; };
+  return price(std::ranges::min(shape_.rivals, {}, price));
+}
+
+/// Whether `plan` matches some rival in price and moves that neither `unlike` does, nor any plan that it
+/// leaves standing.
+bool Archive::matches_a_rival_alone(const Outcome& plan, const Outcome& unlike) const {
+  return std::ranges::any_of(shape_.rivals, [&](const PlanSummary& rival) {
+    const auto matches = [&](const Outcome& each) {
+      return price_of(each) <= rival.objectives[Objective::resource] && each.summary.moves <= rival.moves;
+    };
+    const auto stands_in = [&](const Outcome& each) {
+      return matches(each) && !covers(unlike.summary.objectives, each.summary.objectives);
+    };
+    return matches(plan) && !matches(unlike) && std::ranges::none_of(plans_, stands_in);
+  });
+}
+
 bool Archive::offer(Outcome plan) {
   if (!plans_.empty() && plans_.front().undone != plan.undone) {
     if (plans_.front().undone < plan.undone) return false;
@@ -58,9 +77,17 @@ bool Archive::offer(Outcome plan) {
            (theirs.objectives != mine.objectives || std::tie(other.own_cost, theirs.moves, theirs.waves) <=
                                                         std::tie(plan.own_cost, mine.moves, mine.waves));
   };
-  if (std::ranges::any_of(plans_, as_good)) return false;
-  std::erase_if(plans_,
-                [&](const Outcome& other) { return covers(mine.objectives, other.summary.objectives); });
+  // Many light moves can have less loss than a few heavy ones, so a plan may dominate another that moves
+  // fewer pods. Where that other is all that keeps the front level with a rival, the dominating plan gives
+  // way.
+  const auto wins = [&](const Outcome& other) {
+    if (as_good(other)) return !matches_a_rival_alone(plan, other);
+    return covers(mine.objectives, other.summary.objectives) && matches_a_rival_alone(other, plan);
+  };
+  if (std::ranges::any_of(plans_, wins)) return false;
+  std::erase_if(plans_, [&](const Outcome& other) {
+    return as_good(other) || covers(mine.objectives, other.summary.objectives);
+  });
   plans_.push_back(std::move(plan));
   return true;
 }
@@ -95,7 +122,8 @@ std::vector<bool> Archive::essential() const {
   if (shape_.focus != Objectives{}) essential[best_at(shape_.focus)] = true;
   const std::vector<int> rungs = ladder();
   essential[rungs.back()] = true;
-  for (const double budget : shape_.budgets) {
+  for (const PlanSummary& rival : shape_.rivals) {
+    const double budget = rival.objectives[Objective::resource];
     const auto above =
         std::ranges::upper_bound(rungs, budget, {}, [&](int i) { return price_of(plans_[i]); });
     if (above != rungs.begin()) essential[*(above - 1)] = true;

@@ -22,8 +22,9 @@ class Archive {
   struct Shape {
     Objectives resolution;
     int most_plans = 200;
-    Objectives focus;             ///< The plan with the best sum at these rates is always kept.
-    std::vector<double> budgets;  ///< So is the one with the fewest moves within each of these prices.
+    Objectives focus;  ///< The plan with the best sum at these rates is always kept.
+    std::vector<PlanSummary>
+        rivals;  ///< So is one that costs and moves no more than each of these, if any was offered.
   };
 
   Archive(Shape shape, std::vector<Outcome> plans) : shape_(std::move(shape)), plans_(std::move(plans)) {}
@@ -37,7 +38,11 @@ class Archive {
   void thin();
 
   const std::vector<Outcome>& plans() const { return plans_; }
-  void protect_budget(double price) { shape_.budgets.push_back(price); }
+  void add_rival(const PlanSummary& rival) { shape_.rivals.push_back(rival); }
+
+  /// The lowest price of a rival. There must be one.
+  double price_to_beat() const;
+
   const Shape& shape() const { return shape_; }
 
   /// These need a plan in the archive. Ties go to the fewest moves.
@@ -48,6 +53,7 @@ class Archive {
   std::vector<int> ladder() const;
 
  private:
+  bool matches_a_rival_alone(const Outcome& plan, const Outcome& unlike) const;
   std::vector<bool> essential() const;
 
   Shape shape_;

@@ -18,8 +18,7 @@ enum : std::uint64_t { for_extremes = 1, for_hypercube, for_policies, for_propos
 Archive::Shape shape_for(const Model& model, const Outcome& today, const std::vector<Baseline>& baselines) {
   const SearchSettings& search = model.problem().settings().search;
   Archive::Shape shape{resolution_for(model, today.summary.objectives), search.front_size, search.focus};
-  for (const Baseline& baseline : baselines)
-    shape.budgets.push_back(baseline.result.objectives[Objective::resource]);
+  for (const Baseline& baseline : baselines) shape.rivals.push_back(baseline.result);
   return shape;
 }
 
@@ -83,8 +82,7 @@ bool FrontSearch::run_baselines() {
   auto results = do_batch(jobs);
   if (!results) return false;
   known_.baselines = baselines_from(jobs, *results);
-  for (const Baseline& baseline : known_.baselines)
-    archive_.protect_budget(baseline.result.objectives[Objective::resource]);
+  for (const Baseline& baseline : known_.baselines) archive_.add_rival(baseline.result);
   absorb(std::move(*results));
   end_batch("baselines");
   return !schedule_.out_of_time();
@@ -93,8 +91,7 @@ bool FrontSearch::run_baselines() {
 bool FrontSearch::evaluate_extremes() {
   std::vector<Aim> aims = {space_.extreme(Objective::resource)};
   if (archive_.shape().focus != Objectives{}) aims.push_back(space_.at_rates(archive_.shape().focus));
-  if (!known_.baselines.empty())
-    aims.push_back(space_.gentlest_within(std::ranges::min(archive_.shape().budgets)));
+  if (!known_.baselines.empty()) aims.push_back(space_.gentlest_within(archive_.price_to_beat()));
   for (const Objective objective : varying_) {
     if (objective != Objective::resource) aims.push_back(space_.extreme(objective));
   }

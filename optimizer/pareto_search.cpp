@@ -97,14 +97,13 @@ std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, s
                              int size) {
   Round jobs(archive, space, seed);
   const int sets = std::max(size / 8, 1);
-  const std::vector<double>& budgets = archive.shape().budgets;
   const std::array others = {Objective::loss, Objective::occupancy, Objective::quality, Objective::health};
   for (int turn = round * sets; turn < (round + 1) * sets; ++turn) {
     if (archive.shape().focus != Objectives{}) jobs.deepen_focus();
     jobs.deepen(Objective::resource, 3);
-    jobs.soften(
-        budgets.empty() || turn % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung()) : std::ranges::min(budgets),
-        1);
+    jobs.soften(archive.shape().rivals.empty() || turn % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung())
+                                                                : archive.price_to_beat(),
+                1);
     for (int rung = 1; rung <= rungs_a_turn; ++rung) jobs.add_rung(turn * rungs_a_turn + rung, 1);
     jobs.descend(1);
     jobs.deepen(others[turn % others.size()], 1);

@@ -5,7 +5,7 @@ from suite.markdown import seconds, table, yes_or_no
 
 
 def time_limit(bench: Bench) -> str:
-    limits = bench.size({SHOP: [1, 3, 10], OPENB: [2, 10, 60], TIANCHI: [5, 20]},
+    limits = bench.size({SHOP: [1, 3, 10], OPENB: [2, 10], TIANCHI: [5, 20]},
                         {SHOP: [1], OPENB: [2], TIANCHI: [8]})
     rows = []
     for cluster, its_limits in limits.items():

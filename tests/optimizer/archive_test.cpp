@@ -43,9 +43,20 @@ TEST(Archive, DropsAPlanThatGainsLessThanTheResolution) {
 TEST(Archive, KeepsTheExtremesAndTheGentlestAtABaselinesPriceWhenFull) {
   std::vector<Outcome> plans = {plan(5000, 5000, 0)};
   for (int step = 0; step < 500; ++step) plans.push_back(plan(1000 + 5 * step, 2500 - 5 * step, 7));
-  const std::vector<double> kept = prices(archive_of(plans, {.most_plans = 20, .budgets = {2002}}));
+  const std::vector<double> kept =
+      prices(archive_of(plans, {.most_plans = 20, .rivals = {plan(2002, 9000).summary}}));
   EXPECT_LE(kept.size(), 20);
   for (const double price : {1000, 2000, 3495, 5000}) EXPECT_THAT(kept, Contains(price));
+}
+
+TEST(Archive, StaysLevelWithARivalThatAPlanOfMoreMovesDominates) {
+  const Outcome greedy = plan(10, 2);
+  Outcome lighter = plan(10, 3);
+  lighter.summary.objectives[Objective::loss] = 1;
+  for (const auto& order : {std::vector{greedy, lighter}, std::vector{lighter, greedy}}) {
+    EXPECT_THAT(archive_of(order, {.rivals = {greedy.summary}}).plans(), ElementsAre(greedy));
+    EXPECT_THAT(archive_of(order).plans(), ElementsAre(lighter));
+  }
 }
 
 }  // namespace
