@@ -2,6 +2,8 @@
 
 #include <sstream>
 
+#include <boost/archive/impl/basic_text_iarchive.ipp>
+#include <boost/archive/impl/text_iarchive_impl.ipp>
 #include <boost/archive/text_iarchive.hpp>
 #include <boost/archive/text_oarchive.hpp>
 #include <fmt/format.h>
@@ -36,6 +38,39 @@ namespace {
 constexpr std::string_view family = "stowage.checkpoint/";
 constexpr std::string_view format = "stowage.checkpoint/1 ";
 
+/// Boost's own reader allocates whatever a length says, and a checksum can be right for a wrong length.
+class CheckpointLoader : public boost::archive::text_iarchive_impl<CheckpointLoader> {
+ public:
+  CheckpointLoader(std::istream& in, std::size_t size)
+      : text_iarchive_impl(in, boost::archive::no_header), spare_(size) {}
+
+  template <typename Value>
+  void load_override(Value& value) {
+    text_iarchive_impl::load_override(value);
+  }
+
+  void load_override(boost::serialization::collection_size_type& count) {
+    count = boost::serialization::collection_size_type(load_length());
+  }
+
+  void load_override(std::string& text) {
+    text.resize(load_length());
+    if (!is.ignore().read(text.data(), std::ssize(text))) throw std::length_error("it is cut short");
+  }
+
+ private:
+  /// Each item takes at least a character, so the lengths add up to less than the archive's size.
+  std::size_t load_length() {
+    std::size_t length = 0;
+    load(length);
+    if (length > spare_) throw std::length_error("it holds a length beyond its own");
+    spare_ -= length;
+    return length;
+  }
+
+  std::size_t spare_;
+};
+
 std::string heading_for(std::string_view archive) {
   return fmt::format("{}{} {:016x}\n", format, archive.size(), XXH3_64bits(archive.data(), archive.size()));
 }
@@ -62,7 +97,7 @@ Checkpoint decode_checkpoint(std::string_view bytes) {
   try {
     std::istringstream text{std::string(archive)};
     text.imbue(std::locale::classic());
-    boost::archive::text_iarchive(text, boost::archive::no_header) >> checkpoint;
+    CheckpointLoader(text, archive.size()) >> checkpoint;
   } catch (const std::exception& error) {
     throw InputError(fmt::format("the checkpoint is damaged: {}", error.what()));
   }

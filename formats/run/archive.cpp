@@ -4,7 +4,6 @@
 #include <sstream>
 #include <type_traits>
 
-#include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/string.hpp>
@@ -13,6 +12,7 @@
 #include "cluster/input_error.hpp"
 #include "cluster/members.hpp"
 #include "cluster/run.hpp"
+#include "formats/run/bounded_loader.hpp"
 #include "formats/run/envelope.hpp"
 
 namespace stowage {
@@ -46,7 +46,7 @@ namespace stowage {
 namespace {
 
 using Saver = boost::archive::binary_oarchive;
-using Loader = boost::archive::binary_iarchive;
+using Loader = BoundedLoader;
 
 /// The replicas of a workload have these in common. Each distinct value is stored once, and then by number.
 template <typename Type>
@@ -111,10 +111,11 @@ std::string archived(const Stored& value) {
 template <typename Stored>
 Stored restored(std::string bytes, const std::filesystem::path& file) {
   using Failure = boost::archive::archive_exception;
+  const std::size_t size = bytes.size();
   std::istringstream in(std::move(bytes));
   Stored value;
   try {
-    Loader(in, boost::archive::no_codecvt) >> value;
+    Loader(in, size) >> value;
   } catch (const Failure& failure) {
     if (failure.code == Failure::unsupported_version || failure.code == Failure::unsupported_class_version) {
       throw InputError({file.string()}, "was written by a newer release; upgrade Stowage");

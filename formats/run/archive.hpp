@@ -9,8 +9,9 @@ namespace stowage {
 template <typename Stored>
 std::string archived(const Stored& value);
 
-/// `bytes` must have passed their checksum, as an archive trusts its lengths. Throws InputError, naming
-/// `file`, when they come from a newer release or another kind of machine.
+/// `bytes` should have passed their checksum, as a changed value goes unnoticed. A length is never trusted.
+/// Throws InputError, naming `file`, when they are malformed, or come from a newer release or another kind of
+/// machine.
 template <typename Stored>
 Stored restored(std::string bytes, const std::filesystem::path& file);
 

@@ -4,11 +4,12 @@ stowage_tests(optimizer
   SOURCES
     backtest_test.cpp
     archive_test.cpp
+    checkpoint_test.cpp
     choose_test.cpp
     search/hypervolume_test.cpp
     search/proposal_test.cpp
   USES optimizer
-  LINKS TBB::tbb)
+  LINKS TBB::tbb PkgConfig::xxhash)
 
 stowage_tests(optimize
   SOURCES

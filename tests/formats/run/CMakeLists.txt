@@ -1,1 +1,1 @@
-target_sources(formats_tests PRIVATE run_folder_test.cpp)
+target_sources(formats_tests PRIVATE archive_test.cpp run_folder_test.cpp)
