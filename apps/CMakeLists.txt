@@ -5,6 +5,7 @@ add_executable(stowage
   command_line.cpp
   commands/backtest.cpp
   commands/choose.cpp
+  commands/fit_health.cpp
   commands/forecast.cpp
   commands/inspect.cpp
   commands/optimize.cpp
@@ -13,8 +14,10 @@ add_executable(stowage
   inputs.cpp
   interruption.cpp
   main.cpp
+  node_files.cpp
   reports/blockers.cpp
   reports/forecast_report.cpp
+  reports/health_fit.cpp
   reports/inspection_json.cpp
   reports/inspection_text.cpp
   reports/plan_lines.cpp

@@ -40,5 +40,6 @@ Command choose_command();
 Command verify_command();
 Command forecast_command();
 Command backtest_command();
+Command fit_health_command();
 
 }  // namespace stowage

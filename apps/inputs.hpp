@@ -19,6 +19,7 @@ struct Inputs {
   Snapshot snapshot;
   std::optional<Settings> config;
   Allowances allow;
+  std::optional<HealthModel> health_model;
   ForecastReport forecast;  ///< How usage became the snapshot's forecast.
 
   bool has_usage() const { return !forecast.resources.empty(); }
@@ -28,10 +29,11 @@ struct Inputs {
 };
 
 /// Prints the readers' warnings. The snapshot is read last, so that a slip in an option is reported at once.
-/// Any usage is turned into the snapshot's forecast, under `settings(otherwise)`.
+/// Signals, alerts and prices join the snapshot, and any usage becomes its forecast, under
+/// `settings(otherwise)`.
 Inputs load_inputs(const Arguments& arguments, const Settings& otherwise = {});
 
 /// The same, but leaves the usage as it was read, and makes no forecast of it.
-Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage);
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise = {});
 
 }  // namespace stowage

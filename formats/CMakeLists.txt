@@ -6,6 +6,7 @@ stowage_library(formats
   SOURCES
     input/byte_stream.cpp
     input/find_files.cpp
+    input/node_finder.cpp
     input/quantity.cpp
     input/source.cpp
     input/timestamp.cpp
@@ -37,7 +38,9 @@ stowage_library(formats
 add_subdirectory(config)
 add_subdirectory(csv)
 add_subdirectory(document)
+add_subdirectory(health)
 add_subdirectory(output)
 add_subdirectory(plan)
+add_subdirectory(prices)
 add_subdirectory(run)
 add_subdirectory(usage)

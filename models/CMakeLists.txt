@@ -41,3 +41,5 @@ add_subdirectory(forecast)
 
 # At -O2, GCC leaves the kernels' selects as branches.
 set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")
+
+add_subdirectory(health_fit)

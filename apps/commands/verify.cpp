@@ -9,6 +9,7 @@
 #include "apps/text/console.hpp"
 #include "cluster/fingerprint.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "models/node_health.hpp"
 
 namespace stowage {
 namespace {
@@ -54,10 +55,13 @@ Exit run(const Arguments& arguments) {
                       file));
     } else if (!same_snapshot && !plan.fingerprint.empty()) {
       print_warning(
-          fmt::format("{} was made for another snapshot: its fingerprint is {}, and this one's is {}", file,
-                      plan.fingerprint, fingerprints.back()));
+          fmt::format("{} was made for another snapshot: its fingerprint is {}, and this one's is {}. If it "
+                      "was made with --signals, --alerts or --prices, give the same files here, as they "
+                      "count as part of the snapshot",
+                      file, plan.fingerprint, fingerprints.back()));
     }
     const Settings settings = inputs.settings(plan.settings.value_or(Settings{}));
+    for (const std::string& gap : signal_gaps(inputs.snapshot, settings.health.model)) print_warning(gap);
     const Verdict verdict = verify(inputs.snapshot, settings, plan);
     if (verdict.violation) {
       print_violation(file, *verdict.violation);

@@ -79,11 +79,16 @@ void add_objectives(Page& page, const Inspection& found) {
   page.table("lrll", std::move(rows));
 }
 
+std::string described(const Alert& alert) {
+  return fmt::format("P{} alert {}", static_cast<int>(alert.severity), alert.name);
+}
+
 std::string signs_of(const Snapshot& snapshot, const Inspection& found, const Node& node) {
   std::vector<std::string> signs = node.problems;
   if (!node.ready) signs.insert(signs.begin(), "not Ready");
-  for (const Alert& alert : node.alerts) {
-    signs.push_back(fmt::format("P{} alert {}", static_cast<int>(alert.severity), alert.name));
+  for (const Alert& alert : node.alerts) signs.push_back(described(alert));
+  for (const auto& [signal, value] : node.signals) {
+    if (value != 0) signs.push_back(fmt::format("{}={}", signal, figure(value)));
   }
   const auto stuck = std::ranges::count_if(found.stuck, [&](const Inspection::StuckPod& each) {
     return snapshot.pods[each.pod].node == node.name;
@@ -95,6 +100,9 @@ std::string signs_of(const Snapshot& snapshot, const Inspection& found, const No
 void add_health(Page& page, const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
   page.section(fmt::format("Cluster health: {}.{}", name_of(found.grade),
                            health_is_a_prior(settings) ? fmt::format(" {}", prior_notice) : ""));
+  std::vector<std::string> alerts(snapshot.alerts.size());
+  std::ranges::transform(snapshot.alerts, alerts.begin(), described);
+  if (!alerts.empty()) page.line(fmt::format("On the cluster itself: {}.", fmt::join(alerts, ", ")));
   if (found.sick_nodes.empty()) return;
   std::vector<Inspection::SickNode> worst_first = found.sick_nodes;
   std::ranges::stable_sort(worst_first, {}, [](const Inspection::SickNode& sick) {
@@ -108,9 +116,15 @@ void add_health(Page& page, const Snapshot& snapshot, const Settings& settings, 
   page.excerpt("llrl", {"sick node", "grade", "health", "signs"}, std::move(rows));
 }
 
+std::string cause_of(const StuckPodFacts& facts) {
+  if (facts.pod.finalizers.empty()) return std::string(facts.cause);
+  return fmt::format("{} {}", facts.cause == "finalizer" ? "finalizer" : "dead-node, and finalizer",
+                     fmt::join(facts.pod.finalizers, ", "));
+}
+
 void add_stuck_pods(Page& page, const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
   if (found.stuck.empty()) return;
-  Rows rows;
+  Rows rows = {{"pod", "node", "age", "cause", "holds", "safe to clear"}};
   bool any_safe = false;
   for (const Inspection::StuckPod& stuck : found.stuck) {
     const StuckPodFacts facts = facts_of(snapshot, stuck);
@@ -120,12 +134,12 @@ void add_stuck_pods(Page& page, const Snapshot& snapshot, const Settings& settin
     }
     const std::string& danger = stuck.trouble.danger;
     any_safe |= danger.empty();
-    rows.push_back({facts.pod.name, facts.pod.node, age(facts.age_seconds), std::string(facts.cause),
+    rows.push_back({facts.pod.name, facts.pod.node, age(facts.age_seconds), cause_of(facts),
                     held.empty() ? "nothing" : fmt::to_string(fmt::join(held, ", ")),
                     danger.empty() ? "yes" : "no: " + danger});
   }
   page.section(counted(std::ssize(found.stuck), "pod") + " stuck in Terminating:");
-  page.excerpt("llrlll", {"pod", "node", "age", "cause", "holds", "safe to clear"}, std::move(rows));
+  page.table("llrlll", std::move(rows));
   if (any_safe && !settings.allow.cleanup)
     page.line("`--allow cleanup` lets plans clear those that are safe.");
 }

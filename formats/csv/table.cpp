@@ -45,6 +45,13 @@ std::optional<int> CsvTable::find(std::string_view column_name) const {
   return found;
 }
 
+std::optional<int> CsvTable::find_any(std::span<const std::string_view> column_names) const {
+  for (const std::string_view column_name : column_names) {
+    if (const auto column = find(column_name)) return column;
+  }
+  return std::nullopt;
+}
+
 int CsvTable::require(std::string_view column_name) const {
   if (const auto column = find(column_name)) return *column;
   const auto shown = std::span(header()).first(std::min<std::size_t>(header().size(), 12));

@@ -40,6 +40,9 @@ class CsvTable {
   std::optional<int> find(std::string_view column_name) const;
   int require(std::string_view column_name) const;
 
+  /// The column with the first of these names that the header has.
+  std::optional<int> find_any(std::span<const std::string_view> column_names) const;
+
   /// Moves to the next row, or at first to the first. False at the end.
   bool next();
   void rewind();

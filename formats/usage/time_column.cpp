@@ -1,6 +1,5 @@
 #include "formats/usage/time_column.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -13,22 +12,25 @@ constexpr auto time_names = std::to_array<std::string_view>(
     {"time", "timestamp", "datetime", "date", "ts", "epoch", "unixtime", "time_utc", "timestamp_utc",
      "timestamp_ms", "timestamp_s", "time_ms", "time_s", "epoch_ms", "epoch_seconds"});
 
+int column_by_name(const CsvTable& table) {
+  if (const auto column = table.find_any(time_names)) return *column;
+  // pandas writes an index of times first, under no name.
+  return table.header()[0].empty() ? 0 : table.require("time");
+}
+
 }  // namespace
 
 std::span<const std::string_view> TimeColumn::names() { return time_names; }
 
-TimeColumn::TimeColumn(CsvTable& table) : table_(table) {
-  const auto name =
-      std::ranges::find_if(time_names, [&](std::string_view each) { return table.find(each).has_value(); });
-  // pandas writes an index of times first, under no name.
-  if (name != time_names.end() || !table.header()[0].empty()) {
-    column_ = table.require(name == time_names.end() ? "time" : *name);
-  }
+TimeColumn::TimeColumn(CsvTable& table) : TimeColumn(table, column_by_name(table)) {}
+
+TimeColumn::TimeColumn(CsvTable& table, int column) : table_(table), column_(column) {
   const auto date = table.find("date");
   if (date && *date != column_ && table.next() && !parse().day_first && !time_.month_first) {
     clock_column_ = std::exchange(column_, *date);
   }
   for (table.rewind(); order_ == Order::open && table.next();) {
+    if (table.blank(column_)) continue;
     const auto& [day_first, month_first] = parse();
     if (day_first.has_value() != month_first.has_value())
       order_ = day_first ? Order::day_first : Order::month_first;
@@ -45,10 +47,18 @@ const WrittenTime& TimeColumn::parse() {
 }
 
 Timestamp TimeColumn::read() {
-  const auto& [day_first, month_first] = parse();
-  const auto fail = [&](std::string_view problem) {
-    throw InputError(table_.where(column_), text_, problem);
-  };
+  const WrittenTime& time = parse();
+  return settle(time, text_, [this] { return table_.where(column_); });
+}
+
+Timestamp TimeColumn::read(std::string_view text, const Location& where) const {
+  return settle(WrittenTime::parse(text), text, [&] { return where; });
+}
+
+Timestamp TimeColumn::settle(const WrittenTime& time, std::string_view text,
+                             const std::function<Location()>& where) const {
+  const auto& [day_first, month_first] = time;
+  const auto fail = [&](std::string_view problem) { throw InputError(where(), text, problem); };
   if (!day_first && !month_first) {
     fail(
         "is not a time; write it like 2025-03-01 14:00, with any zone as an offset, or as whole seconds "
@@ -57,9 +67,9 @@ Timestamp TimeColumn::read() {
   if (order_ == Order::open && day_first != month_first) {
     fail("may have the day or the month first, and no other row tells; write dates like 2025-03-01");
   }
-  const auto time = order_ == Order::month_first ? month_first : day_first;
-  if (!time) fail("has its day and month the other way round from an earlier row");
-  return *time;
+  const auto settled = order_ == Order::month_first ? month_first : day_first;
+  if (!settled) fail("has its day and month the other way round from an earlier row");
+  return *settled;
 }
 
 }  // namespace stowage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -20,13 +21,21 @@ class TimeColumn {
   /// InputError when it has no such column.
   explicit TimeColumn(CsvTable& table);
 
+  /// The same, for a column that the caller has chosen.
+  TimeColumn(CsvTable& table, int column);
+
   bool includes(int column) const { return column == column_ || column == clock_column_; }
 
   /// Of the table's present row. Throws InputError for what is no time, or could be two.
   Timestamp read();
 
+  /// A time from elsewhere, with its day and month in the table's order.
+  Timestamp read(std::string_view text, const Location& where) const;
+
  private:
   const WrittenTime& parse();
+  Timestamp settle(const WrittenTime& time, std::string_view text,
+                   const std::function<Location()>& where) const;
 
   enum class Order { open, day_first, month_first };
 

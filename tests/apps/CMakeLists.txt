@@ -2,9 +2,11 @@ find_package(nlohmann_json REQUIRED)
 
 stowage_tests(apps
   SOURCES
+    fit_health_test.cpp
     inspect_test.cpp
     main_path_test.cpp
     measured_load_test.cpp
+    node_files_test.cpp
     process.cpp
     ranks_test.cpp
     survival_test.cpp

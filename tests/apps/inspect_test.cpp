@@ -40,8 +40,8 @@ TEST(InspectCommand, FindsWhatTheExampleWasBuiltWith) {
 
 TEST(InspectCommand, SaysWhatItAssumes) {
   const Finished done = run_stowage({"inspect", "-"}, {.in = example()});
-  for (const char* phrase :
-       {"a prior", "relative units", "KernelDeadlock", "4h20m", "--allow sole-replica"}) {
+  for (const char* phrase : {"a prior", "relative units", "KernelDeadlock", "4h20m",
+                             "example.com/flush-uploads", "--allow sole-replica"}) {
     EXPECT_THAT(done.out, HasSubstr(phrase));
   }
   EXPECT_LE(widest_line(done.out), 110);

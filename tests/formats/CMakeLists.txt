@@ -24,7 +24,9 @@ stowage_tests(formats
 
 add_subdirectory(config)
 add_subdirectory(csv)
+add_subdirectory(health)
 add_subdirectory(output)
 add_subdirectory(plan)
+add_subdirectory(prices)
 add_subdirectory(run)
 add_subdirectory(usage)

@@ -1,6 +1,7 @@
 stowage_tests(models
   SOURCES
     contract_test.cpp
+    health_fit_test.cpp
     holds_test.cpp
     node_rules_test.cpp
     objectives_test.cpp

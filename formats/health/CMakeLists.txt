@@ -1,0 +1,10 @@
+target_sources(stowage_formats
+  PRIVATE
+    alert_files.cpp
+    alerts.cpp
+    history_columns.cpp
+    history_reader.cpp
+    model_file.cpp
+    moments.cpp
+    signal_cell.cpp
+    signals.cpp)

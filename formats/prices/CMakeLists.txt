@@ -1,0 +1,1 @@
+target_sources(stowage_formats PRIVATE prices.cpp)

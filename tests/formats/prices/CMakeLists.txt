@@ -1,0 +1,1 @@
+target_sources(formats_tests PRIVATE prices_test.cpp)
