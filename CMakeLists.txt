@@ -4,6 +4,7 @@ project(Stowage VERSION 0.1.0 DESCRIPTION "A multi-objective cluster optimizer" 
 option(STOWAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(STOWAGE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(STOWAGE_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+option(STOWAGE_FUZZ "Build everything under sanitizers, and the fuzz targets. Needs Clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -15,6 +16,12 @@ if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
     set(CMAKE_CXX_COMPILER_LAUNCHER "")
   endif()
+endif()
+
+if(STOWAGE_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,fuzzer-no-link
+                      -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(cmake/targets.cmake)
