@@ -4,7 +4,9 @@
 #include <sstream>
 #include <type_traits>
 
-#include <boost/archive/binary_oarchive.hpp>
+#include <boost/archive/binary_oarchive_impl.hpp>
+#include <boost/archive/impl/basic_binary_oarchive.ipp>
+#include <boost/archive/impl/basic_binary_oprimitive.ipp>
 #include <boost/serialization/map.hpp>
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
@@ -32,7 +34,16 @@ inline constexpr auto members_of<PlanSteps> =
     list_members(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
                  &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor);
 
+/// Writes what a binary_oarchive would. It is a type of its own because messages between ranks lay out the
+/// same structs differently, and the linker keeps one serializer for each pair of archive and struct.
+class RunSaver : public boost::archive::binary_oarchive_impl<RunSaver, char, std::char_traits<char>> {
+ public:
+  explicit RunSaver(std::ostream& out) : binary_oarchive_impl(out, boost::archive::no_codecvt) { init(0); }
+};
+
 }  // namespace stowage
+
+BOOST_SERIALIZATION_USE_ARRAY_OPTIMIZATION(stowage::RunSaver)
 
 // A wave is stored as one block of bytes. A step that gains a member needs a new version of the envelope.
 static_assert(sizeof(stowage::PlanSteps::Step) == 8);
@@ -45,7 +56,7 @@ struct boost::serialization::version<Type> : boost::mpl::int_<stowage::member_co
 namespace stowage {
 namespace {
 
-using Saver = boost::archive::binary_oarchive;
+using Saver = RunSaver;
 using Loader = BoundedLoader;
 
 /// The replicas of a workload have these in common. Each distinct value is stored once, and then by number.
@@ -104,7 +115,8 @@ void serialize(Archive& archive, Type& value, unsigned members_stored) {
 template <typename Stored>
 std::string archived(const Stored& value) {
   std::ostringstream out;
-  Saver(out, boost::archive::no_codecvt) << value;
+  Saver archive(out);
+  archive << value;
   return std::move(out).str();
 }
 
