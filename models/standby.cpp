@@ -25,6 +25,10 @@ class Chooser {
       if (pod.home == no_node) continue;
       Host& host = hosts_[pod.home];
       host.kept |= pod.needs_node && !pod.movable;
+      any_stopping_ |= stopping(id);
+      if (!problem.kind(pod.kind).terminating && problem.node(pod.home).takes_pods)
+        places_[problem.kind(pod.kind).workload].push_back(pod.home);
+      if (pod.clearable) continue;
       take(host.free_now, pod.kind);
       if (!stopping(id)) take(host.free_soon, pod.kind);
     }
@@ -48,8 +52,7 @@ class Chooser {
     } else if (facts.home == no_node) {
       if (!facts.movable) {
         find_room(id, "it is Pending, and not ours to place");
-      } else if (std::ranges::none_of(problem_.eligible_nodes(facts.kind),
-                                      [&](NodeId node) { return fits(hosts_[node].free_now, facts.kind); })) {
+      } else if (any_stopping_ && !fits_now(id)) {
         find_room(id, "it is Pending until a Terminating pod has gone");
       }
     } else if (pod.controller != Controller::none) {
@@ -128,15 +131,47 @@ class Chooser {
                               [](Amount room, Amount asked) { return asked == 0 || asked <= room; });
   }
 
-  void keep(NodeId node, PodId pod, std::string why) {
-    standbys_.try_emplace(node, node, pod, std::move(why));
+  /// Counts a Pending pod in where it fits as things are, so that the next one cannot count on the same room.
+  bool fits_now(PodId id) {
+    const ClassId kind = problem_.pod(id).kind;
+    for (const NodeId node : problem_.eligible_nodes(kind)) {
+      if (!fits(hosts_[node].free_now, kind) || beside_a_sibling(id, node)) continue;
+      take(hosts_[node].free_now, kind);
+      take(hosts_[node].free_soon, kind);
+      places_[problem_.kind(kind).workload].push_back(node);
+      return true;
+    }
+    return false;
+  }
+
+  /// Whether the pod's host ports or its anti-affinity to its own kind would keep it off the node.
+  bool beside_a_sibling(PodId id, NodeId node) {
+    const Pod& pod = snapshot_.pods[id];
+    const Labels& here = snapshot_.nodes[node].labels;
+    if (pod.constraints.host_ports.empty() && pod.constraints.anti_affinity.empty()) return false;
+    return std::ranges::any_of(places_[problem_.kind_of(id).workload], [&](NodeId other) {
+      const Labels& there = snapshot_.nodes[other].labels;
+      const auto parts_them = [&](const PodTerm& term) {
+        const std::string& key = term.topology_key;
+        return term.selector && term.selector->matches(pod.labels) && here.contains(key) &&
+               there.contains(key) && here.at(key) == there.at(key);
+      };
+      return (other == node && !pod.constraints.host_ports.empty()) ||
+             std::ranges::any_of(pod.constraints.anti_affinity, parts_them);
+    });
+  }
+
+  void keep(NodeId node, PodId pod, const std::string& why) {
+    standbys_.try_emplace(node, node, pod, why);
     hosts_[node].kept = true;
   }
 
   void book(NodeId node, PodId pod, const char* why) {
     keep(node, pod, why);
-    if (!problem_.pod(pod).stuck || problem_.pod(pod).home != node)
-      take(hosts_[node].free_soon, problem_.pod(pod).kind);
+    const PodFacts& facts = problem_.pod(pod);
+    places_[problem_.kind(facts.kind).workload].push_back(node);
+    // A stuck pod that stays holds the room for its own replacement.
+    if (!facts.stuck || facts.clearable || facts.home != node) take(hosts_[node].free_soon, facts.kind);
   }
 
   void find_room(PodId id, const char* why) {
@@ -151,7 +186,8 @@ class Chooser {
     }
     std::vector<NodeId> able = nodes.members();
     std::erase_if(able, [&](NodeId node) {
-      return !problem_.node(node).takes_pods || !fits(hosts_[node].free_soon, kind);
+      return !problem_.node(node).takes_pods || !fits(hosts_[node].free_soon, kind) ||
+             beside_a_sibling(id, node);
     });
     if (able.empty()) return;
     book(std::ranges::min(
@@ -165,6 +201,8 @@ class Chooser {
   NodeFilter filter_;
   std::vector<Host> hosts_;
   std::map<NodeId, Standby> standbys_;
+  std::map<int, std::vector<NodeId>> places_;  ///< By workload: where its pods are or are expected.
+  bool any_stopping_ = false;
 };
 
 }  // namespace

@@ -70,6 +70,10 @@ Backtest backtest(Snapshot snapshot, const Usage& usage, const Settings& setting
   const UsageReplay replay(snapshot, usage, result.replayed);
   result.unmeasured_share = replay.unmeasured_share();
   if (result.unmeasured_share == 1) throw InputError(fmt::format("no pod has usage after {}", cut));
+  if (result.unmeasured_share > 0.2 && control.warn) {
+    control.warn(fmt::format("{:.0f}% of the replay has no usage, so the shares over capacity say little",
+                             100 * result.unmeasured_share));
+  }
 
   RunControl first = control;
   if (first.deadline) *first.deadline -= (*first.deadline - std::chrono::steady_clock::now()) / 2;

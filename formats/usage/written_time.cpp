@@ -158,10 +158,19 @@ std::optional<Timestamp> epoch_in(std::string_view text) {
   return std::nullopt;
 }
 
+/// YYYYMMDDhh and YYYYMMDDhhmm. As epoch times these would lie in 2033 or later, or in 1976.
+std::optional<Timestamp> compact_in(std::string_view text) {
+  if ((text.size() != 10 && text.size() != 12) || !text.starts_with("20")) return std::nullopt;
+  return parse_timestamp(fmt::format("{}-{}-{}T{}:{}:00Z", text.substr(0, 4), text.substr(4, 2),
+                                     text.substr(6, 2), text.substr(8, 2),
+                                     text.size() == 12 ? text.substr(10) : "00"));
+}
+
 }  // namespace
 
 WrittenTime WrittenTime::parse(std::string_view text) {
   auto plain = parse_timestamp(text);
+  if (!plain) plain = compact_in(text);
   if (!plain) plain = epoch_in(text);
   if (plain) return is_plausible_time(*plain) ? WrittenTime{plain, plain} : WrittenTime{};
 

@@ -56,6 +56,7 @@ class ResourceForecaster {
         static_cast<int>(pods_.size()) - report_.measured - report_.cautious - report_.given;
     if (quantiles_ > 0) report_.load_share = loads_ / quantiles_;
     warn_of_stale_series(warnings);
+    warn_of_odd_samples(warnings);
     return std::move(report_);
   }
 
@@ -205,6 +206,34 @@ class ResourceForecaster {
         fmt::format("the {} usage of \"{}\"{} ends before {}; what is older than {} is not used", resource_,
                     names[0], names.size() > 1 ? fmt::format(" and {} more", names.size() - 1) : "",
                     describe_time(recent), describe_time(task_.past.start))));
+  }
+
+  /// One mistyped date moves the whole window, and a query in GiB reads as a few bytes.
+  void warn_of_odd_samples(std::vector<std::string>& warnings) const {
+    std::size_t all = 0;
+    std::size_t used = 0;
+    double largest = 0;
+    for (const auto& witnesses : task_.history.by_family) {
+      for (const Witness& witness : witnesses) {
+        for (const UsageSample& sample : witness.series->samples) {
+          ++all;
+          used += sample.time >= task_.past.start ? 1 : 0;
+          largest = std::max(largest, sample.amount);
+        }
+      }
+    }
+    if (used * 4 < all) {
+      warnings.push_back(
+          printable(fmt::format("only {} of {} samples of {} are used, as the rest are older than {}; check "
+                                "the latest time in the usage",
+                                used, all, resource_, describe_time(task_.past.start))));
+    }
+    if (resource_ == "memory" && largest > 0 && largest < 100'000) {
+      throw InputError(
+          fmt::format("no pod's memory usage is above {:g} bytes, so its unit must be wrong; give it as in "
+                      "--usage memory_gib=FILE",
+                      largest));
+    }
   }
 
   const ForecastTask& task_;

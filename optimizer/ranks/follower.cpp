@@ -17,14 +17,14 @@ constexpr int leader = 0;
 
 void do_tasks(Post& post, const Planner& planner) {
   Crew crew(planner);
-  post.send(leader, Subject::ready, {});
+  post.send(leader, Topic::ready, {});
   for (Naps naps;;) {
     if (const auto answer = crew.take()) {
-      post.send(leader, Subject::answer, pack(*answer));
+      post.send(leader, Topic::answer, pack(*answer));
     } else if (const auto letter = post.poll()) {
-      if (letter->subject == Subject::end) return;
-      if (letter->subject == Subject::stop) crew.stop();
-      if (letter->subject == Subject::task) crew.start(unpack<Task>(letter->body));
+      if (letter->subject == Topic::end) return;
+      if (letter->subject == Topic::stop) crew.stop();
+      if (letter->subject == Topic::task) crew.start(unpack<Task>(letter->body));
     } else {
       naps.take();
       continue;
@@ -35,18 +35,18 @@ void do_tasks(Post& post, const Planner& planner) {
 
 /// Returns at the leader's `end`.
 void serve(Post& post, const RankInput& input) {
-  post.send(leader, Subject::hello,
+  post.send(leader, Topic::hello,
             pack(Hello{post.host(), fingerprint_of(input.snapshot), fingerprint_of(input.settings),
                        usable_threads(input.threads)}));
   const Model model(input.snapshot, input.settings,
                     input.extensions != nullptr ? *input.extensions : Extensions{});
   const Letter first = post.wait();
-  if (first.subject == Subject::begin) do_tasks(post, Planner(model, unpack<PlanSteps>(first.body)));
+  if (first.subject == Topic::begin) do_tasks(post, Planner(model, unpack<PlanSteps>(first.body)));
 }
 
 void give_up(Post& post, int rank, std::string_view reason) {
-  post.send(leader, Subject::failure, fmt::format("rank {} on {}: {}", rank, post.host(), reason));
-  while (post.wait().subject != Subject::end) continue;
+  post.send(leader, Topic::failure, fmt::format("rank {} on {}: {}", rank, post.host(), reason));
+  while (post.wait().subject != Topic::end) continue;
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ void follow(const Launch& launch, const std::function<RankInput()>& read) {
   } catch (const std::exception& error) {
     give_up(*post, launch.rank, std::string("internal error: ") + error.what());
   }
-  post->send(leader, Subject::end, {});
+  post->send(leader, Topic::end, {});
 }
 
 }  // namespace stowage

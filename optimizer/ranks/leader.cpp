@@ -32,9 +32,9 @@ void require_same(int rank, const Hello& theirs, const Hello& ours) {
 Leader::Leader(const Launch& launch) : post_(open_post(launch)), ranks_(launch.size) {}
 
 Leader::~Leader() {
-  tell_all({.subject = Subject::end});
+  tell_all({.subject = Topic::end});
   // A rank that is still sending cannot end until it has been heard out.
-  for (std::size_t ended = 1; ended < ranks_.size();) ended += post_->wait().subject == Subject::end ? 1 : 0;
+  for (std::size_t ended = 1; ended < ranks_.size();) ended += post_->wait().subject == Topic::end ? 1 : 0;
 }
 
 void Leader::tell_all(const Letter& letter) {
@@ -46,7 +46,7 @@ void Leader::gather(const Snapshot& snapshot, const Settings& settings, int thre
   ranks_[0].threads = ranks_[0].free = usable_threads(threads);
   for (std::size_t heard = 1; heard < ranks_.size(); ++heard) {
     const Letter letter = post_->wait();
-    if (letter.subject == Subject::failure) throw InputError(letter.body);
+    if (letter.subject == Topic::failure) throw InputError(letter.body);
     const auto theirs = unpack<Hello>(letter.body);
     require_same(letter.from, theirs, ours);
     ranks_[letter.from].threads = theirs.threads;
@@ -59,7 +59,7 @@ int Leader::count() const {
   return threads;
 }
 
-void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Subject::begin, .body = pack(start)}); }
+void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Topic::begin, .body = pack(start)}); }
 
 std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) {
   std::vector<JobResult> results(jobs.size());
@@ -72,7 +72,7 @@ std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> 
     if (!stopping && limit.stop != nullptr && limit.stop->load()) {
       stopping = true;
       own.stop();
-      tell_all({.subject = Subject::stop});
+      tell_all({.subject = Topic::stop});
     }
     if (take_in(own, results)) {
       naps = {};
@@ -93,7 +93,7 @@ bool Leader::hand_out(Crew& own, std::size_t index, const Job& job, const Effort
   if (idlest == ranks_.begin()) {
     own.start(std::move(task));
   } else {
-    post_->send(static_cast<int>(idlest - ranks_.begin()), Subject::task, pack(task));
+    post_->send(static_cast<int>(idlest - ranks_.begin()), Topic::task, pack(task));
   }
   --idlest->free;
   ++running_;
@@ -108,9 +108,9 @@ bool Leader::take_in(Crew& own, std::vector<JobResult>& results) {
   }
   const std::optional<Letter> letter = post_->poll();
   if (!letter) return false;
-  if (letter->subject == Subject::failure) throw InputError(letter->body);
-  if (letter->subject == Subject::ready) ranks_[letter->from].free = ranks_[letter->from].threads;
-  if (letter->subject == Subject::answer) note(letter->from, unpack<Answer>(letter->body), results);
+  if (letter->subject == Topic::failure) throw InputError(letter->body);
+  if (letter->subject == Topic::ready) ranks_[letter->from].free = ranks_[letter->from].threads;
+  if (letter->subject == Topic::answer) note(letter->from, unpack<Answer>(letter->body), results);
   return true;
 }
 

@@ -20,7 +20,7 @@ class MpiPost final : public Post {
  public:
   int size() const { return world_.size(); }
 
-  void send(int rank, Subject subject, std::string_view body) override {
+  void send(int rank, Topic subject, std::string_view body) override {
     if (std::cmp_greater(body.size(), std::numeric_limits<int>::max()))
       throw std::length_error("a message between ranks is over 2 GiB");
     mpi::request sending =
@@ -45,7 +45,7 @@ class MpiPost final : public Post {
     if (!found) found = world_.iprobe();
     if (!found) return;
     const int length = *found->count<char>();
-    Letter letter{found->source(), static_cast<Subject>(found->tag()), std::string(length, '\0')};
+    Letter letter{found->source(), static_cast<Topic>(found->tag()), std::string(length, '\0')};
     mpi::request receiving = world_.irecv(found->source(), found->tag(), letter.body.data(), length);
     for (Naps naps; !receiving.test();) naps.take();
     inbox_.push_back(std::move(letter));

@@ -13,7 +13,7 @@
 namespace stowage {
 
 /// What passes between rank 0, the leader, and each other rank, a follower. Bodies are in letters.hpp.
-enum class Subject {
+enum class Topic {
   hello,    ///< To the leader: a Hello.
   begin,    ///< From the leader: the start plan's steps.
   ready,    ///< To the leader: it has a planner.
@@ -26,7 +26,7 @@ enum class Subject {
 
 struct Letter {
   int from = 0;
-  Subject subject = Subject::end;
+  Topic subject = Topic::end;
   std::string body;
 };
 
@@ -49,7 +49,7 @@ class Post {
   virtual ~Post() = default;
 
   /// A long letter waits for its receiver to poll or send, so two ranks may write to each other at once.
-  virtual void send(int rank, Subject subject, std::string_view body) = 0;
+  virtual void send(int rank, Topic subject, std::string_view body) = 0;
 
   virtual std::optional<Letter> poll() = 0;
 

@@ -38,6 +38,28 @@ TEST(Standby, APendingPodKeepsTheNodeWhereAnotherIsStopping) {
   expect_kept_on_standby(sketch, "a");
 }
 
+TEST(Standby, TwoPendingPodsDoNotCountOnTheSameRoom) {
+  Sketch sketch = two_nodes();
+  terminate(sketch.add_pod("old-1", "b", 3));
+  sketch.add_replicas("web", {"", ""}, {}, 3);
+  expect_kept_on_standby(sketch, "b");
+}
+
+TEST(Standby, ReplicasThatMayNotShareAHostKeepOneEach) {
+  Sketch sketch = two_nodes();
+  sketch.add_replicas("web", {"", ""}, {.anti_affinity = {pods_of("web")}});
+  for (const char* pod : {"web-1", "web-2"}) sketch.pod(pod).unsupported = {"scheduling gate"};
+  for (const char* node : {"a", "b"}) expect_kept_on_standby(sketch, node);
+}
+
+TEST(Standby, TheRoomOfAClearedStatefulSetPodIsNotGivenAway) {
+  Sketch sketch = two_nodes();
+  sketch.settings.allow.cleanup = true;
+  terminate(sketch.add_pod("db-0", "a", 3), 3600).controller = Controller::stateful_set;
+  sketch.add_pod("web-1", "b", 2);
+  EXPECT_THAT(Front(sketch).every_move(), IsEmpty());
+}
+
 TEST(Standby, PodsHeldOnADeadNodeKeepAHealthyOne) {
   Sketch sketch = two_nodes();
   sketch.settings = {};

@@ -32,6 +32,11 @@ TEST(WrittenTime, ReadsEachSpellingOfOneMoment) {
   }
 }
 
+TEST(WrittenTime, TakesACompactHourForADateAndNotForAnEpochTime) {
+  EXPECT_EQ(WrittenTime::parse("2023111422").day_first, 1'699'999'200);
+  EXPECT_EQ(WrittenTime::parse("202311142213").day_first, 1'699'999'980);
+}
+
 TEST(WrittenTime, GivesEachOrderThatADateAllows) {
   const auto of = [](const char* text) { return WrittenTime::parse(text).day_first; };
   EXPECT_EQ(WrittenTime::parse("05/08/2013 12:30 AM").day_first, of("2013-08-05 00:30"));

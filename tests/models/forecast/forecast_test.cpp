@@ -40,6 +40,20 @@ class Forecasting : public ::testing::Test {
   std::mt19937 random{1};
 };
 
+TEST_F(Forecasting, WarnsWhenOneLateSampleLeavesTheHistoryOut) {
+  auto usage = hourly("p0", 96, [](int /*hour*/) { return 600.0; });
+  usage.samples.push_back({usage.samples.back().time + Timestamp{365} * 24 * 3600, 200});
+  forecast({usage});
+  EXPECT_THAT(report.warnings, ::testing::Contains(HasSubstr("only 1 of 97 samples")));
+}
+
+TEST_F(Forecasting, RefusesMemoryOfAFewBytes) {
+  auto usage = hourly("p0", 96, [](int /*hour*/) { return 2.0; });
+  usage.resource = "memory";
+  for (Node& node : snapshot.nodes) node.allocatable["memory"] = gibibyte;
+  EXPECT_THROW(forecast({usage}), InputError);
+}
+
 TEST_F(Forecasting, FollowsADailyCycleThroughGaps) {
   // The history ends at 06:00, so the busy hours from 09:00 to 17:00 are periods 3 to 10.
   const auto load = forecast({hourly("p0", fortnight + 6, [&](int hour) {
