@@ -154,8 +154,9 @@ bool FrontSearch::evaluate_policies() {
 
 void FrontSearch::search_locally() {
   for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
-    std::vector<Job> jobs = local_round(archive_, space_, seed(for_rounds, known_.local_rounds),
-                                        known_.local_rounds, schedule_.batch_size());
+    std::vector<Job> jobs =
+        local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds,
+                    {schedule_.batch_size(), schedule_.rung_factor()});
     schedule_.pace_round(jobs, known_.local_rounds);
     auto results = do_batch(jobs);
     if (!results) return;

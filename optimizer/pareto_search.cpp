@@ -10,6 +10,9 @@ namespace {
 
 constexpr int rungs_a_turn = 5;
 
+/// Shares are only compared with each other, and a job holds its own as a whole number.
+Work work_of(double share) { return static_cast<Work>(share * 1024); }
+
 class Round {
  public:
   Round(const Archive& archive, const PolicySpace& space, std::uint64_t seed)
@@ -21,12 +24,12 @@ class Round {
         14);
   }
 
-  void deepen(Objective objective, Work share) {
+  void deepen(Objective objective, double share) {
     add(Job::Kind::refine, archive_.best_in(objective), space_.extreme(objective), share);
   }
 
   /// Looks for the same price with fewer moves, starting from the dearest plan that meets it.
-  void soften(double budget, Work share) {
+  void soften(double budget, double share) {
     const auto above =
         std::ranges::upper_bound(ladder_, budget, {}, [&](int plan) { return price_of(plan); });
     add(Job::Kind::refine, above == ladder_.begin() ? ladder_.front() : *(above - 1),
@@ -35,7 +38,7 @@ class Round {
 
   /// Plans afresh for a price that the ladder spans, with nothing but moves in mind. Each number falls in one
   /// of the widest gaps that the earlier ones left, and they lie thickest at the cheap end.
-  void add_rung(unsigned number, Work share) {
+  void add_rung(unsigned number, double share) {
     double position = 0;
     for (double digit = 0.5; number != 0; number /= 2, digit /= 2) position += number % 2 * digit;
     const double cheapest = price_of(ladder_.front());
@@ -43,11 +46,11 @@ class Round {
     jobs_.push_back({.kind = Job::Kind::plan,
                      .aim = space_.gentlest_within(budget),
                      .seed = random_.next(),
-                     .work = share});
+                     .work = work_of(share)});
   }
 
   /// Walks down the ladder, releasing a node at a time, from the rung above one of its widest steps in moves.
-  void descend(Work share) {
+  void descend(double share) {
     if (ladder_.size() < 2) return;
     const auto rise = [&](int rung) {
       return archive_.plans()[ladder_[rung - 1]].summary.moves -
@@ -62,7 +65,7 @@ class Round {
   }
 
   /// Walks from a plan under a random policy at that plan's price.
-  void wander(int plan, Work share) {
+  void wander(int plan, double share) {
     Point policy(space_.size());
     for (double& gene : policy) gene = random_.one_in(2) ? 0 : random_.uniform();
     Aim aim = space_.aim_of(policy);
@@ -79,9 +82,9 @@ class Round {
  private:
   double price_of(int plan) const { return archive_.plans()[plan].summary.objectives[Objective::resource]; }
 
-  void add(Job::Kind kind, int plan, Aim aim, Work share) {
+  void add(Job::Kind kind, int plan, Aim aim, double share) {
     jobs_.push_back({kind, std::move(aim), archive_.plans()[plan].steps, archive_.shape().resolution,
-                     random_.next(), share});
+                     random_.next(), work_of(share)});
   }
 
   const Archive& archive_;
@@ -94,9 +97,10 @@ class Round {
 }  // namespace
 
 std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed, int round,
-                             int size) {
+                             RoundSize size) {
   Round jobs(archive, space, seed);
-  const int sets = std::max(size / 8, 1);
+  const int sets = std::max(size.batch / 8, 1);
+  const int rungs = rungs_a_turn * size.rungs;
   const std::array others = {Objective::loss, Objective::occupancy, Objective::quality, Objective::health};
   for (int turn = round * sets; turn < (round + 1) * sets; ++turn) {
     if (archive.shape().focus != Objectives{}) jobs.deepen_focus();
@@ -104,7 +108,7 @@ std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, s
     jobs.soften(archive.shape().rivals.empty() || turn % 2 == 0 ? jobs.price_of_rung(jobs.cheap_rung())
                                                                 : archive.price_to_beat(),
                 1);
-    for (int rung = 1; rung <= rungs_a_turn; ++rung) jobs.add_rung(turn * rungs_a_turn + rung, 1);
+    for (int rung = 1; rung <= rungs; ++rung) jobs.add_rung(turn * rungs + rung, 1.0 / size.rungs);
     jobs.descend(1);
     jobs.deepen(others[turn % others.size()], 1);
     jobs.wander(jobs.any_rung(), 1);

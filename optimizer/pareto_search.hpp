@@ -8,10 +8,14 @@
 
 namespace stowage {
 
+struct RoundSize {
+  int batch = 8;  ///< That of a batch of policies.
+  int rungs = 1;  ///< Multiplies the prices that are planned afresh. They share the same work.
+};
+
 /// One round of Pareto local search: jobs that each start from a plan of the front, and work on its placement
-/// in some direction. A job's `work` is its share of the round. The longest come first. `size` is that of a
-/// batch of policies.
+/// in some direction. A job's `work` is its share of the round. The longest come first.
 std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed, int round,
-                             int size = 8);
+                             RoundSize size = {});
 
 }  // namespace stowage

@@ -9,7 +9,9 @@ namespace {
 /// More samples than this slow the surrogates down for little gain.
 constexpr int most_evaluations_in_time = 200;
 
-int default_evaluations(const Problem& problem) { return problem.pod_count() > 20'000 ? 40 : 64; }
+bool is_large(const Problem& problem) { return problem.pod_count() > 20'000; }
+
+int default_evaluations(const Problem& problem) { return is_large(problem) ? 40 : 64; }
 
 /// Small clusters get thousands of trials a pod. Large ones get a fixed amount, and enough to look at each
 /// pod.
@@ -30,6 +32,7 @@ Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> dead
       workers_(workers),
       fills_time_(deadline && problem.settings().search.evaluations == 0),
       focused_(problem.settings().search.focus != Objectives{}),
+      large_(is_large(problem)),
       planned_evaluations_(problem.settings().search.evaluations > 0 ? problem.settings().search.evaluations
                                                                      : default_evaluations(problem)),
       policy_work_(work_for_a_policy(problem)),

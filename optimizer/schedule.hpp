@@ -21,6 +21,10 @@ class Schedule {
   static constexpr int batch = 8;
   int batch_size() const { return batch * std::clamp(planned_evaluations_ / (16 * batch), 1, 32); }
 
+  /// Time to spare is better spent on more prices than on longer searches of each, unless ordering a plan is
+  /// dear.
+  int rung_factor() const { return fills_time_ && !large_ ? 2 : 1; }
+
   /// For one policy.
   Work policy_work() const { return policy_work_; }
 
@@ -69,6 +73,7 @@ class Schedule {
   int workers_;
   bool fills_time_;
   bool focused_;
+  bool large_;
   int planned_evaluations_;
   Work policy_work_;
   Work most_work_;
