@@ -10,11 +10,11 @@ stowage_library(optimizer
     checkpoint.cpp
     choose.cpp
     front_search.cpp
-    job.cpp
     optimize.cpp
     pareto_search.cpp
     policy.cpp
     schedule.cpp
+    task.cpp
     workers.cpp
     yardstick.cpp
     search/evolution.cpp

@@ -11,29 +11,29 @@ constexpr double usual_threshold = 0.5;
 
 }  // namespace
 
-std::vector<Job> baseline_jobs() {
-  std::vector<Job> jobs = {{.kind = Job::Kind::karpenter}};
+std::vector<Task> baseline_tasks() {
+  std::vector<Task> tasks = {{.kind = Task::Kind::karpenter}};
   for (const double threshold : {usual_threshold, 0.6, 0.7, 0.8, 0.9, 1.0}) {
-    jobs.push_back({.kind = Job::Kind::autoscaler, .threshold = threshold});
+    tasks.push_back({.kind = Task::Kind::autoscaler, .threshold = threshold});
   }
-  return jobs;
+  return tasks;
 }
 
-std::vector<Baseline> baselines_from(std::span<const Job> jobs, std::span<const JobResult> results) {
+std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<const TaskResult> results) {
   const auto rank = [](const Baseline& each) {
     return std::pair(each.result.objectives[Objective::resource], each.result.moves);
   };
   std::vector<Baseline> baselines;
   std::optional<Baseline> best;
-  for (std::size_t i = 0; i < jobs.size(); ++i) {
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (results[i].plans.empty()) continue;
     const PlanSummary& result = results[i].plans.front().summary;
-    if (jobs[i].kind == Job::Kind::karpenter) {
+    if (tasks[i].kind == Task::Kind::karpenter) {
       baselines.push_back({"Karpenter-like", result});
       continue;
     }
-    const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * jobs[i].threshold), result};
-    if (jobs[i].threshold == usual_threshold) baselines.push_back(baseline);
+    const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * tasks[i].threshold), result};
+    if (tasks[i].threshold == usual_threshold) baselines.push_back(baseline);
     if (!best || rank(baseline) < rank(*best)) best = baseline;
   }
   if (best && (baselines.empty() || baselines.back() != *best)) baselines.push_back(*best);

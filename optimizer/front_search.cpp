@@ -53,8 +53,8 @@ void FrontSearch::run() {
 
 /// None when the run was stopped. The checkpoint must then be as if this batch had never begun, so it is
 /// saved before the batch's plans join the front.
-std::optional<std::vector<JobResult>> FrontSearch::do_batch(std::span<const Job> jobs) {
-  std::vector<JobResult> results = workers_.run(planner_, jobs, {0, schedule_.last_call(), control_.stop});
+std::optional<std::vector<TaskResult>> FrontSearch::do_batch(std::span<const Task> tasks) {
+  std::vector<TaskResult> results = workers_.run(planner_, tasks, {0, schedule_.last_call(), control_.stop});
   if (!stopped()) return results;
   save();
   absorb(std::move(results));
@@ -62,9 +62,9 @@ std::optional<std::vector<JobResult>> FrontSearch::do_batch(std::span<const Job>
 }
 
 /// Returns how many plans joined the front.
-int FrontSearch::absorb(std::vector<JobResult> results) {
+int FrontSearch::absorb(std::vector<TaskResult> results) {
   int added = 0;
-  for (JobResult& result : results) {
+  for (TaskResult& result : results) {
     schedule_.note(result);
     for (const std::string& reason : result.rejected) {
       if (control_.warn) control_.warn("a plan was left out, as the verifier refused it: " + reason);
@@ -77,11 +77,11 @@ int FrontSearch::absorb(std::vector<JobResult> results) {
 
 /// The greedy plans join the front, so it is never worse than they are.
 bool FrontSearch::run_baselines() {
-  std::vector<Job> jobs = baseline_jobs();
-  schedule_.pace_baselines(jobs);
-  auto results = do_batch(jobs);
+  std::vector<Task> tasks = baseline_tasks();
+  schedule_.pace_baselines(tasks);
+  auto results = do_batch(tasks);
   if (!results) return false;
-  known_.baselines = baselines_from(jobs, *results);
+  known_.baselines = baselines_from(tasks, *results);
   for (const Baseline& baseline : known_.baselines) archive_.add_rival(baseline.result);
   absorb(std::move(*results));
   end_batch("baselines");
@@ -96,19 +96,19 @@ bool FrontSearch::evaluate_extremes() {
     if (objective != Objective::resource) aims.push_back(space_.extreme(objective));
   }
   aims.resize(schedule_.policies_next(0, static_cast<int>(aims.size())));
-  std::vector<Job> jobs;
-  jobs.reserve(aims.size());
+  std::vector<Task> tasks;
+  tasks.reserve(aims.size());
   for (Aim& aim : aims) {
-    jobs.push_back(
-        {.aim = std::move(aim), .seed = seed(for_extremes, jobs.size()), .work = schedule_.policy_work()});
+    tasks.push_back(
+        {.aim = std::move(aim), .seed = seed(for_extremes, tasks.size()), .work = schedule_.policy_work()});
   }
-  schedule_.pace_policies(jobs, 0);
+  schedule_.pace_policies(tasks, 0);
   // The cheapest plan is the hardest to find, and the one that operators look at first.
-  jobs.front().work *= 4;
-  jobs.front().seconds *= 4;
-  auto results = do_batch(jobs);
+  tasks.front().work *= 4;
+  tasks.front().seconds *= 4;
+  auto results = do_batch(tasks);
   if (!results) return false;
-  known_.evaluations = static_cast<int>(std::ranges::count_if(*results, &JobResult::started));
+  known_.evaluations = static_cast<int>(std::ranges::count_if(*results, &TaskResult::started));
   absorb(std::move(*results));
   end_batch("policies");
   return !schedule_.out_of_time();
@@ -126,15 +126,15 @@ bool FrontSearch::evaluate_policies() {
         learning ? std::vector(hypercube.begin() + std::ssize(known_.samples),
                                hypercube.begin() + std::ssize(known_.samples) + count)
                  : propose(known_.samples, count, seed(for_proposals, 0)).points;
-    std::vector<Job> jobs;
-    jobs.reserve(policies.size());
+    std::vector<Task> tasks;
+    tasks.reserve(policies.size());
     for (const Point& policy : policies) {
-      jobs.push_back({.aim = space_.aim_of(policy),
-                      .seed = seed(for_policies, sampled + jobs.size()),
-                      .work = schedule_.policy_work()});
+      tasks.push_back({.aim = space_.aim_of(policy),
+                       .seed = seed(for_policies, sampled + tasks.size()),
+                       .work = schedule_.policy_work()});
     }
-    schedule_.pace_policies(jobs, known_.evaluations);
-    auto results = do_batch(jobs);
+    schedule_.pace_policies(tasks, known_.evaluations);
+    auto results = do_batch(tasks);
     if (!results) return false;
     for (int i = 0; i < count && (*results)[i].started; ++i) {
       const std::vector<Outcome>& plans = (*results)[i].plans;
@@ -154,11 +154,11 @@ bool FrontSearch::evaluate_policies() {
 
 void FrontSearch::search_locally() {
   for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
-    std::vector<Job> jobs =
+    std::vector<Task> tasks =
         local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds,
                     {schedule_.batch_size(), schedule_.rung_factor()});
-    schedule_.pace_round(jobs, known_.local_rounds);
-    auto results = do_batch(jobs);
+    schedule_.pace_round(tasks, known_.local_rounds);
+    auto results = do_batch(tasks);
     if (!results) return;
     in_vain = absorb(std::move(*results)) > 0 ? 0 : in_vain + 1;
     ++known_.local_rounds;

@@ -29,8 +29,8 @@ class FrontSearch {
   bool evaluate_extremes();
   bool evaluate_policies();
   void search_locally();
-  std::optional<std::vector<JobResult>> do_batch(std::span<const Job> jobs);
-  int absorb(std::vector<JobResult> results);
+  std::optional<std::vector<TaskResult>> do_batch(std::span<const Task> tasks);
+  int absorb(std::vector<TaskResult> results);
   void end_batch(std::string_view stage);
   void save();
   Point minimised(const Objectives& scores) const;

@@ -17,7 +17,7 @@ Checkpoint begin(const Model& model, const RunControl& control) {
   // Making room is the only part that could take long, so only that is held to the clock.
   Effort effort{.work = 20 * Schedule(problem, std::nullopt, 1).policy_work(), .stop = control.stop};
   if (control.deadline) effort.deadline = Clock::now() + (*control.deadline - Clock::now()) / 4;
-  JobResult verified;
+  TaskResult verified;
   verify_into(verified, model, plan_duties(model, problem.settings().search.seed, effort).steps);
   if (verified.plans.empty() && control.warn)
     control.warn("the verifier refused the first plan: " + verified.rejected.front());

@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "optimizer/archive.hpp"
-#include "optimizer/job.hpp"
 #include "optimizer/policy.hpp"
+#include "optimizer/task.hpp"
 
 namespace stowage {
 
@@ -13,9 +13,9 @@ struct RoundSize {
   int rungs = 1;  ///< Multiplies the prices that are planned afresh. They share the same work.
 };
 
-/// One round of Pareto local search: jobs that each start from a plan of the front, and work on its placement
-/// in some direction. A job's `work` is its share of the round. The longest come first.
-std::vector<Job> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed, int round,
-                             RoundSize size = {});
+/// One round of Pareto local search: tasks that each start from a plan of the front, and work on its
+/// placement in some direction. A task's `work` is its share of the round. The longest come first.
+std::vector<Task> local_round(const Archive& archive, const PolicySpace& space, std::uint64_t seed, int round,
+                              RoundSize size = {});
 
 }  // namespace stowage

@@ -58,22 +58,22 @@ int Schedule::policies_next(int evaluated, int wanted) const {
   return std::clamp(most - evaluated, 0, wanted);
 }
 
-void Schedule::pace_baselines(std::span<Job> jobs) const {
-  for (Job& job : jobs) {
-    job.work = std::numeric_limits<Work>::max();
-    if (deadline_) job.seconds = std::max(seconds_until(1) * (&job == jobs.data() ? 0.2 : 0.05), 1e-3);
+void Schedule::pace_baselines(std::span<Task> tasks) const {
+  for (Task& task : tasks) {
+    task.work = std::numeric_limits<Work>::max();
+    if (deadline_) task.seconds = std::max(seconds_until(1) * (&task == tasks.data() ? 0.2 : 0.05), 1e-3);
   }
 }
 
-void Schedule::pace_policies(std::span<Job> jobs, int evaluated) const {
+void Schedule::pace_policies(std::span<Task> tasks, int evaluated) const {
   if (!deadline_) return;
   // A policy needs some time of its own to be worth ordering, so when time is short there are fewer policies.
-  const int left = std::max<int>(planned_evaluations_ - evaluated, static_cast<int>(jobs.size()));
+  const int left = std::max<int>(planned_evaluations_ - evaluated, static_cast<int>(tasks.size()));
   const double even =
       seconds_until(fills_time_ ? policy_share() : 0.8) * std::min(workers_, batch_size()) / left -
       wrap_up_seconds_;
-  for (Job& job : jobs)
-    job.seconds = std::max({even, 2 * wrap_up_seconds_, seconds_between(start_, *deadline_) / 100});
+  for (Task& task : tasks)
+    task.seconds = std::max({even, 2 * wrap_up_seconds_, seconds_between(start_, *deadline_) / 100});
 }
 
 bool Schedule::another_round(int rounds, int rounds_in_vain) const {
@@ -81,20 +81,20 @@ bool Schedule::another_round(int rounds, int rounds_in_vain) const {
   return rounds_in_vain < 4 && seconds_until(1) > 3 * wrap_up_seconds_ + 0.01;
 }
 
-void Schedule::pace_round(std::span<Job> jobs, int rounds) const {
+void Schedule::pace_round(std::span<Task> tasks, int rounds) const {
   double shares = 0;
-  for (const Job& job : jobs) shares += static_cast<double>(job.work);
+  for (const Task& task : tasks) shares += static_cast<double>(task.work);
   // A focus is best served by one long cooling, so there the last round has most of the time.
   const int left = std::max(planned_rounds() - rounds, 1);
   const double of_the_rest = focused_ && left > 1 ? 0.06 : 1.0 / left;
   const double round_work =
       static_cast<double>(policy_work_) * planned_evaluations_ * (focused_ ? (left > 1 ? 0.1 : 1.8) : 0.25);
-  for (Job& job : jobs) {
-    const double share = static_cast<double>(job.work) / shares;
-    job.work = fills_time_ ? most_work_ : static_cast<Work>(std::min(share * round_work, 1e17));
+  for (Task& task : tasks) {
+    const double share = static_cast<double>(task.work) / shares;
+    task.work = fills_time_ ? most_work_ : static_cast<Work>(std::min(share * round_work, 1e17));
     if (!deadline_) continue;
     const double seconds = seconds_until(1) * of_the_rest * std::min(1.0, share * workers_);
-    job.seconds = std::max({seconds - wrap_up_seconds_, wrap_up_seconds_, 1e-3});
+    task.seconds = std::max({seconds - wrap_up_seconds_, wrap_up_seconds_, 1e-3});
   }
 }
 

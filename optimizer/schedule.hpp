@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "optimizer/job.hpp"
+#include "optimizer/task.hpp"
 
 namespace stowage {
 
@@ -16,7 +16,7 @@ class Schedule {
  public:
   Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers);
 
-  /// Jobs in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
+  /// Tasks in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
   /// neither does the result.
   static constexpr int batch = 8;
   int batch_size() const { return batch * std::clamp(planned_evaluations_ / (16 * batch), 1, 32); }
@@ -35,19 +35,19 @@ class Schedule {
   int policies_next(int evaluated, int wanted) const;
 
   /// Sets the work and the time of the greedy baselines. One that runs out is not reported.
-  void pace_baselines(std::span<Job> jobs) const;
+  void pace_baselines(std::span<Task> tasks) const;
 
-  /// Sets the time of jobs that evaluate policies.
-  void pace_policies(std::span<Job> jobs, int evaluated) const;
+  /// Sets the time of tasks that evaluate policies.
+  void pace_policies(std::span<Task> tasks, int evaluated) const;
 
   /// Whether there is to be another round of local search, after so many in all and so many in vain.
   bool another_round(int rounds, int rounds_in_vain) const;
 
-  /// Sets the work and the time of a round's jobs. Their `work` comes in as their shares of the round.
-  void pace_round(std::span<Job> jobs, int rounds) const;
+  /// Sets the work and the time of a round's tasks. Their `work` comes in as their shares of the round.
+  void pace_round(std::span<Task> tasks, int rounds) const;
 
   /// Notes how long a plan takes to order and verify, so that time is left for it.
-  void note(const JobResult& result) {
+  void note(const TaskResult& result) {
     wrap_up_seconds_ = std::max(wrap_up_seconds_, result.wrap_up_seconds);
   }
 

@@ -18,14 +18,15 @@ bool reached(const Effort& limit) {
 
 int Threads::count() const { return tbb::this_task_arena::max_concurrency(); }
 
-std::vector<JobResult> Threads::run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) {
-  std::vector<JobResult> results(jobs.size());
+std::vector<TaskResult> Threads::run(const Planner& planner, std::span<const Task> tasks,
+                                     const Effort& limit) {
+  std::vector<TaskResult> results(tasks.size());
   std::atomic<std::size_t> next = 0;
   tbb::task_group group;
   for (int thread = 0; thread < count(); ++thread) {
     group.run([&] {
-      for (std::size_t i = next++; i < jobs.size() && !reached(limit); i = next++)
-        results[i] = run_job(planner, jobs[i], limit);
+      for (std::size_t i = next++; i < tasks.size() && !reached(limit); i = next++)
+        results[i] = run_task(planner, tasks[i], limit);
     });
   }
   group.wait();

@@ -4,32 +4,33 @@
 #include <span>
 #include <vector>
 
-#include "optimizer/job.hpp"
+#include "optimizer/task.hpp"
 
 namespace stowage {
 
-/// Does batches of jobs.
+/// Does batches of tasks.
 class Workers {
  public:
   virtual ~Workers() = default;
 
-  /// How many jobs can run at once.
+  /// How many tasks can run at once.
   virtual int count() const = 0;
 
   /// Called once, before any batch, with the steps that the planner starts from.
   virtual void prepare(const PlanSteps& /*start*/) {}
 
-  /// Starts the jobs in order, and returns their results in order. One that has not started by the limit's
+  /// Starts the tasks in order, and returns their results in order. One that has not started by the limit's
   /// deadline or stop has an empty result.
-  virtual std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs,
-                                     const Effort& limit) = 0;
+  virtual std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
+                                      const Effort& limit) = 0;
 };
 
 /// The threads of the caller's oneTBB arena.
 class Threads final : public Workers {
  public:
   int count() const override;
-  std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) override;
+  std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
+                              const Effort& limit) override;
 };
 
 /// How many threads to use when so many are wanted: no more than the cores, and all of them for 0.

@@ -82,7 +82,7 @@ RankInput read_as_follower(const Arguments& arguments) {
   const Hush hush;  // Rank 0 gives the same warnings.
   ForecastReport unshown;
   RankInput input = read_input(arguments, SearchOptions(arguments), unshown);
-  // Launchers signal every rank. This one must live to hand in its jobs, and stops when rank 0 says so.
+  // Launchers signal every rank. This one must live to hand in its tasks, and stops when rank 0 says so.
   catch_interruptions();
   return input;
 }
@@ -126,8 +126,8 @@ Exit run(const Arguments& arguments) {
     search(snapshot, settings, std::move(control), writer);
     display.clear();
     if (leader) {
-      print_aside(fmt::format("{} ranks had {} threads in all. Jobs by rank: {}.\n", launch.size,
-                              leader->count(), fmt::join(leader->jobs_done(), ", ")));
+      print_aside(fmt::format("{} ranks had {} threads in all. Tasks by rank: {}.\n", launch.size,
+                              leader->count(), fmt::join(leader->tasks_done(), ", ")));
     }
   }
   print_report(arguments, forecast, RunReader(folder));

@@ -11,7 +11,7 @@ namespace stowage::study {
 namespace {
 
 Outcome duties_of(const Model& model, const Schedule& schedule) {
-  JobResult verified;
+  TaskResult verified;
   verify_into(verified, model, plan_duties(model, 1, {20 * schedule.policy_work()}).steps);
   if (verified.plans.empty())
     throw std::runtime_error("the verifier refused the first plan: " + verified.rejected.front());
@@ -50,14 +50,14 @@ bool Trial::keep(Outcome plan) {
 }
 
 void Trial::evaluate(std::span<const Point> policies) {
-  std::vector<Job> jobs;
+  std::vector<Task> tasks;
   for (const Point& policy : policies.first(std::min<std::size_t>(policies.size(), left()))) {
-    jobs.push_back({.aim = testbed_.space.aim_of(policy),
-                    .seed = Random::stream(seed_, samples_.size() + jobs.size()),
-                    .work = testbed_.schedule.policy_work()});
+    tasks.push_back({.aim = testbed_.space.aim_of(policy),
+                     .seed = Random::stream(seed_, samples_.size() + tasks.size()),
+                     .work = testbed_.schedule.policy_work()});
   }
   auto policy = policies.begin();
-  for (JobResult& result : Threads().run(testbed_.planner, jobs, {})) {
+  for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
     Sample& sample = samples_.emplace_back(Sample{.x = *policy++});
     sample.usable = !result.plans.empty() && keep(std::move(result.plans.front()));
     if (!sample.usable) continue;
@@ -68,10 +68,10 @@ void Trial::evaluate(std::span<const Point> policies) {
 
 void Trial::search_locally(int rounds) {
   for (int round = 0; round < rounds; ++round) {
-    std::vector<Job> jobs = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
-                                        testbed_.schedule.batch_size());
-    testbed_.schedule.pace_round(jobs, round);
-    for (JobResult& result : Threads().run(testbed_.planner, jobs, {})) {
+    std::vector<Task> tasks = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
+                                          testbed_.schedule.batch_size());
+    testbed_.schedule.pace_round(tasks, round);
+    for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
       for (Outcome& plan : result.plans) keep(std::move(plan));
     }
     archive_.thin();

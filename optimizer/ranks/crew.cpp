@@ -8,7 +8,7 @@ void Crew::start(Task task) {
   Effort limit{.stop = &stop_};
   if (task.has_deadline) limit.deadline = Clock::now() + Clock::duration(task.ticks_left);
   running_.push_back(std::async(std::launch::async, [this, limit, task = std::move(task)] {
-    return Answer{task.index, run_job(planner_, task.job, limit)};
+    return Answer{task.index, run_task(planner_, task.task, limit)};
   }));
 }
 

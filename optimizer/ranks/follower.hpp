@@ -18,7 +18,7 @@ struct RankInput {
   const Extensions* extensions = nullptr;  ///< The same as the leader's.
 };
 
-/// The whole life of a rank other than 0: calls `read`, and does the Leader's jobs until that is destroyed.
+/// The whole life of a rank other than 0: calls `read`, and does the Leader's tasks until that is destroyed.
 /// Whatever goes wrong, in `read` too, is thrown by the leader and not here, so that the user hears it once.
 void follow(const Launch& launch, const std::function<RankInput()>& read);
 

@@ -61,13 +61,14 @@ int Leader::count() const {
 
 void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Topic::begin, .body = pack(start)}); }
 
-std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) {
-  std::vector<JobResult> results(jobs.size());
+std::vector<TaskResult> Leader::run(const Planner& planner, std::span<const Task> tasks,
+                                    const Effort& limit) {
+  std::vector<TaskResult> results(tasks.size());
   Crew own(planner);
   std::size_t next = 0;
   bool stopping = false;
   for (Naps naps;;) {
-    const bool more = next < jobs.size() && !reached(limit);
+    const bool more = next < tasks.size() && !reached(limit);
     if (!more && running_ == 0) return results;
     if (!stopping && limit.stop != nullptr && limit.stop->load()) {
       stopping = true;
@@ -76,7 +77,7 @@ std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> 
     }
     if (take_in(own, results)) {
       naps = {};
-    } else if (more && hand_out(own, next, jobs[next], limit)) {
+    } else if (more && hand_out(own, next, tasks[next], limit)) {
       ++next;
     } else {
       naps.take();
@@ -85,10 +86,10 @@ std::vector<JobResult> Leader::run(const Planner& planner, std::span<const Job> 
 }
 
 /// False when no thread is free.
-bool Leader::hand_out(Crew& own, std::size_t index, const Job& job, const Effort& limit) {
+bool Leader::hand_out(Crew& own, std::size_t index, const Task& task, const Effort& limit) {
   const auto idlest = std::ranges::max_element(ranks_, {}, &Rank::free);
   if (idlest->free == 0) return false;
-  Task task{index, job, limit.deadline.has_value()};
+  Task task{index, task, limit.deadline.has_value()};
   if (limit.deadline) task.ticks_left = (*limit.deadline - Clock::now()).count();
   if (idlest == ranks_.begin()) {
     own.start(std::move(task));
@@ -101,7 +102,7 @@ bool Leader::hand_out(Crew& own, std::size_t index, const Job& job, const Effort
 }
 
 /// False when there is no news.
-bool Leader::take_in(Crew& own, std::vector<JobResult>& results) {
+bool Leader::take_in(Crew& own, std::vector<TaskResult>& results) {
   if (auto answer = own.take()) {
     note(0, std::move(*answer), results);
     return true;
@@ -114,16 +115,16 @@ bool Leader::take_in(Crew& own, std::vector<JobResult>& results) {
   return true;
 }
 
-void Leader::note(int rank, Answer answer, std::vector<JobResult>& results) {
+void Leader::note(int rank, Answer answer, std::vector<TaskResult>& results) {
   results.at(answer.index) = std::move(answer.result);
   ++ranks_[rank].free;
-  ++ranks_[rank].jobs_done;
+  ++ranks_[rank].tasks_done;
   --running_;
 }
 
-std::vector<int> Leader::jobs_done() const {
+std::vector<int> Leader::tasks_done() const {
   std::vector<int> counts(ranks_.size());
-  std::ranges::transform(ranks_, counts.begin(), &Rank::jobs_done);
+  std::ranges::transform(ranks_, counts.begin(), &Rank::tasks_done);
   return counts;
 }
 

@@ -35,22 +35,23 @@ class Leader final : public Workers {
 
   int count() const override;
   void prepare(const PlanSteps& start) override;
-  std::vector<JobResult> run(const Planner& planner, std::span<const Job> jobs, const Effort& limit) override;
+  std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
+                              const Effort& limit) override;
 
   /// By rank.
-  std::vector<int> jobs_done() const;
+  std::vector<int> tasks_done() const;
 
  private:
   struct Rank {
     int threads = 0;
-    int free = 0;  ///< Threads that could take a job now.
-    int jobs_done = 0;
+    int free = 0;  ///< Threads that could take a task now.
+    int tasks_done = 0;
   };
 
   void tell_all(const Letter& letter);
-  bool hand_out(Crew& own, std::size_t index, const Job& job, const Effort& limit);
-  bool take_in(Crew& own, std::vector<JobResult>& results);
-  void note(int rank, Answer answer, std::vector<JobResult>& results);
+  bool hand_out(Crew& own, std::size_t index, const Task& task, const Effort& limit);
+  bool take_in(Crew& own, std::vector<TaskResult>& results);
+  void note(int rank, Answer answer, std::vector<TaskResult>& results);
 
   std::unique_ptr<Post> post_;
   std::vector<Rank> ranks_;

@@ -14,12 +14,13 @@ inline constexpr auto members_of<Aim> = list_members(&Aim::weights, &Aim::move_p
                                                      &Aim::overspend, &Aim::margin, &Aim::pool_bias);
 
 template <>
-inline constexpr auto members_of<Job> = list_members(&Job::kind, &Job::aim, &Job::parent, &Job::resolution,
-                                                     &Job::seed, &Job::work, &Job::seconds, &Job::threshold);
+inline constexpr auto members_of<Task> =
+    list_members(&Task::kind, &Task::aim, &Task::parent, &Task::resolution, &Task::seed, &Task::work,
+                 &Task::seconds, &Task::threshold);
 
 template <>
-inline constexpr auto members_of<JobResult> =
-    list_members(&JobResult::started, &JobResult::plans, &JobResult::rejected, &JobResult::wrap_up_seconds);
+inline constexpr auto members_of<TaskResult> = list_members(
+    &TaskResult::started, &TaskResult::plans, &TaskResult::rejected, &TaskResult::wrap_up_seconds);
 
 template <>
 inline constexpr auto members_of<Hello> =
@@ -27,7 +28,7 @@ inline constexpr auto members_of<Hello> =
 
 template <>
 inline constexpr auto members_of<Task> =
-    list_members(&Task::index, &Task::job, &Task::has_deadline, &Task::ticks_left);
+    list_members(&Task::index, &Task::task, &Task::has_deadline, &Task::ticks_left);
 
 template <>
 inline constexpr auto members_of<Answer> = list_members(&Answer::index, &Answer::result);

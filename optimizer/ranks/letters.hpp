@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "optimizer/job.hpp"
+#include "optimizer/task.hpp"
 
 // The bodies of the letters between ranks.
 
@@ -19,14 +19,14 @@ struct Hello {
 
 struct Task {
   std::size_t index = 0;  ///< In its batch.
-  Job job;
+  Task task;
   bool has_deadline = false;
   Clock::rep ticks_left = 0;  ///< Until the deadline. A time would mean nothing on another machine's clock.
 };
 
 struct Answer {
   std::size_t index = 0;
-  JobResult result;
+  TaskResult result;
 };
 
 /// For Hello, PlanSteps, Task and Answer. Every bit is kept, infinities too. The bytes suit only the same

@@ -145,13 +145,13 @@ class Ranks : public Launched {
   Words lengthy = {"--evaluations", "96"};
 };
 
-TEST_F(Ranks, ShareTheJobsAndGiveTheBytesOfOneProcess) {
+TEST_F(Ranks, ShareTheTasksAndGiveTheBytesOfOneProcess) {
   const Words options = {"--evaluations", "48", "--seed", "5"};
   const Words two_threads =
       command_line(joined({"optimize", example(), "-o", run, "--threads", "2"}, options));
   const Finished spread = finish(mpirun({optimize(options), two_threads, optimize(options)}));
   ASSERT_EQ(spread.status, 0) << spread.err;
-  EXPECT_THAT(spread.err, ContainsRegex("Jobs by rank: [1-9][0-9]*, [1-9][0-9]*, [1-9][0-9]*\\."));
+  EXPECT_THAT(spread.err, ContainsRegex("Tasks by rank: [1-9][0-9]*, [1-9][0-9]*, [1-9][0-9]*\\."));
   EXPECT_EQ(spread.out, expect_same_as_one_process(options).out);
 }
 
@@ -163,7 +163,7 @@ TEST_F(Ranks, FindEachOtherBySlurmsVariablesAndPmix) {
   };
   const Finished done = finish(mpirun({task(0), task(1)}));
   ASSERT_EQ(done.status, 0) << done.err;
-  EXPECT_THAT(done.err, HasSubstr("Jobs by rank"));
+  EXPECT_THAT(done.err, HasSubstr("Tasks by rank"));
   expect_same_as_one_process(brief);
 }
 
@@ -192,7 +192,7 @@ TEST_F(Ranks, ResumeAfterAnotherIsKilled) {
   expect_to_resume();
 }
 
-TEST_F(Ranks, ASignalToAnotherRankCutsNoJobShort) {
+TEST_F(Ranks, ASignalToAnotherRankCutsNoTaskShort) {
   ASSERT_EQ(signalled(1, SIGTERM, optimize(lengthy)).status, 0);
   expect_same_as_one_process(lengthy);
 }
@@ -237,7 +237,7 @@ TEST_F(Ranks, AFinishedRunEndsTheJob) {
   EXPECT_EQ(again.status, 0);
   EXPECT_EQ(again.out, first.out);
   EXPECT_EQ(lines_starting(again.err, "This run had already finished").size(), 1);
-  EXPECT_THAT(again.err, Not(HasSubstr("Jobs by rank")));
+  EXPECT_THAT(again.err, Not(HasSubstr("Tasks by rank")));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace stowage {
 
 /// One piece of exact work. It is plain data, so that any thread or process can do it.
-struct Job {
+struct Task {
   enum class Kind { plan, refine, walk, karpenter, autoscaler };
 
   Kind kind = Kind::plan;
@@ -21,7 +21,7 @@ struct Job {
   double threshold = 0;  ///< For `autoscaler`.
 };
 
-struct JobResult {
+struct TaskResult {
   bool started = false;
   std::vector<Outcome> plans;         ///< Verified.
   std::vector<std::string> rejected;  ///< What the verifier said of each plan that it refused.
@@ -29,9 +29,9 @@ struct JobResult {
 };
 
 /// The search ends by `limit`'s deadline at the latest, or at its stop. Its work is not read.
-JobResult run_job(const Planner& planner, const Job& job, const Effort& limit);
+TaskResult run_task(const Planner& planner, const Task& task, const Effort& limit);
 
 /// Adds a plan to the result if the verifier passes it, with the verifier's own scores.
-void verify_into(JobResult& result, const Model& model, const PlanSteps& steps);
+void verify_into(TaskResult& result, const Model& model, const PlanSteps& steps);
 
 }  // namespace stowage

@@ -1,4 +1,4 @@
-#include "optimizer/job.hpp"
+#include "optimizer/task.hpp"
 
 #include "planner/greedy.hpp"
 #include "planner/replay.hpp"
@@ -6,7 +6,7 @@
 
 namespace stowage {
 
-void verify_into(JobResult& result, const Model& model, const PlanSteps& steps) {
+void verify_into(TaskResult& result, const Model& model, const PlanSteps& steps) {
   Replay replay(model);
   if (const auto violation = replay.whole(steps)) {
     result.rejected.push_back(violation->message);
@@ -15,14 +15,14 @@ void verify_into(JobResult& result, const Model& model, const PlanSteps& steps) 
   }
 }
 
-JobResult run_job(const Planner& planner, const Job& job, const Effort& limit) {
-  Effort effort{job.work, limit.deadline, limit.stop};
-  if (job.seconds > 0) {
+TaskResult run_task(const Planner& planner, const Task& task, const Effort& limit) {
+  Effort effort{task.work, limit.deadline, limit.stop};
+  if (task.seconds > 0) {
     const auto own = Clock::now() +
-                     std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(job.seconds));
+                     std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(task.seconds));
     effort.deadline = std::min(own, limit.deadline.value_or(own));
   }
-  JobResult result{.started = true};
+  TaskResult result{.started = true};
   const auto wrap_up = [&](Layout layout) {
     const Clock::time_point start = Clock::now();
     if (const auto outcome = sequence(planner.model(), std::move(layout)))
@@ -30,22 +30,22 @@ JobResult run_job(const Planner& planner, const Job& job, const Effort& limit) {
     result.wrap_up_seconds =
         std::max(result.wrap_up_seconds, std::chrono::duration<double>(Clock::now() - start).count());
   };
-  switch (job.kind) {
-    case Job::Kind::plan:
-      wrap_up(planner.plan(job.aim, job.seed, effort));
+  switch (task.kind) {
+    case Task::Kind::plan:
+      wrap_up(planner.plan(task.aim, task.seed, effort));
       break;
-    case Job::Kind::refine:
-      wrap_up(planner.refine(job.parent, job.aim, job.seed, effort));
+    case Task::Kind::refine:
+      wrap_up(planner.refine(task.parent, task.aim, task.seed, effort));
       break;
-    case Job::Kind::walk:
-      planner.walk(job.parent, job.aim, job.resolution, job.seed, effort, wrap_up);
+    case Task::Kind::walk:
+      planner.walk(task.parent, task.aim, task.resolution, task.seed, effort, wrap_up);
       break;
-    case Job::Kind::karpenter:
+    case Task::Kind::karpenter:
       if (auto end = consolidate_like_karpenter(planner.model(), planner.start(), effort))
         wrap_up(std::move(*end));
       break;
-    case Job::Kind::autoscaler:
-      if (auto end = scale_down_like_autoscaler(planner.model(), planner.start(), job.threshold, effort))
+    case Task::Kind::autoscaler:
+      if (auto end = scale_down_like_autoscaler(planner.model(), planner.start(), task.threshold, effort))
         wrap_up(std::move(*end));
       break;
   }
