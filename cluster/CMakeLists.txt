@@ -2,6 +2,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 stowage_library(cluster
   SOURCES
+    creation.cpp
     fingerprint.cpp
     input_error.cpp
     resources.cpp

@@ -127,9 +127,17 @@ inline constexpr auto members_of<Forecast> =
     list_members(&Forecast::periods, &Forecast::workloads, &Forecast::pods, &Forecast::nodes);
 
 template <>
+inline constexpr auto members_of<FailedPod> =
+    list_members(&FailedPod::name, &FailedPod::workload, &FailedPod::node);
+
+template <>
+inline constexpr auto members_of<QueueUse> =
+    list_members(&QueueUse::queue, &QueueUse::partition, &QueueUse::used);
+
+template <>
 inline constexpr auto members_of<Snapshot> =
     list_members(&Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
                  &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast,
-                 &Snapshot::alerts);
+                 &Snapshot::alerts, &Snapshot::failed, &Snapshot::queue_use);
 
 }  // namespace stowage

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/creation.hpp"
 #include "cluster/objectives.hpp"
 #include "cluster/settings.hpp"
 
@@ -32,6 +33,15 @@ struct Blocker {
   bool operator==(const Blocker&) const = default;
 };
 
+/// How many pods of a workload a node holds, Terminating ones apart.
+struct ReplicaCount {
+  std::string workload;
+  std::string node;
+  int count = 0;
+
+  bool operator==(const ReplicaCount&) const = default;
+};
+
 /// What to do, in names. docs/plans.md describes the file.
 struct Plan {
   Objectives objectives;
@@ -51,6 +61,12 @@ struct Plan {
 
     bool operator==(const Notes&) const = default;
   } notes;
+
+  std::vector<Creation> creates;
+
+  // What makes it guidance for later placement, after its pods have been renamed. Either may be empty.
+  std::vector<std::string> kept;
+  std::vector<ReplicaCount> replicas;  ///< At the end, wherever a running pod leaves or arrives.
 
   bool operator==(const Plan&) const = default;
 };

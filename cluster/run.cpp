@@ -1,8 +1,42 @@
 #include "cluster/run.hpp"
 
+#include <algorithm>
+#include <map>
 #include <unordered_map>
 
 namespace stowage {
+namespace {
+
+std::vector<std::string> kept_nodes(const Roster& roster, const PlanSteps& steps) {
+  std::vector<std::string> kept = roster.nodes;
+  for (const int node : steps.release) kept.at(node).clear();
+  std::erase(kept, "");
+  return kept;
+}
+
+/// `moved` has the node on which each moved pod ends.
+std::vector<ReplicaCount> replica_counts(const Roster& roster, const std::unordered_map<int, int>& moved) {
+  std::map<std::pair<std::string_view, int>, int> counts;
+  for (const auto& [id, end] : moved) {
+    const Roster::Entry& pod = roster.pods[id];
+    if (pod.node < 0 || pod.workload.empty()) continue;
+    counts.try_emplace({pod.workload, pod.node});
+    counts.try_emplace({pod.workload, end});
+  }
+  for (int id = 0; id < std::ssize(roster.pods) && !counts.empty(); ++id) {
+    const Roster::Entry& pod = roster.pods[id];
+    const auto end = moved.find(id);
+    const auto count = counts.find({pod.workload, end == moved.end() ? pod.node : end->second});
+    if (count != counts.end() && !pod.terminating) ++count->second;
+  }
+  std::vector<ReplicaCount> result;
+  result.reserve(counts.size());
+  for (const auto& [key, count] : counts)
+    result.push_back({std::string(key.first), roster.nodes[key.second], count});
+  return result;
+}
+
+}  // namespace
 
 Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const PlanSteps& steps) {
   Plan plan;
@@ -29,6 +63,8 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
       from = step.to;
     }
   }
+  plan.kept = kept_nodes(roster, steps);
+  plan.replicas = replica_counts(roster, node_of);
   return plan;
 }
 

@@ -48,6 +48,7 @@ struct Roster {
     std::string uid;
     std::string workload;
     std::int32_t node = -1;  ///< In the snapshot. -1 when it has none.
+    bool terminating = false;
 
     bool operator==(const Entry&) const = default;
   };

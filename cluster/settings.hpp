@@ -12,6 +12,7 @@
 #include "cluster/hold.hpp"
 #include "cluster/node.hpp"
 #include "cluster/objectives.hpp"
+#include "cluster/queues.hpp"
 #include "cluster/resources.hpp"
 
 namespace stowage {
@@ -151,6 +152,9 @@ struct Settings {
   SearchSettings search;
   double price_per_node = 0;  ///< Added to what `prices` gives a node.
   ForecastSettings forecast;
+  PartitionSettings partitions;
+  std::vector<Queue> queues;    ///< Those under the root. With none, no work is limited by a queue.
+  std::string own_queue_label;  ///< A further pod label that names a queue, such as Kueue's or YuniKorn's.
 
   bool operator==(const Settings&) const = default;
 };

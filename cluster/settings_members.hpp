@@ -53,9 +53,23 @@ inline constexpr auto members_of<ForecastSettings> =
                  &ForecastSettings::from_usage);
 
 template <>
+inline constexpr auto members_of<PartitionSettings> = list_members(
+    &PartitionSettings::node_label, &PartitionSettings::default_value, &PartitionSettings::non_exclusive);
+
+template <>
+inline constexpr auto members_of<QueueShare> = list_members(
+    &QueueShare::capacity, &QueueShare::maximum, &QueueShare::fixed_capacity, &QueueShare::fixed_maximum);
+
+template <>
+inline constexpr auto members_of<Queue> =
+    list_members(&Queue::name, &Queue::labels, &Queue::default_label, &Queue::stopped, &Queue::share,
+                 &Queue::partitions, &Queue::queues);
+
+template <>
 inline constexpr auto members_of<Settings> =
     list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
                  &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
-                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast);
+                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast,
+                 &Settings::partitions, &Settings::queues, &Settings::own_queue_label);
 
 }  // namespace stowage

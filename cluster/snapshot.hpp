@@ -7,6 +7,7 @@
 
 #include "cluster/node.hpp"
 #include "cluster/pod.hpp"
+#include "cluster/queues.hpp"
 
 namespace stowage {
 
@@ -39,6 +40,15 @@ struct Colocation {
   auto operator<=>(const Colocation&) const = default;
 };
 
+/// A pod that has Failed, and so holds nothing.
+struct FailedPod {
+  std::string name;
+  std::string workload;  ///< Empty when unowned.
+  std::string node;      ///< May be empty, or no longer listed.
+
+  bool operator==(const FailedPod&) const = default;
+};
+
 /// The load expected in each period ahead. Every curve has `periods` entries.
 struct Forecast {
   using Curves = std::map<std::string, std::vector<Amount>, std::less<>>;  ///< By resource.
@@ -57,7 +67,8 @@ struct Forecast {
 
 /// A cluster at one moment. Nodes, pods and budgets are sorted by name, and names are unique.
 struct Snapshot {
-  enum class Source { kubernetes, csv };
+  /// YARN lists no containers: each node has one held pod that stands for all that it runs.
+  enum class Source { kubernetes, csv, yarn };
 
   Source source = Source::kubernetes;
   Timestamp time = 0;  ///< The latest time that the input records as past.
@@ -68,7 +79,9 @@ struct Snapshot {
   std::map<std::string, Labels, std::less<>> namespaces;  ///< Their labels.
   std::vector<Colocation> colocations;
   Forecast forecast;
-  std::vector<Alert> alerts;  ///< Those that name no node.
+  std::vector<Alert> alerts;      ///< Those that name no node.
+  std::vector<FailedPod> failed;  ///< Sorted by name.
+  std::vector<QueueUse> queue_use;
 
   /// The position of a node or pod by its name, in logarithmic time.
   std::optional<int> find_node(std::string_view name) const;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,6 +13,10 @@ namespace stowage {
 struct LoadedSnapshot {
   Snapshot snapshot;
   std::vector<std::string> warnings;  ///< What was missing or left out, and what to do. Safe on a terminal.
+
+  /// What YARN's files among the inputs say.
+  std::optional<PartitionSettings> partitions;
+  std::optional<std::vector<Queue>> queues;
 };
 
 /// Reads and merges files, folders and `-` for standard input: Kubernetes objects as JSON or YAML, or a CSV

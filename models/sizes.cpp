@@ -101,7 +101,7 @@ double typical_of(std::span<const PodClass> classes, Value value_of) {
 }  // namespace
 
 Sizes::Sizes(const Snapshot& snapshot, const Limits& limits, std::span<const PodClass> classes)
-    : checks_unrequested_(snapshot.source == Snapshot::Source::csv),
+    : checks_unrequested_(snapshot.source != Snapshot::Source::kubernetes),
       nothing_(static_cast<ClassId>(classes.size())) {
   choose_columns(snapshot, classes);
   fill_requests(snapshot, classes);

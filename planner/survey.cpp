@@ -99,7 +99,7 @@ Roster roster_of(const Problem& problem) {
   for (const Node& node : problem.snapshot().nodes) roster.nodes.push_back(node.name);
   for (PodId id = 0; id < problem.pod_count(); ++id) {
     const Pod& pod = problem.snapshot().pods[id];
-    roster.pods.push_back({pod.name, pod.uid, pod.workload, problem.pod(id).home});
+    roster.pods.push_back({pod.name, pod.uid, pod.workload, problem.pod(id).home, pod.terminating()});
   }
   return roster;
 }

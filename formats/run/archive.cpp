@@ -21,7 +21,8 @@ namespace stowage {
 
 template <>
 inline constexpr auto members_of<Roster::Entry> =
-    list_members(&Roster::Entry::name, &Roster::Entry::uid, &Roster::Entry::workload, &Roster::Entry::node);
+    list_members(&Roster::Entry::name, &Roster::Entry::uid, &Roster::Entry::workload, &Roster::Entry::node,
+                 &Roster::Entry::terminating);
 
 template <>
 inline constexpr auto members_of<Roster> = list_members(&Roster::nodes, &Roster::pods);
