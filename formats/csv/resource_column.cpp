@@ -120,26 +120,29 @@ bool ResourceColumn::could_read(std::string_view cell) const {
 }
 
 Amount ResourceColumn::read(const CsvTable& table, int column, Round bytes) const {
-  const Measure measure = table.measure(column);
+  const Reading reading = read(table.measure(column), bytes);
+  if (!reading.problem.empty()) table.fail(column, reading.problem);
+  return reading.amount;
+}
+
+ResourceColumn::Reading ResourceColumn::read(const Measure& measure, Round bytes) const {
   const bool in_bytes = counted_in_bytes(resource);
-  if (measure.number.negative) table.fail(column, "is negative");
+  if (measure.number.negative) return {.problem = "is negative"};
   std::optional<Unit> scale = unit;
   if (!measure.unit.empty()) {
     scale = unit_in_cell(resource, measure.unit);
     if (!scale) {
-      table.fail(column, fmt::format("has no unit that {} can have; write it like {}", resource,
-                                     in_bytes ? "512Mi, 16Gi or 16GB" : "2, 0.5 or 500m"));
+      return {.problem = fmt::format("has no unit that {} can have; write it like {}", resource,
+                                     in_bytes ? "512Mi, 16Gi or 16GB" : "2, 0.5 or 500m")};
     }
   } else if (!scale && in_bytes && measure.number.digits != 0) {
-    table.fail(column,
-               fmt::format("has no unit; write it like 16Gi, or use the name {0}_gib, {0}_mib or {0}_bytes",
-                           resource));
+    return {.problem = fmt::format(
+                "has no unit; write it like 16Gi, or use the name {0}_gib, {0}_mib or {0}_bytes", resource)};
   }
   const auto [factor, shift] = scale.value_or(Unit{});
   const auto amount = in_bytes ? measure.number.scaled(factor, shift, bytes)
                                : measure.number.scaled(factor, shift + 3, Round::up);
-  if (!amount) table.fail(column, "is too large");
-  return *amount;
+  return amount ? Reading{*amount} : Reading{.problem = "is too large"};
 }
 
 }  // namespace stowage

@@ -32,6 +32,14 @@ struct ResourceColumn {
   /// The cell of the table's present row. `bytes` says which way a fraction of a byte goes, and a fraction of
   /// a thousandth always goes up. Throws InputError when it is negative, too large, or in no certain unit.
   Amount read(const CsvTable& table, int column, Round bytes) const;
+
+  struct Reading {
+    Amount amount = 0;
+    std::string problem;  ///< Empty on success. Otherwise for InputError, such as "is negative".
+  };
+
+  /// The same for a number from elsewhere.
+  Reading read(const Measure& measure, Round bytes) const;
 };
 
 }  // namespace stowage

@@ -4,5 +4,6 @@ target_sources(stowage_formats
   PRIVATE
     binding.cpp
     field.cpp
+    resources_binding.cpp
     value.cpp)
 target_link_libraries(stowage_formats PRIVATE nlohmann_json::nlohmann_json)
