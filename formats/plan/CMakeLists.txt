@@ -1,3 +1,7 @@
 target_sources(stowage_formats
   PRIVATE
-    plan_file.cpp)
+    constraints_binding.cpp
+    creation_binding.cpp
+    manifest_binding.cpp
+    plan_file.cpp
+    verbatim_bindings.cpp)

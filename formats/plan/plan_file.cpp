@@ -5,12 +5,14 @@
 #include "formats/input/source.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/plan/blocker_binding.hpp"
+#include "formats/plan/creation_binding.hpp"
 
 namespace stowage {
 namespace {
 
 using bind::Need;
 using bind::Unknown;
+using Kind = JsonValue::Kind;
 
 constexpr std::uint64_t max_plan_bytes = std::uint64_t{512} << 20;
 
@@ -22,6 +24,37 @@ Binding bind_move(Move& move) {
                        {"to", bind::name(move.to), Need::required},
                        {"uid", bind::text(move.uid)},
                        {"workload", bind::text(move.workload)}},
+                      Unknown::ignore);
+}
+
+/// What `bind_move` writes, without the cost of a binding for each of very many moves.
+JsonValue move_value(const Move& move) {
+  JsonValue result{Kind::object};
+  const auto add = [&](const char* key, const std::string& text) {
+    result.items.push_back({text.empty() ? Kind::null : Kind::string, text, {}, key});
+  };
+  result.items.reserve(5);
+  add("pod", move.pod);
+  add("from", move.from);
+  add("to", move.to);
+  add("uid", move.uid);
+  add("workload", move.workload);
+  return result;
+}
+
+Binding bind_wave(Wave& wave) {
+  return {bind::list(wave, bind_move).read, [&wave] {
+            JsonValue result{Kind::list};
+            result.items.reserve(wave.size());
+            for (const Move& move : wave) result.items.push_back(move_value(move));
+            return result;
+          }};
+}
+
+Binding bind_replica_count(ReplicaCount& replicas) {
+  return bind::object({{"workload", bind::name(replicas.workload), Need::required},
+                       {"node", bind::name(replicas.node), Need::required},
+                       {"count", bind::whole(replicas.count), Need::required}},
                       Unknown::ignore);
 }
 
@@ -38,9 +71,11 @@ Binding bind_plan(Plan& plan) {
       {bind::format(plan_format),
        {"objectives", bind_scores(plan.objectives)},
        {"cleanup", bind_names(plan.cleanup)},
-       {"waves", bind::list(plan.waves, [](Wave& wave) { return bind::list(wave, bind_move); }),
-        Need::required},
+       {"creates", bind::list(plan.creates, bind_creation)},
+       {"waves", bind::list(plan.waves, bind_wave), Need::required},
        {"release", bind_names(plan.release)},
+       {"kept", bind_names(plan.kept)},
+       {"replicas", bind::list(plan.replicas, bind_replica_count)},
        {"notes", bind_notes(plan.notes)},
        {"fingerprint", bind::text(plan.fingerprint)},
        {"settings",

@@ -2,6 +2,7 @@ find_package(ZLIB REQUIRED)
 
 stowage_tests(formats
   SOURCES
+    document/resources_binding_test.cpp
     input/encodings.cpp
     input/quantity_test.cpp
     input/source_test.cpp

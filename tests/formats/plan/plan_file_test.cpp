@@ -31,6 +31,67 @@ TEST(PlanFile, ReadsBackWhatItWrote) {
   }
 }
 
+Pod demanding_pod() {
+  using Operator = Requirement::Operator;
+  const Selector some{{{"a", Operator::in, {"", " x"}}, {"b", Operator::does_not_exist, {}}}};
+  const NodeTerm node{{{{"generation", Operator::greater, {"3"}}}},
+                      {{{"metadata.name", Operator::not_in, {"a"}}}}};
+  const PodTerm term{some, "zone", {"shop"}, Selector{}};
+  return {.space = "ml",
+          .workload = "ml/StatefulSet/db",
+          .controller = Controller::stateful_set,
+          .labels = {{"App", ""}, {"app", "db"}},
+          .requests = {{"cpu", 1500}, {"memory", 1'000'000'001}, {"example.com/FPGA", 1000}},
+          .constraints = {some,
+                          NodeAffinity{{node, {}}},
+                          {{}, {"k", "", TaintEffect::no_schedule}, {"k", "v", TaintEffect::no_execute}},
+                          {term},
+                          {{std::nullopt, "host"}, {Selector{}, "host"}},
+                          {{some, "zone", 2, 3, false, false, true}, {}},
+                          {{53, "UDP", "10.0.0.1"}, {80}},
+                          {{node, 7}},
+                          {{term, 1}},
+                          {{term, 100}}},
+          .claims = {"ml/shared"},
+          .priority = -5};
+}
+
+TEST(PlanFile, ReadsBackWhatItCreatesAndKeeps) {
+  const Plan plan{
+      .creates = {{"db", {"ml/db-0", "ml/db-1"}, demanding_pod(), {"data"}, R"({"kind":"StatefulSet"})"},
+                  {"nowhere", {"n"}, {.constraints = {.node_affinity = NodeAffinity{}}}},
+                  {"none"}},
+      .kept = {"a", "b"},
+      .replicas = {{"shop/ReplicaSet/web", "a", 0}, {"shop/ReplicaSet/web", "b", 2}}};
+  EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan);
+}
+
+TEST(PlanFile, LeavesOutWhatACreatedPodLacks) {
+  const Plan plan{.creates = {{"etl", {"etl-0"}, {.requests = {{"cpu", 500}}}, {}, R"({"a":1,"b":"1"})"}}};
+  EXPECT_THAT(plan_json(plan), HasSubstr(R"(
+    {
+      "job": "etl",
+      "names": ["etl-0"],
+      "pod": {
+        "requests": {"cpu": "500m"}
+      },
+      "manifest": {"a": 1, "b": "1"}
+    }
+)"));
+}
+
+TEST(PlanFile, KeepsAnyManifestExactly) {
+  std::vector<std::string> manifests = {R"({"a":[null,true,1.50,"é\n\u001b\"",{}],"":[]})", R"({ "a": -0 })",
+                                        R"("text")"};
+  for (const std::size_t depth : {27, 28, 29, 30, 40}) {
+    manifests.push_back(R"({"a":)" + std::string(depth, '[') + std::string(depth, ']') + "}");
+  }
+  for (const std::string& manifest : manifests) {
+    const Plan plan{.creates = {{.job = "j", .manifest = manifest}}};
+    EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan) << manifest;
+  }
+}
+
 TEST(PlanFile, OpensTheFileOfRelease01) {
   EXPECT_EQ(read_plan(testing::source_path("tests/formats/plan/release_0_1.json")), full_plan());
 }
@@ -38,6 +99,7 @@ TEST(PlanFile, OpensTheFileOfRelease01) {
 TEST(PlanFile, HasOneMoveALine) {
   EXPECT_THAT(plan_json(full_plan()), HasSubstr(R"(
   "cleanup": ["shop/old-1"],
+  "creates": [],
   "waves": [
     [
       {"pod": "shop/web-1", "from": "a", "to": "b", "uid": "u-1", "workload": "shop/ReplicaSet/web"},
@@ -71,6 +133,10 @@ TEST(PlanFile, NamesWhatIsWrong) {
       {R"({"waves": [[{"pod": "p", "form": "a", "to": "b"}]]})", R"(did you mean "from"?)"},
       {R"({"waves": [[{"pod": "", "to": "b"}]]})", "waves[0][0].pod: is empty"},
       {R"({"waves": [], "settings": {"limits": {"floor": 2}}})", "settings.limits.floor"},
+      {R"({"waves": [], "creates": [{"job": "j"}]})", R"(creates[0]: has no "names")"},
+      {R"({"waves": [], "creates": [{"job": "j", "names": [], "pod": {"request": {}}}]})",
+       R"(did you mean "requests"?)"},
+      {R"({"waves": [], "replicas": [{"workload": "w", "node": "a", "count": -1}]})", "replicas[0].count"},
       {R"({"waves": [[)", "is not valid JSON"},
       {R"({"waves": []} {})", "is not valid JSON"},
       {"", "is not valid JSON"},
