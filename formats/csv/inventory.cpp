@@ -32,7 +32,9 @@ const std::vector<KnownColumn> pod_columns = {{"pod", {"pod_name", "name", "vm"}
                                               {"selector", {"node_selector"}},
                                               {"tolerations", {"toleration"}},
                                               {"movable", {"moveable"}},
-                                              {"priority", {}}};
+                                              {"priority", {}},
+                                              {"queue", {}},
+                                              {"partition", {"label", "node_label"}}};
 
 std::string new_name(const CsvTable& table, int column, auto& places) {
   std::string name(table.name(column));
@@ -162,6 +164,10 @@ Pod CsvInventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
   }
   if (const auto at = columns.filled("tolerations")) {
     pod.constraints.tolerations = parse_tolerations(table.text(*at), table.where(*at));
+  }
+  for (const auto& [column, label] :
+       {std::pair("queue", queue_label), std::pair("partition", partition_label)}) {
+    if (std::string value = columns.text(column); !value.empty()) pod.labels.emplace(label, std::move(value));
   }
   if (const auto at = columns.filled("movable")) pod.opted_out = !table.boolean(*at);
   if (const auto at = columns.filled("priority")) {

@@ -115,7 +115,8 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
   add_nodes(inventory, snapshot);
   snapshot.pods.reserve(inventory.pods.size());
   for (auto* copy : newest(inventory.pods, Kind::pod, inventory)) {
-    if (copy->value) snapshot.pods.push_back(std::move(*copy->value));
+    if (auto* pod = std::get_if<Pod>(&copy->value)) snapshot.pods.push_back(std::move(*pod));
+    if (auto* failed = std::get_if<FailedPod>(&copy->value)) snapshot.failed.push_back(std::move(*failed));
   }
   inventory.pods.clear();
   for (auto* copy : newest(inventory.budgets, Kind::budget, inventory)) {

@@ -195,6 +195,8 @@ Quantity Field::quantity() const {
   return value;
 }
 
+std::string Field::json() const { return *this ? simdjson::minify(tree_->steps[step_].value) : "null"; }
+
 void Field::refuse(std::string_view problem) const {
   const Location where{tree_->file, tree_->object, tree_->path(step_)};
   if (!*this || is_object() || is_list()) throw InputError(where, problem);

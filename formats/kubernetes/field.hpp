@@ -50,6 +50,9 @@ class Field {
   std::optional<Timestamp> time() const;
   Quantity quantity() const;
 
+  /// The value as compact JSON.
+  std::string json() const;
+
   /// Throws InputError, with the value if it is a scalar. `problem` starts with a verb.
   [[noreturn]] void refuse(std::string_view problem) const;
 

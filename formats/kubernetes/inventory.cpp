@@ -20,6 +20,12 @@ std::uint64_t resource_version(Field metadata) {
   return version;
 }
 
+PodState read_pod_state(Field object) {
+  if (auto pod = read_pod(object)) return std::move(*pod);
+  if (auto failed = read_failed_pod(object)) return std::move(*failed);
+  return {};
+}
+
 Budget read_budget(Field object, const std::string& name, std::vector<std::string>& warnings) {
   const Field metadata = object["metadata"];
   const Field status = object["status"];
@@ -77,8 +83,9 @@ void Inventory::add(Kind kind, Field object) {
       keep(nodes, read_node(object));
       break;
     case Kind::pod:
-      keep(pods, read_pod(object));
-      if (const auto& pod = pods.back().value) time = std::max(time, pod->deleted.value_or(0));
+      keep(pods, read_pod_state(object));
+      if (const Pod* pod = std::get_if<Pod>(&pods.back().value))
+        time = std::max(time, pod->deleted.value_or(0));
       break;
     case Kind::budget:
       keep(budgets, read_budget(object, name, warnings));

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "cluster/snapshot.hpp"
@@ -35,10 +36,13 @@ struct Copy {
 template <typename Value>
 using Copies = std::deque<Copy<Value>>;
 
+/// A pod that has Succeeded is neither, and still supersedes older copies.
+using PodState = std::variant<std::monostate, Pod, FailedPod>;
+
 /// The objects read so far from all inputs, in the order met and with any repeats.
 struct Inventory {
   Copies<Node> nodes;
-  Copies<std::optional<Pod>> pods;  ///< A finished pod is none, and still supersedes older copies.
+  Copies<PodState> pods;
   Copies<Budget> budgets;
   Copies<PersistentVolume> volumes;
   Copies<Claim> claims;

@@ -52,7 +52,7 @@ void read_volume(Field volume, Field annotations, Pod& pod) {
     if (type == "persistentVolumeClaim") {
       pod.claims.push_back(fmt::format("{}/{}", pod.space, source["claimName"].required_text()));
     } else if (type == "ephemeral") {
-      pod.claims.push_back(fmt::format("{}-{}", pod.name, name));
+      if (!pod.name.empty()) pod.claims.push_back(fmt::format("{}-{}", pod.name, name));
     } else if (!local && type != "emptyDir" && std::ranges::count(portable_volumes, type) == 0) {
       pod.unsupported.push_back(fmt::format("inline {} volume", type));
     }
@@ -101,6 +101,25 @@ int count_restarts(Field status) {
 
 std::string namespace_of(Field metadata) { return std::string(metadata["namespace"].text("default")); }
 
+void read_pod_spec(Field object, Pod& pod) {
+  const Field spec = object["spec"];
+  const Field status = object["status"];
+  pod.requests = effective_requests(spec, status);
+  pod.constraints = read_constraints(spec, pod.labels, pod.unsupported);
+  // A manifest has only the class's name, where the API server would have added its value.
+  const std::string_view priority_class = spec["priorityClassName"].text();
+  const bool critical =
+      priority_class == "system-node-critical" || priority_class == "system-cluster-critical";
+  pod.priority = spec["priority"].integer(critical ? 2'000'000'000 : 0, INT32_MIN);
+
+  const Field annotations = object["metadata"]["annotations"];
+  for (const Field volume : spec["volumes"].items()) read_volume(volume, annotations, pod);
+  read_marks(annotations, status["startTime"].time(), pod);
+  note_other_scheduling(spec, status, pod.unsupported);
+  make_sorted_set(pod.claims);
+  make_sorted_set(pod.unsupported);
+}
+
 std::optional<Pod> read_pod(Field object) {
   const Field metadata = object["metadata"];
   const Field spec = object["spec"];
@@ -116,27 +135,22 @@ std::optional<Pod> read_pod(Field object) {
   pod.labels = metadata["labels"].labels();
   read_owner(metadata, pod);
   read_deletion(metadata, spec, pod);
-
-  pod.requests = effective_requests(spec, status);
-  pod.constraints = read_constraints(spec, pod.labels, pod.unsupported);
-  // A manifest has only the class's name, where the API server would have added its value.
-  const std::string_view priority_class = spec["priorityClassName"].text();
-  const bool critical =
-      priority_class == "system-node-critical" || priority_class == "system-cluster-critical";
-  pod.priority = spec["priority"].integer(critical ? 2'000'000'000 : 0, INT32_MIN);
-
-  const Field annotations = metadata["annotations"];
-  for (const Field volume : spec["volumes"].items()) read_volume(volume, annotations, pod);
-  read_marks(annotations, status["startTime"].time(), pod);
-  note_other_scheduling(spec, status, pod.unsupported);
-  make_sorted_set(pod.claims);
-  make_sorted_set(pod.unsupported);
+  read_pod_spec(object, pod);
 
   const auto ready = find_condition(status, "Ready");
   pod.ready = ready ? is_true(*ready) : phase == "Running" && !pod.node.empty();
   pod.restarts = count_restarts(status);
   pod.start_up_seconds = start_up_seconds(spec, status, pod.restarts);
   return pod;
+}
+
+std::optional<FailedPod> read_failed_pod(Field object) {
+  if (object["status"]["phase"].text() != "Failed") return std::nullopt;
+  const Field metadata = object["metadata"];
+  Pod pod{.space = namespace_of(metadata)};
+  read_owner(metadata, pod);
+  return FailedPod{fmt::format("{}/{}", pod.space, metadata["name"].text()), std::move(pod.workload),
+                   std::string(object["spec"]["nodeName"].text())};
 }
 
 }  // namespace stowage

@@ -34,6 +34,14 @@ class CsvCluster : public ::testing::Test {
   std::vector<std::string> warnings;
 };
 
+TEST_F(CsvCluster, KeepsQueueAndPartitionAsLabels) {
+  for (const std::string title : {"partition", "Label", "node_label"}) {
+    const Snapshot snapshot = read({{"pods.csv", "pod,cpu,queue," + title + "\np,1,root.ml,arm\nq,1,,-\n"}});
+    EXPECT_EQ(snapshot.pods[0].labels, (Labels{{"stowage/queue", "root.ml"}, {"stowage/partition", "arm"}}));
+    EXPECT_THAT(snapshot.pods[1].labels, IsEmpty());
+  }
+}
+
 TEST_F(CsvCluster, ReadsEveryColumn) {
   const Snapshot snapshot =
       read({{"nodes.csv",

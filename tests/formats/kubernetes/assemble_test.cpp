@@ -23,6 +23,21 @@ std::string term_yaml(const std::string& kind, const std::string& term) {
   return "affinity: {" + kind + ": {requiredDuringSchedulingIgnoredDuringExecution: [{" + term + "}]}}";
 }
 
+TEST(Assemble, ListsThePodsWhoseNewestCopyHasFailed) {
+  const std::string owner = ", ownerReferences: [{kind: Job, name: etl, controller: true}]";
+  const Snapshot snapshot =
+      load(node_yaml() + pod_yaml("name: d", "nodeName: gone", "phase: Failed") +
+           pod_yaml("name: a, resourceVersion: 2" + owner, "", "phase: Failed") +
+           pod_yaml("name: a, resourceVersion: 1" + owner) +
+           pod_yaml("name: b, resourceVersion: 1", "", "phase: Failed") +
+           pod_yaml("name: b, resourceVersion: 2") + pod_yaml("name: c", "", "phase: Succeeded"))
+          .snapshot;
+  EXPECT_EQ(snapshot.failed,
+            (std::vector<FailedPod>{{"shop/a", "shop/Job/etl", "n1"}, {"shop/d", "", "gone"}}));
+  ASSERT_EQ(snapshot.pods.size(), 1);
+  EXPECT_EQ(snapshot.pods[0].name, "shop/b");
+}
+
 TEST(Assemble, ReadsBudgets) {
   struct Case {
     std::string spec;
