@@ -24,3 +24,9 @@ loss:
 strategies:
   weekend: {resource: 5, occupancy: 1}
   sale-day: {occupancy: 4, health: 3, loss: 2}
+
+# Partitions by processor, and queues that share them. To use these, take away the comment marks.
+# partitions: {node_label: kubernetes.io/arch, default: amd64}
+# queues:
+#   native: {capacity: 20%, labels: [arm64], default_label: arm64, partitions: {arm64: {capacity: 100%}}}
+#   default: {capacity: 80%, maximum: 90%}

@@ -2,6 +2,7 @@
 
 #include "formats/config/choices.hpp"
 #include "formats/config/health_binding.hpp"
+#include "formats/config/queues_binding.hpp"
 
 namespace stowage {
 namespace {
@@ -125,7 +126,10 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
                              {"resolution", bind_weights(settings.resolution)},
                              {"strategies", bind_strategies(settings.strategies)},
                              {"search", bind_search(settings.search)},
-                             {"forecast", bind_forecast(settings.forecast)}});
+                             {"forecast", bind_forecast(settings.forecast)},
+                             {"partitions", bind_partitions(settings.partitions)},
+                             {"queues", bind_queues(settings.queues)},
+                             {"queue_label", bind::text(settings.own_queue_label)}});
   return object(std::move(first));
 }
 

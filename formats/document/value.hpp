@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-inline constexpr std::size_t max_document_depth = 32;
+inline constexpr std::size_t max_document_depth = 128;
 inline constexpr std::size_t max_document_values = 10'000'000;
 
 /// A JSON value. Objects keep their order and any repeated key, and numbers their spelling.

@@ -1,1 +1,1 @@
-target_sources(formats_tests PRIVATE config_test.cpp)
+target_sources(formats_tests PRIVATE config_test.cpp queues_binding_test.cpp)
