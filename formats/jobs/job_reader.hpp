@@ -2,14 +2,21 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cluster/job.hpp"
 
+// Jobs, as Kubernetes manifests or as a short list. docs/jobs.md describes the forms.
+
 namespace stowage {
 
-/// Reads Kubernetes manifests, or a short list as YAML, JSON or CSV, from a file, a folder or `-`. Jobs keep
-/// their order. docs/jobs.md describes the forms. Throws InputError.
+/// The jobs of a YAML, JSON or CSV file, of a folder of them, or of `-`, in their order. There is at least
+/// one. Adds to `warnings` what it passes over. Throws InputError.
 std::vector<Job> read_jobs(const std::filesystem::path& path, std::vector<std::string>& warnings);
+
+/// The same from one JSON document. `file` is for messages. It shares no state between calls.
+std::vector<Job> parse_jobs(std::string_view json, const std::string& file,
+                            std::vector<std::string>& warnings);
 
 }  // namespace stowage

@@ -26,6 +26,7 @@ stowage_tests(formats
 add_subdirectory(config)
 add_subdirectory(csv)
 add_subdirectory(health)
+add_subdirectory(jobs)
 add_subdirectory(output)
 add_subdirectory(plan)
 add_subdirectory(prices)

@@ -1,0 +1,132 @@
+#include "formats/jobs/job_manifest.hpp"
+
+#include <array>
+#include <charconv>
+
+#include <nlohmann/json.hpp>
+
+#include "cluster/queues.hpp"
+#include "formats/document/resources_binding.hpp"
+
+namespace stowage {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr auto operators = std::to_array<const char*>({"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"});
+constexpr auto effects = std::to_array<const char*>({"NoSchedule", "PreferNoSchedule", "NoExecute"});
+constexpr const char* required = "requiredDuringSchedulingIgnoredDuringExecution";
+
+std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+Json container_of(const Job& job, const std::string& image, const std::vector<std::string>& command) {
+  Json container = {{"name", "main"}, {"image", image}};
+  if (!command.empty()) container["command"] = command;
+  for (const auto& [resource, amount] : job.pod.requests) {
+    if (resource == "pods") continue;
+    const std::string quantity = quantity_text(resource, amount);
+    container["resources"]["requests"][resource] = quantity;
+    // What cannot be overcommitted must have a limit equal to its request.
+    if (resource.find('/') != std::string::npos || resource.starts_with("hugepages-")) {
+      container["resources"]["limits"][resource] = quantity;
+    }
+  }
+  return container;
+}
+
+Json node_term_of(const Selector& selector) {
+  Json term;
+  for (const Requirement& requirement : selector.requirements) {
+    Json expression = {{"key", requirement.key},
+                       {"operator", operators[static_cast<std::size_t>(requirement.op)]}};
+    if (!requirement.values.empty()) expression["values"] = requirement.values;
+    term["matchExpressions"].push_back(std::move(expression));
+  }
+  return term;
+}
+
+Json toleration_of(const Toleration& toleration) {
+  Json result = {{"operator", toleration.value ? "Equal" : "Exists"}};
+  if (!toleration.key.empty()) result["key"] = toleration.key;
+  if (toleration.value) result["value"] = *toleration.value;
+  if (toleration.effect) result["effect"] = effects[static_cast<std::size_t>(*toleration.effect)];
+  return result;
+}
+
+void add_constraints(const Job& job, Json& spec) {
+  const Constraints& constraints = job.pod.constraints;
+  if (!constraints.node_selector.requirements.empty()) {
+    spec["affinity"]["nodeAffinity"][required]["nodeSelectorTerms"].push_back(
+        node_term_of(constraints.node_selector));
+  }
+  for (const Toleration& each : constraints.tolerations) spec["tolerations"].push_back(toleration_of(each));
+  if (!job.one_per_node) return;
+  Json& term = spec["affinity"]["podAntiAffinity"][required][0];
+  term["topologyKey"] = "kubernetes.io/hostname";
+  term["labelSelector"]["matchLabels"]["job-name"] = job.name;
+}
+
+void make_number(Json& value, std::string_view digits, int base) {
+  int number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, base);
+  if (error == std::errc{} && end == digits.data() + digits.size()) value = number;
+}
+
+/// We read a count in quotes, but the API server would refuse it.
+void make_counts_numbers(Json& spec) {
+  for (const char* key : {"replicas", "parallelism", "completions"}) {
+    const auto count = spec.find(key);
+    if (count != spec.end() && count->is_string()) make_number(*count, count->get<std::string>(), 10);
+  }
+}
+
+/// Kubernetes reads YAML 1.1, where an unquoted 0644 is a number. Our YAML leaves it as text.
+void make_file_modes_numbers(Json& value, bool in_volumes) {
+  if (!value.is_structured()) return;
+  for (auto each = value.begin(); each != value.end(); ++each) {
+    const std::string_view key = value.is_object() ? std::string_view(each.key()) : "";
+    if (key == "volumeAttributes" || key == "options" || key == "metadata") continue;
+    if (in_volumes && (key == "defaultMode" || key == "mode") && each->is_string()) {
+      const std::string_view digits = each->get_ref<const std::string&>();
+      if (digits.starts_with('0')) make_number(*each, digits.substr(digits.starts_with("0o") ? 2 : 0), 8);
+    } else {
+      make_file_modes_numbers(*each, in_volumes || key == "volumes");
+    }
+  }
+}
+
+}  // namespace
+
+std::string job_manifest(const Job& job, const std::string& image, const std::vector<std::string>& command) {
+  Json object = {{"apiVersion", "batch/v1"}, {"kind", "Job"}};
+  Json& metadata = object["metadata"];
+  metadata["name"] = job.name;
+  if (!job.pod.space.empty()) metadata["namespace"] = job.pod.space;
+  if (!job.queue.empty()) metadata["labels"][std::string(queue_label)] = job.queue;
+  if (!job.label.empty()) metadata["labels"][std::string(partition_label)] = job.label;
+  if (job.gang) metadata["annotations"]["stowage/gang"] = "true";
+
+  object["spec"] = {{"parallelism", job.replicas}, {"completions", job.replicas}};
+  Json& pod = object["spec"]["template"];
+  if (metadata.contains("labels")) pod["metadata"]["labels"] = metadata["labels"];
+  pod["spec"]["restartPolicy"] = "Never";
+  pod["spec"]["containers"].push_back(container_of(job, image, command));
+  add_constraints(job, pod["spec"]);
+  return compact(object);
+}
+
+std::string manifest_to_create(std::string_view json, std::string_view api_version, std::string_view kind) {
+  Json object = Json::parse(json);
+  object["apiVersion"] = api_version;
+  object["kind"] = kind;
+  object.erase("status");
+  for (const char* key :
+       {"uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink"}) {
+    object["metadata"].erase(key);
+  }
+  make_counts_numbers(object["spec"]);
+  make_file_modes_numbers(object, false);
+  return compact(object);
+}
+
+}  // namespace stowage

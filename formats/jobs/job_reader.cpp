@@ -1,0 +1,161 @@
+#include "formats/jobs/job_reader.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "formats/csv/field.hpp"
+#include "formats/input/find_files.hpp"
+#include "formats/jobs/job_list.hpp"
+#include "formats/jobs/workload_object.hpp"
+#include "formats/kubernetes/dump_reader.hpp"
+#include "formats/kubernetes/sorted_set.hpp"
+#include "formats/yaml/yaml_to_json.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr std::size_t max_job_file_bytes = std::size_t{256} << 20;
+
+bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+bool is_kubernetes(Field value) {
+  if (value.is_list()) return std::ranges::any_of(value.items(), is_kubernetes);
+  return value.peek("apiVersion") || value.peek("kind");
+}
+
+/// The jobs of one input, document by document.
+class JobCollector {
+ public:
+  void add_document(std::string_view json, const std::string& place) {
+    if (add_if_kubernetes(json, place)) return;
+    const JsonValue document = parse_json(json, place);
+    read_job_list({document, place}, jobs_);
+  }
+
+  void add_table(std::string text, const std::string& file, std::vector<std::string>& warnings) {
+    read_job_table(std::move(text), file, jobs_, warnings);
+  }
+
+  std::vector<Job> finish(const std::string& file, std::vector<std::string>& warnings) && {
+    make_sorted_set(skipped_);
+    const std::string skipped = fmt::format(
+        "skipped {:.1000}; jobs are Deployments, StatefulSets, Jobs, and ReplicaSets and Pods with no "
+        "controller",
+        fmt::format("{}", fmt::join(skipped_, ", ")));
+    if (jobs_.empty())
+      throw InputError({file}, skipped_.empty() ? "holds no job" : "holds no job: " + skipped);
+    check_jobs(file);
+    if (!skipped_.empty()) warnings.push_back(printable(fmt::format("{}: {}", file, skipped)));
+    return std::move(jobs_);
+  }
+
+ private:
+  bool add_if_kubernetes(std::string_view json, const std::string& place) {
+    // This spares most lists a second parse.
+    if (!contains(json, R"("apiVersion")") && !contains(json, R"("kind")")) return false;
+    std::string text(json);
+    JsonParser parser(place);
+    const Field root = parser.parse(text, "");
+    if (!is_kubernetes(root)) return false;
+    read_workloads(root, jobs_, skipped_);
+    return true;
+  }
+
+  void check_jobs(const std::string& file) const {
+    std::set<std::tuple<std::string_view, std::string_view, Job::Kind>> seen;
+    std::int64_t replicas = 0;
+    for (const Job& job : jobs_) {
+      if (!seen.emplace(job.name, job.pod.space, job.kind).second) {
+        throw InputError({file, "", "name"}, job.name, "names two jobs; rename one");
+      }
+      replicas += job.replicas;
+    }
+    if (replicas <= max_replicas) return;
+    throw InputError(
+        {file}, fmt::format("asks for {} replicas in all, over the limit of {}", replicas, max_replicas));
+  }
+
+  std::vector<Job> jobs_;
+  std::vector<std::string> skipped_;
+};
+
+/// Whether a line opens as YAML or JSON does, and as no table's header or title would.
+bool opens_document(std::string_view line) {
+  if (line.starts_with('{') || line.starts_with('[') || line.starts_with('-') || line.starts_with('%'))
+    return true;
+  const std::size_t end = line.find_first_of(":,;\t |");
+  return end != std::string_view::npos && line[end] == ':';
+}
+
+bool is_table_name(const FoundFile& file) { return file.extension == ".csv" || file.extension == ".tsv"; }
+
+bool is_document_name(const FoundFile& file) {
+  return file.extension == ".yaml" || file.extension == ".yml" || file.extension == ".json";
+}
+
+bool looks_like_table(std::string_view text) {
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
+    const std::string_view line = trimmed(text.substr(0, end + 1));
+    if (line.find_first_not_of("\r\n") != std::string_view::npos && !line.starts_with('#'))
+      return !opens_document(line);
+    text.remove_prefix(end + 1);
+  }
+  return false;
+}
+
+std::vector<std::string> yaml_documents(Source& source, std::string_view text) {
+  // A manifest is sent on, so it needs its types. A list's reader knows them, and must not get 1.1 for 1.10.
+  if (contains(text, "apiVersion")) return yaml_documents_as_json(source);
+  std::vector<std::string> documents(1);
+  stream_yaml_as_json(source, YamlScalars::text, [&](std::string_view piece) {
+    documents.back() += piece;
+    if (piece.ends_with('\n')) documents.emplace_back();
+  });
+  documents.pop_back();
+  return documents;
+}
+
+void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string>& warnings) {
+  Source source(file.path);
+  const std::string text(source.peek(max_job_file_bytes + 1));
+  if (text.size() > max_job_file_bytes) {
+    throw InputError({source.name()}, fmt::format("is over the limit of {} MiB", max_job_file_bytes >> 20));
+  }
+  if (is_table_name(file) || (!is_document_name(file) && looks_like_table(text))) {
+    jobs.add_table(text, source.name(), warnings);
+  } else if (file.extension == ".json" || looks_like_json(source)) {
+    jobs.add_document(text, source.name());
+  } else {
+    const std::vector<std::string> documents = yaml_documents(source, text);
+    for (std::size_t at = 0; at < documents.size(); ++at) {
+      jobs.add_document(documents[at], documents.size() > 1
+                                           ? fmt::format("{}: document {}", source.name(), at + 1)
+                                           : source.name());
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Job> read_jobs(const std::filesystem::path& path, std::vector<std::string>& warnings) {
+  JobCollector jobs;
+  for (const FoundFile& file : find_files({&path, 1})) {
+    if (!file.in_folder || is_table_name(file) || is_document_name(file)) add_file(file, jobs, warnings);
+  }
+  return std::move(jobs).finish(path == "-" ? "standard input" : path.string(), warnings);
+}
+
+std::vector<Job> parse_jobs(std::string_view json, const std::string& file,
+                            std::vector<std::string>& warnings) {
+  JobCollector jobs;
+  jobs.add_document(json, file);
+  return std::move(jobs).finish(file, warnings);
+}
+
+}  // namespace stowage

@@ -1,0 +1,175 @@
+#include "formats/jobs/workload_object.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "formats/jobs/job_manifest.hpp"
+#include "formats/kubernetes/inventory.hpp"
+#include "formats/kubernetes/pod_object.hpp"
+
+namespace stowage {
+namespace {
+
+struct WorkloadType {
+  std::string_view api_version;
+  std::string_view name;
+  Job::Kind kind;
+};
+
+constexpr auto workload_types =
+    std::to_array<WorkloadType>({{"apps/v1", "Deployment", Job::Kind::deployment},
+                                 {"apps/v1", "ReplicaSet", Job::Kind::replica_set},
+                                 {"apps/v1", "StatefulSet", Job::Kind::stateful_set},
+                                 {"batch/v1", "Job", Job::Kind::batch_job},
+                                 {"v1", "Pod", Job::Kind::pod}});
+
+/// Null for another kind, or a custom resource that borrows a name, as Volcano's Job does.
+const WorkloadType* type_of(Field object, std::string_view api_version, std::string_view kind) {
+  if (kind.empty()) object["kind"].refuse("is missing");
+  if (api_version.empty()) object["apiVersion"].refuse("is missing");
+  const auto* type = std::ranges::find(workload_types, kind, &WorkloadType::name);
+  if (type == workload_types.end() || api_version.find('.') != std::string_view::npos) return nullptr;
+  if (api_version != type->api_version) {
+    object["apiVersion"].refuse(fmt::format("is not that of a {}, which is {}", kind, type->api_version));
+  }
+  return type;
+}
+
+/// Its controller stands for it, so to read both would count its pods twice.
+bool is_part_of_another(Field object, Job::Kind kind) {
+  return (kind == Job::Kind::pod || kind == Job::Kind::replica_set) &&
+         std::ranges::any_of(object["metadata"]["ownerReferences"].items(),
+                             [](Field owner) { return owner["controller"].flag(); });
+}
+
+/// A slip in the key would otherwise give the default in silence.
+int read_count(Field spec, std::string_view key, int fallback) {
+  if (const Field count = spec[key]) return count.integer(fallback);
+  for (const Field member : spec.members()) {
+    const std::string advice = suggest(member.key(), {&key, 1});
+    if (member.key() != key && advice.starts_with("did you mean"))
+      member.refuse("is under an unknown key; " + advice);
+  }
+  return fallback;
+}
+
+int read_replicas(Field spec, Job::Kind kind) {
+  if (kind == Job::Kind::pod) return 1;
+  if (kind != Job::Kind::batch_job) return read_count(spec, "replicas", 1);
+  if (spec["replicas"]) spec["replicas"].refuse("is not a field of a Job; use parallelism");
+  return std::min(read_count(spec, "parallelism", 1), read_count(spec, "completions", INT32_MAX));
+}
+
+/// A label or annotation of the object or its template. It may be absent.
+Field find_mark(Field object, Field pod, std::string_view key) {
+  Field found = object["metadata"]["labels"][key];
+  for (const Field holder : {object, pod}) {
+    for (const std::string_view map : {"labels", "annotations"}) {
+      const Field mark = holder["metadata"][map][key];
+      if (mark.text().empty()) continue;
+      if (!found.text().empty() && found.text() != mark.text()) {
+        mark.refuse(fmt::format(R"(disagrees with "{:.80}" elsewhere in the object)", found.text()));
+      }
+      found = mark;
+    }
+  }
+  return found;
+}
+
+void pin_to_node(std::string_view node, Constraints& constraints) {
+  if (!constraints.node_affinity) constraints.node_affinity = NodeAffinity{{NodeTerm{}}};
+  for (NodeTerm& term : constraints.node_affinity->terms) {
+    term.fields.requirements.push_back({"metadata.name", Requirement::Operator::in, {std::string(node)}});
+  }
+}
+
+bool repels_itself(const Pod& pod) {
+  return std::ranges::any_of(pod.constraints.anti_affinity, [&](const PodTerm& term) {
+    const bool own_space =
+        std::ranges::count(term.namespaces, pod.space) > 0 ||
+        (term.namespace_selector ? term.namespace_selector->requirements.empty() : term.namespaces.empty());
+    return own_space && term.topology_key == "kubernetes.io/hostname" && term.selector &&
+           term.selector->matches(pod.labels);
+  });
+}
+
+void read_template(Field object, Field source, Job& job) {
+  Pod& pod = job.pod;
+  pod.space = namespace_of(object["metadata"]);
+  pod.labels = source["metadata"]["labels"].labels();
+  if (job.kind == Job::Kind::batch_job && !object["spec"]["manualSelector"].flag()) {
+    for (const char* key : {"job-name", "batch.kubernetes.io/job-name"})
+      pod.labels.try_emplace(key, job.name);
+  }
+  read_pod_spec(source, pod);
+  if (const std::string_view node = source["spec"]["nodeName"].text(); !node.empty())
+    pin_to_node(node, pod.constraints);
+  job.one_per_node = repels_itself(pod);
+}
+
+std::vector<std::string> read_claim_templates(Field spec) {
+  if (const Field start = spec["ordinals"]["start"]; start.integer(0) != 0) {
+    start.refuse("is not supported; a StatefulSet's pods must be numbered from 0");
+  }
+  std::vector<std::string> names;
+  for (const Field claim : spec["volumeClaimTemplates"].items())
+    names.emplace_back(claim["metadata"]["name"].required_text());
+  return names;
+}
+
+Job read_workload(Field object, const WorkloadType& type) {
+  const Field metadata = object["metadata"];
+  if (metadata["generateName"] && metadata["name"].text().empty()) {
+    metadata["generateName"].refuse(
+        "leaves the name to the API server, but a plan needs it; give metadata.name");
+  }
+  object.name_object(fmt::format("{} {}", type.name, full_name(Kind::pod, metadata)));
+  const Field spec = object["spec"];
+  const Field source = type.kind == Job::Kind::pod ? object : spec["template"];
+  if (!source) source.refuse("is missing");
+
+  Job job{.name = std::string(metadata["name"].text()),
+          .kind = type.kind,
+          .replicas = read_replicas(spec, type.kind)};
+  read_template(object, source, job);
+  if (type.kind == Job::Kind::stateful_set) job.claim_templates = read_claim_templates(spec);
+  job.queue = find_mark(object, source, queue_label).text();
+  job.label = find_mark(object, source, partition_label).text();
+  job.gang = find_mark(object, source, "stowage/gang").flag();
+  job.manifest = manifest_to_create(object.json(), type.api_version, type.name);
+  return job;
+}
+
+/// `api_version` and `kind` are what a typed list says of its items.
+void read_value(Field value, std::string_view api_version, std::string_view kind, std::vector<Job>& jobs,
+                std::vector<std::string>& skipped) {
+  if (!value.is_list()) {
+    api_version = value["apiVersion"].text(kind.empty() ? "" : api_version);
+    kind = value["kind"].text(kind);
+  }
+  if (value.is_list() || (kind.ends_with("List") && !value["spec"])) {
+    if (!value.is_list()) kind.remove_suffix(4);
+    int position = 0;
+    for (const Field item : value.is_list() ? value.items() : value["items"].items()) {
+      item.name_object(fmt::format("item {}", ++position));
+      read_value(item, api_version, kind, jobs, skipped);
+    }
+    return;
+  }
+  const WorkloadType* type = type_of(value, api_version, kind);
+  if (type != nullptr && !is_part_of_another(value, type->kind)) {
+    jobs.push_back(read_workload(value, *type));
+  } else {
+    skipped.push_back(fmt::format("{} {}", kind, value["metadata"]["name"].text("with no name")));
+  }
+}
+
+}  // namespace
+
+void read_workloads(Field value, std::vector<Job>& jobs, std::vector<std::string>& skipped) {
+  read_value(value, "", "", jobs, skipped);
+}
+
+}  // namespace stowage

@@ -1,0 +1,1 @@
+target_sources(formats_tests PRIVATE job_list_test.cpp workload_object_test.cpp)
