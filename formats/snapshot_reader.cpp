@@ -10,21 +10,29 @@
 #include "formats/kubernetes/assemble.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/examples.hpp"
+#include "formats/yarn/yarn_inputs.hpp"
 
 namespace stowage {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array<std::string_view, 5> dump_extensions = {".json", ".yaml", ".yml", ".jsonl", ".ndjson"};
+constexpr auto dump_extensions =
+    std::to_array<std::string_view>({".json", ".yaml", ".yml", ".jsonl", ".ndjson", ".xml"});
 
 bool is_log_or_note(const FoundFile& file) {
   return file.extension == ".log" || file.extension == ".md" || file.path.filename() == "logs.txt";
 }
 
 /// Folders hold settings, plans and more beside a dump, so a file in one may turn out to be something else.
-bool read_if_dump(const FoundFile& file, Inventory& inventory) {
+bool read_if_dump(const FoundFile& file, Inventory& inventory, YarnInputs& yarn) {
   Source source(file.path);
+  const auto document = read_yarn_document(source);
+  if (document && yarn.add(*document)) return true;
+  if (document || (file.extension == ".xml" && !source.peek(1).empty())) {
+    if (file.in_folder) return false;
+    throw InputError({source.name()}, "holds none of YARN's nodes, node labels or CapacityScheduler queues");
+  }
   // Go writes an empty list so.
   if (file.in_folder && (source.peek(6) == "null" || source.peek(6) == "null\n")) return false;
   const bool misnamed = file.extension == ".json" && !looks_like_json(source);
@@ -38,13 +46,14 @@ bool read_if_dump(const FoundFile& file, Inventory& inventory) {
 
 LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
   Inventory inventory;
+  YarnInputs yarn;
   std::vector<fs::path> tables;
   std::vector<std::string> skipped;
   for (const FoundFile& file : find_files(paths)) {
     if (file.extension == ".csv" || file.extension == ".tsv") {
       tables.push_back(file.path);
     } else if (!file.in_folder || std::ranges::count(dump_extensions, file.extension) > 0) {
-      if (!read_if_dump(file, inventory)) skipped.push_back(file.path.string());
+      if (!read_if_dump(file, inventory, yarn)) skipped.push_back(file.path.string());
     } else if (!is_log_or_note(file)) {
       skipped.push_back(file.path.string());
     }
@@ -52,12 +61,22 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
 
   LoadedSnapshot loaded;
   const std::string skipped_note = fmt::format(
-      "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table. To read one, name it "
-      "itself.",
+      "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table, nor YARN's. To read "
+      "one, name it itself.",
       examples(skipped));
-  if (!inventory.nodes.empty() || !inventory.pods.empty()) {
+  if (const std::string* nodes_file = yarn.nodes_file()) {
+    if (inventory.objects > 0) {
+      throw InputError({*nodes_file},
+                       "a YARN cluster cannot be merged with Kubernetes objects; give one or the other");
+    }
+    loaded.snapshot = yarn.take_snapshot();
+    add_csv_tables(loaded.snapshot, tables, loaded.warnings);
+  } else if (!inventory.nodes.empty() || !inventory.pods.empty()) {
     loaded.snapshot = assemble_snapshot(std::move(inventory), loaded.warnings);
     add_csv_tables(loaded.snapshot, tables, loaded.warnings);
+  } else if (tables.empty() && !yarn.empty()) {
+    throw InputError({examples({paths.begin(), paths.end()})},
+                     "holds no nodes. For YARN's, add the reply of /ws/v1/cluster/nodes");
   } else if (tables.empty()) {
     throw InputError({examples({paths.begin(), paths.end()})},
                      fmt::format("holds no nodes or pods.{}{} To take a snapshot: kubectl get "
@@ -69,6 +88,7 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
   } else {
     loaded.snapshot = read_csv_cluster(tables, loaded.warnings);
   }
+  yarn.complete(loaded);
   if (!skipped.empty()) loaded.warnings.push_back(skipped_note);
   for (std::string& warning : loaded.warnings) warning = printable(warning);
   return loaded;

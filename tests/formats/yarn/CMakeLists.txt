@@ -1,0 +1,1 @@
+target_sources(formats_tests PRIVATE yarn_config_test.cpp yarn_inputs_test.cpp)
