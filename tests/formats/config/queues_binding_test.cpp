@@ -4,7 +4,9 @@
 #include "formats/config/config.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "formats/run/run_folder.hpp"
 #include "tests/formats/refusal.hpp"
+#include "tests/formats/run/sample_run.hpp"
 #include "tests/support/files.hpp"
 
 namespace stowage {
@@ -78,6 +80,14 @@ TEST(QueueSettings, AreReadBackExactlyFromConfigsAndPlans) {
     EXPECT_EQ(read_plan(testing::Scratch().write("p.json", plan_json(plan))).settings, plan.settings);
   }
   EXPECT_THAT(queue_tree_problem(chain(max_queue_depth + 1)), HasSubstr("the limit of 32 levels"));
+}
+
+TEST(QueueSettings, AreReadBackFromARun) {
+  const testing::Scratch scratch;
+  auto run = testing::sample_run();
+  run.summary.settings.queues = chain(max_queue_depth);
+  RunWriter(scratch.path() / "run", Opening::create, testing::sample_snapshot()).write(run);
+  EXPECT_EQ(RunReader(scratch.path() / "run").summary().settings, run.summary.settings);
 }
 
 TEST(QueueSettings, CountAShareOfAllPartitionsOnlyWhereTheQueueHasAccess) {
