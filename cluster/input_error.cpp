@@ -76,6 +76,11 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string some_of(std::span<const std::string> names, std::size_t shown) {
+  const std::string first = fmt::to_string(fmt::join(names.first(std::min(shown, names.size())), ", "));
+  return names.size() > shown ? fmt::format("{} and {} more", first, names.size() - shown) : first;
+}
+
 std::string suggest(std::string_view given, std::span<const std::string_view> known) {
   given = given.substr(0, longest_value_shown);
   const auto distance = [&](std::string_view name) { return edit_distance(given, name); };

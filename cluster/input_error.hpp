@@ -29,6 +29,9 @@ class InputError : public std::runtime_error {
 /// `text` with control characters and malformed UTF-8 written as escapes, so that it is safe on a terminal.
 std::string printable(std::string_view text);
 
+/// The first few of some names, for a message: "a, b, c and 4 more".
+std::string some_of(std::span<const std::string> names, std::size_t shown = 3);
+
 /// Advice for an unknown name: `did you mean "x"?` when one of `known` is close, and otherwise the list.
 std::string suggest(std::string_view given, std::span<const std::string_view> known);
 

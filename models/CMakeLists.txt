@@ -18,12 +18,18 @@ stowage_library(models
     placement.cpp
     pod_class.cpp
     problem.cpp
+    queues/ledger.cpp
+    queues/partitions.cpp
+    queues/queue_tree.cpp
+    queues/tenancy.cpp
     rules/affinity.cpp
     rules/anti_affinity.cpp
     rules/capacity.cpp
     rules/colocation.cpp
     rules/eligibility.cpp
     rules/host_ports.cpp
+    rules/partition.cpp
+    rules/queue_maximum.cpp
     rules/reserve.cpp
     rules/spread.cpp
     rules/terminating_share.cpp

@@ -89,6 +89,16 @@ std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
   return holds;
 }
 
+std::string Holds::describe(const Pod& pod, const PodClass& kind) const {
+  std::vector<std::string> reasons;
+  for (const Hold hold : on(pod, kind)) {
+    const std::string more = detail(hold, pod, kind);
+    reasons.push_back(more.empty() ? std::string(name_of(hold))
+                                   : fmt::format("{} ({})", name_of(hold), more));
+  }
+  return fmt::format("{}", fmt::join(reasons, ", "));
+}
+
 std::string Holds::detail(Hold hold, const Pod& pod, const PodClass& kind) const {
   if (hold == Hold::unsupported) return fmt::format("{}", fmt::join(unsupported(pod), "; "));
   if (hold == Hold::slow_start) return fmt::format("took {} s to start", pod.start_up_seconds);

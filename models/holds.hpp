@@ -31,6 +31,9 @@ class Holds {
   /// What lies behind a hold, such as the budgets' names. May be empty.
   std::string detail(Hold hold, const Pod& pod, const PodClass& kind) const;
 
+  /// All its holds, each with its detail, for people.
+  std::string describe(const Pod& pod, const PodClass& kind) const;
+
   /// The features that the pod uses and Stowage does not model.
   std::vector<std::string> unsupported(const Pod& pod) const;
 

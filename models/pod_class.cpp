@@ -5,6 +5,8 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "models/queues/tenancy.hpp"
+
 namespace stowage {
 namespace {
 
@@ -41,6 +43,7 @@ struct Signature {
   std::vector<std::pair<std::string_view, std::string_view>> labels;
   std::vector<std::pair<std::string_view, std::vector<NodeAffinity>>> volumes;
   Constraints constraints;
+  Tenancy::Key tenancy;
 
   auto operator<=>(const Signature&) const = default;
 };
@@ -63,7 +66,8 @@ Signature signature_of(const Snapshot& snapshot, const Pod& pod, const Keys& key
 
 }  // namespace
 
-std::vector<PodClass> classify(const Snapshot& snapshot, std::vector<ClassId>& class_of) {
+std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
+                               std::vector<ClassId>& class_of) {
   struct Family {
     int workload = -1;
     std::map<Signature, ClassId> classes;
@@ -76,14 +80,17 @@ std::vector<PodClass> classify(const Snapshot& snapshot, std::vector<ClassId>& c
   for (const Pod& pod : snapshot.pods) {
     Family& family = families[pod.workload];
     if (family.classes.empty() && !pod.workload.empty()) family.workload = workloads++;
+    Signature signature = signature_of(snapshot, pod, keys);
+    signature.tenancy = tenancy.key_of(pod);
     const auto [entry, fresh] =
-        family.classes.try_emplace(signature_of(snapshot, pod, keys), static_cast<ClassId>(classes.size()));
+        family.classes.try_emplace(std::move(signature), static_cast<ClassId>(classes.size()));
     if (fresh) {
       classes.push_back({.example = &pod,
                          .constraints = entry->first.constraints,
                          .workload = family.workload,
                          .node_bound = pod.node_bound,
-                         .terminating = pod.terminating()});
+                         .terminating = pod.terminating(),
+                         .tenant = tenancy.tenant_of(pod)});
     }
     ++classes[entry->second].pods;
     class_of.push_back(entry->second);

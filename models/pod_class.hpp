@@ -4,8 +4,11 @@
 
 #include "cluster/snapshot.hpp"
 #include "models/ids.hpp"
+#include "models/queues/tenant.hpp"
 
 namespace stowage {
+
+class Tenancy;
 
 /// Pods that no rule and no objective of a placement can tell apart.
 struct PodClass {
@@ -18,6 +21,7 @@ struct PodClass {
   bool movable = false;      ///< Some pod of it can be moved or placed.
   int eligible = 0;          ///< Which of the problem's node sets passes its fixed rules.
   std::vector<int> budgets;  ///< Those that select it.
+  Tenant tenant;
 
   /// Whether such a pod keeps its node from being released.
   bool needs_node() const { return !node_bound && !terminating; }
@@ -25,6 +29,7 @@ struct PodClass {
 
 /// Groups the snapshot's pods, and writes each one's class to `class_of`. Sets neither `movable`, `eligible`
 /// nor `budgets`. Workloads are numbered from 0 without gaps.
-std::vector<PodClass> classify(const Snapshot& snapshot, std::vector<ClassId>& class_of);
+std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
+                               std::vector<ClassId>& class_of);
 
 }  // namespace stowage

@@ -44,7 +44,8 @@ int number_of(std::map<Key, int>& numbers, const Key& key) {
 Problem::Problem(const Snapshot& snapshot, Settings settings)
     : snapshot_(snapshot),
       settings_(std::move(settings)),
-      classes_(classify(snapshot, class_of_)),
+      tenancy_(snapshot, settings_),
+      classes_(classify(snapshot, tenancy_, class_of_)),
       workloads_(count_replicas(snapshot, classes_, class_of_)),
       holds_(snapshot, settings_, workloads_) {
   compile_nodes();
@@ -138,11 +139,17 @@ void Problem::compile_eligibility() {
   const NodeSet open(node_count(), [&](NodeId node) { return nodes_[node].takes_pods; });
   const NodeSet none(node_count(), [](NodeId) { return false; });
   std::map<NodeSet, int> numbers;
+  std::map<std::vector<int>, NodeSet> in_partitions;
   for (PodClass& kind : classes_) {
     NodeSet nodes = kind.movable ? open : none;
     if (kind.movable) {
       nodes &= filter.wanted(kind.constraints);
       nodes &= filter.tolerated(kind.constraints.tolerations);
+      nodes &=
+          in_partitions
+              .try_emplace(kind.tenant.open, node_count(),
+                           [&](NodeId node) { return kind.tenant.may_enter(tenancy_.partitions().of(node)); })
+              .first->second;
       for (const std::string& claim : kind.example->claims) {
         const auto volume = snapshot_.volumes.find(claim);
         if (volume == snapshot_.volumes.end()) continue;

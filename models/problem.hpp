@@ -9,6 +9,7 @@
 #include "models/node_health.hpp"
 #include "models/node_set.hpp"
 #include "models/pod_class.hpp"
+#include "models/queues/tenancy.hpp"
 #include "models/sizes.hpp"
 #include "models/standby.hpp"
 
@@ -53,6 +54,7 @@ class Problem {
   const Settings& settings() const { return settings_; }
   const Sizes& sizes() const { return sizes_; }
   const Holds& holds() const { return holds_; }
+  const Tenancy& tenancy() const { return tenancy_; }
 
   int node_count() const { return static_cast<int>(nodes_.size()); }
   int pod_count() const { return static_cast<int>(snapshot_.pods.size()); }
@@ -73,7 +75,8 @@ class Problem {
   /// The pods that a plan may move or place, in ascending order.
   std::span<const PodId> movable() const { return movable_; }
 
-  /// The nodes that take pods and pass the class's selectors, taints and volumes. Empty for a held class.
+  /// The nodes that take pods and pass the class's selectors, taints, volumes and partitions. Empty for a
+  /// held class.
   const NodeSet& eligible(ClassId kind) const { return node_sets_[eligible_[kind]]; }
   std::span<const NodeId> eligible_nodes(ClassId kind) const { return node_lists_[eligible_[kind]]; }
 
@@ -94,6 +97,7 @@ class Problem {
 
   const Snapshot& snapshot_;
   Settings settings_;
+  Tenancy tenancy_;
   std::vector<ClassId> class_of_;
   std::vector<PodClass> classes_;
   std::vector<Workload> workloads_;

@@ -134,7 +134,10 @@ class Chooser {
   /// Counts a Pending pod in where it fits as things are, so that the next one cannot count on the same room.
   bool fits_now(PodId id) {
     const ClassId kind = problem_.pod(id).kind;
-    for (const NodeId node : problem_.eligible_nodes(kind)) {
+    const std::span<const NodeId> nodes = problem_.eligible_nodes(kind);
+    // Room only shrinks, so the next pod of the class need not try the nodes that refused this one.
+    for (std::size_t& at = first_open_[kind]; at < nodes.size(); ++at) {
+      const NodeId node = nodes[at];
       if (!fits(hosts_[node].free_now, kind) || beside_a_sibling(id, node)) continue;
       take(hosts_[node].free_now, kind);
       take(hosts_[node].free_soon, kind);
@@ -147,6 +150,7 @@ class Chooser {
   /// Whether the pod's host ports or its anti-affinity to its own kind would keep it off the node.
   bool beside_a_sibling(PodId id, NodeId node) {
     const Pod& pod = snapshot_.pods[id];
+    if (pod.constraints.host_ports.empty() && pod.constraints.anti_affinity.empty()) return false;
     const Labels& here = snapshot_.nodes[node].labels;
     if (pod.constraints.host_ports.empty() && pod.constraints.anti_affinity.empty()) return false;
     return std::ranges::any_of(places_[problem_.kind_of(id).workload], [&](NodeId other) {
@@ -202,6 +206,7 @@ class Chooser {
   std::vector<Host> hosts_;
   std::map<NodeId, Standby> standbys_;
   std::map<int, std::vector<NodeId>> places_;  ///< By workload: where its pods are or are expected.
+  std::map<ClassId, std::size_t> first_open_;
   bool any_stopping_ = false;
 };
 

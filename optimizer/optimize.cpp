@@ -55,6 +55,7 @@ Run search(const Model& model, const RunControl& control) {
 }  // namespace
 
 Run optimize(const Snapshot& snapshot, const Settings& settings, const RunControl& control) {
+  require_listed_pods(snapshot, "optimize");
   const Model model(snapshot, settings, control.extensions != nullptr ? *control.extensions : Extensions{});
   for (const std::string& warning : warnings_about(model.problem())) {
     if (control.warn) control.warn(warning);

@@ -5,6 +5,7 @@
 #include "models/rules/capacity.hpp"
 #include "planner/aim.hpp"
 #include "planner/moves/bulk.hpp"
+#include "planner/outcome.hpp"
 
 namespace stowage {
 namespace {
@@ -86,17 +87,6 @@ class Drainer {
   std::vector<NodeId> hosts_;
   std::size_t turn_ = 0;
 };
-
-double busiest_share(const Placement& placement, NodeId node) {
-  const Sizes& sizes = placement.problem().sizes();
-  double share = 0;
-  for (int column = 0; column < sizes.width(); ++column) {
-    if (sizes.columns()[column].kind == ResourceKind::other || sizes.allocatable(node)[column] == 0) continue;
-    share = std::max(
-        share, placement.peak_load(node, column) / static_cast<double>(sizes.allocatable(node)[column]));
-  }
-  return share;
-}
 
 std::size_t longest_prefix(Drainer& drainer, std::span<const NodeId> nodes) {
   if (drainer.drain(nodes, false)) return nodes.size();

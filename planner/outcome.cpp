@@ -1,5 +1,6 @@
 #include "planner/outcome.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
@@ -34,15 +35,20 @@ void count_duties(const Placement& end, Outcome& outcome) {
 
 }  // namespace
 
-bool under_floor(const Placement& placement, NodeId node) {
+double busiest_share(const Placement& placement, NodeId node) {
   const Sizes& sizes = placement.problem().sizes();
-  const double floor = placement.problem().settings().limits.floor;
-  for (int column = 0; column < sizes.width() && floor > 0; ++column) {
-    const auto supply = static_cast<double>(sizes.allocatable(node)[column]);
-    if (sizes.columns()[column].kind == ResourceKind::other || supply == 0) continue;
-    if (placement.peak_load(node, column) >= floor * supply) return false;
+  double share = 0;
+  for (int column = 0; column < sizes.width(); ++column) {
+    if (sizes.columns()[column].kind == ResourceKind::other || sizes.allocatable(node)[column] == 0) continue;
+    share = std::max(
+        share, placement.peak_load(node, column) / static_cast<double>(sizes.allocatable(node)[column]));
   }
-  return floor > 0;
+  return share;
+}
+
+bool under_floor(const Placement& placement, NodeId node) {
+  const double floor = placement.problem().settings().limits.floor;
+  return floor > 0 && busiest_share(placement, node) < floor;
 }
 
 Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,

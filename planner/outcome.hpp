@@ -31,6 +31,9 @@ Outcome do_nothing(const Model& model);
 /// Where a plan ends.
 Layout end_of(const Problem& problem, const PlanSteps& steps);
 
+/// The peak load of a node's busiest of cpu, memory, storage and GPUs, over its allocatable.
+double busiest_share(const Placement& placement, NodeId node);
+
 /// Whether a node's busiest resource stays under the floor.
 bool under_floor(const Placement& placement, NodeId node);
 

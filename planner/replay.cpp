@@ -7,17 +7,6 @@
 namespace stowage {
 namespace {
 
-std::string holds_on(const Problem& problem, PodId id) {
-  const Pod& pod = problem.snapshot().pods[id];
-  std::vector<std::string> reasons;
-  for (const Hold hold : problem.holds().on(pod, problem.kind_of(id))) {
-    const std::string detail = problem.holds().detail(hold, pod, problem.kind_of(id));
-    reasons.push_back(detail.empty() ? std::string(name_of(hold))
-                                     : fmt::format("{} ({})", name_of(hold), detail));
-  }
-  return fmt::format("{}", fmt::join(reasons, ", "));
-}
-
 std::string why_not_cleared(const Problem& problem, const Pod& pod) {
   if (!problem.settings().allow.cleanup) return "that needs --allow cleanup";
   if (!pod.terminating()) return "it is not Terminating";
@@ -57,7 +46,8 @@ std::optional<Violation> Replay::check_eviction(PodId id, NodeId to, Quotas& quo
   const auto broken = [&](const char* rule, const std::string& what) {
     return Violation{number, rule, fmt::format("{} {}", pod.name, what)};
   };
-  if (!problem.pod(id).movable) return broken("hold", "is held: " + holds_on(problem, id));
+  if (!problem.pod(id).movable)
+    return broken("hold", "is held: " + problem.holds().describe(pod, problem.kind_of(id)));
   if (last_wave_[id] == number) return broken("wave", "moves twice in one wave");
   const NodeId from = node_of(id);
   if (from == no_node) return std::nullopt;

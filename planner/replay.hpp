@@ -38,4 +38,7 @@ class Replay {
   std::vector<int> last_wave_;  ///< By pod: the last wave that moved it.
 };
 
+/// As `verify`, on a model whose snapshot has just the pods that the plan creates, beside its own.
+Verdict verify_on(const Model& model, const Plan& plan);
+
 }  // namespace stowage

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include <fmt/format.h>
 
+#include "cluster/input_error.hpp"
 #include "models/node_health.hpp"
 
 namespace stowage {
@@ -24,6 +26,28 @@ std::optional<Hold> blocking_hold(const Problem& problem, PodId id) {
     return Hold::unreachable;
   if (!facts.needs_node) return std::nullopt;
   return problem.holds().on(pod, problem.kind(facts.kind)).front();
+}
+
+void warn_of_tenancy(const Problem& problem, std::vector<std::string>& warnings) {
+  const PartitionSettings& settings = problem.settings().partitions;
+  const Tenancy& tenancy = problem.tenancy();
+  const bool on_yarn = problem.snapshot().source == Snapshot::Source::yarn;
+  if (!settings.node_label.empty() && tenancy.partitions().count() == 1 && !on_yarn) {
+    warnings.push_back(
+        fmt::format("the label {} puts no node outside the default partition", settings.node_label));
+  }
+  for (const std::string& label : settings.non_exclusive) {
+    if (!tenancy.partitions().find(label))
+      warnings.push_back(
+          fmt::format("partitions.non_exclusive names {}, but no node is in that partition", label));
+  }
+  std::set<std::string_view> seen;
+  for (const PodClass& kind : problem.classes()) {
+    const std::string& problem_text = kind.tenant.queue_problem;
+    const bool names_a_queue = !std::get<0>(tenancy.key_of(*kind.example)).empty();
+    if (problem_text.empty() || !names_a_queue || !seen.insert(problem_text).second) continue;
+    warnings.push_back(fmt::format("{} counts for no queue: {}", kind.example->name, problem_text));
+  }
 }
 
 }  // namespace
@@ -84,6 +108,7 @@ std::vector<std::string> warnings_about(const Problem& problem) {
                       column.name));
     }
   }
+  warn_of_tenancy(problem, warnings);
   const auto unpriced = std::ranges::count_if(snapshot.nodes, [](const Node& node) { return !node.price; });
   if (unpriced > 0 && unpriced < problem.node_count()) {
     warnings.push_back(
@@ -92,6 +117,13 @@ std::vector<std::string> warnings_about(const Problem& problem) {
                     unpriced, problem.node_count()));
   }
   return warnings;
+}
+
+void require_listed_pods(const Snapshot& snapshot, std::string_view purpose) {
+  if (snapshot.source != Snapshot::Source::yarn) return;
+  throw InputError(fmt::format(
+      "YARN's replies list no containers, so there is nothing to {}. They serve `place` and `queues`",
+      purpose));
 }
 
 Roster roster_of(const Problem& problem) {

@@ -24,4 +24,7 @@ std::vector<std::string> warnings_about(const Problem& problem);
 
 Roster roster_of(const Problem& problem);
 
+/// Throws InputError for a snapshot of YARN, which lists nothing that could be moved.
+void require_listed_pods(const Snapshot& snapshot, std::string_view purpose);
+
 }  // namespace stowage

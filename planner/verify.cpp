@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/input_error.hpp"
 #include "planner/replay.hpp"
 
 namespace stowage {
@@ -60,15 +61,27 @@ std::optional<Violation> replay_plan(const Snapshot& snapshot, Replay& replay, c
 
 }  // namespace
 
-Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
-               const Extensions* extensions) {
-  const Model model(snapshot, settings, extensions != nullptr ? *extensions : Extensions{});
+Verdict verify_on(const Model& model, const Plan& plan) {
   Replay replay(model);
-  if (auto violation = replay_plan(snapshot, replay, plan)) return {std::move(violation)};
+  if (auto violation = replay_plan(model.problem().snapshot(), replay, plan)) return {std::move(violation)};
   return {std::nullopt, replay.outcome().summary};
 }
 
+Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
+               const Extensions* extensions) {
+  const Extensions own = extensions != nullptr ? *extensions : Extensions{};
+  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, own), plan);
+  Snapshot grown;
+  try {
+    grown = with_created_pods(snapshot, plan.creates);
+  } catch (const InputError& clash) {
+    return {Violation{0, "stale", clash.what()}};
+  }
+  return verify_on(Model(grown, settings, own), plan);
+}
+
 Snapshot after(Snapshot snapshot, const Plan& plan) {
+  snapshot = with_created_pods(std::move(snapshot), plan.creates);
   const std::vector<NodeHealth> nodes = assess_nodes(snapshot, plan.settings.value_or(Settings{}));
   std::vector<Pod> ghosts;
   for (const Wave& wave : plan.waves) {

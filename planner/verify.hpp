@@ -22,9 +22,9 @@ struct Verdict {
   PlanSummary summary;  ///< As the replay scores it. Set only when there is no violation.
 };
 
-/// Replays a plan on a snapshot from scratch. Only its clean-up, waves and release are read, and the UIDs of
-/// its moves where both sides have them. Throws InputError when the snapshot and the settings do not go
-/// together.
+/// Replays a plan on a snapshot from scratch. Only its new pods, clean-up, waves and release are read, and
+/// the UIDs of its moves where both sides have them. Throws InputError when the snapshot and the settings do
+/// not go together.
 Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
                const Extensions* extensions = nullptr);
 

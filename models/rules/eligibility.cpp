@@ -17,6 +17,17 @@ bool reports_state(const Taint& taint) {
          taint.key == "ToBeDeletedByClusterAutoscaler";
 }
 
+std::optional<Refusal> partition_refusal(const Problem& problem, ClassId kind, NodeId node) {
+  const Tenant& tenant = problem.kind(kind).tenant;
+  const Partitions& partitions = problem.tenancy().partitions();
+  const int partition = partitions.of(node);
+  if (tenant.may_run_in(partition)) return std::nullopt;
+  if (!tenant.refusal.empty()) return Refusal{"partition", tenant.refusal};
+  if (tenant.unlabelled)
+    return Refusal{"partition", partitions.describe(partition) + " takes only work that asks for it"};
+  return Refusal{"partition", "it asks for " + partitions.describe(tenant.permitted.front())};
+}
+
 }  // namespace
 
 std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId node) {
@@ -37,7 +48,7 @@ std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId
         return Refusal{"volume", "its volume is out of the node's reach"};
     }
   }
-  return std::nullopt;
+  return partition_refusal(problem, kind, node);
 }
 
 std::optional<Refusal> fixed_refusal(const Problem& problem, ClassId kind, NodeId node) {
@@ -49,7 +60,9 @@ std::optional<Refusal> fixed_refusal(const Problem& problem, ClassId kind, NodeI
   if (const Taint* taint = repelling_taint(problem.kind(kind).constraints.tolerations, host)) {
     return refusal_by(*taint);
   }
-  return misplacement(problem, kind, node);
+  if (auto refusal = misplacement(problem, kind, node)) return refusal;
+  if (problem.kind(kind).tenant.may_enter(problem.tenancy().partitions().of(node))) return std::nullopt;
+  return Refusal{"partition", "it would leave the partition that it runs in"};
 }
 
 }  // namespace stowage

@@ -4,11 +4,11 @@
 
 namespace stowage {
 
-void Crew::start(Task task) {
+void Crew::start(Order order) {
   Effort limit{.stop = &stop_};
-  if (task.has_deadline) limit.deadline = Clock::now() + Clock::duration(task.ticks_left);
-  running_.push_back(std::async(std::launch::async, [this, limit, task = std::move(task)] {
-    return Answer{task.index, run_task(planner_, task.task, limit)};
+  if (order.has_deadline) limit.deadline = Clock::now() + Clock::duration(order.ticks_left);
+  running_.push_back(std::async(std::launch::async, [this, limit, order = std::move(order)] {
+    return Answer{order.index, run_task(planner_, order.task, limit)};
   }));
 }
 

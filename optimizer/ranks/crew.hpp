@@ -9,22 +9,22 @@
 
 namespace stowage {
 
-/// Does one rank's tasks, each on a thread of its own, so that the caller stays free for the post. It is the
+/// Does one rank's orders, each on a thread of its own, so that the caller stays free for the post. It is the
 /// leader that keeps their number within the rank's threads.
 class Crew {
  public:
   /// The planner must outlive the crew.
   explicit Crew(const Planner& planner) : planner_(planner) {}
 
-  /// Stops the tasks, and waits for them.
+  /// Stops the orders, and waits for them.
   ~Crew() { stop(); }
 
-  void start(Task task);
+  void start(Order order);
 
-  /// The answer to a task that has ended, if any has. Throws what the task threw.
+  /// The answer to an order that has ended, if any has. Throws what the order threw.
   std::optional<Answer> take();
 
-  /// Makes every task wind up at once, now and from now on.
+  /// Makes every order wind up at once, now and from now on.
   void stop() { stop_ = true; }
 
  private:

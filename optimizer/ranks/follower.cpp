@@ -15,7 +15,7 @@ namespace {
 
 constexpr int leader = 0;
 
-void do_tasks(Post& post, const Planner& planner) {
+void do_orders(Post& post, const Planner& planner) {
   Crew crew(planner);
   post.send(leader, Topic::ready, {});
   for (Naps naps;;) {
@@ -24,7 +24,7 @@ void do_tasks(Post& post, const Planner& planner) {
     } else if (const auto letter = post.poll()) {
       if (letter->subject == Topic::end) return;
       if (letter->subject == Topic::stop) crew.stop();
-      if (letter->subject == Topic::task) crew.start(unpack<Task>(letter->body));
+      if (letter->subject == Topic::order) crew.start(unpack<Order>(letter->body));
     } else {
       naps.take();
       continue;
@@ -41,7 +41,7 @@ void serve(Post& post, const RankInput& input) {
   const Model model(input.snapshot, input.settings,
                     input.extensions != nullptr ? *input.extensions : Extensions{});
   const Letter first = post.wait();
-  if (first.subject == Topic::begin) do_tasks(post, Planner(model, unpack<PlanSteps>(first.body)));
+  if (first.subject == Topic::begin) do_orders(post, Planner(model, unpack<PlanSteps>(first.body)));
 }
 
 void give_up(Post& post, int rank, std::string_view reason) {

@@ -89,12 +89,12 @@ std::vector<TaskResult> Leader::run(const Planner& planner, std::span<const Task
 bool Leader::hand_out(Crew& own, std::size_t index, const Task& task, const Effort& limit) {
   const auto idlest = std::ranges::max_element(ranks_, {}, &Rank::free);
   if (idlest->free == 0) return false;
-  Task task{index, task, limit.deadline.has_value()};
-  if (limit.deadline) task.ticks_left = (*limit.deadline - Clock::now()).count();
+  Order order{index, task, limit.deadline.has_value()};
+  if (limit.deadline) order.ticks_left = (*limit.deadline - Clock::now()).count();
   if (idlest == ranks_.begin()) {
-    own.start(std::move(task));
+    own.start(std::move(order));
   } else {
-    post_->send(static_cast<int>(idlest - ranks_.begin()), Topic::task, pack(task));
+    post_->send(static_cast<int>(idlest - ranks_.begin()), Topic::order, pack(order));
   }
   --idlest->free;
   ++running_;

@@ -27,8 +27,8 @@ inline constexpr auto members_of<Hello> =
     list_members(&Hello::host, &Hello::snapshot, &Hello::settings, &Hello::threads);
 
 template <>
-inline constexpr auto members_of<Task> =
-    list_members(&Task::index, &Task::task, &Task::has_deadline, &Task::ticks_left);
+inline constexpr auto members_of<Order> =
+    list_members(&Order::index, &Order::task, &Order::has_deadline, &Order::ticks_left);
 
 template <>
 inline constexpr auto members_of<Answer> = list_members(&Answer::index, &Answer::result);
@@ -50,11 +50,11 @@ Body unpack(const std::string& bytes) {
 
 template std::string pack(const Hello&);
 template std::string pack(const PlanSteps&);
-template std::string pack(const Task&);
+template std::string pack(const Order&);
 template std::string pack(const Answer&);
 template Hello unpack(const std::string&);
 template PlanSteps unpack(const std::string&);
-template Task unpack(const std::string&);
+template Order unpack(const std::string&);
 template Answer unpack(const std::string&);
 
 }  // namespace stowage

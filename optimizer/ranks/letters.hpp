@@ -17,7 +17,7 @@ struct Hello {
   int threads = 0;
 };
 
-struct Task {
+struct Order {
   std::size_t index = 0;  ///< In its batch.
   Task task;
   bool has_deadline = false;
@@ -29,7 +29,7 @@ struct Answer {
   TaskResult result;
 };
 
-/// For Hello, PlanSteps, Task and Answer. Every bit is kept, infinities too. The bytes suit only the same
+/// For Hello, PlanSteps, Order and Answer. Every bit is kept, infinities too. The bytes suit only the same
 /// build on the same architecture.
 template <typename Body>
 std::string pack(const Body& body);

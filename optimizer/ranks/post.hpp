@@ -17,9 +17,9 @@ enum class Topic {
   hello,    ///< To the leader: a Hello.
   begin,    ///< From the leader: the start plan's steps.
   ready,    ///< To the leader: it has a planner.
-  task,     ///< From the leader: a Task, for a thread that is free.
+  order,    ///< From the leader: an Order, for a thread that is free.
   answer,   ///< To the leader: an Answer.
-  stop,     ///< From the leader: wind up the tasks, and answer them.
+  stop,     ///< From the leader: wind up the orders, and answer them.
   failure,  ///< To the leader, at any time: a message for the user.
   end       ///< From the leader, at any time, and then back. Each side's last letter.
 };

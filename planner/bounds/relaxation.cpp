@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/rules/queue_maximum.hpp"
+
 namespace stowage {
 namespace {
 
@@ -55,6 +57,7 @@ Relaxation::Relaxation(const Model& model, const Placement& placement, int most_
       reserve_(reserve_needs(model.problem())),
       most_iterations_(most_iterations) {
   const Problem& problem = model.problem();
+  std::ranges::move(queue_needs(model.start()), std::back_inserter(reserve_));
   const Aim none;
   Request request{&fluid_.safe, {}, &none};
   for (NodeId node = 0; node < problem.node_count(); ++node)
