@@ -37,6 +37,7 @@ add_subdirectory(surrogate)
 add_subdirectory(models)
 add_subdirectory(planner)
 add_subdirectory(optimizer)
+add_subdirectory(scheduler)
 add_subdirectory(apps)
 
 if(STOWAGE_TESTS)

@@ -9,7 +9,11 @@ add_executable(stowage
   commands/forecast.cpp
   commands/inspect.cpp
   commands/optimize.cpp
+  commands/place.cpp
   commands/plans.cpp
+  commands/queues.cpp
+  commands/rebalance.cpp
+  commands/recover.cpp
   commands/verify.cpp
   inputs.cpp
   interruption.cpp
@@ -23,13 +27,14 @@ add_executable(stowage
   reports/plan_lines.cpp
   reports/run_report.cpp
   reports/stuck_pod.cpp
+  scheduling_run.cpp
   search_options.cpp
   text/console.cpp
   text/json.cpp
   text/page.cpp
   text/progress.cpp
   text/wording.cpp)
-target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::planner CLI11::CLI11 fmt::fmt)
+target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(stowage PRIVATE stowage::ranks)
 stowage_compile_options(stowage)

@@ -27,6 +27,18 @@ std::optional<int> Arguments::count(const std::string& name, int least, int most
   return number ? std::optional(static_cast<int>(*number)) : std::nullopt;
 }
 
+std::optional<double> Arguments::share(const std::string& name) const {
+  if (!has(name)) return std::nullopt;
+  const std::string& given = text(name);
+  const char* const last = given.data() + given.size();
+  double number = 0;
+  const auto [end, error] = std::from_chars(given.data(), last, number);
+  const std::string_view unit(end, last);
+  if (error == std::errc() && number > 0 && unit == "%" && number <= 1000) return number / 100;
+  if (error == std::errc() && number > 0 && unit.empty() && number <= 1) return number;
+  throw InputError({.field = name}, given, "is not a share above 0, such as 80% or 0.8");
+}
+
 std::optional<std::chrono::duration<double>> Arguments::duration(const std::string& name) const {
   if (!has(name)) return std::nullopt;
   constexpr double year = 365 * 86400.0;

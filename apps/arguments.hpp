@@ -27,6 +27,9 @@ struct Arguments {
   std::optional<std::uint64_t> whole(const std::string& name, std::uint64_t least = 0,
                                      std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) const;
 
+  /// Above 0, as a fraction or a percentage: "0.8", "80%".
+  std::optional<double> share(const std::string& name) const;
+
   /// Above 0, in seconds or with a unit: "90", "1.5m", "2h".
   std::optional<std::chrono::duration<double>> duration(const std::string& name) const;
 };

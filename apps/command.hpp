@@ -41,5 +41,9 @@ Command verify_command();
 Command forecast_command();
 Command backtest_command();
 Command fit_health_command();
+Command place_command();
+Command queues_command();
+Command recover_command();
+Command rebalance_command();
 
 }  // namespace stowage

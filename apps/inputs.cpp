@@ -1,14 +1,45 @@
 #include "apps/inputs.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "apps/node_files.hpp"
 #include "apps/text/console.hpp"
+#include "cluster/input_error.hpp"
 #include "formats/config/config.hpp"
 #include "formats/snapshot_reader.hpp"
 #include "formats/usage/usage_reader.hpp"
+#include "formats/yarn/yarn_config.hpp"
 
 namespace stowage {
+namespace {
+
+std::optional<std::vector<Queue>> yarn_queues_in(const std::string& file) {
+  std::vector<std::string> warnings;
+  auto queues = read_yarn_queues(file, warnings);
+  for (const std::string& warning : warnings) print_warning(warning);
+  return queues;
+}
+
+void load_settings_files(const Arguments& arguments, Inputs& inputs) {
+  if (arguments.has("--config")) {
+    const std::string& file = arguments.text("--config");
+    // A pipe can be read only once.
+    if (std::error_code missing; std::filesystem::is_regular_file(file, missing))
+      inputs.queues = yarn_queues_in(file);
+    if (!inputs.queues) inputs.config = read_config(file);
+  }
+  if (!arguments.has("--queues")) return;
+  inputs.queues = yarn_queues_in(arguments.text("--queues"));
+  if (!inputs.queues) {
+    throw InputError({arguments.text("--queues")},
+                     "is neither capacity-scheduler.xml nor a scheduler-conf reply; give Stowage's own "
+                     "queues with --config");
+  }
+}
+
+}  // namespace
 
 std::vector<Option> with_input_options(std::vector<Option> own) {
   own.insert(own.begin(), {.name = "SNAPSHOT",
@@ -27,6 +58,9 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                  .help = "Measured usage to forecast load from: CSV, a Prometheus result or a metrics.k8s.io "
                          "reply. May be repeated",
                  .repeats = true});
+  own.push_back(
+      {"--queues", "FILE", "Queues as YARN has them: capacity-scheduler.xml, or the scheduler-conf reply"});
+  own.push_back({"--partition-label", "KEY", "The node label whose value is a node's partition"});
   for (Option& option : node_file_options()) own.push_back(std::move(option));
   return own;
 }
@@ -37,13 +71,19 @@ Settings Inputs::settings(const Settings& otherwise) const {
   result.allow.cleanup |= allow.cleanup;
   result.forecast.from_usage |= has_usage();
   if (health_model) result.health.model = *health_model;
+  if (queues) result.queues = *queues;
+  if (!partitions.node_label.empty()) result.partitions.node_label = partitions.node_label;
+  for (const std::string& label : partitions.non_exclusive) {
+    if (std::ranges::count(result.partitions.non_exclusive, label) == 0)
+      result.partitions.non_exclusive.push_back(label);
+  }
   return result;
 }
 
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise) {
   Inputs inputs;
   inputs.allow = parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
-  if (arguments.has("--config")) inputs.config = read_config(arguments.text("--config"));
+  load_settings_files(arguments, inputs);
   inputs.health_model = load_health_model(arguments);
 
   const std::vector<std::string>& names = arguments.all("SNAPSHOT");
@@ -54,6 +94,9 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   usage = read_usage(find_usage_files(paths, given), loaded.warnings);
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   inputs.snapshot = std::move(loaded.snapshot);
+  if (!inputs.queues) inputs.queues = std::move(loaded.queues);
+  if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
+  if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
   load_node_files(arguments, inputs.settings(otherwise), inputs.snapshot);
   return inputs;
 }

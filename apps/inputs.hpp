@@ -20,7 +20,9 @@ struct Inputs {
   std::optional<Settings> config;
   Allowances allow;
   std::optional<HealthModel> health_model;
-  ForecastReport forecast;  ///< How usage became the snapshot's forecast.
+  std::optional<std::vector<Queue>> queues;  ///< From YARN's files.
+  PartitionSettings partitions;              ///< From YARN's files and --partition-label.
+  ForecastReport forecast;                   ///< How usage became the snapshot's forecast.
 
   bool has_usage() const { return !forecast.resources.empty(); }
 

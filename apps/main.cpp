@@ -12,7 +12,8 @@ namespace {
 
 std::vector<Command> all_commands() {
   return {inspect_command(), optimize_command(), plans_command(),    choose_command(),
-          verify_command(),  forecast_command(), backtest_command(), fit_health_command()};
+          verify_command(),  forecast_command(), backtest_command(), fit_health_command(),
+          place_command(),   queues_command(),   recover_command(),  rebalance_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -26,3 +26,7 @@ add_executable(surrogate_study surrogate_study.cpp policy_study/inputs.cpp polic
                policy_study/trial.cpp)
 target_link_libraries(surrogate_study PRIVATE benchmark_flags stowage::formats stowage::optimizer Pagmo::pagmo)
 stowage_compile_options(surrogate_study)
+
+add_executable(placement placement.cpp)
+target_link_libraries(placement PRIVATE benchmark_flags stowage::formats stowage::scheduler)
+stowage_compile_options(placement)

@@ -13,7 +13,6 @@ namespace {
 constexpr std::size_t page_width = 110;
 constexpr std::string_view gutter = "  ";
 constexpr std::size_t narrowest_wrapped = 10;
-constexpr std::size_t excerpt_rows = 10;
 
 /// In terminal cells, of which Chinese characters and emoji take two.
 std::size_t width_of(std::string_view text) {
@@ -102,12 +101,12 @@ void Page::table(std::string_view alignment, Rows rows) {
   for (const auto& cells : rows) row(alignment, widths, cells);
 }
 
-void Page::excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows) {
-  const std::size_t left_out = rows.size() > excerpt_rows + 1 ? rows.size() - excerpt_rows : 0;
+void Page::excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows, std::size_t most) {
+  const std::size_t left_out = rows.size() > most + 1 ? rows.size() - most : 0;
   rows.resize(rows.size() - left_out);
   rows.insert(rows.begin(), std::move(header));
   table(alignment, std::move(rows));
-  if (left_out > 0) command(fmt::format("and {} more, which `stowage inspect --json` lists", left_out));
+  if (left_out > 0) command(fmt::format("and {} more, which --json lists", left_out));
 }
 
 void Page::row(std::string_view alignment, const std::vector<std::size_t>& widths,

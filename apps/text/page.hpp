@@ -28,7 +28,7 @@ class Page {
   void table(std::string_view alignment, Rows rows);
 
   /// A table of the first few of `rows` under a header, and a line that counts the rest.
-  void excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows);
+  void excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows, std::size_t most = 10);
 
   const std::string& text() const { return text_; }
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from suite import plan_quality, roadef, scale, studies, time_limit
+from suite import placement, plan_quality, roadef, scale, studies, time_limit
 from suite.bench import DATA, ROOT, Bench, hardware
 from suite.markdown import paragraphs, replace_marked
 from suite.processes import Failure
@@ -34,6 +34,7 @@ SECTIONS = {
     "test-problems": Section(studies.test_problems, ("test_problems",), needs_shared=False),
     "surrogate": Section(studies.surrogate, ("surrogate_study",)),
     "roadef": Section(roadef.roadef, ("roadef",)),
+    "placement": Section(placement.placement, ("stowage", "generate_cluster", "placement"), needs_shared=False),
     "forecasts": Section(studies.forecasts, ("forecasts",)),
 }
 

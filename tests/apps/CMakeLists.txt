@@ -9,6 +9,7 @@ stowage_tests(apps
     node_files_test.cpp
     process.cpp
     ranks_test.cpp
+    scheduler_test.cpp
     survival_test.cpp
     usage_test.cpp
   LINKS nlohmann_json::nlohmann_json)

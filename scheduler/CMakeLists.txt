@@ -1,0 +1,16 @@
+stowage_library(scheduler
+  SOURCES
+    admission.cpp
+    board.cpp
+    dealer.cpp
+    finish.cpp
+    guidance.cpp
+    heat.cpp
+    obstacles.cpp
+    place.cpp
+    placer.cpp
+    queue_standings.cpp
+    rebalance.cpp
+    recover.cpp
+    turn.cpp
+  USES planner)

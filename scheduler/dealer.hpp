@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <list>
+#include <map>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "scheduler/turn.hpp"
+
+namespace stowage {
+
+/// Each workload's pods, Terminating ones apart.
+std::vector<std::vector<PodId>> pods_by_workload(const Problem& problem);
+
+/// Deals one workload's pods round-robin: no node gets another while a candidate with fewer would take it.
+/// The chosen plan's released nodes come only after all the others. The board must not change otherwise
+/// meanwhile.
+class Dealer {
+ public:
+  struct Terms {
+    int partition = any_partition;
+    int most_per_node = std::numeric_limits<int>::max();
+    std::function<bool(NodeId)> suits;  ///< May be empty. Asked once a node.
+  };
+
+  /// `siblings` are counted where they are now.
+  Dealer(Board& board, Turn& turn, std::span<const PodId> siblings, Terms terms);
+
+  /// Moves or places the pod, unless no node takes it.
+  bool deal(PodId pod);
+
+  /// Lets the turn carry on from the last pod dealt. Leave it out for a trial.
+  void pass_turn();
+
+  int replicas_on(NodeId node) const;
+
+ private:
+  /// How far the deal has gone round one ring.
+  struct Round {
+    Turn::Ring* ring = nullptr;
+    std::size_t start = 0;
+    std::size_t seen = 0;
+    std::map<int, std::list<std::size_t>> by_replicas;  ///< The positions seen that may yet take a pod.
+  };
+
+  bool deal_in(Round& round, PodId pod);
+  bool deal_among(Round& round, int replicas, PodId pod);
+  bool deal_to_unseen(Round& round, PodId pod);
+  Board::Answer offer(Round& round, std::size_t position, PodId pod);
+
+  Board& board_;
+  Turn& turn_;
+  Terms terms_;
+  std::unordered_map<NodeId, int> replicas_;
+  ClassId kind_ = -1;
+  bool exhausted_ = false;
+  std::vector<Round> rounds_;  ///< For `kind_`.
+  std::vector<std::pair<Turn::Ring*, std::size_t>> dealt_;
+};
+
+}  // namespace stowage

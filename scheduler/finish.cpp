@@ -1,0 +1,85 @@
+#include "scheduler/finish.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "cluster/fingerprint.hpp"
+#include "planner/replay.hpp"
+#include "planner/survey.hpp"
+#include "planner/waves/wave_builder.hpp"
+
+namespace stowage {
+namespace {
+
+using Steps = std::vector<PlanSteps::Step>;
+
+/// Steps that are legal one at a time, in this order, as waves. Each pod has one step.
+std::vector<Steps> in_waves(const Model& model, const Steps& steps) {
+  if (steps.empty()) return {};
+  const auto is_pending = [&](PlanSteps::Step step) { return model.problem().pod(step.pod).home == no_node; };
+  if (std::ranges::all_of(steps, is_pending)) return {steps};
+  State state(model);
+  state.set_all_spare(true);
+  std::vector<Steps> waves;
+  for (Steps left = steps; !left.empty();) {
+    WaveBuilder wave(state);
+    for (const auto [pod, to] : left) wave.add(pod, to);
+    if (wave.size() == 0) {
+      // Taking a later step early has blocked an earlier one.
+      waves.clear();
+      for (const PlanSteps::Step step : steps) waves.push_back({step});
+      break;
+    }
+    waves.push_back(wave.finish());
+    std::erase_if(left, [&](PlanSteps::Step step) { return state.placement().node_of(step.pod) == step.to; });
+  }
+  return waves;
+}
+
+PlanSteps steps_of(const Model& model, const Board& board) {
+  const Problem& problem = model.problem();
+  PlanSteps steps{.waves = in_waves(model, board.steps())};
+  for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
+    const NodeId node = board.placement().node_of(pod);
+    if (node == no_node) {
+      if (!problem.kind_of(pod).terminating) steps.left_pending.push_back(pod);
+    } else if (problem.pod(pod).movable && problem.node(node).grade == Grade::fatal) {
+      steps.left_on_fatal_nodes.push_back(pod);
+    }
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Board& board,
+                                std::vector<Creation> creates, const Extensions* extensions) {
+  const Problem& problem = model.problem();
+  const PlanSteps steps = steps_of(model, board);
+  const RunSummary basis{
+      .settings = problem.settings(), .fingerprint = fingerprint_of(snapshot), .plans = {{}}};
+  Scheduled result{named_plan(basis, roster_of(problem), 0, steps)};
+  result.plan.creates = std::move(creates);
+  std::size_t pods = snapshot.pods.size();
+  for (const Creation& creation : result.plan.creates) pods += creation.names.size();
+  // Replicas that were not placed are in the model, but will not be in the verifier's.
+  const Verdict verdict = pods == problem.snapshot().pods.size()
+                              ? verify_on(model, result.plan)
+                              : verify(snapshot, problem.settings(), result.plan, extensions);
+  if (verdict.violation) return std::nullopt;
+  result.summary = verdict.summary;
+  result.plan.objectives = verdict.summary.objectives;
+
+  std::set<NodeId> reopened;
+  for (const Steps& wave : steps.waves) {
+    for (const auto [pod, to] : wave) {
+      if (board.released(to)) reopened.insert(to);
+    }
+  }
+  for (const NodeId node : reopened) result.reopened.push_back(snapshot.nodes[node].name);
+  if (const auto conflict = board.conflict_with_guide())
+    result.warnings.push_back("the rest of the chosen plan cannot follow this one as it is: " + *conflict);
+  return result;
+}
+
+}  // namespace stowage

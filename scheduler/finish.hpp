@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "scheduler/board.hpp"
+#include "scheduler/scheduling.hpp"
+
+namespace stowage {
+
+/// Turns a board's moves into a plan of few waves for `snapshot`, which lacks the pods of `creates`. None
+/// when the verifier refuses it.
+std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Board& board,
+                                std::vector<Creation> creates, const Extensions* extensions);
+
+/// Calls `attempt(careful)`, which returns an optional, first without care: a move that unsettles a rule is
+/// often made good by the next, as when a pod follows the one that it needs.
+template <typename Attempt>
+auto boldly_then_carefully(Attempt attempt) {
+  auto result = attempt(false);
+  return result ? std::move(*result) : attempt(true).value();
+}
+
+}  // namespace stowage

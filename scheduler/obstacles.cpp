@@ -1,0 +1,39 @@
+#include "scheduler/obstacles.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace stowage {
+namespace {
+
+/// Leaves out what differs from node to node: amounts, skews and the pods in the way.
+Refusal in_general(Refusal refusal) {
+  static const std::map<std::string_view, std::string_view> reasons = {
+      {"pod-anti-affinity", "anti-affinity keeps it from a pod there"},
+      {"topology-spread", "its topology spread would be broken"},
+      {"host-port", "a host port that it needs is taken"},
+      {"colocation", "a colocation limit would be passed"}};
+  if (refusal.rule == "capacity")
+    refusal.reason.resize(std::min(refusal.reason.size(), refusal.reason.find(": ")));
+  if (const auto general = reasons.find(refusal.rule); general != reasons.end())
+    refusal.reason = general->second;
+  return refusal;
+}
+
+}  // namespace
+
+std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise) {
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (NodeId node = 0; node < board.problem().node_count(); ++node) {
+    std::optional<Refusal> found = board.refusal(pod, node);
+    Refusal refusal = found ? in_general(std::move(*found)) : otherwise(node);
+    ++counts[{std::move(refusal.rule), std::move(refusal.reason)}];
+  }
+  std::vector<Obstacle> obstacles;
+  obstacles.reserve(counts.size());
+  for (const auto& [key, nodes] : counts) obstacles.push_back({key.first, key.second, nodes});
+  std::ranges::stable_sort(obstacles, std::greater(), &Obstacle::nodes);
+  return obstacles;
+}
+
+}  // namespace stowage

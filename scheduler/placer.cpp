@@ -1,0 +1,172 @@
+#include "scheduler/placer.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <utility>
+
+#include "scheduler/obstacles.hpp"
+
+namespace stowage {
+namespace {
+
+int waiting_of(const Placer::Hand& hand) { return static_cast<int>(hand.pods.size()) - hand.placed; }
+
+}  // namespace
+
+Placer::Placer(Board& board, std::span<Hand> hands, bool may_resettle)
+    : board_(board), turn_(board), may_resettle_(may_resettle), siblings_(pods_by_workload(board.problem())) {
+  for (Hand& hand : hands) hands_.push_back(&hand);
+  std::ranges::stable_sort(hands_, std::greater(),
+                           [&](const Hand* hand) { return kind_of(*hand).example->priority; });
+}
+
+std::vector<int> Placer::partitions_of(const Hand& hand, bool borrowed) const {
+  const Tenant& tenant = kind_of(hand).tenant;
+  std::vector<int> partitions = tenant.open;
+  std::erase_if(partitions, [&](int partition) { return tenant.borrows(partition) != borrowed; });
+  return partitions;
+}
+
+int Placer::guarantor_of(const Hand& hand, int levels) const {
+  int queue = kind_of(hand).tenant.queue;
+  for (; levels > 0 && queue != root_queue; --levels)
+    queue = board_.problem().tenancy().queues()[queue].parent;
+  return queue;
+}
+
+Dealer Placer::dealer_for(const Hand& hand, int partition) {
+  Dealer::Terms terms{partition};
+  if (hand.one_per_node) terms.most_per_node = 1;
+  const int workload = kind_of(hand).workload;
+  return {board_, turn_, workload < 0 ? hand.pods : siblings_[workload], terms};
+}
+
+/// Returns how many more replicas it placed.
+int Placer::deal(const Hand& hand, Dealer& dealer, int partition, Within within) {
+  const int guarantor = within ? guarantor_of(hand, *within) : root_queue;
+  int dealt = 0;
+  for (const PodId pod : hand.pods) {
+    if (board_.placement().node_of(pod) != no_node) continue;
+    const ClassId kind = board_.problem().pod(pod).kind;
+    if (within &&
+        !board_.ledger().guarantees(guarantor, partition, kind, hand.gang ? waiting_of(hand) - dealt : 1))
+      break;
+    // The rules would say the same, but only after asking every node.
+    if (board_.ledger().overdrawn_by(kind, partition)) break;
+    dealt += dealer.deal(pod) ? 1 : 0;
+  }
+  return dealt;
+}
+
+/// The first of the partitions that has room for the most replicas, and their number.
+std::pair<int, int> Placer::roomiest(const Hand& hand, std::span<const int> partitions) {
+  std::pair best(partitions.front(), 0);
+  for (const int partition : partitions) {
+    const Board::Mark before = board_.mark();
+    Dealer dealer = dealer_for(hand, partition);
+    const int dealt = deal(hand, dealer, partition, std::nullopt);
+    board_.revert(before);
+    if (dealt > best.second) best = {partition, dealt};
+    if (dealt == waiting_of(hand)) break;
+  }
+  return best;
+}
+
+/// Whether any replica was placed.
+bool Placer::settle(Hand& hand, int partition, Within within) {
+  const Board::Mark before = board_.mark();
+  Dealer dealer = dealer_for(hand, partition);
+  const int dealt = deal(hand, dealer, partition, within);
+  if (dealt == 0 || (hand.gang && dealt < waiting_of(hand))) {
+    board_.revert(before);
+    return false;
+  }
+  dealer.pass_turn();
+  hand.placed += dealt;
+  hand.partition = partition;
+  return true;
+}
+
+bool Placer::serve(Hand& hand, Within within) {
+  if (hand.partition != any_partition) return settle(hand, hand.partition, within);
+  const std::vector<int> own = partitions_of(hand, false);
+  return settle(hand, own.size() == 1 ? own.front() : roomiest(hand, own).first, within);
+}
+
+/// Gives each waiting job one deal. The queue that has the least of its guarantee goes next.
+bool Placer::serve_all(Within within) {
+  using Lane = std::pair<int, int>;
+  std::map<Lane, std::queue<std::size_t>> lanes;
+  for (std::size_t i = 0; i < hands_.size(); ++i) {
+    const Hand& hand = *hands_[i];
+    if (waiting_of(hand) == 0 || (within && guarantor_of(hand, *within) == root_queue)) continue;
+    const Tenant& tenant = kind_of(hand).tenant;
+    lanes[{tenant.queue, tenant.queue == root_queue ? default_partition : tenant.open.front()}].push(i);
+  }
+  std::priority_queue<std::tuple<double, std::size_t, Lane>,
+                      std::vector<std::tuple<double, std::size_t, Lane>>, std::greater<>>
+      due;
+  const auto line_up = [&](const Lane& lane) {
+    if (!lanes[lane].empty())
+      due.emplace(board_.ledger().fullness(lane.first, lane.second), lanes[lane].front(), lane);
+  };
+  for (const auto& [lane, hands] : lanes) line_up(lane);
+  bool progress = false;
+  while (!due.empty()) {
+    const auto [fullness, next, lane] = due.top();
+    due.pop();
+    lanes[lane].pop();
+    progress |= serve(*hands_[next], within);
+    line_up(lane);
+  }
+  return progress;
+}
+
+bool Placer::borrow(Hand& hand) {
+  const std::vector<int> lenders = partitions_of(hand, true);
+  if (waiting_of(hand) == 0 || lenders.empty() || (hand.placed > 0 && !may_resettle_)) return false;
+  const Board::Mark before = board_.mark();
+  const int had = std::exchange(hand.placed, 0);
+  for (const PodId pod : hand.pods) {
+    if (board_.placement().node_of(pod) != no_node) board_.withdraw(pod);
+  }
+  const auto [lender, room] = roomiest(hand, lenders);
+  if (room > had && settle(hand, lender, std::nullopt)) return true;
+  board_.revert(before);
+  hand.placed = had;
+  return false;
+}
+
+void Placer::run() {
+  const auto has_guarantor = [&](int levels) {
+    return std::ranges::any_of(hands_,
+                               [&](const Hand* hand) { return guarantor_of(*hand, levels) != root_queue; });
+  };
+  for (int levels = 0; has_guarantor(levels); ++levels) serve_all(levels);
+  // One job's coming can let in another, by affinity, and one that leaves to borrow frees room.
+  for (bool progress = true; progress;) {
+    progress = serve_all(std::nullopt);
+    if (progress) continue;
+    for (Hand* hand : hands_) progress |= borrow(*hand);
+  }
+}
+
+Placer::Shortfall Placer::shortfall_of(Hand& hand) {
+  const Board::Mark before = board_.mark();
+  const int partition = hand.gang ? roomiest(hand, kind_of(hand).tenant.open).first : hand.partition;
+  Dealer dealer = dealer_for(hand, partition);
+  Shortfall shortfall{hand.gang ? deal(hand, dealer, partition, std::nullopt) : hand.placed};
+  const auto next =
+      std::ranges::find(hand.pods, no_node, [&](PodId pod) { return board_.placement().node_of(pod); });
+  if (next != hand.pods.end()) {
+    shortfall.obstacles = obstacles_to(board_, *next, [&](NodeId node) {
+      return dealer.replicas_on(node) > 0
+                 ? Refusal{"one-per-node", "it holds a replica already"}
+                 : Refusal{"partition", "the job does not fit in the node's partition whole"};
+    });
+  }
+  board_.revert(before);
+  return shortfall;
+}
+
+}  // namespace stowage

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "scheduler/dealer.hpp"
+#include "scheduler/scheduling.hpp"
+
+namespace stowage {
+
+/// Decides in which order jobs are dealt, and in which partitions.
+class Placer {
+ public:
+  /// A job's new replicas: Pending, and ours to place. There is at least one.
+  struct Hand {
+    std::vector<PodId> pods;
+    bool gang = false;
+    bool one_per_node = false;
+    int partition = any_partition;  ///< Set with its first replica.
+    int placed = 0;
+  };
+
+  /// Why a job's next replica has no place.
+  struct Shortfall {
+    int room_for = 0;  ///< The replicas that would fit, which for a gang is more than it has placed.
+    std::vector<Obstacle> obstacles;
+  };
+
+  /// With `may_resettle`, an unlabelled job that fits only in part may move whole to a partition that lends
+  /// room.
+  Placer(Board& board, std::span<Hand> hands, bool may_resettle);
+
+  void run();
+  Shortfall shortfall_of(Hand& hand);
+
+ private:
+  /// Whose guarantee a deal stays within: that of the queue so many levels above the job's own, or with none
+  /// nobody's.
+  using Within = std::optional<int>;
+
+  const PodClass& kind_of(const Hand& hand) const { return board_.problem().kind_of(hand.pods.front()); }
+  std::vector<int> partitions_of(const Hand& hand, bool borrowed) const;
+  int guarantor_of(const Hand& hand, int levels) const;
+  Dealer dealer_for(const Hand& hand, int partition);
+  int deal(const Hand& hand, Dealer& dealer, int partition, Within within);
+  std::pair<int, int> roomiest(const Hand& hand, std::span<const int> partitions);
+  bool settle(Hand& hand, int partition, Within within);
+  bool serve(Hand& hand, Within within);
+  bool serve_all(Within within);
+  bool borrow(Hand& hand);
+
+  Board& board_;
+  Turn turn_;
+  std::vector<Hand*> hands_;  ///< By priority, and then as given.
+  bool may_resettle_;
+  std::vector<std::vector<PodId>> siblings_;
+};
+
+}  // namespace stowage

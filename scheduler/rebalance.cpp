@@ -1,0 +1,180 @@
+#include "scheduler/rebalance.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "planner/survey.hpp"
+#include "scheduler/dealer.hpp"
+#include "scheduler/finish.hpp"
+#include "scheduler/heat.hpp"
+#include "scheduler/obstacles.hpp"
+
+namespace stowage {
+namespace {
+
+class Cooler {
+ public:
+  Cooler(Board& board, const Balance& balance)
+      : board_(board), problem_(board.problem()), balance_(balance), turn_(board) {
+    for (NodeId node = 0; node < problem_.node_count(); ++node) {
+      loads_.push_back(heat_of(board.placement(), node).share);
+      by_load_.emplace(board.released(node), loads_[node], node);
+      if (is_hot(node) && problem_.node(node).grade != Grade::fatal) hot_.push_back(node);
+    }
+    std::ranges::stable_sort(hot_, std::greater(), [&](NodeId node) { return loads_[node]; });
+  }
+
+  /// A node that has cooled can receive, and a move can make way for another, so it goes on until none helps.
+  void run() {
+    for (bool progress = true; progress;) {
+      progress = false;
+      for (const NodeId node : hot_) progress |= cool(node);
+    }
+  }
+
+  std::vector<HotNode> report(const Placement& start) {
+    std::vector<HotNode> nodes;
+    for (const NodeId node : hot_) {
+      const Heat before = heat_of(start, node);
+      const int column = is_hot(node) ? heat_of(board_.placement(), node).column : before.column;
+      HotNode& hot = nodes.emplace_back(problem_.snapshot().nodes[node].name,
+                                        problem_.sizes().columns()[column].name, before.share, loads_[node]);
+      for (const PodId pod : start.pods_on(node))
+        hot.moves += board_.placement().node_of(pod) == node ? 0 : 1;
+      hot.stays_hot = is_hot(node);
+      if (hot.stays_hot) explain(node, hot);
+    }
+    return nodes;
+  }
+
+ private:
+  bool is_hot(NodeId node) const { return is_above(loads_[node], balance_.threshold); }
+
+  /// Why a pod is set aside. Empty when it is not.
+  std::string_view hold_on(PodId id) const {
+    const PodFacts& facts = problem_.pod(id);
+    const Pod& pod = problem_.snapshot().pods[id];
+    if (!facts.movable) return name_of(problem_.holds().on(pod, problem_.kind_of(id)).front());
+    // Its room would stay taken.
+    if (facts.ghost != no_pod) return "finalizer";
+    // Its workload has at most one Ready pod, and is in no state to be disturbed.
+    const bool fragile = !pod.ready && problem_.workloads()[problem_.kind_of(id).workload].ready < 2;
+    return fragile && !problem_.settings().allow.holds.contains(Hold::sole_replica) ? "not-ready" : "";
+  }
+
+  /// The node's pods that add to a resource in which it is hot, heaviest first in the hottest such resource.
+  std::vector<PodId> heaviest_first(NodeId node) const {
+    const std::vector<Heat> spots = hot_spots_of(board_.placement(), node, balance_.threshold);
+    std::vector<std::pair<std::vector<double>, PodId>> weighed;
+    for (const PodId pod : board_.placement().pods_on(node)) {
+      std::vector<double> relief;
+      relief.reserve(spots.size());
+      for (const Heat& spot : spots)
+        relief.push_back(-load_at(problem_.sizes(), problem_.pod(pod).kind, spot));
+      if (std::ranges::any_of(relief, [](double each) { return each < 0; }))
+        weighed.emplace_back(relief, pod);
+    }
+    std::ranges::sort(weighed);
+    std::vector<PodId> pods;
+    pods.reserve(weighed.size());
+    for (const auto& [relief, pod] : weighed) pods.push_back(pod);
+    return pods;
+  }
+
+  bool cool(NodeId node) {
+    std::set<ClassId> homeless;
+    const auto sheds = [&](PodId pod) {
+      if (!hold_on(pod).empty() || homeless.contains(problem_.pod(pod).kind)) return false;
+      const bool moved = rehouse(pod);
+      if (!moved) homeless.insert(problem_.pod(pod).kind);
+      return moved;
+    };
+    bool any = false;
+    while (is_hot(node) && std::ranges::any_of(heaviest_first(node), sheds)) any = true;
+    return any;
+  }
+
+  bool is_cool_enough(NodeId node) const {
+    return !balance_.receivers_under || loads_[node] < *balance_.receivers_under;
+  }
+
+  bool stays_cool(NodeId node, PodId pod) const {
+    return !is_hot(node) &&
+           !is_above(heat_of(board_.placement(), node, problem_.pod(pod).kind).share, balance_.threshold);
+  }
+
+  bool rehouse(PodId pod) {
+    const NodeId from = board_.placement().node_of(pod);
+    const auto suits = [&](NodeId node) {
+      return problem_.eligible(problem_.pod(pod).kind).contains(node) && is_cool_enough(node) &&
+             stays_cool(node, pod);
+    };
+    if (balance_.receivers_under) {
+      Dealer dealer(board_, turn_, {}, {.suits = suits});
+      if (!dealer.deal(pod)) return false;
+      dealer.pass_turn();
+    } else if (std::ranges::none_of(by_load_, [&](const auto& entry) {
+                 const NodeId node = std::get<NodeId>(entry);
+                 return suits(node) && board_.try_move(pod, node) == Board::Answer::yes;
+               })) {
+      return false;
+    }
+    weigh(from);
+    weigh(board_.placement().node_of(pod));
+    return true;
+  }
+
+  void weigh(NodeId node) {
+    by_load_.erase({board_.released(node), loads_[node], node});
+    loads_[node] = heat_of(board_.placement(), node).share;
+    by_load_.emplace(board_.released(node), loads_[node], node);
+  }
+
+  void explain(NodeId node, HotNode& hot) {
+    for (const PodId pod : heaviest_first(node)) {
+      if (const std::string_view hold = hold_on(pod); !hold.empty()) {
+        ++hot.held[std::string(hold)];
+      } else if (hot.homeless++ == 0) {
+        hot.heaviest = problem_.snapshot().pods[pod].name;
+        hot.obstacles = obstacles_to(board_, pod, [&](NodeId other) {
+          if (is_hot(other)) return Refusal{"threshold", "the node is hot itself"};
+          return Refusal{"threshold", is_cool_enough(other) ? "the pod would make it hot"
+                                                            : "the node is too busy to receive"};
+        });
+      }
+    }
+  }
+
+  Board& board_;
+  const Problem& problem_;
+  Balance balance_;
+  Turn turn_;
+  std::vector<double> loads_;
+  std::set<std::tuple<bool, double, NodeId>> by_load_;  ///< The chosen plan's released nodes come last.
+  std::vector<NodeId> hot_;
+};
+
+}  // namespace
+
+Rebalanced rebalance(const Snapshot& snapshot, const Settings& settings, const Balance& balance,
+                     const SchedulerControl& control) {
+  require_listed_pods(snapshot, "rebalance");
+  if (!(balance.threshold > 0))
+    throw InputError(fmt::format("the threshold is {}, and must be above 0", balance.threshold));
+  const Model model(snapshot, within_limits_of(control.guide, settings),
+                    control.extensions != nullptr ? *control.extensions : Extensions{});
+  std::vector<std::string> warnings = warnings_about(model.problem());
+  const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
+  Board board(model, guidance, true);
+  Cooler cooler(board, balance);
+  cooler.run();
+  Rebalanced result{finish(snapshot, model, board, {}, control.extensions).value(),
+                    cooler.report(model.start())};
+  result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+  return result;
+}
+
+}  // namespace stowage

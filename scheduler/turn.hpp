@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "scheduler/board.hpp"
+
+namespace stowage {
+
+inline constexpr int any_partition = -1;
+
+/// Whose turn it is, among the nodes. It carries on from job to job, also between jobs whose candidates
+/// differ.
+class Turn {
+ public:
+  /// Candidate nodes in the order of the turn: zones alternate, and within a zone the emptiest come first.
+  struct Ring {
+    std::vector<NodeId> nodes;
+    std::size_t next = 0;
+    std::int64_t last_deal = 0;
+  };
+
+  explicit Turn(const Board& board);
+
+  /// The nodes of a partition that pass a class's fixed rules, and that the chosen plan keeps or else
+  /// releases. The reference stays valid.
+  Ring& ring(ClassId kind, int partition, bool released);
+
+  /// Where a new deal starts: at the next node, or past those that other rings have dealt to meanwhile.
+  std::size_t start_of(const Ring& ring) const;
+
+  /// The node at this position has had its turn.
+  void pass(Ring& ring, std::size_t position);
+
+ private:
+  const Board& board_;
+  std::vector<NodeId> emptiest_first_;
+  std::map<std::tuple<int, int, bool>, Ring> rings_;
+  std::vector<std::int64_t> last_deal_;  ///< By node.
+  std::int64_t deals_ = 0;
+};
+
+}  // namespace stowage
