@@ -38,6 +38,7 @@ add_subdirectory(models)
 add_subdirectory(planner)
 add_subdirectory(optimizer)
 add_subdirectory(scheduler)
+add_subdirectory(live)
 add_subdirectory(apps)
 
 if(STOWAGE_TESTS)

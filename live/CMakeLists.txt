@@ -1,0 +1,12 @@
+find_package(nlohmann_json REQUIRED)
+
+stowage_library(live
+  SOURCES
+    lease.cpp
+  USES planner formats
+  LINKS nlohmann_json::nlohmann_json)
+
+add_subdirectory(client)
+add_subdirectory(snapshot)
+add_subdirectory(steering)
+add_subdirectory(apply)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "live/client/client.hpp"
+
+namespace stowage {
+
+/// Follows a collection on a thread of its own: lists it, watches it, and after a dropped or expired watch
+/// carries on or lists it again. It ends promptly when destroyed.
+class Watcher {
+ public:
+  /// All are called on that thread.
+  struct Handler {
+    std::function<void()> begin_list;  ///< What follows, until `end_list`, replaces all that is known.
+    std::function<void(nlohmann::json&)> listed;
+    std::function<void()> end_list;
+    std::function<void(nlohmann::json&)> changed;  ///< Added or modified.
+    std::function<void(nlohmann::json&)> removed;
+  };
+
+  /// The client must outlive it.
+  Watcher(const KubeClient& client, std::string path, Handler handler);
+  ~Watcher();
+
+  /// Why it is not following the collection at this moment, if it is not. It keeps trying.
+  std::optional<ApiError> trouble() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace stowage

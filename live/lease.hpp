@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "live/client/client.hpp"
+
+namespace stowage {
+
+/// How far an apply has come. It is kept on the lease, where it outlives the process.
+struct Bookmark {
+  std::string plan;  ///< The plan's id.
+  int wave = 0;      ///< From 0: the first that has not ended.
+  bool steered = true;
+};
+
+/// The Lease "stowage-apply", which keeps two applies apart. A thread renews it while this object holds it.
+class Lease {
+ public:
+  /// What the last holder left.
+  struct Legacy {
+    std::optional<Bookmark> bookmark;
+    bool died = false;  ///< It never let go, so its gates and admission configuration may remain.
+  };
+
+  /// Takes the lease, making the namespace if need be. If it has a holder, watches it for at most its
+  /// duration, and takes it only if it is not renewed. Throws ApiError: with status 409 and the holder's name
+  /// when another has it.
+  Lease(const KubeClient& client, const std::string& space);
+
+  /// Stops renewing. Without `let_go` or `remove`, the next holder finds that this one died.
+  ~Lease();
+
+  const Legacy& legacy() const;
+
+  /// Whether another process has taken it, as it may after a long outage.
+  bool lost() const;
+
+  /// Whether it was renewed recently enough that no other process can have taken it.
+  bool fresh() const;
+
+  /// These throw ApiError, and may be called again.
+  void record(const Bookmark& bookmark);
+  void let_go(bool as_dead = false);  ///< Keeps the bookmark. With `as_dead`, the next holder is told `died`.
+  void remove();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace stowage
