@@ -1,0 +1,71 @@
+# What `stowage apply` needs to move pods. It builds on the role in rbac-snapshot.yaml.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: stowage-apply
+  namespace: stowage
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: stowage-apply-read
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: stowage-read}
+subjects:
+- {kind: ServiceAccount, name: stowage-apply, namespace: stowage}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: stowage-apply
+rules:
+# To follow replacements, and to remove our scheduling gate.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [watch, patch]
+- apiGroups: [""]
+  resources: [pods/eviction]
+  verbs: [create]
+# To nominate a node, and to cordon one.
+- apiGroups: [""]
+  resources: [pods/status, nodes]
+  verbs: [patch]
+# These are made by server-side apply, so that even `create` is held to the name.
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [mutatingadmissionpolicies, mutatingadmissionpolicybindings, mutatingwebhookconfigurations]
+  resourceNames: [stowage-steering]
+  verbs: [create, patch, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: stowage-apply
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: stowage-apply}
+subjects:
+- {kind: ServiceAccount, name: stowage-apply, namespace: stowage}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: stowage-apply
+  namespace: stowage
+rules:
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [stowage-apply]
+  verbs: [get, update, delete]
+# Dry runs that show when admission is in force. RBAC cannot tell them from real pods.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: stowage-apply
+  namespace: stowage
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: stowage-apply}
+subjects:
+- {kind: ServiceAccount, name: stowage-apply, namespace: stowage}
