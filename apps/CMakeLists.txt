@@ -2,6 +2,7 @@ find_package(CLI11 REQUIRED)
 
 add_executable(stowage
   arguments.cpp
+  cluster_options.cpp
   command_line.cpp
   commands/backtest.cpp
   commands/choose.cpp
@@ -36,7 +37,7 @@ add_executable(stowage
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(stowage PRIVATE stowage::ranks)
+target_link_libraries(stowage PRIVATE stowage::live stowage::ranks)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

@@ -6,6 +6,7 @@
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
 #include "cluster/input_error.hpp"
+#include "live/connection.hpp"
 
 namespace stowage {
 namespace {
@@ -65,6 +66,8 @@ int main(int argc, char** argv) {
   try {
     return static_cast<int>(dispatch({argv, argv + argc}));
   } catch (const InputError& error) {
+    print_error(error.what());
+  } catch (const ApiError& error) {
     print_error(error.what());
   } catch (const std::bad_alloc&) {
     print_error("out of memory");

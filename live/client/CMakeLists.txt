@@ -1,0 +1,16 @@
+find_package(CURL 7.77 REQUIRED)
+
+target_sources(stowage_live PRIVATE
+  api_session.cpp
+  base64.cpp
+  client.cpp
+  credentials.cpp
+  exec_plugin.cpp
+  http.cpp
+  kubeconfig.cpp
+  secret_field.cpp
+  subprocess.cpp
+  url.cpp
+  watcher.cpp)
+target_link_libraries(stowage_live PRIVATE ${CURL_LIBRARIES})
+target_include_directories(stowage_live PRIVATE ${CURL_INCLUDE_DIRS})

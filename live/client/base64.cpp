@@ -1,0 +1,39 @@
+#include "live/client/base64.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+constexpr std::string_view blanks = " \t\r\n";
+
+}  // namespace
+
+std::string to_base64(std::string_view bytes) {
+  std::string text;
+  unsigned held = 0;
+  int bits = 0;
+  for (const unsigned char byte : bytes) {
+    held = held << 8 | byte;
+    for (bits += 8; bits >= 6; bits -= 6) text += digits[held >> (bits - 6) & 63];
+  }
+  if (bits > 0) text += digits[held << (6 - bits) & 63];
+  while (text.size() % 4 != 0) text += '=';
+  return text;
+}
+
+std::optional<std::string> from_base64(std::string_view text) {
+  std::string bytes;
+  unsigned held = 0;
+  int bits = 0;
+  for (const char letter : text.substr(0, text.find_last_not_of("= \t\r\n") + 1)) {
+    if (blanks.find(letter) != std::string_view::npos) continue;
+    const std::size_t value = digits.find(letter);
+    if (value == std::string_view::npos) return {};
+    held = held << 6 | value;
+    for (bits += 6; bits >= 8; bits -= 8) bytes += static_cast<char>(held >> (bits - 8));
+  }
+  if (bits == 6) return {};
+  return bytes;
+}
+
+}  // namespace stowage

@@ -1,0 +1,59 @@
+#include "live/client/client.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "live/client/api_session.hpp"
+
+namespace stowage {
+
+nlohmann::json ApiReply::json() const {
+  if (!ok()) throw ApiError(status, fmt::format("{}: {} (HTTP {})", request, message(), status));
+  auto parsed = nlohmann::json::parse(body, nullptr, false);
+  if (parsed.is_discarded()) throw ApiError(502, request + ": the reply is not JSON");
+  return parsed;
+}
+
+std::string ApiReply::message() const {
+  if (status / 100 == 3) return "the server redirects, and Stowage follows no redirect";
+  const auto parsed = nlohmann::json::parse(body, nullptr, false);
+  const auto found = parsed.find("message");
+  std::string text = found != parsed.end() && found->is_string() ? found->get<std::string>().substr(0, 2000)
+                                                                 : body.substr(0, 300);
+  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  return text.empty() ? "the server gives no reason" : printable(text);
+}
+
+std::string url_escaped(std::string_view text) {
+  constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
+  std::string escaped;
+  for (const char letter : text) {
+    if (plain.find(letter) != std::string_view::npos) {
+      escaped += letter;
+    } else {
+      escaped += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
+    }
+  }
+  return escaped;
+}
+
+KubeClient::KubeClient(const Connection& connection) : parts_(std::make_unique<Parts>(connection)) {}
+
+KubeClient::~KubeClient() = default;
+
+const std::string& KubeClient::server() const { return parts_->http.url(); }
+
+const std::string& KubeClient::context() const { return parts_->access.context; }
+
+ApiReply KubeClient::send(const ApiRequest& request) const {
+  HttpRequest sent{.method = request.method, .path = request.path, .body = request.body};
+  if (request.method != "GET") sent.headers.emplace_back("Content-Type", request.content_type);
+  return parts_->send(std::move(sent));
+}
+
+std::string KubeClient::list(const std::string& path, const std::function<void(nlohmann::json&)>& item,
+                             const std::function<void()>& restart) const {
+  return parts_->list(path, item, restart, {});
+}
+
+}  // namespace stowage
