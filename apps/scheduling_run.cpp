@@ -54,6 +54,9 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
     inputs.snapshot = after(std::move(inputs.snapshot), earlier[i]);
   }
   Settings settings = inputs.settings(inherited);
+  if (settings.queues.empty()) settings.queues = inherited.queues;
+  if (settings.partitions == PartitionSettings{}) settings.partitions = inherited.partitions;
+  if (settings.own_queue_label.empty()) settings.own_queue_label = inherited.own_queue_label;
   return {std::move(inputs.snapshot), std::move(settings), std::move(guide)};
 }
 

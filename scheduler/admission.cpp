@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/deployment.hpp"
 #include "cluster/input_error.hpp"
 #include "models/queues/tenancy.hpp"
 
@@ -14,17 +15,12 @@ namespace stowage {
 namespace {
 
 constexpr Amount one_pod = 1000;
-constexpr std::string_view template_hash = "pod-template-hash";
 
 /// The object that a user manages: a pod's controller, or the Deployment above its ReplicaSet.
 std::string owner_of(const Pod& pod) {
-  const auto hash = pod.labels.find(template_hash);
-  const std::string prefix = pod.space + "/ReplicaSet/";
-  if (hash == pod.labels.end() || !pod.workload.starts_with(prefix) ||
-      !pod.workload.ends_with("-" + hash->second))
-    return pod.workload;
-  const std::string_view name = std::string_view(pod.workload).substr(prefix.size());
-  return fmt::format("{}/Deployment/{}", pod.space, name.substr(0, name.size() - hash->second.size() - 1));
+  const auto hash = pod.labels.find(template_hash_label);
+  const std::string deployment = hash == pod.labels.end() ? "" : deployment_above(pod.workload, hash->second);
+  return deployment.empty() ? pod.workload : deployment;
 }
 
 std::pair<std::string_view, Controller> owner_for(const Job& job) {
@@ -75,6 +71,8 @@ class Gate {
     const Tenant tenant = tenancy_.tenant_of(admission.creation.pod);
     if (tenant.queue != root_queue) admission.result.queue = tenancy_.queues()[tenant.queue].path;
     admission.result.refusal = refusal_of(job, tenant);
+    if (admission.result.refusal.empty())
+      admission.result.refusal = clash_with_existing(job, admission, tenant);
     if (admission.result.refusal.empty()) name_replicas(job, admission);
     if (!job.claim_templates.empty() && !admission.creation.names.empty()) {
       warnings_.push_back(
@@ -130,7 +128,7 @@ class Gate {
     if (!has_real_names(job))
       admission.result.existing = std::min(job.replicas, static_cast<int>(found->second.size()));
     replica.workload = running.workload;
-    if (const auto hash = running.labels.find(template_hash); hash != running.labels.end())
+    if (const auto hash = running.labels.find(template_hash_label); hash != running.labels.end())
       replica.labels.insert(*hash);
     if (replica.requests == running.requests) return;
     for (const auto& [resource, amount] : running.requests)
@@ -157,6 +155,19 @@ class Gate {
       warnings_.push_back(fmt::format("{} names the queue {}, but no queues are set, so none limits it",
                                       job.name, job.queue));
     return tenant.refusal;
+  }
+
+  std::string clash_with_existing(const Job& job, const Admission& admission, const Tenant& tenant) const {
+    const auto found = by_owner_.find(owner_of(admission.creation.pod));
+    if (found == by_owner_.end() || admission.result.existing == job.replicas) return "";
+    for (const Pod* pod : found->second) {
+      const auto node = snapshot_.find_node(pod->node);
+      if (!node && job.gang) return fmt::format("it is a gang, and its pod {} is Pending", pod->name);
+      if (!node || tenant.may_run_in(tenancy_.partitions().of(*node))) continue;
+      return fmt::format("it would span partitions: its pod {} runs in {}", pod->name,
+                         tenancy_.partitions().describe(tenancy_.partitions().of(*node)));
+    }
+    return "";
   }
 
   void name_replicas(const Job& job, const Admission& admission) {

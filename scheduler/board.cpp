@@ -1,6 +1,7 @@
 #include "scheduler/board.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -24,6 +25,7 @@ Board::Board(const Model& model, const Guidance& guidance, bool careful)
     : guidance_(guidance), careful_(careful), ledger_(model.start()) {
   states_.emplace_back(model).set_all_spare(true);
   add_stages(model);
+  if (!guidance.waves.empty() || std::ranges::count(guidance.released, true) > 0) add_end(model);
   before_move_.resize(states_.size());
 }
 
@@ -44,6 +46,31 @@ void Board::add_stages(const Model& model) {
   }
 }
 
+void Board::add_end(const Model& model) {
+  State& state = states_.emplace_back(model);
+  for (const auto& wave : guidance_.waves) {
+    for (const auto [pod, to] : wave) {
+      if (is_placed(state, pod)) state.lift(pod);
+      state.put(pod, to);
+    }
+  }
+  for (NodeId node = 0; node < problem().node_count(); ++node) state.set_spare(node, !released(node));
+  state.commit();
+  for (const auto& rule : state.rules()) {
+    // A pod that moves may leave company behind for a moment, and `careful` decides on that.
+    if (rule->name() != "pod-affinity" && rule->settled(state.placement()))
+      sound_at_end_.push_back(rule.get());
+  }
+}
+
+/// The chosen plan's releases shrink the queues' maxima, for one.
+const Rule* Board::spoilt_at_end() const {
+  for (const Rule* rule : sound_at_end_) {
+    if (!rule->settled(final_placement()) && rule->complaint(final_placement())) return rule;
+  }
+  return nullptr;
+}
+
 void Board::book(const Entry& entry, int change) {
   const Partitions& partitions = problem().tenancy().partitions();
   const ClassId kind = problem().pod(entry.pod).kind;
@@ -55,7 +82,9 @@ Board::Answer Board::try_in(State& state, PodId pod, NodeId node) const {
   if (is_placed(state, pod)) state.lift(pod);
   if (state.admits(pod, node)) {
     state.put(pod, node);
-    return careful_ && &state == &now() && !state.settled() ? Answer::not_now : Answer::yes;
+    const bool spoils = &state == &now() ? careful_ && !state.settled()
+                                         : &state == &states_.back() && spoilt_at_end() != nullptr;
+    return spoils ? Answer::not_now : Answer::yes;
   }
   const ClassId kind = problem().pod(pod).kind;
   const auto refuses_for_good = [&](const auto& rule) {
@@ -89,6 +118,10 @@ std::optional<Refusal> Board::refusal(PodId pod, NodeId node) {
     std::optional<Refusal> found = state.refusal(pod, node);
     if (&state != &now()) {
       if (found) found = {"chosen-plan", "the chosen plan's moves need the place"};
+      if (!found) state.put(pod, node);
+      if (const Rule* rule = found ? nullptr : spoilt_at_end())
+        found = {"chosen-plan",
+                 fmt::format("the chosen plan would end with the rule {} broken", rule->name())};
     } else if (!found && careful_) {
       state.put(pod, node);
       for (const auto& rule : state.rules()) {
@@ -121,9 +154,9 @@ void Board::revert(const Mark& mark) {
 std::vector<PlanSteps::Step> Board::steps() const {
   std::vector<PlanSteps::Step> steps;
   std::vector<bool> withdrawn(problem().pod_count());
-  for (auto entry = log_.rbegin(); entry != log_.rend(); ++entry) {
-    if (entry->to == no_node) withdrawn[entry->pod] = true;
-    if (!withdrawn[entry->pod]) steps.push_back({entry->pod, entry->to});
+  for (const Entry& entry : std::views::reverse(log_)) {
+    if (entry.to == no_node) withdrawn[entry.pod] = true;
+    if (!withdrawn[entry.pod]) steps.push_back({entry.pod, entry.to});
   }
   std::ranges::reverse(steps);
   return steps;
@@ -153,6 +186,9 @@ std::optional<std::string> Board::conflict_with_guide() {
     }
   }
   state.revert(before);
+  for (const auto& rule : states_.back().rules()) {
+    if (!conflict && states_.size() > 1) conflict = rule->complaint(final_placement());
+  }
   return conflict;
 }
 

@@ -32,6 +32,10 @@ class Board {
   const Problem& problem() const { return now().problem(); }
   const Placement& placement() const { return now().placement(); }
   const QueueLedger& ledger() const { return ledger_; }
+
+  /// Once the chosen plan has ended too.
+  const Placement& final_placement() const { return states_.back().placement(); }
+
   bool released(NodeId node) const { return guidance_.released[node]; }
 
   /// Moves or places the pod, if it may go there.
@@ -61,12 +65,15 @@ class Board {
 
   const State& now() const { return states_.front(); }
   void add_stages(const Model& model);
+  void add_end(const Model& model);
+  const Rule* spoilt_at_end() const;
   void book(const Entry& entry, int change);
   Answer try_in(State& state, PodId pod, NodeId node) const;
 
   const Guidance& guidance_;
   bool careful_;
-  std::deque<State> states_;  ///< Now, and then the stages.
+  std::deque<State> states_;  ///< Now, and with a chosen plan its stages and its end.
+  std::vector<const Rule*> sound_at_end_;
   QueueLedger ledger_;
   std::vector<Entry> log_;
   std::vector<State::Mark> before_move_;

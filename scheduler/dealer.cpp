@@ -36,7 +36,8 @@ bool Dealer::deal(PodId pod) {
       rounds_.push_back({&ring, carries_on ? dealt_.back().second + 1 : turn_.start_of(ring)});
     }
   }
-  exhausted_ = exhausted_ || !(deal_in(rounds_[0], pod) || deal_in(rounds_[1], pod));
+  exhausted_ = exhausted_ || !(deal_in(rounds_[0], pod) || deal_in(rounds_[1], pod) ||
+                               deal_among(rounds_[1], rounds_[1].untouched, pod));
   return !exhausted_;
 }
 
@@ -53,13 +54,18 @@ bool Dealer::deal_in(Round& round, PodId pod) {
 bool Dealer::deal_among(Round& round, int replicas, PodId pod) {
   const auto level = round.by_replicas.find(replicas);
   if (level == round.by_replicas.end()) return false;
-  std::list<std::size_t>& positions = level->second;
+  const bool dealt = deal_among(round, level->second, pod);
+  if (level->second.empty()) round.by_replicas.erase(level);
+  return dealt;
+}
+
+bool Dealer::deal_among(Round& round, std::list<std::size_t>& positions, PodId pod) {
   auto answer = Board::Answer::never;
   for (auto at = positions.begin(); at != positions.end() && answer != Board::Answer::yes;) {
     answer = offer(round, *at, pod);
     at = answer == Board::Answer::not_now ? std::next(at) : positions.erase(at);
   }
-  if (positions.empty()) round.by_replicas.erase(level);
+
   return answer == Board::Answer::yes;
 }
 
@@ -70,6 +76,10 @@ bool Dealer::deal_to_unseen(Round& round, PodId pod) {
     const std::size_t position = (round.start + round.seen++) % nodes.size();
     if (terms_.suits && !terms_.suits(nodes[position])) continue;
     const int replicas = replicas_on(nodes[position]);
+    if (board_.released(nodes[position]) && board_.placement().arrivals(nodes[position]) == 0) {
+      if (replicas < terms_.most_per_node) round.untouched.push_back(position);
+      continue;
+    }
     const auto answer = replicas > 0 ? Board::Answer::not_now : offer(round, position, pod);
     if (answer == Board::Answer::yes) return true;
     if (answer == Board::Answer::not_now) round.by_replicas[replicas].push_back(position);

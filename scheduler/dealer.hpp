@@ -16,8 +16,8 @@ namespace stowage {
 std::vector<std::vector<PodId>> pods_by_workload(const Problem& problem);
 
 /// Deals one workload's pods round-robin: no node gets another while a candidate with fewer would take it.
-/// The chosen plan's released nodes come only after all the others. The board must not change otherwise
-/// meanwhile.
+/// The chosen plan's released nodes come only after all the others, and one at a time. The board must not
+/// change otherwise meanwhile.
 class Dealer {
  public:
   struct Terms {
@@ -44,10 +44,12 @@ class Dealer {
     std::size_t start = 0;
     std::size_t seen = 0;
     std::map<int, std::list<std::size_t>> by_replicas;  ///< The positions seen that may yet take a pod.
+    std::list<std::size_t> untouched;                   ///< Those of released nodes that have had no arrival.
   };
 
   bool deal_in(Round& round, PodId pod);
   bool deal_among(Round& round, int replicas, PodId pod);
+  bool deal_among(Round& round, std::list<std::size_t>& positions, PodId pod);
   bool deal_to_unseen(Round& round, PodId pod);
   Board::Answer offer(Round& round, std::size_t position, PodId pod);
 

@@ -11,6 +11,9 @@ namespace {
 
 int waiting_of(const Placer::Hand& hand) { return static_cast<int>(hand.pods.size()) - hand.placed; }
 
+/// Queues that contend take turns. A slice of six goes evenly round two zones or three.
+int slice_of(const Placer::Hand& hand) { return 6 * (1 + static_cast<int>(hand.pods.size()) / 200); }
+
 }  // namespace
 
 Placer::Placer(Board& board, std::span<Hand> hands, bool may_resettle)
@@ -42,13 +45,14 @@ Dealer Placer::dealer_for(const Hand& hand, int partition) {
 }
 
 /// Returns how many more replicas it placed.
-int Placer::deal(const Hand& hand, Dealer& dealer, int partition, Within within) {
-  const int guarantor = within ? guarantor_of(hand, *within) : root_queue;
+int Placer::deal(const Hand& hand, Dealer& dealer, int partition, Portion portion) {
+  const int guarantor = portion.levels ? guarantor_of(hand, *portion.levels) : root_queue;
   int dealt = 0;
   for (const PodId pod : hand.pods) {
     if (board_.placement().node_of(pod) != no_node) continue;
     const ClassId kind = board_.problem().pod(pod).kind;
-    if (within &&
+    if (dealt == portion.most) break;
+    if (portion.levels &&
         !board_.ledger().guarantees(guarantor, partition, kind, hand.gang ? waiting_of(hand) - dealt : 1))
       break;
     // The rules would say the same, but only after asking every node.
@@ -64,7 +68,7 @@ std::pair<int, int> Placer::roomiest(const Hand& hand, std::span<const int> part
   for (const int partition : partitions) {
     const Board::Mark before = board_.mark();
     Dealer dealer = dealer_for(hand, partition);
-    const int dealt = deal(hand, dealer, partition, std::nullopt);
+    const int dealt = deal(hand, dealer, partition, {});
     board_.revert(before);
     if (dealt > best.second) best = {partition, dealt};
     if (dealt == waiting_of(hand)) break;
@@ -73,10 +77,10 @@ std::pair<int, int> Placer::roomiest(const Hand& hand, std::span<const int> part
 }
 
 /// Whether any replica was placed.
-bool Placer::settle(Hand& hand, int partition, Within within) {
+bool Placer::settle(Hand& hand, int partition, Portion portion) {
   const Board::Mark before = board_.mark();
   Dealer dealer = dealer_for(hand, partition);
-  const int dealt = deal(hand, dealer, partition, within);
+  const int dealt = deal(hand, dealer, partition, portion);
   if (dealt == 0 || (hand.gang && dealt < waiting_of(hand))) {
     board_.revert(before);
     return false;
@@ -87,19 +91,19 @@ bool Placer::settle(Hand& hand, int partition, Within within) {
   return true;
 }
 
-bool Placer::serve(Hand& hand, Within within) {
-  if (hand.partition != any_partition) return settle(hand, hand.partition, within);
+bool Placer::serve(Hand& hand, Portion portion) {
+  if (hand.partition != any_partition) return settle(hand, hand.partition, portion);
   const std::vector<int> own = partitions_of(hand, false);
-  return settle(hand, own.size() == 1 ? own.front() : roomiest(hand, own).first, within);
+  return settle(hand, own.size() == 1 ? own.front() : roomiest(hand, own).first, portion);
 }
 
-/// Gives each waiting job one deal. The queue that has the least of its guarantee goes next.
-bool Placer::serve_all(Within within) {
+/// Deals each waiting job as far as it goes. The queue that has the least of its guarantee goes next.
+bool Placer::serve_all(std::optional<int> levels) {
   using Lane = std::pair<int, int>;
   std::map<Lane, std::queue<std::size_t>> lanes;
   for (std::size_t i = 0; i < hands_.size(); ++i) {
     const Hand& hand = *hands_[i];
-    if (waiting_of(hand) == 0 || (within && guarantor_of(hand, *within) == root_queue)) continue;
+    if (waiting_of(hand) == 0 || (levels && guarantor_of(hand, *levels) == root_queue)) continue;
     const Tenant& tenant = kind_of(hand).tenant;
     lanes[{tenant.queue, tenant.queue == root_queue ? default_partition : tenant.open.front()}].push(i);
   }
@@ -115,8 +119,12 @@ bool Placer::serve_all(Within within) {
   while (!due.empty()) {
     const auto [fullness, next, lane] = due.top();
     due.pop();
-    lanes[lane].pop();
-    progress |= serve(*hands_[next], within);
+    Hand& hand = *hands_[next];
+    Portion portion{levels};
+    if (!due.empty() && !hand.gang) portion.most = slice_of(hand);
+    const int had = hand.placed;
+    progress |= serve(hand, portion);
+    if (hand.placed - had < portion.most || waiting_of(hand) == 0) lanes[lane].pop();
     line_up(lane);
   }
   return progress;
@@ -131,7 +139,7 @@ bool Placer::borrow(Hand& hand) {
     if (board_.placement().node_of(pod) != no_node) board_.withdraw(pod);
   }
   const auto [lender, room] = roomiest(hand, lenders);
-  if (room > had && settle(hand, lender, std::nullopt)) return true;
+  if (room > had && settle(hand, lender, {})) return true;
   board_.revert(before);
   hand.placed = had;
   return false;
@@ -155,7 +163,7 @@ Placer::Shortfall Placer::shortfall_of(Hand& hand) {
   const Board::Mark before = board_.mark();
   const int partition = hand.gang ? roomiest(hand, kind_of(hand).tenant.open).first : hand.partition;
   Dealer dealer = dealer_for(hand, partition);
-  Shortfall shortfall{hand.gang ? deal(hand, dealer, partition, std::nullopt) : hand.placed};
+  Shortfall shortfall{hand.gang ? deal(hand, dealer, partition, {}) : hand.placed};
   const auto next =
       std::ranges::find(hand.pods, no_node, [&](PodId pod) { return board_.placement().node_of(pod); });
   if (next != hand.pods.end()) {

@@ -35,19 +35,22 @@ class Placer {
   Shortfall shortfall_of(Hand& hand);
 
  private:
-  /// Whose guarantee a deal stays within: that of the queue so many levels above the job's own, or with none
-  /// nobody's.
-  using Within = std::optional<int>;
+  /// How far one deal may go.
+  struct Portion {
+    /// It stays within the guarantee of the queue so many levels above the job's own.
+    std::optional<int> levels;
+    int most = std::numeric_limits<int>::max();
+  };
 
   const PodClass& kind_of(const Hand& hand) const { return board_.problem().kind_of(hand.pods.front()); }
   std::vector<int> partitions_of(const Hand& hand, bool borrowed) const;
   int guarantor_of(const Hand& hand, int levels) const;
   Dealer dealer_for(const Hand& hand, int partition);
-  int deal(const Hand& hand, Dealer& dealer, int partition, Within within);
+  int deal(const Hand& hand, Dealer& dealer, int partition, Portion portion);
   std::pair<int, int> roomiest(const Hand& hand, std::span<const int> partitions);
-  bool settle(Hand& hand, int partition, Within within);
-  bool serve(Hand& hand, Within within);
-  bool serve_all(Within within);
+  bool settle(Hand& hand, int partition, Portion portion);
+  bool serve(Hand& hand, Portion portion);
+  bool serve_all(std::optional<int> levels);
   bool borrow(Hand& hand);
 
   Board& board_;

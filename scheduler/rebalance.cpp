@@ -102,8 +102,11 @@ class Cooler {
   }
 
   bool stays_cool(NodeId node, PodId pod) const {
-    return !is_hot(node) &&
-           !is_above(heat_of(board_.placement(), node, problem_.pod(pod).kind).share, balance_.threshold);
+    const auto heats = [&](const Placement& placement) {
+      const ClassId in = placement.node_of(pod) == node ? problem_.sizes().nothing() : problem_.pod(pod).kind;
+      return is_above(heat_of(placement, node, in).share, balance_.threshold);
+    };
+    return !is_hot(node) && !heats(board_.placement()) && !heats(board_.final_placement());
   }
 
   bool rehouse(PodId pod) {

@@ -179,6 +179,15 @@ Recovered recover(const Snapshot& snapshot, const Settings& settings, const Fail
   std::vector<std::string> warnings = warnings_about(model.problem());
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
   const Casualties casualties(model.problem(), failures);
+  std::set<std::string> doomed;
+  for (const auto& wave : guidance.waves) {
+    for (const auto [pod, to] : wave) {
+      if (casualties.down(to)) doomed.insert(snapshot.nodes[to].name);
+    }
+  }
+  for (const std::string& node : doomed)
+    warnings.push_back(
+        fmt::format("the chosen plan is stale: it still moves pods to {}, which has failed", node));
 
   Recovered result = boldly_then_carefully([&](bool careful) -> std::optional<Recovered> {
     Board board(model, guidance, careful);

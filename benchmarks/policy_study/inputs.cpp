@@ -28,14 +28,16 @@ Snapshot snapshot_from(const Flags& flags, Settings& settings) {
   const std::vector<std::filesystem::path> paths(names.begin(), names.end());
   std::vector<UsageFile> given;
   if (flags.has("--usage")) given.push_back(UsageFile::named(flags.text("--usage")));
-  auto [snapshot, warnings] = read_snapshot(paths);
+  LoadedSnapshot loaded = read_snapshot(paths);
+  Snapshot snapshot = std::move(loaded.snapshot);
+  std::vector<std::string>& warnings = loaded.warnings;
   if (const Usage usage = read_usage(find_usage_files(paths, given), warnings); !usage.empty()) {
     const ForecastReport report = forecast_usage(snapshot, usage, settings);
     settings.forecast.from_usage |= !report.resources.empty();
     warnings.insert(warnings.end(), report.warnings.begin(), report.warnings.end());
   }
   for (const std::string& warning : warnings) fmt::print(stderr, "warning: {}\n", warning);
-  return std::move(snapshot);
+  return snapshot;
 }
 
 }  // namespace stowage::study

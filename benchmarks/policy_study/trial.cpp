@@ -69,7 +69,7 @@ void Trial::evaluate(std::span<const Point> policies) {
 void Trial::search_locally(int rounds) {
   for (int round = 0; round < rounds; ++round) {
     std::vector<Task> tasks = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
-                                          testbed_.schedule.batch_size());
+                                          {testbed_.schedule.batch_size()});
     testbed_.schedule.pace_round(tasks, round);
     for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
       for (Outcome& plan : result.plans) keep(std::move(plan));

@@ -42,15 +42,16 @@ class JobCollector {
   }
 
   std::vector<Job> finish(const std::string& file, std::vector<std::string>& warnings) && {
-    make_sorted_set(skipped_);
+    make_sorted_set(beside_.skipped);
     const std::string skipped = fmt::format(
         "skipped {:.1000}; jobs are Deployments, StatefulSets, Jobs, and ReplicaSets and Pods with no "
         "controller",
-        fmt::format("{}", fmt::join(skipped_, ", ")));
+        fmt::format("{}", fmt::join(beside_.skipped, ", ")));
     if (jobs_.empty())
-      throw InputError({file}, skipped_.empty() ? "holds no job" : "holds no job: " + skipped);
+      throw InputError({file}, beside_.skipped.empty() ? "holds no job" : "holds no job: " + skipped);
     check_jobs(file);
-    if (!skipped_.empty()) warnings.push_back(printable(fmt::format("{}: {}", file, skipped)));
+    resolve_priorities(file, warnings);
+    if (!beside_.skipped.empty()) warnings.push_back(printable(fmt::format("{}: {}", file, skipped)));
     return std::move(jobs_);
   }
 
@@ -62,8 +63,22 @@ class JobCollector {
     JsonParser parser(place);
     const Field root = parser.parse(text, "");
     if (!is_kubernetes(root)) return false;
-    read_workloads(root, jobs_, skipped_);
+    read_workloads(root, jobs_, beside_);
     return true;
+  }
+
+  void resolve_priorities(const std::string& file, std::vector<std::string>& warnings) {
+    std::set<std::string_view> unknown;
+    for (const auto& [job, name] : beside_.class_of_job) {
+      if (const auto found = beside_.priorities.find(name); found != beside_.priorities.end()) {
+        jobs_[job].pod.priority = found->second;
+      } else if (unknown.insert(name).second) {
+        warnings.push_back(
+            printable(fmt::format("{}: the PriorityClass {} is not among the manifests, so it counts as 0; "
+                                  "add it: kubectl get priorityclass -o yaml",
+                                  file, name)));
+      }
+    }
   }
 
   void check_jobs(const std::string& file) const {
@@ -81,7 +96,7 @@ class JobCollector {
   }
 
   std::vector<Job> jobs_;
-  std::vector<std::string> skipped_;
+  BesideJobs beside_;
 };
 
 /// Whether a line opens as YAML or JSON does, and as no table's header or title would.

@@ -144,7 +144,7 @@ Job read_workload(Field object, const WorkloadType& type) {
 
 /// `api_version` and `kind` are what a typed list says of its items.
 void read_value(Field value, std::string_view api_version, std::string_view kind, std::vector<Job>& jobs,
-                std::vector<std::string>& skipped) {
+                BesideJobs& beside) {
   if (!value.is_list()) {
     api_version = value["apiVersion"].text(kind.empty() ? "" : api_version);
     kind = value["kind"].text(kind);
@@ -154,22 +154,29 @@ void read_value(Field value, std::string_view api_version, std::string_view kind
     int position = 0;
     for (const Field item : value.is_list() ? value.items() : value["items"].items()) {
       item.name_object(fmt::format("item {}", ++position));
-      read_value(item, api_version, kind, jobs, skipped);
+      read_value(item, api_version, kind, jobs, beside);
     }
     return;
   }
   const WorkloadType* type = type_of(value, api_version, kind);
   if (type != nullptr && !is_part_of_another(value, type->kind)) {
     jobs.push_back(read_workload(value, *type));
+    const Field spec = type->kind == Job::Kind::pod ? value["spec"] : value["spec"]["template"]["spec"];
+    const std::string_view priority_class = spec["priorityClassName"].text();
+    if (!priority_class.empty() && jobs.back().pod.priority == 0)
+      beside.class_of_job[jobs.size() - 1] = priority_class;
+  } else if (kind == "PriorityClass") {
+    beside.priorities[std::string(value["metadata"]["name"].required_text())] =
+        value["value"].integer(0, INT32_MIN);
   } else {
-    skipped.push_back(fmt::format("{} {}", kind, value["metadata"]["name"].text("with no name")));
+    beside.skipped.push_back(fmt::format("{} {}", kind, value["metadata"]["name"].text("with no name")));
   }
 }
 
 }  // namespace
 
-void read_workloads(Field value, std::vector<Job>& jobs, std::vector<std::string>& skipped) {
-  read_value(value, "", "", jobs, skipped);
+void read_workloads(Field value, std::vector<Job>& jobs, BesideJobs& beside) {
+  read_value(value, "", "", jobs, beside);
 }
 
 }  // namespace stowage

@@ -75,6 +75,21 @@ spec:
   EXPECT_THAT(run_stowage({"place", mixed, "--jobs", jobs, "--plan", chosen}).err, HasSubstr("stale"));
 }
 
+TEST_F(SchedulerCommands, TakePrioritiesFromTheClassesAmongTheManifests) {
+  const auto pod = [](const std::string& name) {
+    return "---\napiVersion: v1\nkind: Pod\nmetadata: {name: " + name +
+           "}\nspec: {priorityClassName: " + name +
+           ", containers: [{name: c, resources: {requests: {cpu: 14}}}]}\n";
+  };
+  const auto jobs = scratch.write(
+      "jobs.yaml",
+      "apiVersion: scheduling.k8s.io/v1\nkind: PriorityClass\nmetadata: {name: urgent}\nvalue: 9\n" +
+          pod("plain") + pod("urgent"));
+  const Finished done = run_stowage({"place", mixed, "--jobs", jobs, "--json"});
+  EXPECT_EQ(json::parse(done.out)["jobs"][1]["placed"], 1);
+  EXPECT_THAT(done.err, HasSubstr("the PriorityClass plain is not among the manifests"));
+}
+
 TEST_F(SchedulerCommands, RecoverAndRebalanceTheExample) {
   EXPECT_GT(schedule({"recover", example()})["moves"], 0);
   expect_valid(example());
@@ -90,7 +105,7 @@ TEST_F(SchedulerCommands, RecoverAndRebalanceTheExample) {
 int compare_with_resource_manager(const json& queue, const json& ours) {
   int compared = 0;
   for (const json& theirs : queue["capacities"]["queueCapacitiesByPartition"]) {
-    const json name = theirs["partitionName"] == "" ? json() : theirs["partitionName"];
+    const json name = theirs["partitionName"].get<std::string>().empty() ? json() : theirs["partitionName"];
     const auto partition =
         std::find_if(ours.begin(), ours.end(), [&](const json& each) { return each["partition"] == name; });
     for (const json& standing : (*partition)["queues"]) {

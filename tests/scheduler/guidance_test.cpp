@@ -65,6 +65,28 @@ TEST_F(Guided, PutsNothingInTheWayOfAnArrival) {
   EXPECT_THAT(place_on(cluster, {shy}, &chosen).plan.waves, IsEmpty());
 }
 
+TEST_F(Guided, ReopensOneReleasedNodeAtATime) {
+  const Plan drastic = plan_of({}, {"a", "b", "c"});
+  EXPECT_THAT(targets_of(place_on(cluster_of({"a", "b", "c"}, 2), {job("x", 1), job("y", 2)}, &drastic)),
+              ElementsAre("a", "a", "b"));
+}
+
+TEST_F(Guided, KeepsToTheMaximaThatItsReleasesLeave) {
+  cluster.settings.queues = {{.name = "default", .share = {0.5, 0.875}}};
+  EXPECT_THAT(targets_of(place_on(cluster, {job("x", 2)}, &chosen)), ElementsAre("b", "a"));
+}
+
+TEST_F(Guided, LetsNoReceiverEndHot) {
+  cluster.add_node("c");
+  cluster.add_node("d");
+  cluster.add_pod("db-1", "c", 1);
+  cluster.add_pod("big-1", "c", 6).opted_out = true;
+  cluster.add_pod("log-1", "d", 1);
+  chosen.kept = {"b", "c", "d"};
+  EXPECT_THAT(moves_of(rebalance(cluster.snapshot(), cluster.settings, {}, {&chosen}).plan),
+              ElementsAre("db-1 c>d"));
+}
+
 TEST_F(Guided, BringsItsLimits) {
   chosen.settings.emplace().limits.ceiling.cpu = 0.875;
   EXPECT_THAT(targets_of(place_on(cluster, {job("x", 4)}, &chosen)), ElementsAre("b", "a"));

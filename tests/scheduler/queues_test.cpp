@@ -125,6 +125,19 @@ TEST(Queues, WorkUnderAGuaranteeGoesBeforeWorkOverIt) {
   EXPECT_EQ(placed.jobs[1].placed, 3);
 }
 
+TEST(Queues, ThatContendShareIdleRoom) {
+  Sketch cluster = cluster_of({"a", "b"}, 50);
+  cluster.settings.queues = {{.name = "x", .share = {0.1}}, {.name = "y", .share = {0.1}}};
+  EXPECT_NEAR(place_on(cluster, {job("x", 100, 1, "x"), job("y", 100, 1, "y")}).jobs[0].placed, 50, 3);
+}
+
+TEST(Partitions, AJobCannotGrowIntoAnother) {
+  Sketch cluster = partitioned({"a", "g1"});
+  cluster.add_pod("web-1", "a").workload = "shop/Job/web";
+  EXPECT_THAT(place_on(cluster, {job("web", 1, 1, "", "gpu")}).jobs[0].refusal,
+              HasSubstr("would span partitions"));
+}
+
 TEST(Queues, IdleRoomGoesToASiblingBeforeAStranger) {
   Sketch cluster = partitioned({"a"});
   cluster.settings.queues = {{.name = "other"},
