@@ -1,0 +1,15 @@
+# From the top of the source tree: docker build -f deploy/Dockerfile -t stowage:0.1.0 .
+FROM debian:12-slim AS build
+WORKDIR /src
+COPY . .
+RUN rm -rf build && scripts/build stowage && strip build/stowage
+RUN scripts/runtime-packages build/stowage >/runtime-packages
+
+FROM debian:12-slim
+COPY --from=build /runtime-packages /tmp/
+RUN apt-get update \
+ && xargs -a /tmp/runtime-packages apt-get install -y --no-install-recommends ca-certificates \
+ && rm -rf /var/lib/apt/lists/* /tmp/runtime-packages
+COPY --from=build /src/build/stowage /usr/local/bin/
+USER 65532:65532
+ENTRYPOINT ["stowage"]

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "live/client/client.hpp"
+
+// What the two ways of steering share.
+namespace stowage::admission {
+
+/// A pod of our own namespace with this annotation is a probe. Admission gates it, and sets the annotation to
+/// the marker of the configuration that did so.
+inline constexpr const char* probe_annotation = "stowage/probe";
+inline constexpr const char* probe_pointer = "/metadata/annotations/stowage~1probe";
+
+inline constexpr const char* object_name = "stowage-steering";
+
+/// One of the admission objects that we make. There is one of a kind, named `object_name`.
+struct Resource {
+  std::string version;
+  std::string plural;
+  std::string kind;
+};
+
+Resource webhook_resource();
+
+/// The binding and then the policy, in the newest version that is served. Empty when none is.
+std::vector<Resource> policy_resources(const KubeClient& client);
+
+/// Whether we may make, change and remove it.
+bool permitted(const KubeClient& client, const Resource& resource);
+
+/// Makes or replaces it. `fields` are all but its kind and metadata.
+void put(const KubeClient& client, const Resource& resource, nlohmann::json fields);
+
+/// Says whether it existed.
+bool erase(const KubeClient& client, const Resource& resource);
+
+/// Removes those that exist, and returns once probes are not gated. It passes over the kinds that we may not
+/// write, and so cannot have made. Says whether there was any.
+bool erase_any(const KubeClient& client, const std::vector<Resource>& resources, const std::string& space);
+
+/// Matches the creation of pods.
+nlohmann::json pod_rules();
+
+/// Matches the namespaces of `workloads`, and `space`.
+nlohmann::json namespace_selector(const std::set<std::string>& workloads, const std::string& space);
+
+/// Hexadecimal digits that nobody can guess.
+std::string new_marker();
+
+/// Returns once probes are gated under `marker`. If they never are, throws ApiError, with `advice`.
+void await_gating(const KubeClient& client, const std::string& space, const std::string& marker,
+                  const std::string& advice);
+
+/// Returns once probes are not gated.
+void await_no_gating(const KubeClient& client, const std::string& space);
+
+}  // namespace stowage::admission

@@ -1,0 +1,150 @@
+#include <charconv>
+#include <cstdlib>
+#include <mutex>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cluster/input_error.hpp"
+#include "live/client/base64.hpp"
+#include "live/steering/methods.hpp"
+#include "live/steering/tls_server.hpp"
+#include "live/steering/webhook_review.hpp"
+
+namespace stowage::admission {
+namespace {
+
+using nlohmann::json;
+
+constexpr std::string_view https = "https://";
+
+struct Address {
+  std::string host;
+  int port = 0;
+};
+
+/// From "HOST", "HOST:PORT" or "[IPV6]:PORT".
+std::optional<Address> address_in(std::string_view text) {
+  Address address;
+  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']')) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
+    if (error != std::errc{} || stop != end || address.port < 0 || address.port > 65535) return std::nullopt;
+    text = text.substr(0, colon);
+  }
+  address.host = text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text;
+  return address.host.empty() ? std::nullopt : std::optional(address);
+}
+
+std::optional<Address> address_of_url(std::string_view url) {
+  if (!url.starts_with(https) || url.find_first_of("?#@") != std::string_view::npos) return std::nullopt;
+  url.remove_prefix(https.size());
+  return address_in(url.substr(0, url.find('/')));
+}
+
+Address listening_address(const KubeClient& client, const SteeringOptions& options) {
+  if (!options.webhook_listen.empty()) {
+    if (const auto given = address_in(options.webhook_listen)) return *given;
+    throw InputError({.field = "--webhook-listen"}, options.webhook_listen, "is not HOST:PORT");
+  }
+  if (!options.webhook_url.empty()) throw InputError("--webhook-url needs --webhook-listen");
+  if (const char* own = std::getenv("POD_IP"); own != nullptr && *own != '\0') return {own};
+  const std::string server = address_of_url(client.server()).value_or(Address{}).host;
+  if (server == "127.0.0.1" || server == "::1" || server == "localhost") return {"127.0.0.1"};
+  throw InputError(
+      "the API server has no address for the webhook: run in the cluster with POD_IP set, or give "
+      "--webhook-listen");
+}
+
+/// The name by which the API server knows the webhook.
+std::string public_host(const Address& listening, const std::string& url) {
+  if (url.empty()) {
+    if (listening.host != "0.0.0.0" && listening.host != "::") return listening.host;
+    throw InputError("a webhook that listens on every address needs --webhook-url");
+  }
+  if (const auto given = address_of_url(url)) return given->host;
+  throw InputError({.field = "--webhook-url"}, url, "is not https://HOST[:PORT][/PATH]");
+}
+
+std::string url_of(const std::string& host, int port) {
+  const bool ipv6 = host.find(':') != std::string::npos;
+  return fmt::format("{}{}:{}", https, ipv6 ? "[" + host + "]" : host, port);
+}
+
+class WebhookSteering final : public Steering {
+ public:
+  WebhookSteering(const KubeClient& client, const Address& listening, const std::string& url,
+                  std::string space)
+      : client_(client),
+        space_(std::move(space)),
+        certificate_(public_host(listening, url)),
+        server_(certificate_, listening.host, listening.port,
+                [this](const std::string& path, const std::string& body) { return answer(path, body); }),
+        url_(url.empty() ? url_of(listening.host, server_.port())
+                         : url.substr(0, url.find_last_not_of('/') + 1)) {}
+
+  std::string describe() const override { return "webhook at " + url_; }
+
+  void gate(const std::set<std::string>& workloads) override {
+    if (!alone_) erase_any(client_, policy_resources(client_), space_);
+    alone_ = true;
+    const std::string marker = new_marker();
+    order({workloads, space_, marker});
+    put(client_, webhook_resource(), {{"webhooks", json::array({webhook(workloads, marker)})}});
+    await_gating(client_, space_, marker, "see that the API server can reach " + url_);
+  }
+
+  void remove() override {
+    order({});
+    erase(client_, webhook_resource());
+    await_no_gating(client_, space_);
+  }
+
+ private:
+  json webhook(const std::set<std::string>& workloads, const std::string& marker) const {
+    const std::string url = fmt::format("{}/{}/{}", url_, secret_, marker);
+    return {{"name", "steering.stowage.internal"},
+            {"clientConfig", {{"url", url}, {"caBundle", to_base64(certificate_.pem())}}},
+            {"rules", pod_rules()},
+            {"namespaceSelector", namespace_selector(workloads, space_)},
+            {"admissionReviewVersions", json::array({"v1"})},
+            {"sideEffects", "None"},
+            {"failurePolicy", "Ignore"},
+            {"timeoutSeconds", 10}};
+  }
+
+  void order(Orders orders) {
+    const std::scoped_lock lock(mutex_);
+    orders_ = std::make_shared<const Orders>(std::move(orders));
+  }
+
+  std::optional<std::string> answer(const std::string& path, const std::string& body) {
+    if (path.find(secret_) == std::string::npos) return std::nullopt;
+    std::unique_lock lock(mutex_);
+    const std::shared_ptr<const Orders> orders = orders_;
+    lock.unlock();
+    if (path.ends_with(orders->marker)) return answer_review(body, *orders);
+    // The server still has an earlier configuration, with other namespaces, so a probe must not pass.
+    return answer_review(body, {orders->workloads});
+  }
+
+  const KubeClient& client_;
+  std::string space_;
+  std::string secret_ = new_marker();  ///< Only those who can read the configuration get an answer.
+  std::mutex mutex_;
+  std::shared_ptr<const Orders> orders_ = std::make_shared<const Orders>();
+  bool alone_ = false;
+  Certificate certificate_;
+  TlsServer server_;  ///< After all that its threads use.
+  std::string url_;
+};
+
+}  // namespace
+
+std::unique_ptr<Steering> steer_by_webhook(const KubeClient& client, const SteeringOptions& options,
+                                           const std::string& space) {
+  return std::make_unique<WebhookSteering>(client, listening_address(client, options), options.webhook_url,
+                                           space);
+}
+
+}  // namespace stowage::admission
