@@ -1,9 +1,11 @@
 find_package(CLI11 REQUIRED)
 
 add_executable(stowage
+  apply_options.cpp
   arguments.cpp
   cluster_options.cpp
   command_line.cpp
+  commands/apply.cpp
   commands/backtest.cpp
   commands/choose.cpp
   commands/fit_health.cpp
@@ -20,6 +22,7 @@ add_executable(stowage
   interruption.cpp
   main.cpp
   node_files.cpp
+  reports/apply_report.cpp
   reports/blockers.cpp
   reports/forecast_report.cpp
   reports/health_fit.cpp

@@ -45,5 +45,6 @@ Command place_command();
 Command queues_command();
 Command recover_command();
 Command rebalance_command();
+Command apply_command();
 
 }  // namespace stowage

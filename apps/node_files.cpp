@@ -12,9 +12,16 @@
 namespace stowage {
 
 std::vector<Option> node_file_options() {
-  return {{"--prices", "FILE", "A CSV of hourly prices, by instance type or by node"},
-          {"--health-model", "FILE", "A model from `stowage fit-health`, in place of the default weights"},
-          {"--signals", "FILE", "A CSV of the health model's signals, by node"},
+  std::vector<Option> options = health_file_options();
+  options.insert(
+      options.begin(),
+      {{"--prices", "FILE", "A CSV of hourly prices, by instance type or by node"},
+       {"--health-model", "FILE", "A model from `stowage fit-health`, in place of the default weights"}});
+  return options;
+}
+
+std::vector<Option> health_file_options() {
+  return {{"--signals", "FILE", "A CSV of the health model's signals, by node"},
           {.name = "--alerts",
            .value = "FILE",
            .help = "Alerts, as JSON from Alertmanager or Prometheus, or as CSV",
@@ -40,6 +47,12 @@ std::optional<HealthModel> load_health_model(const Arguments& arguments) {
 void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
   std::vector<std::string> warnings;
   for (const std::string& file : arguments.all("--prices")) add_prices(snapshot, settings, file, warnings);
+  for (const std::string& warning : warnings) print_warning(warning);
+  load_health_files(arguments, settings, snapshot);
+}
+
+void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
+  std::vector<std::string> warnings;
   for (const std::string& file : arguments.all("--signals"))
     add_signals(snapshot, settings.health.model, file, warnings);
   for (const std::string& file : arguments.all("--alerts"))

@@ -1,0 +1,124 @@
+#include "live/apply.hpp"
+
+#include <iostream>
+
+#include <poll.h>
+#include <unistd.h>
+
+#include "apps/apply_options.hpp"
+#include "apps/interruption.hpp"
+#include "apps/node_files.hpp"
+#include "apps/reports/apply_report.hpp"
+#include "apps/text/console.hpp"
+#include "cluster/input_error.hpp"
+#include "formats/csv/field.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "formats/usage/usage_reader.hpp"
+#include "models/forecast/forecast.hpp"
+
+namespace stowage {
+namespace {
+
+/// Ctrl-C at the prompt is a no.
+bool confirmed(std::string_view question, const std::atomic<bool>& stop) {
+  print_aside(std::string(question) + " [y/N] ");
+  for (pollfd input{STDIN_FILENO, POLLIN, 0}; poll(&input, 1, 200) <= 0;) {
+    if (stop) return false;
+  }
+  std::string answer;
+  if (!std::getline(std::cin, answer))
+    print_aside("\nThere is no answer on standard input; --yes goes ahead without asking.\n");
+  answer = lower_case(trimmed(answer));
+  return answer == "y" || answer == "yes";
+}
+
+/// Files are read once, and what they give is copied to each fresh snapshot.
+std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settings& settings) {
+  std::vector<UsageFile> files;
+  for (const std::string& text : arguments.all("--usage")) files.push_back(UsageFile::named(text));
+  std::vector<std::string> warnings;
+  auto usage = std::make_shared<const Usage>(read_usage(find_usage_files({}, files), warnings));
+  for (const std::string& warning : warnings) print_warning(warning);
+  auto first = std::make_shared<std::optional<Snapshot>>();
+  return [&arguments, settings, usage, first](Snapshot& snapshot) {
+    if (!*first) {
+      load_health_files(arguments, settings, snapshot);
+      if (!usage->empty()) forecast_usage(snapshot, *usage, settings);
+      *first = Snapshot{.nodes = snapshot.nodes, .forecast = snapshot.forecast, .alerts = snapshot.alerts};
+    }
+    snapshot.forecast = (*first)->forecast;
+    snapshot.alerts = (*first)->alerts;
+    for (Node& node : snapshot.nodes) {
+      const auto known = (*first)->find_node(node.name);
+      if (!known) continue;
+      node.signals = (*first)->nodes[*known].signals;
+      node.alerts = (*first)->nodes[*known].alerts;
+    }
+  };
+}
+
+Exit run(const Arguments& arguments) {
+  ApplyOptions options = apply_options_of(arguments);
+  const std::atomic<bool>& stop = catch_interruptions();
+  const bool json = arguments.has("--json");
+  if (arguments.has("--abort")) {
+    if (!arguments.has("--yes") && isatty(STDIN_FILENO) != 0 &&
+        !confirmed("Remove Stowage's gates, cordons and admission configuration?", stop))
+      return Exit::negative_verdict;
+    try {
+      const AbortReport report = abort_apply(options);
+      print_result(json ? abort_report_json(report) : abort_report_text(report));
+    } catch (const ApiError& error) {
+      if (error.status() != 409) throw;
+      print_error(error.what());
+      return Exit::negative_verdict;
+    }
+    return Exit::done;
+  }
+
+  if (!arguments.has("PLAN")) throw InputError("apply needs a PLAN, or --abort");
+  const Plan plan = read_plan(arguments.text("PLAN"));
+  options.dry_run = arguments.has("--dry-run");
+  options.resume = arguments.has("--resume");
+  options.force_cleanup = arguments.has("--force-cleanup");
+  options.stop = &stop;
+  options.enrich = enricher(arguments, plan.settings.value_or(Settings{}));
+  options.warn = print_warning;
+  options.report_progress = [](const std::string& line) { print_aside(printable(line) + "\n"); };
+  options.approve = [&](const ApplyPreview& preview) {
+    (options.dry_run && !json ? print_result
+                              : static_cast<void (*)(std::string_view)>(print_aside))(preview_text(preview));
+    return options.dry_run || arguments.has("--yes") || confirmed("Go ahead?", stop);
+  };
+  const ApplyReport report = apply_plan(plan, options);
+  print_result(json ? apply_report_json(report) : apply_report_text(report));
+  const bool well =
+      report.outcome == ApplyReport::Outcome::done || report.outcome == ApplyReport::Outcome::dry_run;
+  return well ? Exit::done : Exit::negative_verdict;
+}
+
+}  // namespace
+
+Command apply_command() {
+  std::vector<Option> options = {
+      {"PLAN", "", "The plan to carry out"},
+      {.name = "--yes", .help = "Go ahead without asking", .letter = 'y'},
+      {"--dry-run", "", "Verify the plan against the cluster and show it, but change nothing"},
+      {"--resume", "", "Carry on an apply of this plan that stopped or was killed"},
+      {"--abort", "", "Remove our gates, cordons and admission configuration. It needs no plan"},
+      {"--force-cleanup", "", "Force-delete the stuck pods that the plan lists"},
+      {.name = "--usage",
+       .value = "[RESOURCE=]FILE",
+       .help = "The usage that the plan was made with, to check its load ceilings",
+       .repeats = true},
+      json_option};
+  for (const auto& more : {health_file_options(), apply_options()})
+    options.insert(options.end(), more.begin(), more.end());
+  return {.name = "apply",
+          .summary = "Carry a plan out on a live cluster, steering each pod to its node",
+          .options = std::move(options),
+          .exclusive = {{"--dry-run", "--resume", "--abort"}, {"--steering", "--no-steering"}},
+          .run = run};
+}
+
+}  // namespace stowage

@@ -1,0 +1,179 @@
+#include "live/apply.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "live/apply/cordons.hpp"
+#include "live/apply/creations.hpp"
+#include "live/apply/executor.hpp"
+#include "live/apply/rights.hpp"
+
+namespace stowage {
+namespace {
+
+using Outcome = ApplyReport::Outcome;
+
+/// From the first look at the cluster to the last word on the lease.
+class Application {
+ public:
+  Application(const Plan& plan, const ApplyOptions& options)
+      : options_(options),
+        plan_(plan),
+        itinerary_(plan_),
+        client_(options.connection),
+        api_(client_, options.api_timeout, options.stop) {
+    if (options.force_cleanup || plan.cleanup.empty()) return;
+    plan_.cleanup.clear();
+    warn("the plan would clear stuck pods, but without --force-cleanup they stay");
+  }
+
+  ApplyReport run() && {
+    // A cluster that cannot be reached at all is not worth waiting for.
+    if (!options_.dry_run) require_rights(PatientApi(client_, Seconds(0), options_.stop), plan_);
+    if (options_.dry_run) std::ignore = client_.send({.path = "/version"});
+    try {
+      if (take_lease() && prepare()) execute();
+    } catch (const Interrupted& interrupted) {
+      end_as(Outcome::interrupted, interrupted.what());
+    } catch (const Halt& halt) {
+      end_as(Outcome::stopped, halt.what());
+    } catch (const std::exception& error) {
+      if (!executor_) {
+        give_lease_back();
+        throw;
+      }
+      end_as(Outcome::stopped, error.what());
+    }
+    executor_ ? wind_down() : give_lease_back();
+    for (const Leg& leg : itinerary_.legs()) report_.moves.push_back(leg.report);
+    return std::move(report_);
+  }
+
+ private:
+  void warn(const std::string& warning) const {
+    if (options_.warn) options_.warn(warning);
+  }
+
+  bool end_as(Outcome outcome, std::string reason = "") {
+    report_.outcome = outcome;
+    report_.reason = std::move(reason);
+    return false;
+  }
+
+  bool take_lease() {
+    if (options_.dry_run) return true;
+    try {
+      lease_.emplace(client_, options_.space);
+    } catch (const ApiError& error) {
+      if (error.status() != 409) throw;
+      return end_as(Outcome::stopped, error.what());
+    }
+    const auto& [bookmark, died] = lease_->legacy();
+    const bool same_plan = bookmark && bookmark->plan == itinerary_.id();
+    if (options_.resume && same_plan) resumed_ = bookmark;
+    if (bookmark && died && !resumed_) {
+      return end_as(
+          Outcome::stopped,
+          same_plan ? "an apply of this plan was cut off; carry on with --resume, or undo it with --abort"
+                    : "an apply of another plan was cut off; --resume that plan, or undo it with --abort");
+    }
+    if (bookmark && !same_plan) warn("an earlier apply did not finish, and its cordons stay until --abort");
+    return true;
+  }
+
+  bool is_stale(const LiveState& state, const Settings& settings) {
+    std::vector<std::string>& differences = report_.differences;
+    differences = itinerary_.compare_with(state.snapshot);
+    for (const Creation& creation : plan_.creates) {
+      const std::string obstacle = obstacle_to_creating(api_, creation, itinerary_.id());
+      if (!obstacle.empty())
+        differences.push_back(fmt::format("{} cannot be created: {}", creation.job, obstacle));
+    }
+    if (!differences.empty()) return true;
+    Plan whole = itinerary_.remainder(state.snapshot);
+    std::ranges::copy_if(plan_.cleanup, std::back_inserter(whole.cleanup),
+                         [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
+    if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
+    return !differences.empty();
+  }
+
+  /// Whether to go on. It changes nothing in the cluster.
+  bool prepare() {
+    LiveState state = read_live_state(api_);
+    if (options_.enrich) options_.enrich(state.snapshot);
+    const Settings settings = settings_for(plan_, state.snapshot, state.warnings);
+    for (const std::string& warning : state.warnings) warn(warning);
+    if (!resumed_ && is_stale(state, settings)) {
+      const bool begun =
+          lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == itinerary_.id();
+      return end_as(Outcome::stale, begun ? "part of it has been applied; carry on with --resume"
+                                          : "the cluster has changed since the plan was made");
+    }
+    if (!options_.dry_run) pods_.emplace(api_);
+    if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
+    if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
+      steering_ = make_steering(client_, options_.steering, options_.space);
+
+    ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
+                         steering_ ? steering_->describe() : "", itinerary_.remainder(state.snapshot)};
+    preview.plan.cleanup = plan_.cleanup;
+    const bool approved = !options_.approve || options_.approve(preview);
+    api_.heed_stop();
+    if (options_.dry_run) return end_as(Outcome::dry_run);
+    return approved || end_as(Outcome::declined);
+  }
+
+  void execute() {
+    executor_.emplace(api_, options_, itinerary_, *pods_, *lease_, steering_.get(), report_);
+    executor_->run(resumed_ ? resumed_->wave : 0);
+  }
+
+  /// Leaves the lease as it was found.
+  void give_lease_back() {
+    if (!lease_) return;
+    try {
+      lease_->legacy().bookmark ? lease_->let_go(lease_->legacy().died) : lease_->remove();
+    } catch (const ApiError&) {
+      warn("the lease could not be given back, and expires by itself");
+    }
+  }
+
+  void wind_down() {
+    // Whoever has the lease now owns the gates and the configuration.
+    if (lease_->lost()) return;
+    const PatientApi api(client_, std::max(options_.api_timeout, Seconds(60)), nullptr);
+    try {
+      executor_->wind_down(api);
+      report_.cordoned = our_cordons(api, itinerary_.id());
+      std::erase_if(report_.cordoned,
+                    [&](const std::string& node) { return std::ranges::count(report_.released, node) > 0; });
+      api.persist([&] { report_.outcome == Outcome::done ? lease_->remove() : lease_->let_go(); });
+    } catch (const ApiError& error) {
+      report_.left_behind = true;
+      if (report_.outcome == Outcome::done) end_as(Outcome::stopped, error.what());
+    }
+  }
+
+  const ApplyOptions& options_;
+  Plan plan_;
+  Itinerary itinerary_;
+  KubeClient client_;
+  PatientApi api_;
+  ApplyReport report_;
+  std::optional<Lease> lease_;
+  std::optional<Bookmark> resumed_;
+  std::optional<PodMirror> pods_;
+  std::unique_ptr<Steering> steering_;
+  std::optional<Executor> executor_;
+};
+
+}  // namespace
+
+ApplyReport apply_plan(const Plan& plan, const ApplyOptions& options) {
+  if (options.dry_run && options.resume) throw InputError("a dry run cannot resume, as that takes the lease");
+  return Application(plan, options).run();
+}
+
+}  // namespace stowage

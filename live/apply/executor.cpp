@@ -1,0 +1,280 @@
+#include "live/apply/executor.hpp"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "live/apply/cordons.hpp"
+#include "live/apply/pod_actions.hpp"
+#include "live/apply/precedence.hpp"
+#include "models/node_health.hpp"
+
+namespace stowage {
+namespace {
+
+using Stage = Leg::Stage;
+
+/// For each Pending pod, the last earlier wave in which a pod leaves its target, from 0. To nominate it
+/// sooner would keep room from the moves before that.
+std::vector<std::pair<const Leg*, int>> nominees_of(const Itinerary& itinerary) {
+  std::vector<std::pair<const Leg*, int>> nominees;
+  std::map<std::string_view, std::set<int>> departures;
+  for (const Leg& leg : itinerary.legs()) departures[leg.move().from].insert(leg.report.wave - 1);
+  for (const Leg& leg : itinerary.legs()) {
+    if (leg.kind != Leg::Kind::pending) continue;
+    const std::set<int>& waves = departures[leg.move().to];
+    const auto later = waves.lower_bound(leg.report.wave - 1);
+    nominees.emplace_back(&leg, later == waves.begin() ? 0 : *std::prev(later));
+  }
+  return nominees;
+}
+
+}  // namespace
+
+Executor::Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, PodMirror& pods,
+                   Lease& lease, Steering* steering, ApplyReport& report)
+    : api_(api),
+      options_(options),
+      itinerary_(itinerary),
+      pods_(pods),
+      lease_(lease),
+      steering_(steering),
+      report_(report) {
+  if (steering != nullptr) nominees_ = nominees_of(itinerary);
+}
+
+void Executor::say(const std::string& line) const {
+  if (options_.report_progress) options_.report_progress(line);
+}
+
+void Executor::look() {
+  wave_.reset();
+  state_ = read_live_state(api_);
+  if (options_.enrich) options_.enrich(state_.snapshot);
+  settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
+  fatal_nodes_.clear();
+  const std::vector<NodeHealth> health = assess_nodes(state_.snapshot, settings_);
+  for (std::size_t node = 0; node < health.size(); ++node) {
+    if (health[node].grade == Grade::fatal) fatal_nodes_.insert(state_.snapshot.nodes[node].name);
+  }
+  pods_.catch_up();
+}
+
+void Executor::keep_lease() {
+  api_.persist([&] {
+    if (lease_.lost()) throw Halt("another apply has taken the lease");
+    if (!lease_.fresh()) throw ApiError(0, "the lease could not be renewed");
+  });
+}
+
+void Executor::clear_stuck_pods() {
+  for (const std::string& name : itinerary_.plan().cleanup) {
+    const PodView* pod = pods_.named(name);
+    if (pod == nullptr || !pod->terminating) continue;
+    // Its namesake may have become unsafe to clear since the plan was verified, as on resuming.
+    if (fault_in(state_.snapshot, settings_, {.cleanup = {name}})) continue;
+    force_away(api_, *pod);
+    report_.cleared.push_back(name);
+  }
+}
+
+/// Without steering, a move only makes sense off a node that is closed to its replacement.
+void Executor::pass_over_what_needs_steering() {
+  const std::set<std::string_view> released(itinerary_.plan().release.begin(),
+                                            itinerary_.plan().release.end());
+  std::set<std::string_view> seen;
+  for (Leg& leg : itinerary_.legs()) {
+    const bool first = seen.insert(leg.move().pod).second;
+    const bool drains = released.contains(leg.move().from) || fatal_nodes_.contains(leg.move().from);
+    if (leg.stage == Stage::due && leg.kind != Leg::Kind::creation && !(first && drains))
+      leg.stage = Stage::ended;
+  }
+}
+
+void Executor::cordon_finished_nodes() {
+  const std::set<std::string_view> expecting = itinerary_.open_targets();
+  for (const std::string& node : itinerary_.plan().release) {
+    if (cordoned_.contains(node) || (steering_ != nullptr && expecting.contains(node))) continue;
+    api_.heed_stop();
+    cordon(api_, node, itinerary_.id());
+    cordoned_.insert(node);
+  }
+}
+
+Wave Executor::verify_rest(int wave) {
+  look();
+  Plan rest = itinerary_.remainder(state_.snapshot);
+  const auto fault = steering_ != nullptr
+                         ? fault_in(state_.snapshot, settings_, rest)
+                         : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+  if (fault) throw Halt("the rest of the plan no longer holds: " + *fault);
+  return std::move(rest.waves[wave]);
+}
+
+/// A wave's pods are evicted together, so none is until every budget has room for its share.
+Wave Executor::await_budgets(int wave) {
+  const Moment start = now();
+  for (;;) {
+    Wave moves = verify_rest(wave);
+    const std::map<std::string, int> needs = budgets_short_for(state_, moves);
+    if (needs.empty()) return moves;
+    for (const auto& [budget, need] : needs) {
+      for (bool told = false; allowed_by(api_, budget) < need;) {
+        if (now() - start > options_.budget_timeout)
+          throw Halt(fmt::format("the budget {} did not allow {} within the time limit", budget,
+                                 need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
+        if (now() - start > Seconds(2) && !std::exchange(told, true)) say("Waiting for the budget " + budget);
+        pods_.catch_up();
+        for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
+        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      }
+    }
+  }
+}
+
+std::vector<Leg*> Executor::legs_of(int wave, Stage stage) {
+  std::vector<Leg*> legs;
+  for (Leg& leg : itinerary_.legs()) {
+    if (leg.report.wave == wave + 1 && leg.stage == stage) legs.push_back(&leg);
+  }
+  return legs;
+}
+
+/// The moves that an earlier process began, and those of the wave without which they could not land.
+std::vector<Leg*> Executor::legs_under_way(int wave) {
+  const Snapshot& snapshot = state_.snapshot;
+  const auto example_of = [&](const Leg* leg) -> const Pod* {
+    for (const PodView* view : pods_.of(leg->move().workload)) {
+      if (const auto pod = snapshot.find_pod(view->name)) return &snapshot.pods[*pod];
+    }
+    return nullptr;
+  };
+  std::vector<Leg*> legs = legs_of(wave, Stage::begun);
+  std::vector<Leg*> due = legs_of(wave, Stage::due);
+  for (std::size_t i = 0; i < legs.size(); ++i) {
+    const PodView* replacement = pods_.find(legs[i]->replacement_uid);
+    const Pod* own = example_of(legs[i]);
+    if (own == nullptr || (replacement != nullptr && !replacement->node.empty())) continue;
+    std::erase_if(due, [&](Leg* other) {
+      const Pod* theirs = example_of(other);
+      const bool needed =
+          theirs != nullptr && (order_matters(snapshot, *own, *theirs) || may_block(snapshot, *theirs, *own));
+      if (needed) legs.push_back(other);
+      return needed;
+    });
+  }
+  std::ranges::sort(legs);
+  return legs;
+}
+
+void Executor::nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival) {
+  for (const auto& [leg, from_wave] : nominees_) {
+    const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
+    if (leg->stage != Stage::due || wave < from_wave || pod == nullptr || !pod->node.empty()) continue;
+    if (pod->nominated == leg->move().to || now() - nominated_[pod->uid] < Seconds(1) ||
+        expects_arrival(leg->move().to))
+      continue;
+    nominate(api_, *pod, leg->move().to);
+    nominated_[pod->uid] = now();
+  }
+}
+
+void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
+  if (legs.empty()) return;
+  say(fmt::format("Wave {} of {}: {} {}", wave + 1, itinerary_.plan().waves.size(), legs.size(),
+                  legs.size() == 1 ? "pod" : "pods"));
+  std::set<std::string> workloads;
+  for (const Leg* leg : legs) {
+    if (leg->kind != Leg::Kind::pending && !leg->move().workload.empty())
+      workloads.insert(leg->move().workload);
+  }
+  keep_lease();
+  if (steering_ != nullptr) api_.persist([&] { steering_->gate(workloads); });
+  pods_.catch_up();
+  const auto between_steps = [this, wave](const std::function<bool(const std::string&)>& expects_arrival) {
+    keep_lease();
+    nominate_ahead(wave, expects_arrival);
+  };
+  const auto on_stranded = [this] {
+    if (!uncordon_ours(api_, itinerary_.id()).empty())
+      say("A replacement has no node, so our cordons are lifted");
+  };
+  wave_.emplace(WaveRun::Context{api_, pods_, itinerary_, options_, steering_ != nullptr, fatal_nodes_,
+                                 between_steps, on_stranded},
+                state_.snapshot, legs);
+  wave_->run();
+  for (const Leg* leg : legs) {
+    if (steering_ != nullptr && !leg->report.landed.empty() && leg->report.landed != leg->move().to)
+      say(fmt::format("{} landed on {}, not {}", leg->report.replacement, leg->report.landed,
+                      leg->move().to));
+  }
+}
+
+void Executor::conclude() {
+  look();
+  const Plan rest = itinerary_.remainder(state_.snapshot);
+  std::set<std::string_view> in_use;
+  for (const Pod& pod : state_.snapshot.pods) {
+    if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);
+  }
+  Plan free;
+  std::ranges::copy_if(rest.release, std::back_inserter(free.release),
+                       [&](const std::string& node) { return !in_use.contains(node); });
+  if (!fault_in(state_.snapshot, settings_, free)) report_.released = free.release;
+  if (const auto fault = fault_in(state_.snapshot, settings_, rest))
+    throw Halt("the plan's end no longer holds: " + *fault);
+}
+
+void Executor::run(int first_wave) {
+  const auto record = [&](int wave) {
+    api_.persist([&] { lease_.record({itinerary_.id(), wave, steering_ != nullptr}); });
+  };
+  record(first_wave);
+  look();
+  if (steering_ == nullptr) pass_over_what_needs_steering();
+  cordon_finished_nodes();
+  if (options_.force_cleanup) {
+    nominate_ahead(first_wave, [](const std::string&) { return false; });
+    clear_stuck_pods();
+  }
+  for (int wave = first_wave; wave < std::ssize(itinerary_.plan().waves); ++wave) {
+    if (wave == first_wave) run_wave(wave, legs_under_way(wave));
+    if (!legs_of(wave, Stage::due).empty() && !await_budgets(wave).empty())
+      run_wave(wave, legs_of(wave, Stage::due));
+    record(wave + 1);
+    cordon_finished_nodes();
+  }
+  conclude();
+}
+
+void Executor::wind_down(const PatientApi& api) {
+  // Pods that wait come first, as removing the configuration takes a moment. Those gated meanwhile come
+  // after.
+  std::optional<ApiError> trouble;
+  const auto attempt = [&](const std::function<void()>& step) {
+    try {
+      if (!trouble || !trouble->transient()) step();
+    } catch (const ApiError& error) {
+      trouble = error;
+    }
+  };
+  if (wave_) attempt([&] { wave_->hurry(api); });
+  const auto& [bookmark, died] = lease_.legacy();
+  const bool inherited = died && bookmark && bookmark->steered;
+  if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
+  if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
+  attempt([&] { ungate_all(api); });
+  attempt([&] {
+    for (const auto& [leg, wave] : nominees_) {
+      const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
+      if (pod != nullptr && pod->node.empty() && leg->report.landed.empty() &&
+          (nominated_.contains(pod->uid) || leg->stage != Stage::due))
+        nominate(api, *pod, "");
+    }
+  });
+  if (trouble) throw ApiError(*trouble);
+}
+
+}  // namespace stowage

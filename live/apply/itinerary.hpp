@@ -1,0 +1,68 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "live/apply.hpp"
+#include "live/apply/pod_mirror.hpp"
+
+namespace stowage {
+
+/// One move of the plan.
+struct Leg {
+  enum class Kind { eviction, pending, creation };
+  enum class Stage { due, begun, ended };  ///< Begun once its pod is evicted or its object created.
+
+  MoveReport report;
+  Kind kind = Kind::eviction;
+  Stage stage = Stage::due;
+  std::string mark;                    ///< For its replacement.
+  const Creation* creation = nullptr;  ///< For `Kind::creation`.
+  std::string replacement_uid;
+
+  const Move& move() const { return report.planned; }
+};
+
+/// How far each move of a plan has come, and which live pod each of its names now stands for.
+class Itinerary {
+ public:
+  /// The plan must outlive it.
+  explicit Itinerary(const Plan& plan);
+
+  /// Stands for the plan's moves and releases.
+  const std::string& id() const { return id_; }
+  const Plan& plan() const { return plan_; }
+  std::vector<Leg>& legs() { return legs_; }
+  const std::vector<Leg>& legs() const { return legs_; }
+
+  /// The UID of the pod that has taken the place of the plan's pod, or is that pod. Empty when unknown.
+  const std::string& uid_of(const Leg& leg) const { return uids_.at(leg.move().pod); }
+
+  void end(Leg& leg, const PodView* replacement);
+
+  /// Before a fresh start: how the cluster differs from what the plan takes for granted. Learns the UIDs that
+  /// the plan leaves out.
+  std::vector<std::string> compare_with(const Snapshot& snapshot);
+
+  /// After an earlier process came as far as this wave, from 0: reads its marks.
+  void pick_up(const PodMirror& pods, int wave);
+
+  /// What is still due, in the snapshot's names, with each wave at its own position. Ends the legs that need
+  /// no move any more: their pod has gone, or is where it should be.
+  Plan remainder(const Snapshot& snapshot);
+
+  /// The nodes on which moves have yet to end.
+  std::set<std::string_view> open_targets() const;
+
+ private:
+  void compare_pod(Leg& leg, const Snapshot& snapshot, std::vector<std::string>& differences);
+
+  const Plan& plan_;
+  std::string id_;
+  std::vector<Leg> legs_;  ///< In the plan's order.
+  std::map<std::string, std::string> uids_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,136 @@
+#include "live/apply/live_check.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "live/client/members.hpp"
+#include "live/snapshot/live_snapshot.hpp"
+#include "planner/replay.hpp"
+#include "planner/waves/wave_builder.hpp"
+
+namespace stowage {
+namespace {
+
+using nlohmann::json;
+
+int number_in(const json& object, std::string_view key) {
+  const json& value = member(object, key);
+  return value.is_number_integer() ? value.get<int>() : 0;
+}
+
+/// The API server allows nothing until the controller has seen the latest spec.
+int allowance_of(const json& budget) {
+  const json& status = member(budget, "status");
+  const bool seen =
+      number_in(status, "observedGeneration") >= number_in(member(budget, "metadata"), "generation");
+  return seen ? number_in(status, "disruptionsAllowed") : 0;
+}
+
+/// Reads a budget's figures from the whole object, which a snapshot does not keep.
+void note_budget(const json& budget, LiveState& state, std::map<std::string, int>& when_healthy) {
+  const json& metadata = member(budget, "metadata");
+  const json& status = member(budget, "status");
+  const std::string name = text_in(metadata, "namespace") + "/" + text_in(metadata, "name");
+  state.allowed_now[name] = allowance_of(budget);
+  when_healthy[name] = std::max(number_in(status, "disruptionsAllowed"),
+                                number_in(status, "expectedPods") - number_in(status, "desiredHealthy"));
+}
+
+std::optional<std::string> described(const Verdict& verdict) {
+  if (!verdict.violation) return std::nullopt;
+  const auto& [wave, rule, message] = *verdict.violation;
+  return fmt::format("it breaks the rule \"{}\"{}: {}", rule,
+                     wave > 0 ? fmt::format(" in wave {}", wave) : "", message);
+}
+
+}  // namespace
+
+LiveState read_live_state(const PatientApi& api) {
+  LiveState state;
+  std::map<std::string, int> when_healthy;
+  api.persist([&] {
+    LoadedSnapshot loaded = read_live_snapshot(api.client(), [&](std::string_view kind, json& object) {
+      if (kind == "PodDisruptionBudget") note_budget(object, state, when_healthy);
+    });
+    state.snapshot = std::move(loaded.snapshot);
+    state.warnings = std::move(loaded.warnings);
+  });
+  for (Budget& budget : state.snapshot.budgets)
+    budget.allowed = std::max(budget.allowed, when_healthy[budget.name]);
+  return state;
+}
+
+int allowed_by(const PatientApi& api, const std::string& budget) {
+  const ApiReply reply = api.send({.path = object_path("/apis/policy/v1", "poddisruptionbudgets", budget)});
+  return reply.status == 404 ? std::numeric_limits<int>::max() : allowance_of(reply.json());
+}
+
+std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave& wave) {
+  std::multimap<std::string_view, const Budget*> by_space;
+  for (const Budget& budget : state.snapshot.budgets) by_space.emplace(budget.space, &budget);
+  std::map<std::string, int> needs;
+  for (const Move& move : wave) {
+    if (move.from.empty()) continue;
+    const Pod& pod = state.snapshot.pods[state.snapshot.find_pod(move.pod).value()];
+    for (auto [each, last] = by_space.equal_range(pod.space); each != last; ++each) {
+      // A pod that is not Ready takes nothing from its budget.
+      if (pod.ready && each->second->selector && each->second->selector->matches(pod.labels))
+        ++needs[each->second->name];
+    }
+  }
+  std::erase_if(needs, [&](const auto& need) { return state.allowed_now.at(need.first) >= need.second; });
+  return needs;
+}
+
+Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<std::string>& warnings) {
+  Settings settings = plan.settings.value_or(Settings{});
+  if (settings.forecast.from_usage && snapshot.forecast.empty()) {
+    settings.limits.ceiling = Limits{}.ceiling;
+    settings.limits.reserve = 0;
+    warnings.emplace_back(
+        "the plan was made with measured usage. Without --usage, requests are checked but not its load "
+        "ceilings or its reserve");
+  }
+  const auto has_signals = [](const Node& node) { return !node.signals.empty(); };
+  const auto is_outside = [](const HealthModel::Term& term) {
+    return std::ranges::count(HealthModel::built_in, term.signal) == 0;
+  };
+  if (std::ranges::any_of(settings.health.model.terms, is_outside) &&
+      std::ranges::none_of(snapshot.nodes, has_signals)) {
+    settings.health.model = {};
+    warnings.emplace_back(
+        "the plan's health model needs signals. Without --signals, nodes are graded by the default model");
+  }
+  return settings;
+}
+
+std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan) {
+  return described(verify(snapshot, settings, plan));
+}
+
+std::optional<std::string> fault_without_steering(const Snapshot& snapshot, const Settings& settings,
+                                                  const Wave& wave) {
+  const Model model(snapshot, settings);
+  const Problem& problem = model.problem();
+  State state(model);
+  state.set_all_spare(true);
+  WaveBuilder builder(state);
+  for (const Move& move : wave) {
+    if (move.from.empty()) continue;
+    const PodId pod = snapshot.find_pod(move.pod).value();
+    if (!problem.pod(pod).movable)
+      return fmt::format("{} is held: {}", move.pod,
+                         problem.holds().describe(snapshot.pods[pod], problem.kind_of(pod)));
+    const auto takes_it = [&](NodeId node) { return builder.add(pod, node); };
+    const auto planned = snapshot.find_node(move.to);
+    if (!(planned && takes_it(*planned)) &&
+        std::ranges::none_of(problem.eligible_nodes(problem.pod(pod).kind), takes_it))
+      return fmt::format("no open node would take {}", move.pod);
+  }
+  return std::nullopt;
+}
+
+}  // namespace stowage

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cluster/plan.hpp"
+#include "live/apply/patient_api.hpp"
+
+namespace stowage {
+
+/// The cluster at one moment, as the verifier should see it.
+struct LiveState {
+  /// Each budget allows what it will once its pods are healthy, as the executor waits for that.
+  Snapshot snapshot;
+  std::map<std::string, int> allowed_now;  ///< By budget.
+  std::vector<std::string> warnings;
+};
+
+LiveState read_live_state(const PatientApi& api);
+
+/// What a budget allows at this moment. Unlimited when it has gone.
+int allowed_by(const PatientApi& api, const std::string& budget);
+
+/// The evictions that a wave takes from each budget that cannot give them now.
+std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave& wave);
+
+/// The plan's settings, without what cannot be checked on this snapshot. Says what that is in `warnings`.
+Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<std::string>& warnings);
+
+/// The first rule that the plan breaks, for people.
+std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan);
+
+/// For an apply without steering: why the wave's pods might not all find a place on the open nodes, wherever
+/// that is.
+std::optional<std::string> fault_without_steering(const Snapshot& snapshot, const Settings& settings,
+                                                  const Wave& wave);
+
+}  // namespace stowage

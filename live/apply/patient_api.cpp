@@ -1,0 +1,41 @@
+#include "live/apply/patient_api.hpp"
+
+#include <thread>
+
+#include <fmt/format.h>
+
+namespace stowage {
+
+void PatientApi::persist(const std::function<void()>& action) const {
+  for (const Moment start = now();; std::this_thread::sleep_for(std::chrono::milliseconds(300))) {
+    try {
+      return action();
+    } catch (const ApiError& error) {
+      if (!error.transient() || now() - start > patience_) throw;
+    }
+    heed_stop();
+  }
+}
+
+ApiReply PatientApi::send(const ApiRequest& request) const {
+  ApiReply reply;
+  persist([&] {
+    reply = client_.send(request);
+    if (reply.status >= 500)
+      throw ApiError(reply.status, fmt::format("{}: {}", reply.request, reply.message()));
+  });
+  return reply;
+}
+
+void PatientApi::heed_stop() const {
+  if (stop_ != nullptr && stop_->load()) throw Interrupted();
+}
+
+std::string object_path(std::string_view group, std::string_view resource, std::string_view name) {
+  const std::size_t slash = name.find('/');
+  if (slash == std::string_view::npos) return fmt::format("{}/{}/{}", group, resource, url_escaped(name));
+  return fmt::format("{}/namespaces/{}/{}/{}", group, url_escaped(name.substr(0, slash)), resource,
+                     url_escaped(name.substr(slash + 1)));
+}
+
+}  // namespace stowage

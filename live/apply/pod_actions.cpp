@@ -1,0 +1,98 @@
+#include "live/apply/pod_actions.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "live/client/members.hpp"
+#include "live/steering/steering.hpp"
+
+namespace stowage {
+namespace {
+
+using nlohmann::json;
+
+std::string path_of(const PodView& pod) { return object_path("/api/v1", "pods", pod.name); }
+
+bool is_still_there(const PatientApi& api, const PodView& pod) {
+  const ApiReply reply = api.send({.path = path_of(pod)});
+  return reply.status != 404 && text_in(member(reply.json(), "metadata"), "uid") == pod.uid;
+}
+
+/// A change to a pod that has been replaced is refused as a conflict or as invalid, as are others.
+void change(const PatientApi& api, const PodView& pod, const ApiRequest& request) {
+  for (int attempt = 0;; ++attempt) {
+    const ApiReply reply = api.send(request);
+    if (reply.ok() || reply.status == 404 || !is_still_there(api, pod)) return;
+    if (reply.status != 409 || attempt == 5)
+      throw ApiError(reply.status, fmt::format("{}: {}", reply.request, reply.message()));
+  }
+}
+
+}  // namespace
+
+std::string evict(const PatientApi& api, const PodView& pod) {
+  const std::size_t slash = pod.name.find('/');
+  const json eviction = {
+      {"apiVersion", "policy/v1"},
+      {"kind", "Eviction"},
+      {"metadata", {{"namespace", pod.name.substr(0, slash)}, {"name", pod.name.substr(slash + 1)}}},
+      {"deleteOptions", {{"preconditions", {{"uid", pod.uid}}}}}};
+  std::string refusal;
+  api.persist([&] {
+    // A wrong UID is refused too, but only after the budget has been spent, and it then stays so for minutes.
+    if (!is_still_there(api, pod)) return;
+    const ApiReply reply = api.client().send({"POST", path_of(pod) + "/eviction", eviction.dump()});
+    if (reply.ok() || reply.status == 404) return;
+    refusal = reply.message();
+    if (reply.status == 429 || reply.status == 409) return;
+    if (reply.status >= 500 && refusal.find("more than one PodDisruptionBudget") == std::string::npos)
+      throw ApiError(reply.status, std::exchange(refusal, ""));
+    throw Halt(fmt::format("{} cannot be evicted: {}", pod.name, refusal));
+  });
+  return refusal;
+}
+
+void nominate(const PatientApi& api, const PodView& pod, const std::string& node) {
+  const json patch = {{"metadata", {{"uid", pod.uid}}}, {"status", {{"nominatedNodeName", node}}}};
+  const ApiReply reply = api.send({"PATCH", path_of(pod) + "/status", patch.dump(), merge_patch});
+  // Invalid means that it has been replaced, or bound meanwhile.
+  if (reply.status != 404 && reply.status != 409 && reply.status != 422) std::ignore = reply.json();
+}
+
+void ungate(const PatientApi& api, const PodView& pod, const std::string& mark) {
+  json patch = {{"metadata", {{"uid", pod.uid}}}};
+  if (!mark.empty()) patch["metadata"]["annotations"][std::string(move_mark)] = mark;
+  if (pod.gated)
+    patch["spec"]["schedulingGates"] = json::array({{{"$patch", "delete"}, {"name", steering_gate}}});
+  change(api, pod, {"PATCH", path_of(pod), patch.dump(), strategic_patch});
+}
+
+std::vector<std::string> ungate_all(const PatientApi& api) {
+  std::vector<PodView> gated;
+  api.persist([&] {
+    gated.clear();
+    api.client().list(
+        "/api/v1/pods?fieldSelector=spec.nodeName%3D",
+        [&](json& pod) {
+          if (PodView view = view_of(pod); view.gated) gated.push_back(std::move(view));
+        },
+        [&] { gated.clear(); });
+  });
+  std::vector<std::string> names;
+  for (const PodView& pod : gated) {
+    ungate(api, pod);
+    names.push_back(pod.name);
+  }
+  return names;
+}
+
+void force_away(const PatientApi& api, const PodView& pod) {
+  const json patch = {{"metadata", {{"uid", pod.uid}, {"finalizers", nullptr}}}};
+  change(api, pod, {"PATCH", path_of(pod), patch.dump(), merge_patch});
+  const json options = {{"gracePeriodSeconds", 0}, {"preconditions", {{"uid", pod.uid}}}};
+  change(api, pod, {"DELETE", path_of(pod), options.dump()});
+}
+
+}  // namespace stowage

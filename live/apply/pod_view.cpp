@@ -1,0 +1,43 @@
+#include "live/apply/pod_view.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "cluster/deployment.hpp"
+#include "live/client/members.hpp"
+#include "live/steering/steering.hpp"
+
+namespace stowage {
+
+PodView view_of(const nlohmann::json& pod) {
+  const nlohmann::json& metadata = member(pod, "metadata");
+  const nlohmann::json& spec = member(pod, "spec");
+  const nlohmann::json& status = member(pod, "status");
+  const std::string space = text_in(metadata, "namespace");
+  PodView view{.uid = text_in(metadata, "uid"),
+               .name = space + "/" + text_in(metadata, "name"),
+               .node = text_in(spec, "nodeName"),
+               .nominated = text_in(status, "nominatedNodeName"),
+               .mark = text_in(member(metadata, "annotations"), move_mark),
+               .created = text_in(metadata, "creationTimestamp"),
+               .terminating = !text_in(metadata, "deletionTimestamp").empty(),
+               .ready = text_in(status, "phase") == "Succeeded",
+               .failed = text_in(status, "phase") == "Failed"};
+  for (const nlohmann::json& owner : member(metadata, "ownerReferences")) {
+    if (member(owner, "controller") != true) continue;
+    view.workload = fmt::format("{}/{}/{}", space, text_in(owner, "kind"), text_in(owner, "name"));
+    view.deployment =
+        deployment_above(view.workload, text_in(member(metadata, "labels"), template_hash_label));
+  }
+  for (const nlohmann::json& gate : member(spec, "schedulingGates"))
+    view.gated |= text_in(gate, "name") == steering_gate;
+  for (const nlohmann::json& condition : member(status, "conditions")) {
+    const std::string type = text_in(condition, "type");
+    view.ready |= type == "Ready" && text_in(condition, "status") == "True";
+    if (type == "PodScheduled" && text_in(condition, "reason") == "Unschedulable" && view.node.empty())
+      view.unschedulable = text_in(condition, "message");
+  }
+  return view;
+}
+
+}  // namespace stowage

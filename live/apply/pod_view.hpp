@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace stowage {
+
+/// The annotation that ties a replacement to its move, so that a later process can tell how far an apply
+/// came.
+inline constexpr std::string_view move_mark = "stowage/move";
+
+/// What the executor needs to know of a live pod.
+struct PodView {
+  std::string uid;
+  std::string name;        ///< "namespace/name".
+  std::string workload;    ///< "namespace/Kind/name", or empty.
+  std::string deployment;  ///< The same for the Deployment above its ReplicaSet, or empty.
+  std::string node;
+  std::string nominated;
+  std::string mark;
+  std::string created;        ///< These times sort as text.
+  std::string unschedulable;  ///< The scheduler's message, if it has found no node.
+  bool gated = false;         ///< By us.
+  bool terminating = false;
+  bool ready = false;  ///< Or it has Succeeded.
+  bool failed = false;
+
+  bool alive() const { return !terminating && !failed; }
+};
+
+PodView view_of(const nlohmann::json& pod);
+
+}  // namespace stowage

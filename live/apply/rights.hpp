@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cluster/plan.hpp"
+#include "live/apply/patient_api.hpp"
+
+namespace stowage {
+
+/// Asks the API server whether we may do all that the plan takes. To find out after the first eviction that a
+/// gate cannot be removed would leave a pod Pending. Throws InputError, naming each right that is missing.
+void require_rights(const PatientApi& api, const Plan& plan);
+
+}  // namespace stowage
