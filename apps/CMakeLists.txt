@@ -8,6 +8,8 @@ add_executable(stowage
   commands/apply.cpp
   commands/backtest.cpp
   commands/choose.cpp
+  commands/clusters.cpp
+  commands/dispatch.cpp
   commands/fit_health.cpp
   commands/forecast.cpp
   commands/inspect.cpp
@@ -18,12 +20,14 @@ add_executable(stowage
   commands/rebalance.cpp
   commands/recover.cpp
   commands/verify.cpp
+  fleet_options.cpp
   inputs.cpp
   interruption.cpp
   main.cpp
   node_files.cpp
   reports/apply_report.cpp
   reports/blockers.cpp
+  reports/fleet_report.cpp
   reports/forecast_report.cpp
   reports/health_fit.cpp
   reports/inspection_json.cpp

@@ -46,5 +46,7 @@ Command queues_command();
 Command recover_command();
 Command rebalance_command();
 Command apply_command();
+Command dispatch_command();
+Command clusters_command();
 
 }  // namespace stowage

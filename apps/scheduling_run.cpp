@@ -30,8 +30,6 @@ std::vector<Option> with_scheduling_options(std::vector<Option> own) {
 }
 
 SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
-  if (arguments.has("--json") && arguments.has("--output") && arguments.text("--output") == "-")
-    throw InputError("--json and -o - would both write to standard output");
   std::optional<Plan> guide;
   if (arguments.has("--plan")) guide = read_plan(arguments.text("--plan"));
   std::vector<Plan> earlier;
@@ -61,6 +59,8 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
 }
 
 void deliver(const Arguments& arguments, Scheduled result, Page page, Json json) {
+  if (arguments.has("--json") && arguments.has("--output") && arguments.text("--output") == "-")
+    throw InputError("--json and -o - would both write to standard output");
   for (const std::string& warning : result.warnings) print_warning(warning);
   if (!result.reopened.empty()) {
     page.section(fmt::format("Nothing else had room, so it uses {} that the chosen plan releases: {}.",
@@ -81,14 +81,6 @@ void deliver(const Arguments& arguments, Scheduled result, Page page, Json json)
   page.section(output.empty() ? "Nothing was written; -o PLAN writes the plan."
                               : fmt::format("Wrote {}.", output));
   print_result(arguments.has("--json") ? json.text() : page.text());
-}
-
-std::string describe(const std::vector<Obstacle>& obstacles) {
-  std::vector<std::string> parts;
-  parts.reserve(obstacles.size());
-  for (const Obstacle& each : obstacles)
-    parts.push_back(fmt::format("{}: {}", counted(each.nodes, "node"), each.reason));
-  return parts.empty() ? "there is no node" : fmt::to_string(fmt::join(parts, "; "));
 }
 
 Json obstacles_json(const std::vector<Obstacle>& obstacles) {

@@ -28,8 +28,6 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments);
 /// Writes the plan if asked to, and prints the warnings and either the page or the JSON object.
 void deliver(const Arguments& arguments, Scheduled result, Page page, Json json);
 
-/// "12 nodes: not enough cpu; 3 nodes: the node is cordoned".
-std::string describe(const std::vector<Obstacle>& obstacles);
 Json obstacles_json(const std::vector<Obstacle>& obstacles);
 
 }  // namespace stowage

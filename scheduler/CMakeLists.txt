@@ -4,6 +4,7 @@ stowage_library(scheduler
     board.cpp
     dealer.cpp
     finish.cpp
+    gate.cpp
     guidance.cpp
     heat.cpp
     obstacles.cpp
@@ -14,3 +15,5 @@ stowage_library(scheduler
     recover.cpp
     turn.cpp
   USES planner)
+
+add_subdirectory(fleet)

@@ -71,6 +71,13 @@ const Rule* Board::spoilt_at_end() const {
   return nullptr;
 }
 
+std::vector<const Placement*> Board::placements() const {
+  std::vector<const Placement*> all;
+  all.reserve(states_.size());
+  for (const State& state : states_) all.push_back(&state.placement());
+  return all;
+}
+
 void Board::book(const Entry& entry, int change) {
   const Partitions& partitions = problem().tenancy().partitions();
   const ClassId kind = problem().pod(entry.pod).kind;

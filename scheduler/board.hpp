@@ -33,6 +33,9 @@ class Board {
   const Placement& placement() const { return now().placement(); }
   const QueueLedger& ledger() const { return ledger_; }
 
+  /// Now, and at each stage of the chosen plan.
+  std::vector<const Placement*> placements() const;
+
   /// Once the chosen plan has ended too.
   const Placement& final_placement() const { return states_.back().placement(); }
 

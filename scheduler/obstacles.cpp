@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/format.h>
+
 namespace stowage {
 namespace {
 
@@ -21,6 +23,14 @@ Refusal in_general(Refusal refusal) {
 }
 
 }  // namespace
+
+std::string describe(const std::vector<Obstacle>& obstacles) {
+  std::vector<std::string> parts;
+  parts.reserve(obstacles.size());
+  for (const Obstacle& each : obstacles)
+    parts.push_back(fmt::format("{} {}: {}", each.nodes, each.nodes == 1 ? "node" : "nodes", each.reason));
+  return parts.empty() ? "there is no node" : fmt::to_string(fmt::join(parts, "; "));
+}
 
 std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise) {
   std::map<std::pair<std::string, std::string>, int> counts;

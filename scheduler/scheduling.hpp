@@ -27,6 +27,9 @@ struct Obstacle {
   bool operator==(const Obstacle&) const = default;
 };
 
+/// "12 nodes: not enough cpu; 3 nodes: the node is cordoned".
+std::string describe(const std::vector<Obstacle>& obstacles);
+
 struct Scheduled {
   Plan plan;  ///< It has passed the verifier, and releases no node.
   PlanSummary summary;

@@ -7,35 +7,49 @@
 
 namespace stowage {
 
-Turn::Turn(const Board& board)
-    : board_(board), emptiest_first_(board.problem().node_count()), last_deal_(board.problem().node_count()) {
-  std::vector<double> shares;
-  shares.reserve(emptiest_first_.size());
-  for (NodeId node = 0; node < board.problem().node_count(); ++node)
-    shares.push_back(busiest_share(board.placement(), node));
-  std::iota(emptiest_first_.begin(), emptiest_first_.end(), 0);
-  std::ranges::stable_sort(emptiest_first_, {}, [&](NodeId node) { return shares[node]; });
+std::vector<NodeId> emptiest_first(const Placement& placement) {
+  std::vector<NodeId> nodes(placement.problem().node_count());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  std::vector<double> shares(nodes.size());
+  for (const NodeId node : nodes) shares[node] = busiest_share(placement, node);
+  std::ranges::stable_sort(nodes, {}, [&](NodeId node) { return shares[node]; });
+  return nodes;
 }
 
-Turn::Ring& Turn::ring(ClassId kind, int partition, bool released) {
-  const Problem& problem = board_.problem();
-  const auto [entry, fresh] = rings_.try_emplace({problem.kind(kind).eligible, partition, released});
-  if (!fresh) return entry->second;
-
+std::vector<NodeId> in_turn(const Placement& placement, const std::vector<NodeId>& nodes) {
   struct Zone {
     int order = 0;
     int nodes = 0;
   };
   std::map<int, Zone> zones;
   std::vector<std::tuple<int, int, NodeId>> seats;
-  for (const NodeId node : emptiest_first_) {
-    if (!problem.eligible(kind).contains(node) || board_.released(node) != released) continue;
-    if (partition != any_partition && problem.tenancy().partitions().of(node) != partition) continue;
-    Zone& zone = zones.try_emplace(problem.node(node).zone, static_cast<int>(zones.size())).first->second;
+  for (const NodeId node : nodes) {
+    Zone& zone =
+        zones.try_emplace(placement.problem().node(node).zone, static_cast<int>(zones.size())).first->second;
     seats.emplace_back(zone.nodes++, zone.order, node);
   }
   std::ranges::sort(seats);
-  for (const auto& [lap, zone, node] : seats) entry->second.nodes.push_back(node);
+  std::vector<NodeId> ring;
+  ring.reserve(seats.size());
+  for (const auto& [lap, zone, node] : seats) ring.push_back(node);
+  return ring;
+}
+
+Turn::Turn(const Board& board)
+    : board_(board),
+      emptiest_first_(emptiest_first(board.placement())),
+      last_deal_(board.problem().node_count()) {}
+
+Turn::Ring& Turn::ring(ClassId kind, int partition, bool released) {
+  const Problem& problem = board_.problem();
+  const auto [entry, fresh] = rings_.try_emplace({problem.kind(kind).eligible, partition, released});
+  if (!fresh) return entry->second;
+  std::vector<NodeId> nodes = emptiest_first_;
+  std::erase_if(nodes, [&](NodeId node) {
+    return !problem.eligible(kind).contains(node) || board_.released(node) != released ||
+           (partition != any_partition && problem.tenancy().partitions().of(node) != partition);
+  });
+  entry->second.nodes = in_turn(board_.placement(), nodes);
   return entry->second;
 }
 

@@ -11,6 +11,11 @@ namespace stowage {
 
 inline constexpr int any_partition = -1;
 
+std::vector<NodeId> emptiest_first(const Placement& placement);
+
+/// The nodes with their zones alternating, and otherwise in the order given.
+std::vector<NodeId> in_turn(const Placement& placement, const std::vector<NodeId>& nodes);
+
 /// Whose turn it is, among the nodes. It carries on from job to job, also between jobs whose candidates
 /// differ.
 class Turn {

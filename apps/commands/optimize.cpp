@@ -1,13 +1,16 @@
 #include "optimizer/optimize.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "apps/fleet_options.hpp"
 #include "apps/inputs.hpp"
 #include "apps/interruption.hpp"
+#include "apps/reports/fleet_report.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/reports/run_report.hpp"
 #include "apps/search_options.hpp"
@@ -15,6 +18,7 @@
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
+#include "formats/output/write_file.hpp"
 #include "formats/run/run_folder.hpp"
 #include "optimizer/ranks/follower.hpp"
 #include "optimizer/ranks/leader.hpp"
@@ -87,8 +91,7 @@ RankInput read_as_follower(const Arguments& arguments) {
   return input;
 }
 
-Exit run(const Arguments& arguments) {
-  const Clock::time_point start = Clock::now();
+Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
   const Launch launch = find_launch();
   if (launch.rank > 0) {
     follow(launch, [&] { return read_as_follower(arguments); });
@@ -134,21 +137,66 @@ Exit run(const Arguments& arguments) {
   return Exit::done;
 }
 
+/// Plans the best clusters one after another, each into its own folder and with an equal part of any time
+/// left.
+Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
+  if (find_launch().size > 1)
+    throw InputError("--cluster does not work under MPI; start one job for each cluster");
+  std::vector<ClusterStanding> best = load_fleet(arguments).standings();
+  Page page;
+  add_standings(page, best);
+  std::erase_if(best,
+                [](const ClusterStanding& each) { return each.grade == Grade::fatal || each.nodes == 0; });
+  best.resize(std::min<std::size_t>(best.size(),
+                                    arguments.count("--best", 1).value_or(static_cast<int>(best.size()))));
+  if (best.empty()) page.section("Every cluster is fatal, so none is planned.");
+  print_result(page.text());
+  const std::filesystem::path folder = arguments.text("--output");
+  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
+    fail_to_write(folder, error.value());
+  for (std::size_t i = 0; i < best.size() && !catch_interruptions(); ++i) {
+    Arguments own = arguments_for(arguments, best[i].name);
+    own.values["--output"] = {folder / best[i].name};
+    if (const auto limit = arguments.duration("--time-limit")) {
+      const double left = (*limit - (Clock::now() - start)).count();
+      own.values["--time-limit"] = {
+          fmt::format("{:.3f}", std::max(left / static_cast<double>(best.size() - i), 0.001))};
+    }
+    print_result(fmt::format("\nCluster {}\n\n", best[i].name));
+    optimize_one(own, Clock::now());
+  }
+  return best.empty() ? Exit::negative_verdict : Exit::done;
+}
+
+Exit run(const Arguments& arguments) {
+  const Clock::time_point start = Clock::now();
+  if (arguments.has("--cluster") == arguments.has("SNAPSHOT"))
+    throw InputError("optimize needs either a SNAPSHOT or --cluster NAME=SNAPSHOT");
+  if (arguments.has("--cluster")) return optimize_fleet(arguments, start);
+  if (arguments.has("--best"))
+    throw InputError("--best needs a fleet: give each cluster as --cluster NAME=SNAPSHOT");
+  return optimize_one(arguments, start);
+}
+
 }  // namespace
 
 Command optimize_command() {
-  return {.name = "optimize",
-          .summary = "Search for a front of legal plans, and store it as a run",
-          .options = with_input_options(with_search_options(
-              {{.name = "--output",
-                .value = "RUN",
-                .help = "The folder to write",
-                .required = true,
-                .letter = 'o'},
-               {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
-               {"--overwrite", "", "Replace the run in RUN"}})),
-          .exclusive = {{"--resume", "--overwrite"}},
-          .run = run};
+  Command command{.name = "optimize",
+                  .summary = "Search for a front of legal plans, and store it as a run",
+                  .options = with_input_options(with_search_options(
+                      {{.name = "--output",
+                        .value = "RUN",
+                        .help = "The folder to write",
+                        .required = true,
+                        .letter = 'o'},
+                       {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
+                       {"--overwrite", "", "Replace the run in RUN"},
+                       cluster_option,
+                       {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"}})),
+                  .exclusive = {{"--resume", "--overwrite"}},
+                  .run = run};
+  command.options.front().required = false;
+  return command;
 }
 
 }  // namespace stowage

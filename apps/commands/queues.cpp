@@ -13,13 +13,6 @@
 namespace stowage {
 namespace {
 
-Json amounts_json(const Resources& amounts) {
-  Json json = Json::object();
-  for (const auto& [resource, amount] : amounts)
-    json.add(resource, in_natural_units(resource, static_cast<double>(amount)));
-  return json;
-}
-
 Json partition_json(const PartitionStanding& partition) {
   return Json::object({{"partition", Json::null_if_empty(partition.label)},
                        {"exclusive", partition.exclusive},
@@ -31,11 +24,11 @@ Json partition_json(const PartitionStanding& partition) {
                                                {"stopped", queue.stopped},
                                                {"guarantee_share", queue.guarantee_share},
                                                {"maximum_share", queue.maximum_share},
-                                               {"guarantee", amounts_json(queue.guarantee)},
-                                               {"maximum", amounts_json(queue.maximum)},
-                                               {"used", amounts_json(queue.used)},
-                                               {"over_guarantee", amounts_json(queue.over_guarantee)},
-                                               {"borrowed", amounts_json(queue.borrowed)}});
+                                               {"guarantee", Json(queue.guarantee)},
+                                               {"maximum", Json(queue.maximum)},
+                                               {"used", Json(queue.used)},
+                                               {"over_guarantee", Json(queue.over_guarantee)},
+                                               {"borrowed", Json(queue.borrowed)}});
                         })}});
 }
 

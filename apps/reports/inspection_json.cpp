@@ -33,16 +33,13 @@ Json sick_node_json(const Snapshot& snapshot, const Inspection::SickNode& sick) 
 
 Json stuck_pod_json(const Snapshot& snapshot, const Inspection::StuckPod& stuck) {
   const StuckPodFacts facts = facts_of(snapshot, stuck);
-  Json held = Json::object();
-  for (const auto& [resource, amount] : facts.held) {
-    held.add(resource, in_natural_units(resource, static_cast<double>(amount)));
-  }
+
   return Json::object({{"pod", facts.pod.name},
                        {"node", Json::null_if_empty(facts.pod.node)},
                        {"age_seconds", static_cast<double>(facts.age_seconds)},
                        {"cause", facts.cause},
                        {"finalizers", names(facts.pod.finalizers)},
-                       {"holds", held},
+                       {"holds", Json(facts.held)},
                        {"safe_to_clear", stuck.trouble.danger.empty()},
                        {"danger", Json::null_if_empty(stuck.trouble.danger)}});
 }

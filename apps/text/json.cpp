@@ -16,6 +16,11 @@ Json::Json(const Objectives& objectives) : value_{JsonValue::Kind::object} {
   for (const Objective objective : all_objectives) add(name_of(objective), objectives[objective]);
 }
 
+Json::Json(const Resources& amounts) : Json(object()) {
+  for (const auto& [resource, amount] : amounts)
+    add(resource, in_natural_units(resource, static_cast<double>(amount)));
+}
+
 Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   Json result;
   result.value_.kind = JsonValue::Kind::object;

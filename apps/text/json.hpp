@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "cluster/objectives.hpp"
+#include "cluster/resources.hpp"
 #include "formats/document/value.hpp"
 
 namespace stowage {
@@ -22,6 +23,7 @@ class Json {
   Json(const std::convertible_to<std::string_view> auto& text)
       : value_{JsonValue::Kind::string, std::string(text)} {}
   Json(const Objectives& objectives);
+  explicit Json(const Resources& amounts);  ///< In GiB and whole units.
 
   static Json object(std::initializer_list<std::pair<std::string_view, Json>> members = {});
 

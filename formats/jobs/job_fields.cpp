@@ -1,6 +1,9 @@
 #include "formats/jobs/job_fields.hpp"
 
+#include <algorithm>
 #include <limits>
+
+#include <fmt/format.h>
 
 #include "formats/csv/field.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
@@ -34,8 +37,7 @@ void read_kubectl_syntax(Value value, std::vector<Item>& into, Parse parse) {
   }
 }
 
-void read_selector(Value value, ListedJob& to) {
-  Selector& selector = to.job.pod.constraints.node_selector;
+void read_selector(Value value, Selector& selector) {
   if (value.is(Kind::object)) {
     Labels labels;
     bind::labels(labels).read(value);
@@ -47,16 +49,39 @@ void read_selector(Value value, ListedJob& to) {
   });
 }
 
-void read_tolerations(Value value, ListedJob& to) {
-  read_kubectl_syntax(value, to.job.pod.constraints.tolerations, parse_tolerations);
+void read_tolerations(Value value, Job& to) {
+  read_kubectl_syntax(value, to.pod.constraints.tolerations, parse_tolerations);
 }
 
-void read_command(Value value, ListedJob& to) {
+void read_command(Value value, Job& to) {
   if (value.is(Kind::list)) {
     bind::verbatim_list(to.command).read(value);
   } else if (!trimmed(value.text()).empty()) {
     to.command = {"/bin/sh", "-c", value.text()};
   }
+}
+
+/// A list, or text parted by commas, semicolons or spaces.
+void read_words(Value value, std::vector<std::string>& words) {
+  if (value.is(Kind::list)) return bind::list(words, bind::name).read(value);
+  for (std::string_view rest = value.text(); !rest.empty();) {
+    const std::size_t end = std::min(rest.find_first_of(",; "), rest.size());
+    if (end > 0) words.emplace_back(rest.substr(0, end));
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+}
+
+/// A map by cluster, or text such as "east=2,west=1".
+void read_weights(Value value, Job& to) {
+  Labels written;
+  if (value.is(Kind::object)) bind::labels(written).read(value);
+  if (!value.is(Kind::object)) written = parse_labels(value.text(), Location{value.place()});
+  for (const auto& [cluster, text] : written) {
+    const JsonValue number{Kind::string, text};
+    const std::string place = fmt::format("the weight of {} for the job {}", cluster, to.name);
+    bind::number(to.reach.weights[cluster], {0, 1e12}).read({number, place});
+  }
+  to.reach.divisible = true;
 }
 
 constexpr int lowest = std::numeric_limits<int>::min();
@@ -65,23 +90,38 @@ constexpr int lowest = std::numeric_limits<int>::min();
 
 std::span<const JobField> job_fields() {
   static const std::vector<JobField> fields = {
-      {{"name", {"job", "job_name"}}, [](Value v, ListedJob& to) { read_name(v, to.job.name); }},
-      {{"namespace", {}}, [](Value v, ListedJob& to) { read_name(v, to.job.pod.space); }},
+      {{"name", {"job", "job_name"}}, [](Value v, Job& to) { read_name(v, to.name); }},
+      {{"namespace", {}}, [](Value v, Job& to) { read_name(v, to.pod.space); }},
       {{"replicas", {"parallelism"}},
-       [](Value v, ListedJob& to) { bind::whole(to.job.replicas, 0, max_replicas).read(v); },
+       [](Value v, Job& to) { bind::whole(to.replicas, 0, max_replicas).read(v); },
        true},
-      {{"queue", {}}, [](Value v, ListedJob& to) { bind::text(to.job.queue).read(v); }},
-      {{"label", {"partition", "node_label"}},
-       [](Value v, ListedJob& to) { bind::text(to.job.label).read(v); }},
-      {{"gang", {}}, [](Value v, ListedJob& to) { bind::flag(to.job.gang).read(v); }},
-      {{"one_per_node", {}}, [](Value v, ListedJob& to) { bind::flag(to.job.one_per_node).read(v); }},
-      {{"priority", {}},
-       [](Value v, ListedJob& to) { bind::whole(to.job.pod.priority, lowest).read(v); },
-       true},
-      {{"selector", {"node_selector"}}, read_selector},
+      {{"queue", {}}, [](Value v, Job& to) { bind::text(to.queue).read(v); }},
+      {{"label", {"partition", "node_label"}}, [](Value v, Job& to) { bind::text(to.label).read(v); }},
+      {{"gang", {}}, [](Value v, Job& to) { bind::flag(to.gang).read(v); }},
+      {{"one_per_node", {}}, [](Value v, Job& to) { bind::flag(to.one_per_node).read(v); }},
+      {{"priority", {}}, [](Value v, Job& to) { bind::whole(to.pod.priority, lowest).read(v); }, true},
+      {{"selector", {"node_selector"}},
+       [](Value v, Job& to) { read_selector(v, to.pod.constraints.node_selector); }},
       {{"tolerations", {"toleration"}}, read_tolerations},
-      {{"image", {}}, [](Value v, ListedJob& to) { bind::text(to.image).read(v); }},
+      {{"image", {}}, [](Value v, Job& to) { bind::text(to.image).read(v); }},
       {{"command", {}}, read_command},
+      {{"merge", {"mergeable"}}, [](Value v, Job& to) { bind::flag(to.mergeable).read(v); }},
+      {{"artifacts", {}}, [](Value v, Job& to) { read_words(v, to.artifacts); }},
+      {{"outputs", {}}, [](Value v, Job& to) { read_words(v, to.outputs); }},
+      {{"clusters", {"cluster"}}, [](Value v, Job& to) { read_words(v, to.reach.clusters); }, false, true},
+      {{"regions", {"region"}}, [](Value v, Job& to) { read_words(v, to.reach.regions); }, false, true},
+      {{"cluster_selector", {}},
+       [](Value v, Job& to) { read_selector(v, to.reach.cluster_selector); },
+       false,
+       true},
+      {{"divisible", {"divide"}},
+       [](Value v, Job& to) { bind::flag(to.reach.divisible).read(v); },
+       false,
+       true},
+      {{"weights", {}}, read_weights, false, true},
+      {{"group", {}}, [](Value v, Job& to) { read_name(v, to.reach.group); }, false, true},
+      {{"spread_by", {}}, [](Value v, Job& to) { bind::text(to.reach.spread_by).read(v); }, false, true},
+      {{"max_skew", {}}, [](Value v, Job& to) { bind::whole(to.reach.max_skew, 1).read(v); }, true, true},
   };
   return fields;
 }

@@ -28,10 +28,11 @@ bool is_kubernetes_name(std::string_view name) {
 }
 
 /// Starts with a verb. Empty when there is none.
-std::string problem_with(const ListedJob& listed) {
-  if (listed.job.name.empty()) return R"(has no "name")";
+std::string problem_with(const Job& listed) {
+  if (listed.name.empty()) return R"(has no "name")";
+  if (listed.gang && listed.reach.divisible) return "is a gang, and so cannot be divided";
   if (listed.image.empty()) return listed.command.empty() ? "" : R"(has a "command" but no "image")";
-  for (const std::string& name : {listed.job.name, listed.job.pod.space}) {
+  for (const std::string& name : {listed.name, listed.pod.space}) {
     if (name.empty() || is_kubernetes_name(name)) continue;
     return fmt::format(
         R"(has an image, so "{:.80}" must be a Kubernetes name: up to 63 lower-case letters, digits and inner hyphens)",
@@ -40,10 +41,10 @@ std::string problem_with(const ListedJob& listed) {
   return {};
 }
 
-Job finished(ListedJob listed) {
-  std::erase_if(listed.job.pod.requests, [](const auto& each) { return each.second == 0; });
-  if (!listed.image.empty()) listed.job.manifest = job_manifest(listed.job, listed.image, listed.command);
-  return std::move(listed.job);
+Job finished(Job listed) {
+  std::erase_if(listed.pod.requests, [](const auto& each) { return each.second == 0; });
+  if (!listed.image.empty()) listed.manifest = job_manifest(listed);
+  return listed;
 }
 
 const JobField* field_named(std::string_view key) {
@@ -87,7 +88,7 @@ bool names_resource(std::string_view key) {
 }
 
 Job read_job(const JsonField& entry) {
-  ListedJob listed;
+  Job listed;
   std::vector<const JobField*> seen;
   for (const JsonField& member : entry.members()) {
     if (const JobField* field = field_named(member.key())) {
@@ -96,11 +97,11 @@ Job read_job(const JsonField& entry) {
       seen.push_back(field);
       if (!member.is(Kind::null)) field->read(member, listed);
     } else if (folded(member.key()) == "resources") {
-      read_resource_map(member, listed.job.pod.requests);
+      read_resource_map(member, listed.pod.requests);
     } else if (!names_resource(member.key())) {
       refuse_key(member);
     } else if (!member.is(Kind::null)) {
-      read_resource(member, listed.job.pod.requests);
+      read_resource(member, listed.pod.requests);
     }
   }
   if (const std::string problem = problem_with(listed); !problem.empty()) entry.fail_key(problem);
@@ -108,7 +109,7 @@ Job read_job(const JsonField& entry) {
 }
 
 Job read_row(const CsvTable& table, InventoryColumns& columns) {
-  ListedJob listed;
+  Job listed;
   for (const JobField& field : job_fields()) {
     const auto column = &field == job_fields().data() ? columns.key() : columns.filled(field.names.name);
     if (!column) continue;
@@ -120,7 +121,7 @@ Job read_row(const CsvTable& table, InventoryColumns& columns) {
     const std::string place = fmt::format("{}: {}: {}", where.file, where.object, where.field);
     field.read({cell, place}, listed);
   }
-  listed.job.pod.requests = columns.amounts(Round::up);
+  listed.pod.requests = columns.amounts(Round::up);
   if (const std::string problem = problem_with(listed); !problem.empty()) {
     throw InputError({table.file(), fmt::format("line {}", table.line())}, problem);
   }

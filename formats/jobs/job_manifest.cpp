@@ -19,10 +19,20 @@ constexpr const char* required = "requiredDuringSchedulingIgnoredDuringExecution
 
 std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
-Json container_of(const Job& job, const std::string& image, const std::vector<std::string>& command) {
-  Json container = {{"name", "main"}, {"image", image}};
-  if (!command.empty()) container["command"] = command;
-  for (const auto& [resource, amount] : job.pod.requests) {
+/// Kubernetes would expand $(NAME) in it.
+std::string literal(std::string text) {
+  for (std::size_t at = 0; (at = text.find('$', at)) != std::string::npos; at += 2) text.insert(at, 1, '$');
+  return text;
+}
+
+Json container_of(const Job& job, const std::string& name, const Job::Part& part) {
+  Json container = {{"name", name}, {"image", part.image}};
+  for (const std::string& word : part.command) container["command"].push_back(literal(word));
+  for (const auto& [variable, list] :
+       {std::pair("STOWAGE_ARTIFACTS", &job.artifacts), std::pair("STOWAGE_OUTPUTS", &job.outputs)}) {
+    if (!list->empty()) container["env"].push_back({{"name", variable}, {"value", literal(compact(*list))}});
+  }
+  for (const auto& [resource, amount] : part.requests) {
     if (resource == "pods") continue;
     const std::string quantity = quantity_text(resource, amount);
     container["resources"]["requests"][resource] = quantity;
@@ -97,7 +107,7 @@ void make_file_modes_numbers(Json& value, bool in_volumes) {
 
 }  // namespace
 
-std::string job_manifest(const Job& job, const std::string& image, const std::vector<std::string>& command) {
+std::string job_manifest(const Job& job) {
   Json object = {{"apiVersion", "batch/v1"}, {"kind", "Job"}};
   Json& metadata = object["metadata"];
   metadata["name"] = job.name;
@@ -110,7 +120,15 @@ std::string job_manifest(const Job& job, const std::string& image, const std::ve
   Json& pod = object["spec"]["template"];
   if (metadata.contains("labels")) pod["metadata"]["labels"] = metadata["labels"];
   pod["spec"]["restartPolicy"] = "Never";
-  pod["spec"]["containers"].push_back(container_of(job, image, command));
+  Json& containers = pod["spec"]["containers"];
+  for (const Job::Part& part : job.parts)
+    containers.push_back(container_of(job, "part-" + std::to_string(containers.size()), part));
+  if (job.parts.empty()) {
+    containers.push_back(container_of(job, "main", {job.name, job.image, job.command, job.pod.requests}));
+  } else {
+    // A retry would run the parts that succeeded again.
+    object["spec"].update({{"completionMode", "Indexed"}, {"backoffLimitPerIndex", 0}});
+  }
   add_constraints(job, pod["spec"]);
   return compact(object);
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/jobs/job_fields.hpp"
 #include "formats/jobs/job_manifest.hpp"
 #include "formats/kubernetes/inventory.hpp"
 #include "formats/kubernetes/pod_object.hpp"
@@ -119,6 +120,17 @@ std::vector<std::string> read_claim_templates(Field spec) {
   return names;
 }
 
+void read_reach(Field object, Field pod, const std::string& place, Job& job) {
+  for (const JobField& field : job_fields()) {
+    if (!field.annotation) continue;
+    std::string key = fmt::format("stowage/{}", field.names.name);
+    std::ranges::replace(key, '_', '-');
+    const JsonValue value{JsonValue::Kind::string, std::string(find_mark(object, pod, key).text())};
+    const std::string where = fmt::format("{}: {}", place, key);
+    if (!value.text.empty()) field.read({value, where}, job);
+  }
+}
+
 Job read_workload(Field object, const WorkloadType& type) {
   const Field metadata = object["metadata"];
   if (metadata["generateName"] && metadata["name"].text().empty()) {
@@ -138,6 +150,7 @@ Job read_workload(Field object, const WorkloadType& type) {
   job.queue = find_mark(object, source, queue_label).text();
   job.label = find_mark(object, source, partition_label).text();
   job.gang = find_mark(object, source, "stowage/gang").flag();
+  read_reach(object, source, fmt::format("{} {}", type.name, job.name), job);
   job.manifest = manifest_to_create(object.json(), type.api_version, type.name);
   return job;
 }

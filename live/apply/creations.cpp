@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/queues.hpp"
 #include "live/client/members.hpp"
 #include "live/steering/steering.hpp"
 
@@ -30,14 +29,27 @@ const std::map<std::string, Endpoint> endpoints = {
     {"Job", {"/apis/batch/v1", "jobs", "parallelism"}},
     {"Pod", {"/api/v1", "pods", nullptr}}};
 
-/// Later snapshots know a pod's queue and partition only by its labels.
+/// A listed job may say "gpu" or "storage", for which the plan has the cluster's own name.
+void use_the_clusters_names(json& container, const Resources& planned) {
+  for (const auto& [resource, amount] : planned) {
+    const char* plain = kind_of(resource) == ResourceKind::gpu ? "gpu" : "storage";
+    const json quantity = member(member(member(container, "resources"), "requests"), plain);
+    if (kind_of(resource) != kind_of(plain) || resource == plain || quantity.is_null()) continue;
+    json& resources = container["resources"];
+    resources["requests"].erase(plain);
+    resources["requests"][resource] = quantity;
+    if (kind_of(resource) == ResourceKind::gpu) resources["limits"][resource] = quantity;
+  }
+}
+
+/// Later snapshots know a pod's queue, partition and group only by its labels.
 json as_placed(json object, const Creation& creation, const Endpoint& endpoint, bool gated) {
   object["metadata"]["namespace"] = creation.pod.space;
   json& pod = endpoint.count == nullptr ? object : object["spec"]["template"];
-  for (const std::string_view key : {queue_label, partition_label}) {
-    const auto label = creation.pod.labels.find(key);
-    if (label != creation.pod.labels.end()) pod["metadata"]["labels"][label->first] = label->second;
+  for (const auto& [key, value] : creation.pod.labels) {
+    if (key.starts_with("stowage/")) pod["metadata"]["labels"][key] = value;
   }
+  for (json& container : pod["spec"]["containers"]) use_the_clusters_names(container, creation.pod.requests);
   if (endpoint.count != nullptr) object["spec"][endpoint.count] = creation.names.size();
   if (endpoint.count == nullptr && gated) pod["spec"]["schedulingGates"].push_back({{"name", steering_gate}});
   return object;

@@ -106,20 +106,23 @@ void Itinerary::pick_up(const PodMirror& pods, int wave) {
         !named->mark.starts_with(id_) && (named->node == leg.move().from || leg.kind == Leg::Kind::pending))
       uid = named->uid;
     const auto marked = by_mark.find(leg.mark);
-    const PodView* replacement = marked == by_mark.end() ? nullptr : marked->second;
-    const PodView* old = pods.find(uid);
-    if (old != nullptr && leg.move().workload.empty()) leg.report.planned.workload = old->workload;
-    if (leg.report.wave <= wave) {
-      // A pod that is still where it started was passed over, as happens without steering.
-      const bool passed_over =
-          leg.kind == Leg::Kind::eviction && replacement == nullptr && old != nullptr && old->alive();
-      if (!passed_over) end(leg, leg.kind == Leg::Kind::pending ? old : replacement);
-      leg.stage = Leg::Stage::ended;
-    } else if (leg.report.wave == wave + 1 && leg.kind != Leg::Kind::pending) {
-      if (replacement != nullptr) leg.replacement_uid = replacement->uid;
-      if (replacement != nullptr || old == nullptr || !old->alive() || leg.kind == Leg::Kind::creation)
-        leg.stage = Leg::Stage::begun;
-    }
+    if (leg.report.wave <= wave + 1)
+      pick_up(leg, pods.find(uid), marked == by_mark.end() ? nullptr : marked->second,
+              leg.report.wave <= wave);
+  }
+}
+
+void Itinerary::pick_up(Leg& leg, const PodView* old, const PodView* replacement, bool wave_is_over) {
+  if (old != nullptr && leg.move().workload.empty()) leg.report.planned.workload = old->workload;
+  const bool untouched =
+      leg.kind == Leg::Kind::eviction && replacement == nullptr && old != nullptr && old->alive();
+  if (wave_is_over) {
+    // A pod that is still where it started was passed over, as happens without steering.
+    if (!untouched) end(leg, leg.kind == Leg::Kind::pending ? old : replacement);
+    leg.stage = Leg::Stage::ended;
+  } else if (!untouched && leg.kind != Leg::Kind::pending) {
+    leg.stage = Leg::Stage::begun;
+    if (replacement != nullptr) leg.replacement_uid = replacement->uid;
   }
 }
 

@@ -57,6 +57,7 @@ class Itinerary {
   std::set<std::string_view> open_targets() const;
 
  private:
+  void pick_up(Leg& leg, const PodView* old, const PodView* replacement, bool wave_is_over);
   void compare_pod(Leg& leg, const Snapshot& snapshot, std::vector<std::string>& differences);
 
   const Plan& plan_;

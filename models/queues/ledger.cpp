@@ -100,23 +100,47 @@ void QueueLedger::add_unlisted_use() {
   }
 }
 
-void QueueLedger::count(ClassId kind, int partition, int change) {
-  const Tenant& tenant = problem_->kind(kind).tenant;
+void QueueLedger::charge(const Tenant& tenant, int partition, int resource, double amount) {
   const auto part = tenant.borrows(partition) ? &Use::borrowed : &Use::own;
-  for (int queue = tenant.queue; queue >= 0; queue = problem_->tenancy().queues()[queue].parent) {
-    for (int resource = 0; resource < width(); ++resource)
-      use_[at({queue, partition, resource})].*part += change * request(kind, resource);
+  for (int queue = tenant.queue; queue >= 0; queue = problem_->tenancy().queues()[queue].parent)
+    use_[at({queue, partition, resource})].*part += amount;
+}
+
+void QueueLedger::count(ClassId kind, int partition, int change) {
+  for (int resource = 0; resource < width(); ++resource)
+    charge(problem_->kind(kind).tenant, partition, resource, change * request(kind, resource));
+}
+
+void QueueLedger::count(const Tenant& tenant, const Resources& requests, int partition) {
+  for (int resource = 0; resource < width(); ++resource)
+    charge(tenant, partition, resource, static_cast<double>(amount_of(requests, resources()[resource])));
+}
+
+bool QueueLedger::limits(Account account, const Tenant& tenant) const {
+  return terms(account).binds && (terms(account).has_share || !tenant.borrows(account.partition));
+}
+
+std::int64_t QueueLedger::headroom(const Tenant& tenant, const Resources& requests, int partition) const {
+  auto pods = static_cast<double>(max_amount);
+  for (int queue = tenant.queue; queue != root_queue; queue = problem_->tenancy().queues()[queue].parent) {
+    for (int resource = 0; resource < width(); ++resource) {
+      const Account account{queue, partition, resource};
+      const auto asked = static_cast<double>(amount_of(requests, resources()[resource]));
+      if (asked > 0 && limits(account, tenant))
+        pods = std::min(pods, std::max(0.0, maximum(account) - charged(account)) / asked);
+    }
   }
+  return static_cast<std::int64_t>(pods);
 }
 
 std::optional<QueueLedger::Account> QueueLedger::overdrawn_by(ClassId kind, int partition) const {
   const Tenant& tenant = problem_->kind(kind).tenant;
-  const bool borrows = tenant.borrows(partition);
+
   for (int queue = tenant.queue; queue != root_queue; queue = problem_->tenancy().queues()[queue].parent) {
     for (int resource = 0; resource < width(); ++resource) {
       const Account account{queue, partition, resource};
       const double asked = request(kind, resource);
-      if (asked == 0 || !terms(account).binds || (borrows && !terms(account).has_share)) continue;
+      if (asked == 0 || !limits(account, tenant)) continue;
       if (charged(account) + asked > maximum(account)) return account;
     }
   }

@@ -26,6 +26,12 @@ class QueueLedger {
   /// A pod of the class has come to a partition (`change` is 1) or left it (-1).
   void count(ClassId kind, int partition, int change);
 
+  /// The same for the coming of a pod that is not in the problem.
+  void count(const Tenant& tenant, const Resources& requests, int partition);
+
+  /// How many such pods the maxima leave room for.
+  std::int64_t headroom(const Tenant& tenant, const Resources& requests, int partition) const;
+
   /// What a node adds to its partition: its allocatable, overcommitted as the limits allow. 0 when it is
   /// fatal.
   double supply(NodeId node, int resource) const { return tables_->supply[node * width() + resource]; }
@@ -80,6 +86,8 @@ class QueueLedger {
   }
   const Terms& terms(Account account) const { return tables_->terms[at(account)]; }
   double request(ClassId kind, int resource) const { return tables_->requests[kind * width() + resource]; }
+  bool limits(Account account, const Tenant& tenant) const;
+  void charge(const Tenant& tenant, int partition, int resource, double amount);
   void fill_terms(Tables& tables) const;
   void add_unlisted_use();
 

@@ -1,0 +1,55 @@
+#include "scheduler/fleet/fleet.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "scheduler/fleet/auction.hpp"
+
+namespace stowage {
+
+PreparedCluster::PreparedCluster(ClusterInput input) : member_(std::make_unique<Member>(std::move(input))) {}
+PreparedCluster::PreparedCluster(PreparedCluster&& other) noexcept = default;
+PreparedCluster& PreparedCluster::operator=(PreparedCluster&& other) noexcept = default;
+PreparedCluster::~PreparedCluster() = default;
+
+void PreparedCluster::book(const Plan& plan) { member_->book_again(plan); }
+
+ClusterStanding PreparedCluster::standing() const { return member_->standing(); }
+
+void Fleet::put(PreparedCluster cluster) {
+  const std::string name = cluster.member_->name();
+  clusters_.insert_or_assign(name, std::move(cluster));
+}
+
+void Fleet::set_unavailable(const std::string& name, const std::string& reason) {
+  if (const auto found = clusters_.find(name); found != clusters_.end())
+    found->second.member_->unavailable = reason;
+}
+
+Decision Fleet::dispatch(const Job& job) {
+  std::vector<Member*> members;
+  members.reserve(clusters_.size());
+  for (auto& [name, cluster] : clusters_) members.push_back(cluster.member_.get());
+  return hold_auction(job, members, policy_);
+}
+
+std::int64_t Fleet::room_for(const Job& job) {
+  std::int64_t room = 0;
+  for (auto& [name, cluster] : clusters_) {
+    Member& member = *cluster.member_;
+    if (member.grade() != Grade::fatal && member.unavailable.empty()) room += member.offer(job).most;
+  }
+  return room;
+}
+
+std::vector<ClusterStanding> Fleet::standings() const {
+  std::vector<ClusterStanding> standings;
+  standings.reserve(clusters_.size());
+  for (const auto& [name, cluster] : clusters_) standings.push_back(cluster.standing());
+  std::ranges::stable_sort(standings, {}, [](const ClusterStanding& each) {
+    return std::tuple(!each.unavailable.empty(), each.grade, -each.room, each.load);
+  });
+  return standings;
+}
+
+}  // namespace stowage
