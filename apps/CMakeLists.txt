@@ -19,6 +19,7 @@ add_executable(stowage
   commands/queues.cpp
   commands/rebalance.cpp
   commands/recover.cpp
+  commands/snapshot.cpp
   commands/verify.cpp
   fleet_options.cpp
   inputs.cpp

@@ -42,7 +42,7 @@ std::optional<double> Arguments::share(const std::string& name) const {
 std::optional<std::chrono::duration<double>> Arguments::duration(const std::string& name) const {
   if (!has(name)) return std::nullopt;
   constexpr double year = 365 * 86400.0;
-  const std::map<std::string_view, double> units = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}};
+  const std::map<std::string_view, double> units = {{"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
   const std::string& given = text(name);
   const char* const last = given.data() + given.size();
   double number = 0;

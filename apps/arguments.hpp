@@ -30,7 +30,7 @@ struct Arguments {
   /// Above 0, as a fraction or a percentage: "0.8", "80%".
   std::optional<double> share(const std::string& name) const;
 
-  /// Above 0, in seconds or with a unit: "90", "1.5m", "2h".
+  /// Above 0, in seconds or with a unit: "90", "1.5m", "2h", "7d".
   std::optional<std::chrono::duration<double>> duration(const std::string& name) const;
 };
 

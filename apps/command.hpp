@@ -33,6 +33,7 @@ inline const Option json_option{"--json", "", "Print JSON, with every list whole
 inline const Option run_argument{
     .name = "RUN", .help = "The folder that `stowage optimize` wrote", .required = true};
 
+Command snapshot_command();
 Command inspect_command();
 Command optimize_command();
 Command plans_command();

@@ -92,6 +92,7 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   for (const std::string& text : arguments.all("--usage")) given.push_back(UsageFile::named(text));
   LoadedSnapshot loaded = read_snapshot(paths);
   usage = read_usage(find_usage_files(paths, given), loaded.warnings);
+  add_other_resources(usage, std::move(loaded.usage));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   inputs.snapshot = std::move(loaded.snapshot);
   if (!inputs.queues) inputs.queues = std::move(loaded.queues);

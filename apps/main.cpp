@@ -12,10 +12,15 @@ namespace stowage {
 namespace {
 
 std::vector<Command> all_commands() {
-  return {inspect_command(), optimize_command(), plans_command(),    choose_command(),
-          verify_command(),  forecast_command(), backtest_command(), fit_health_command(),
-          place_command(),   queues_command(),   recover_command(),  rebalance_command(),
-          apply_command(),   dispatch_command(), clusters_command()};
+  return {// The main job.
+          snapshot_command(), inspect_command(), optimize_command(), plans_command(), choose_command(),
+          verify_command(), apply_command(),
+          // Load and health.
+          forecast_command(), backtest_command(), fit_health_command(),
+          // Day-to-day placement.
+          place_command(), queues_command(), recover_command(), rebalance_command(),
+          // Several clusters.
+          clusters_command(), dispatch_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

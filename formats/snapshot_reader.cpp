@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -60,6 +61,7 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
   }
 
   LoadedSnapshot loaded;
+  loaded.usage = std::exchange(inventory.usage, {}).finish(loaded.warnings);
   const std::string skipped_note = fmt::format(
       "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table, nor YARN's. To read "
       "one, name it itself.",

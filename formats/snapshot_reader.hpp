@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cluster/snapshot.hpp"
+#include "cluster/usage.hpp"
 
 namespace stowage {
 
@@ -17,6 +18,8 @@ struct LoadedSnapshot {
   /// What YARN's files among the inputs say.
   std::optional<PartitionSettings> partitions;
   std::optional<std::vector<Queue>> queues;
+
+  Usage usage;  ///< What `stowage snapshot` recorded. It is not yet a forecast.
 };
 
 /// Reads and merges files, folders and `-` for standard input: Kubernetes objects as JSON or YAML, or a CSV

@@ -43,12 +43,17 @@ std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> stream, const st
   return stream;
 }
 
+std::string shown_name(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
+
 }  // namespace
 
 Source::Source(const std::filesystem::path& path, std::uint64_t max_bytes)
-    : name_(path == "-" ? "standard input" : path.string()),
-      stream_(open_file(path, name_)),
-      max_bytes_(max_bytes) {
+    : Source(open_file(path, shown_name(path)), shown_name(path), max_bytes) {}
+
+Source::Source(std::unique_ptr<ByteStream> bytes, std::string name, std::uint64_t max_bytes)
+    : name_(std::move(name)), stream_(std::move(bytes)), max_bytes_(max_bytes) {
   if (stream_->peek(2) == "\x1f\x8b") stream_ = gunzip(std::move(stream_), name_);
   stream_ = as_utf8(std::move(stream_), name_);
 }

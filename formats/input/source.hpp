@@ -20,6 +20,7 @@ inline constexpr std::uint64_t max_text_bytes = std::uint64_t{1} << 30;
 class Source {
  public:
   explicit Source(const std::filesystem::path& path, std::uint64_t max_bytes = max_streamed_bytes);
+  Source(std::unique_ptr<ByteStream> bytes, std::string name, std::uint64_t max_bytes = max_streamed_bytes);
   ~Source();
 
   /// For messages: the path, or "standard input".

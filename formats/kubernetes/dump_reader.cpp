@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "formats/kubernetes/json_splitter.hpp"
+#include "formats/usage/recorded_usage.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 
 namespace stowage {
@@ -92,6 +93,10 @@ class DumpReader final : public JsonSplitter::Handler {
         value.name_object("a nested list");
         read(each, expected);
       }
+      return std::nullopt;
+    }
+    if (is_record(value)) {
+      read_record(value, file_, inventory_.usage, inventory_.warnings);
       return std::nullopt;
     }
     auto kind = stated_kind(value);

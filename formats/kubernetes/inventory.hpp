@@ -15,6 +15,7 @@
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/storage_objects.hpp"
+#include "formats/usage/collector.hpp"
 
 namespace stowage {
 
@@ -48,6 +49,7 @@ struct Inventory {
   Copies<Claim> claims;
   Copies<Labels> namespaces;
   Copies<VolumeLimits> volume_limits;
+  Collector usage;
 
   std::vector<std::string> files;  ///< Objects come from the last.
   std::set<Kind> listed;           ///< The kinds of which there was an object or a list, even an empty one.
@@ -60,7 +62,7 @@ struct Inventory {
   std::map<Listing, std::size_t> continued_in_file;
   std::set<Listing> ended;
 
-  /// Reads an object of any kind but `other`.
+  /// Reads an object of any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
   void add(Kind kind, Field object);
 };
 

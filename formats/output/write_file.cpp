@@ -17,6 +17,7 @@ namespace stowage {
 namespace {
 
 namespace fs = std::filesystem;
+using Pieces = std::function<std::string_view()>;
 
 constexpr std::string_view partial_prefix = ".stowage-partial-";
 
@@ -36,6 +37,13 @@ int write_all(int descriptor, std::string_view bytes) {
   return 0;
 }
 
+int write_all(int descriptor, const Pieces& pieces) {
+  for (std::string_view piece = pieces(); !piece.empty(); piece = pieces()) {
+    if (const int error = write_all(descriptor, piece)) return error;
+  }
+  return 0;
+}
+
 /// Some file systems cannot sync, and say so with EINVAL.
 int sync(const Descriptor& file) { return fsync(file.number()) == 0 || errno == EINVAL ? 0 : errno; }
 
@@ -51,7 +59,7 @@ fs::path link_target(fs::path path) {
   return path;
 }
 
-int replace(const fs::path& path, std::string_view bytes, const struct stat* old) {
+int replace(const fs::path& path, const Pieces& pieces, const struct stat* old) {
   static std::atomic<unsigned> serial = 0;
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
   fs::path partial;
@@ -65,7 +73,7 @@ int replace(const fs::path& path, std::string_view bytes, const struct stat* old
   }
   // A file system without permissions refuses this, and is still worth writing to.
   if (old != nullptr) fchmod(file.number(), old->st_mode & 0777);
-  int error = write_all(file.number(), bytes);
+  int error = write_all(file.number(), pieces);
   if (error == 0) error = sync(file);
   if (error == 0 && rename(partial.c_str(), path.c_str()) != 0) error = errno;
   if (error != 0) {
@@ -76,21 +84,21 @@ int replace(const fs::path& path, std::string_view bytes, const struct stat* old
   return directory ? sync(directory) : 0;
 }
 
-int write_to(const fs::path& path, std::string_view bytes) {
+int write_to(const fs::path& path, const Pieces& pieces) {
   if (path == "-" || path == "/dev/stdout") {
-    return std::fflush(stdout) == 0 ? write_all(STDOUT_FILENO, bytes) : errno;
+    return std::fflush(stdout) == 0 ? write_all(STDOUT_FILENO, pieces) : errno;
   }
   struct stat old{};
   if (stat(path.c_str(), &old) != 0)
-    return errno == ENOENT ? replace(link_target(path), bytes, nullptr) : errno;
+    return errno == ENOENT ? replace(link_target(path), pieces, nullptr) : errno;
   // Whoever opened a descriptor would not see a file that replaced it.
   const bool already_open =
       path == "/dev/stderr" || path.parent_path() == "/dev/fd" || path.parent_path() == "/proc/self/fd";
   if (already_open || !S_ISREG(old.st_mode)) {
     const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY));
-    return stream ? write_all(stream.number(), bytes) : errno;
+    return stream ? write_all(stream.number(), pieces) : errno;
   }
-  return access(path.c_str(), W_OK) == 0 ? replace(link_target(path), bytes, &old) : errno;
+  return access(path.c_str(), W_OK) == 0 ? replace(link_target(path), pieces, &old) : errno;
 }
 
 std::string cause_of(int error) {
@@ -106,8 +114,12 @@ std::string cause_of(int error) {
 }  // namespace
 
 void write_file(const fs::path& path, std::string_view bytes) {
+  write_file_in_pieces(path, [&] { return std::exchange(bytes, {}); });
+}
+
+void write_file_in_pieces(const fs::path& path, const Pieces& pieces) {
   if (path.empty()) throw InputError("the name of the file to write is empty");
-  if (const int error = write_to(path, bytes)) fail_to_write(path == "-" ? "standard output" : path, error);
+  if (const int error = write_to(path, pieces)) fail_to_write(path == "-" ? "standard output" : path, error);
 }
 
 bool is_partial_file(const fs::path& path) { return path.filename().string().starts_with(partial_prefix); }

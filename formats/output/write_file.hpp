@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace stowage {
@@ -12,6 +13,9 @@ namespace stowage {
 /// to. Throws InputError with the path and the cause: a full disk, a read-only or missing folder, or a closed
 /// pipe where SIGPIPE is ignored.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The same for what `pieces` gives, call by call, until it gives nothing. It must not throw.
+void write_file_in_pieces(const std::filesystem::path& path, const std::function<std::string_view()>& pieces);
 
 /// Whether this is what a process leaves when it is killed inside `write_file`.
 bool is_partial_file(const std::filesystem::path& path);

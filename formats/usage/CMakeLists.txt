@@ -5,6 +5,7 @@ target_sources(stowage_formats
     metric.cpp
     metric_labels.cpp
     query.cpp
+    recorded_usage.cpp
     replies.cpp
     time_column.cpp
     usage_reader.cpp

@@ -1,6 +1,8 @@
 #include "formats/usage/usage_reader.hpp"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
 
 #include "formats/csv/field.hpp"
 #include "formats/input/find_files.hpp"
@@ -74,6 +76,16 @@ Usage read_usage(std::span<const UsageFile> files, std::vector<std::string>& war
   Collector collector;
   for (const UsageFile& file : files) read_file(file, collector, warnings);
   return std::move(collector).finish(warnings);
+}
+
+void add_other_resources(Usage& usage, Usage fallback) {
+  std::set<std::string> measured;
+  for (const Series& series : usage) measured.insert(series.resource);
+  for (Series& series : fallback) {
+    if (!measured.contains(series.resource)) usage.push_back(std::move(series));
+  }
+  std::ranges::sort(usage, {},
+                    [](const Series& series) { return std::tie(series.subject, series.resource); });
 }
 
 }  // namespace stowage

@@ -31,4 +31,7 @@ std::vector<UsageFile> find_usage_files(std::span<const std::filesystem::path> s
 /// file whose resource or unit nothing states.
 Usage read_usage(std::span<const UsageFile> files, std::vector<std::string>& warnings);
 
+/// Adds the series of `fallback` whose resource `usage` does not measure at all, and keeps it sorted.
+void add_other_resources(Usage& usage, Usage fallback);
+
 }  // namespace stowage

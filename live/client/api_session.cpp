@@ -16,6 +16,22 @@ bool is_throttled(const HttpReply& reply) {
   return reply.status == 429 && !says("\"DisruptionBudget\"") && !says("disruption budget");
 }
 
+/// Hands over each item as it is parsed, since metrics.k8s.io ignores `limit`. Returns the rest of the list.
+json take_items(const ApiReply& reply, const std::function<void(json&)>& item) {
+  if (!reply.ok()) return reply.json();
+  bool in_items = false;
+  const auto take = [&](int depth, json::parse_event_t event, json& value) {
+    if (depth == 1 && event == json::parse_event_t::key) in_items = value == "items";
+    if (!in_items || depth != 2 || event != json::parse_event_t::object_end) return true;
+    item(value);
+    return false;
+  };
+  json rest = json::parse(reply.body, take, false);
+  if (!rest.contains("items") || !rest["items"].empty())
+    throw ApiError(502, reply.request + ": the reply is not a list in JSON");
+  return rest;
+}
+
 }  // namespace
 
 KubeClient::Parts::Parts(const Connection& connection)
@@ -67,10 +83,7 @@ std::string KubeClient::Parts::list(const std::string& path, const std::function
       next.clear();
       continue;
     }
-    json body = reply.json();
-    if (!body.contains("items") || !(body["items"].is_array() || body["items"].is_null()))
-      throw ApiError(502, reply.request + ": the reply is not a list");
-    for (json& object : body["items"]) item(object);
+    const json body = take_items(reply, item);
     const std::string last = std::exchange(next, metadata_text(body, "continue"));
     if (next.empty()) return metadata_text(body, "resourceVersion");
     if (next == last) throw ApiError(502, reply.request + ": the server repeats a page");

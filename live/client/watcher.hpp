@@ -26,7 +26,8 @@ class Watcher {
   Watcher(const KubeClient& client, std::string path, Handler handler);
   ~Watcher();
 
-  /// Why it is not following the collection at this moment, if it is not. It keeps trying.
+  /// Why it is not following the collection at this moment, if it is not. It keeps trying. There is none
+  /// before its first failure, so wait for `end_list` to know that it has begun.
   std::optional<ApiError> trouble() const;
 
  private:

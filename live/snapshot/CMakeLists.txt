@@ -1,0 +1,12 @@
+find_package(ZLIB REQUIRED)
+
+target_sources(stowage_live PRIVATE
+  allow_list.cpp
+  draft.cpp
+  live_snapshot.cpp
+  metrics_api.cpp
+  objects.cpp
+  prometheus.cpp
+  take_snapshot.cpp
+  usage_records.cpp)
+target_link_libraries(stowage_live PRIVATE ZLIB::ZLIB)

@@ -1,0 +1,84 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "apps/cluster_options.hpp"
+#include "apps/text/console.hpp"
+#include "apps/text/wording.hpp"
+#include "cluster/input_error.hpp"
+#include "live/take_snapshot.hpp"
+
+namespace stowage {
+namespace {
+
+std::vector<Option> history_options() {
+  return {
+      {"--history", "DURATION", "How far back the history goes. The default is 7d"},
+      {"--step", "DURATION", "The time between its samples. The default is 5m"},
+      {"--prometheus-match", "MATCHERS", "Label matchers that pick this cluster, such as cluster=\"prod\""},
+      {"--prometheus-token-file", "FILE", "A bearer token. The default is $STOWAGE_PROMETHEUS_TOKEN"},
+      {"--prometheus-ca", "FILE", "Certificates to trust instead of the system's, as PEM"}};
+}
+
+std::optional<PrometheusSource> prometheus_of(const Arguments& arguments) {
+  if (!arguments.has("--prometheus")) {
+    for (const Option& option : history_options()) {
+      if (arguments.has(option.name)) throw InputError({.field = option.name}, "needs --prometheus");
+    }
+    return {};
+  }
+  const auto text = [&](const std::string& name) { return arguments.has(name) ? arguments.text(name) : ""; };
+  const char* token = std::getenv("STOWAGE_PROMETHEUS_TOKEN");
+  PrometheusSource source{.url = text("--prometheus"),
+                          .token = token == nullptr ? "" : token,
+                          .token_file = text("--prometheus-token-file"),
+                          .authorities = text("--prometheus-ca"),
+                          .matchers = text("--prometheus-match")};
+  using std::chrono::seconds;
+  if (const auto history = arguments.duration("--history"))
+    source.history = std::chrono::round<seconds>(*history);
+  if (const auto step = arguments.duration("--step")) source.step = std::chrono::round<seconds>(*step);
+  return source;
+}
+
+std::string describe(const SnapshotSummary& summary) {
+  const auto pods = [](std::size_t count) { return counted(static_cast<std::int64_t>(count), "pod"); };
+  std::vector<std::string> usage;
+  if (summary.pods_with_history > 0) usage.push_back("the history of " + pods(summary.pods_with_history));
+  if (summary.pods_with_sample > 0) usage.push_back("one sample of " + pods(summary.pods_with_sample));
+  return fmt::format(
+      "Took {} and {} from {}, with {}.\n", counted(static_cast<std::int64_t>(summary.nodes), "node"),
+      pods(summary.pods), printable(summary.context),
+      usage.empty() ? "no usage, so loads will be requests" : fmt::to_string(fmt::join(usage, " and ")));
+}
+
+Exit run(const Arguments& arguments) {
+  const SnapshotOptions options{.metrics = !arguments.has("--no-metrics"),
+                                .prometheus = prometheus_of(arguments)};
+  const SnapshotSummary summary =
+      take_snapshot(connection_of(arguments), options, arguments.text("--output"));
+  for (const std::string& warning : summary.warnings) print_warning(warning);
+  print_aside(describe(summary));
+  return Exit::done;
+}
+
+}  // namespace
+
+Command snapshot_command() {
+  std::vector<Option> options = {
+      {.name = "--output",
+       .value = "FILE",
+       .help = "Where to write it: gzipped if it ends in .gz, or - for standard output",
+       .required = true,
+       .letter = 'o'},
+      {"--no-metrics", "", "Leave out the usage that metrics.k8s.io serves"},
+      {"--prometheus", "URL", "Add the history of pods' cpu and memory from this server"}};
+  for (const auto& more : {history_options(), connection_options()})
+    options.insert(options.end(), more.begin(), more.end());
+  return {.name = "snapshot",
+          .summary = "Write what planning needs of a live Kubernetes cluster to a file",
+          .options = options,
+          .run = run};
+}
+
+}  // namespace stowage

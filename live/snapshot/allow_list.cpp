@@ -1,0 +1,143 @@
+#include "live/snapshot/allow_list.hpp"
+
+#include <map>
+
+#include <nlohmann/json.hpp>
+
+namespace stowage {
+namespace {
+
+using nlohmann::json;
+
+/// The members to keep of an object, or of each object in a list. "*" stands for any other member.
+struct Kept {
+  Kept(const char* key) : name(key), whole(true) {}
+  Kept(const char* key, std::initializer_list<Kept> inner) : name(key), members(inner) {}
+
+  std::string_view name;
+  bool whole = false;
+  std::vector<Kept> members;
+};
+
+Kept some(const char* name, std::initializer_list<Kept> members) { return {name, members}; }
+
+/// Only that it is there.
+Kept bare(const char* name) { return some(name, {}); }
+
+Kept metadata(std::initializer_list<Kept> more) {
+  Kept kept = some("metadata", {"name", "namespace", "uid", "resourceVersion", "creationTimestamp"});
+  kept.members.insert(kept.members.end(), more);
+  return kept;
+}
+
+Kept conditions() {
+  return some("conditions", {"type", "status", "lastTransitionTime", "lastHeartbeatTime", "lastProbeTime"});
+}
+
+Kept containers(const char* name) {
+  return some(name, {"name", "restartPolicy", some("resources", {"requests", "limits"}),
+                     some("ports", {"hostPort", "containerPort", "protocol", "hostIP"}),
+                     some("readinessProbe", {"initialDelaySeconds"}),
+                     some("startupProbe", {"initialDelaySeconds", "periodSeconds", "failureThreshold"})});
+}
+
+Kept container_statuses(const char* name) {
+  const Kept terminated = some("terminated", {"finishedAt"});
+  return some(name,
+              {"name", "restartCount", "allocatedResources", some("resources", {"requests"}),
+               some("state", {some("running", {"startedAt"}), terminated}), some("lastState", {terminated})});
+}
+
+// Placement rules stay whole, since the reader holds a pod whose rules have a field that it does not know.
+Kept pod_spec() {
+  return some("spec", {"nodeName", "schedulerName", "priority", "priorityClassName", "hostNetwork",
+                       "overhead", "terminationGracePeriodSeconds", "nodeSelector", "tolerations", "affinity",
+                       "topologySpreadConstraints", containers("containers"), containers("initContainers"),
+                       some("resources", {"requests", "limits"}), bare("schedulingGates"),
+                       bare("resourceClaims"), bare("workloadRef"), bare("schedulingGroup"),
+                       some("volumes", {"name", some("emptyDir", {"medium"}),
+                                        some("persistentVolumeClaim", {"claimName"}), bare("*")})});
+}
+
+Kept pod() {
+  const Kept marks =
+      some("annotations", {"kubernetes.io/config.mirror", "karpenter.sh/do-not-disrupt",
+                           "karpenter.sh/do-not-evict", "cluster-autoscaler.kubernetes.io/safe-to-evict",
+                           "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
+                           "descheduler.alpha.kubernetes.io/prefer-no-eviction"});
+  return some("",
+              {metadata({"labels", marks, "deletionTimestamp", "deletionGracePeriodSeconds", "finalizers",
+                         some("ownerReferences", {"kind", "name", "controller"})}),
+               pod_spec(),
+               some("status", {"phase", "startTime", conditions(), container_statuses("containerStatuses"),
+                               container_statuses("initContainerStatuses"), "allocatedResources",
+                               some("resources", {"requests"}), bare("extendedResourceClaimStatus")})});
+}
+
+Kept node() {
+  const Kept marks = some("annotations", {"karpenter.sh/do-not-disrupt", "karpenter.sh/do-not-consolidate",
+                                          "cluster-autoscaler.kubernetes.io/scale-down-disabled"});
+  return some("",
+              {metadata({"labels", marks, "deletionTimestamp"}), some("spec", {"unschedulable", "taints"}),
+               some("status", {"allocatable", "capacity", conditions(), some("addresses", {"address"}),
+                               bare("nodeInfo")})});
+}
+
+Kept volume() {
+  const Kept zones =
+      some("labels", {"topology.kubernetes.io/zone", "topology.kubernetes.io/region",
+                      "failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region"});
+  return some(
+      "", {metadata({zones}),
+           some("spec", {"accessModes", "nodeAffinity", some("csi", {"driver"}),
+                         some("claimRef", {"namespace", "name"}), bare("hostPath"), bare("local"),
+                         bare("awsElasticBlockStore"), bare("gcePersistentDisk"), bare("azureDisk"),
+                         bare("azureFile"), bare("cinder"), bare("vsphereVolume"), bare("portworxVolume")}),
+           some("status", {"phase", "lastPhaseTransitionTime"})});
+}
+
+Kept budget() {
+  return some("",
+              {metadata({"generation"}), some("spec", {"selector"}),
+               some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", conditions()})});
+}
+
+const Kept& allow_list(Kind kind) {
+  static const Kept phase = some("status", {"phase", conditions()});
+  static const std::map<Kind, Kept> lists = {
+      {Kind::node, node()},
+      {Kind::pod, pod()},
+      {Kind::budget, budget()},
+      {Kind::volume, volume()},
+      {Kind::claim,
+       some("", {metadata({"deletionTimestamp"}), some("spec", {"accessModes", "volumeName"}), phase})},
+      {Kind::space, some("", {metadata({"labels"}), phase})},
+      {Kind::csi_node, some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})}};
+  return lists.at(kind);
+}
+
+void trim(json& value, const Kept& kept) {
+  if (kept.whole) return;
+  if (value.is_array()) {
+    for (json& item : value) trim(item, kept);
+  } else if (value.is_object()) {
+    for (auto member = value.begin(); member != value.end();) {
+      const auto rule = std::ranges::find_if(
+          kept.members, [&](const Kept& each) { return each.name == member.key() || each.name == "*"; });
+      if (rule == kept.members.end()) {
+        member = value.erase(member);
+      } else {
+        trim(*member++, *rule);
+      }
+    }
+  } else if (!value.is_null()) {
+    // What should have had members could be anything.
+    value = true;
+  }
+}
+
+}  // namespace
+
+void trim_object(Kind kind, json& object) { trim(object, allow_list(kind)); }
+
+}  // namespace stowage

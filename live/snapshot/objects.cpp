@@ -1,0 +1,90 @@
+#include "live/snapshot/objects.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "live/snapshot/allow_list.hpp"
+
+namespace stowage {
+namespace {
+
+using nlohmann::json;
+using Adjust = std::function<void(std::string_view, json&)>;
+
+struct Collection {
+  Kind kind;
+  std::string_view group;
+  std::string_view resource;
+  std::string_view without;  ///< What follows from its absence. Empty when a snapshot must have it.
+
+  std::string api_version() const { return group.empty() ? "v1" : fmt::format("{}/v1", group); }
+  std::string path() const {
+    return fmt::format("/{}/{}/{}", group.empty() ? "api" : "apis", api_version(), resource);
+  }
+  std::string full_name() const { return fmt::format("{}{}{}", resource, group.empty() ? "" : ".", group); }
+};
+
+// The listings are not of one instant, so each comes before those that its objects refer to.
+constexpr std::array<Collection, 7> collections = {
+    {{Kind::pod, "", "pods"},
+     {Kind::node, "", "nodes"},
+     {Kind::budget, "policy", "poddisruptionbudgets"},
+     {Kind::claim, "", "persistentvolumeclaims", "pods with claims are held"},
+     {Kind::volume, "", "persistentvolumes", "pods with claims are held"},
+     {Kind::space, "", "namespaces", "pod affinity by a namespace's labels takes its strictest case"},
+     {Kind::csi_node, "storage.k8s.io", "csinodes", "the number of volumes on a node is not limited"}}};
+
+std::size_t add_collection(const KubeClient& client, const Collection& collection, const Adjust& adjust,
+                           SnapshotDraft& draft) {
+  const std::string kind(name_of(collection.kind));
+  const std::string api_version = collection.api_version();
+  std::size_t count = 0;
+  const auto add = [&](json& object) {
+    if (adjust) adjust(kind, object);
+    trim_object(collection.kind, object);
+    object["apiVersion"] = api_version;
+    object["kind"] = kind;
+    draft.add(object.dump());
+    ++count;
+  };
+  client.list(collection.path(), add, [&] {
+    draft.roll_back();
+    count = 0;
+  });
+  // This tells the reader that there are none, and not that they were left out.
+  if (count == 0)
+    draft.add(json{{"apiVersion", api_version}, {"kind", kind + "List"}, {"items", json::array()}}.dump());
+  draft.commit();
+  return count;
+}
+
+}  // namespace
+
+std::string needed_right(std::string_view resource) {
+  return fmt::format("It needs a ClusterRole with the verb list on {}, as in deploy/rbac-snapshot.yaml.",
+                     resource);
+}
+
+std::map<Kind, std::size_t> add_objects(const KubeClient& client, const Adjust& adjust,
+                                        SnapshotDraft& draft) {
+  std::map<Kind, std::size_t> counts;
+  for (const Collection& collection : collections) {
+    try {
+      counts[collection.kind] = add_collection(client, collection, adjust, draft);
+    } catch (const ApiError& error) {
+      const bool forbidden = error.status() == 403;
+      const std::string name = collection.full_name();
+      if (collection.without.empty() && forbidden)
+        throw ApiError(403, fmt::format("{}. {}", error.what(), needed_right(name)));
+      if (collection.without.empty() || (!forbidden && error.status() != 404)) throw;
+      draft.roll_back();
+      draft.warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
+                             collection.without, forbidden ? " " + needed_right(name) : ""));
+    }
+  }
+  return counts;
+}
+
+}  // namespace stowage

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "live/client/http.hpp"
+#include "live/snapshot/usage_records.hpp"
+#include "live/take_snapshot.hpp"
+
+namespace stowage {
+
+/// Fetches the history of pods' cpu and memory, as the kubelets' cAdvisor reports them.
+class PrometheusClient {
+ public:
+  /// Sends nothing yet. Throws InputError for a bad URL, file or range.
+  explicit PrometheusClient(PrometheusSource source);
+
+  /// Adds the history up to `end`, in queries that are the shorter the more `pods` there are. Throws ApiError
+  /// when one fails, or when there is no history at all.
+  MeasuredPods add_history(Timestamp end, std::size_t pods, SnapshotDraft& draft) const;
+
+ private:
+  std::string query_for(const std::string& resource) const;
+  HttpReply ask(const std::string& query, Timestamp first, Timestamp last) const;
+  std::set<std::string> add_resource(const std::string& resource, Timestamp end, std::int64_t points,
+                                     SnapshotDraft& draft) const;
+
+  PrometheusSource source_;
+  HttpClient http_;
+};
+
+}  // namespace stowage
