@@ -4,3 +4,16 @@ add_subdirectory(rig)
 
 stowage_kubernetes_tests(deploy SUITES Deploy SOURCES deploy_test.cpp)
 stowage_kubernetes_tests(steering SUITES Leases Steers SteersBy SOURCES lease_test.cpp steering_test.cpp USES live)
+
+stowage_tests(client
+  SOURCES
+    client_credentials_test.cpp
+    client_kubeconfig_test.cpp
+    client_mock.cpp
+    client_requests_test.cpp
+    snapshot_test.cpp
+  USES live
+  LINKS nlohmann_json::nlohmann_json PkgConfig::httplib)
+target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
+add_dependencies(client_tests stowage)
+stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)

@@ -1,0 +1,122 @@
+# Every field that the reader takes and examples/cluster.yaml lacks, and a secret wherever one could be.
+apiVersion: v1
+kind: List
+items:
+- kind: Node
+  metadata:
+    name: a
+    labels: {topology.kubernetes.io/zone: east}
+    annotations: {karpenter.sh/do-not-disrupt: "true", karpenter.sh/do-not-consolidate: "true", note: SECRET}
+    deletionTimestamp: "2025-03-01T12:00:00Z"
+  spec:
+    providerID: SECRET
+    unschedulable: true
+    taints: [{key: k, value: v, effect: NoExecute, timeAdded: "2025-03-02T12:00:00Z"}]
+  status:
+    capacity: {cpu: "8", memory: 8Gi, pods: "10"}
+    addresses: [{type: InternalIP, address: 10.0.0.1}]
+    conditions: [{type: DiskPressure, status: "True", message: SECRET}]
+    images: [{names: [SECRET]}]
+    nodeInfo: {machineID: SECRET}
+- kind: Node
+  metadata: {name: b, annotations: {cluster-autoscaler.kubernetes.io/scale-down-disabled: "true"}}
+  status: {allocatable: {cpu: "8", memory: 8Gi, pods: "10"}}
+- kind: CSINode
+  metadata: {name: a}
+  spec: {drivers: [{name: disk, nodeID: SECRET, allocatable: {count: 3}}]}
+- kind: Namespace
+  metadata: {name: default, labels: {team: shop}, annotations: {note: SECRET}}
+- kind: PodDisruptionBudget
+  metadata: {name: unseen, generation: 2}
+  spec: {selector: {matchLabels: {app: rich}}}
+  status: {disruptionsAllowed: 1, observedGeneration: 1}
+- kind: PersistentVolume
+  metadata: {name: disk, labels: {topology.kubernetes.io/zone: east, note: SECRET}}
+  spec:
+    accessModes: [ReadWriteMany]
+    csi: {driver: disk, volumeHandle: SECRET, volumeAttributes: {key: SECRET}, nodeStageSecretRef: {name: SECRET}}
+    claimRef: {namespace: default, name: data}
+    nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: k, operator: Exists}]}]}}
+- {kind: PersistentVolume, metadata: {name: local}, spec: {hostPath: {path: SECRET}}}
+- {kind: PersistentVolume, metadata: {name: old}, spec: {awsElasticBlockStore: {volumeID: SECRET}}}
+- {kind: PersistentVolumeClaim, metadata: {name: data}, spec: {volumeName: disk}}
+- {kind: PersistentVolumeClaim, metadata: {name: rival}, spec: {volumeName: disk}}
+- {kind: PersistentVolumeClaim, metadata: {name: local}, spec: {volumeName: local}}
+- {kind: PersistentVolumeClaim, metadata: {name: old}, spec: {volumeName: old, accessModes: [ReadOnlyMany]}}
+- {kind: PersistentVolumeClaim, metadata: {name: lost}, spec: {volumeName: old}, status: {phase: Lost}}
+- kind: Pod
+  metadata:
+    name: rich
+    uid: u-1
+    labels: {app: rich}
+    annotations:
+      kubectl.kubernetes.io/last-applied-configuration: SECRET
+      karpenter.sh/do-not-disrupt: 30m
+      cluster-autoscaler.kubernetes.io/safe-to-evict: "true"
+      cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes: cache
+    managedFields: [{manager: SECRET}]
+    ownerReferences: [{kind: StatefulSet, name: rich, controller: true}]
+    finalizers: [backup]
+    deletionTimestamp: "2025-03-01T14:00:00Z"
+    deletionGracePeriodSeconds: 7
+  spec:
+    nodeName: a
+    serviceAccountName: SECRET
+    imagePullSecrets: [{name: SECRET}]
+    schedulerName: other
+    priority: 5
+    hostNetwork: true
+    overhead: {cpu: 10m}
+    nodeSelector: {disk: fast}
+    tolerations: [{key: k, operator: Exists, tolerationSeconds: 5}]
+    affinity: {futureAffinity: {}}
+    topologySpreadConstraints: [{topologyKey: zone, maxSkew: 2, labelSelector: {matchLabels: {app: rich}}}]
+    schedulingGates: [{name: SECRET}]
+    resourceClaims: [{name: SECRET}]
+    workloadRef: {name: SECRET}
+    initContainers:
+    - {name: side, restartPolicy: Always, args: [SECRET], resources: {limits: {cpu: 100m}}}
+    containers:
+    - name: main
+      image: SECRET
+      command: [SECRET]
+      env: [{name: PASSWORD, value: SECRET}]
+      envFrom: [{secretRef: {name: SECRET}}]
+      lifecycle: {preStop: {exec: {command: [SECRET]}}}
+      ports: [{containerPort: 53, protocol: UDP, hostIP: 10.0.0.1}, {containerPort: 80, hostPort: 81}]
+      resources: {requests: {cpu: "1", memory: 1Gi}}
+      readinessProbe: {initialDelaySeconds: 300, httpGet: {httpHeaders: [{name: Authorization, value: SECRET}]}}
+      startupProbe: {initialDelaySeconds: 300, periodSeconds: 60, failureThreshold: 20, exec: {command: [SECRET]}}
+    ephemeralContainers: [{name: debug, command: [SECRET]}]
+    volumes:
+    - {name: keys, secret: {secretName: SECRET}}
+    - {name: share, iscsi: {secretRef: {name: SECRET}}}
+    - {name: cache, hostPath: {path: SECRET}}
+    - {name: memory, emptyDir: {medium: Memory}}
+    - {name: data, persistentVolumeClaim: {claimName: data}}
+    - {name: scratch, ephemeral: {volumeClaimTemplate: {metadata: {annotations: {note: SECRET}}}}}
+  status:
+    message: SECRET
+    startTime: "2025-03-01T12:00:00Z"
+    conditions: [{type: Ready, status: "True", lastTransitionTime: "2025-03-01T13:00:00Z", message: SECRET}]
+    containerStatuses:
+    - name: main
+      allocatedResources: {cpu: "2"}
+      resources: {requests: {memory: 2Gi}}
+      state: {running: {startedAt: "2025-03-01T12:01:00Z"}}
+      lastState: {terminated: {finishedAt: "2025-03-03T12:00:00Z", message: SECRET}}
+    initContainerStatuses: [{name: side, restartCount: 2}]
+- kind: Pod
+  metadata: {name: static, annotations: {kubernetes.io/config.mirror: "1", karpenter.sh/do-not-evict: "true"}}
+  spec:
+    nodeName: b
+    priorityClassName: system-node-critical
+    terminationGracePeriodSeconds: 90
+    resources: {requests: {cpu: "1"}, limits: {memory: 1Gi}}
+    containers: [{name: main}]
+    volumes: [{name: local, persistentVolumeClaim: {claimName: local}}]
+  status: {allocatedResources: {cpu: "3"}, resources: {requests: {memory: 3Gi}}, extendedResourceClaimStatus: {}}
+- kind: Pod
+  metadata: {name: shy, annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: ""}}
+  spec: {containers: [{name: main}], schedulingGroup: {name: SECRET}}
+- {kind: Pod, metadata: {name: failed}, spec: {nodeName: b, containers: [{name: main}]}, status: {phase: Failed}}

@@ -1,0 +1,232 @@
+#include <ctime>
+
+#include <gmock/gmock.h>
+
+#include "formats/yaml/yaml_to_json.hpp"
+#include "live/snapshot/live_snapshot.hpp"
+#include "live/take_snapshot.hpp"
+#include "tests/live/client_mock.hpp"
+#include "tests/support/process.hpp"
+
+namespace stowage::testing {
+namespace {
+
+using namespace std::chrono_literals;
+using nlohmann::json;
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Not;
+namespace fs = std::filesystem;
+
+const std::string pod_metrics = "/apis/metrics.k8s.io/v1beta1/pods";
+const std::map<std::string, std::string> paths = {
+    {"Pod", "/api/v1/pods"},
+    {"Node", "/api/v1/nodes"},
+    {"Namespace", "/api/v1/namespaces"},
+    {"PersistentVolume", "/api/v1/persistentvolumes"},
+    {"PersistentVolumeClaim", "/api/v1/persistentvolumeclaims"},
+    {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
+    {"CSINode", "/apis/storage.k8s.io/v1/csinodes"}};
+
+LoadedSnapshot read(const fs::path& file) { return read_snapshot({&file, 1}); }
+
+MockReply range_result(const json& series) {
+  return {200, json{{"status", "success"}, {"data", {{"resultType", "matrix"}, {"result", series}}}}.dump()};
+}
+
+/// default/rich uses a quarter of a core and 1 MB. More than `most` points are too many.
+MockServer::Answer history_of_rich(std::int64_t most) {
+  return [most](MockRequest& request) {
+    const auto number = [&](const char* name) { return std::stoll(request.parameters[name]); };
+    const bool cpu = request.parameters["query"].find("cpu_usage") != std::string::npos;
+    json values = json::array();
+    for (auto time = number("start"); time <= number("end"); time += number("step"))
+      values.push_back({time, cpu ? "0.25" : "1e+06"});
+    if (std::ssize(values) > 11'000) return MockReply{400, R"({"error":"exceeded maximum resolution"})"};
+    if (std::ssize(values) > most) return MockReply{422, R"({"error":"too many samples"})"};
+    return range_result({{{"metric", {{"namespace", "default"}, {"pod", "rich"}}}, {"values", values}}});
+  };
+}
+
+class TakeSnapshot : public ::testing::Test {
+ protected:
+  void SetUp() override { serve(source_path("tests/live/snapshot_objects.yaml")); }
+
+  void serve(const fs::path& dump) {
+    std::map<std::string, json> items;
+    Source source(dump);
+    for (const std::string& text :
+         dump.extension() == ".yaml" ? yaml_documents_as_json(source) : std::vector{read_text(dump)}) {
+      const json document = json::parse(text);
+      for (json object : document.value("items", json::array({document}))) {
+        json& of_its_kind = items[object["kind"]];
+        object.erase("kind");
+        of_its_kind.push_back(std::move(object));
+      }
+    }
+    for (const auto& [kind, path] : paths) answers[path] = in_turn({page_of(items[kind])});
+  }
+
+  void serve_metrics() {
+    const json usage = {{"cpu", "400000000n"}, {"memory", "1Ki"}};
+    const auto metrics = [&](const std::string& name) {
+      return json{{"metadata", {{"namespace", "default"}, {"name", name}}},
+                  {"timestamp", now},
+                  {"containers", {{{"name", "x"}, {"usage", usage}}, {{"name", "y"}, {"usage", usage}}}}};
+    };
+    answers[pod_metrics] = in_turn({page_of({metrics("rich"), metrics("static")})});
+    const json node = {{"metadata", {{"name", "a"}}}, {"timestamp", now}, {"usage", usage}};
+    answers["/apis/metrics.k8s.io/v1beta1/nodes"] = in_turn({page_of(json::array({node}))});
+  }
+
+  SnapshotSummary take(const SnapshotOptions& options = {}) {
+    return take_snapshot(api.connection(), options, file);
+  }
+
+  void expect_nothing_lost(const fs::path& dump) {
+    serve(dump);
+    take();
+    const Snapshot original = read(dump).snapshot;
+    EXPECT_FALSE(original.pods.empty());
+    EXPECT_TRUE(read(file).snapshot == original) << dump;
+    EXPECT_TRUE(read_live_snapshot(KubeClient(api.connection())).snapshot == original) << dump;
+  }
+
+  Finished command(Words words) {
+    if (words[0] == "snapshot") words.insert(words.end(), {"--kubeconfig", api.connection().kubeconfig});
+    words.insert(words.begin(), STOWAGE_COMMAND);
+    return Process(words).wait();
+  }
+
+  const std::string now = describe_time(std::time(nullptr));
+  Scratch folder;
+  fs::path file = folder.path() / "cluster.json";
+  std::map<std::string, MockServer::Answer> answers;
+  MockServer api{[this](MockRequest& request) {
+    return answers.contains(request.path) ? answers[request.path](request) : MockReply{404};
+  }};
+};
+
+TEST_F(TakeSnapshot, KeepsAllThatIsReadAndNoSecret) {
+  expect_nothing_lost(source_path("tests/live/snapshot_objects.yaml"));
+  EXPECT_THAT(contents_of(file), Not(HasSubstr("SECRET")));
+  EXPECT_EQ(json::parse(contents_of(file))["kind"], "List");
+  expect_nothing_lost(source_path("examples/cluster.yaml"));
+}
+
+TEST_F(TakeSnapshot, KeepsAllThatIsReadOfARealCluster) {
+  SKIP_WITHOUT_SHARED();
+  file += ".gz";
+  expect_nothing_lost(shared_path("data/kubernetes/shop.json.gz"));
+  EXPECT_TRUE(contents_of(file).starts_with("\x1f\x8b"));
+}
+
+TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {
+  const auto pod = [](const char* name) {
+    return json::array({{{"metadata", {{"name", name}}}, {"spec", {{"containers", {{{"name", "main"}}}}}}}});
+  };
+  answers[paths.at("Pod")] =
+      in_turn({page_of(pod("gone"), "x"), {410}, page_of(pod("a"), "y"), page_of(pod("b"))});
+  answers[paths.at("PodDisruptionBudget")] = in_turn({page_of({})});
+  EXPECT_EQ(take().pods, 2);
+  EXPECT_EQ(read(file).snapshot.pods.size(), 2);
+  EXPECT_THAT(read(file).warnings, ElementsAre());
+}
+
+TEST_F(TakeSnapshot, ObjectsMayBeAdjustedBeforeTheyAreTrimmed) {
+  const auto adjust = [](std::string_view kind, json& object) {
+    if (kind == "Node" && object["spec"].contains("providerID")) object["spec"]["unschedulable"] = false;
+  };
+  EXPECT_FALSE(read_live_snapshot(KubeClient(api.connection()), adjust).snapshot.nodes.at(0).cordoned);
+}
+
+TEST_F(TakeSnapshot, WhatIsForbiddenIsToldNowAndOnEveryReading) {
+  answers[paths.at("CSINode")] = answers[pod_metrics] = in_turn({{403}});
+  EXPECT_THAT(take().warnings, ElementsAre(HasSubstr("list on csinodes.storage.k8s.io"),
+                                           HasSubstr("list on pods.metrics.k8s.io")));
+  EXPECT_THAT(read(file).warnings, Contains(AllOf(HasSubstr("was taken"), HasSubstr("list on csinodes"))));
+}
+
+TEST_F(TakeSnapshot, AFailureLeavesTheOldFile) {
+  folder.write("cluster.json", "old");
+  answers[paths.at("PersistentVolume")] = in_turn({{500}});
+  EXPECT_THROW(take(), ApiError);
+  answers[paths.at("PodDisruptionBudget")] = in_turn({{403, R"({"message":"forbidden"})"}});
+  const Finished failed = command({"snapshot", "-o", file});
+  EXPECT_EQ(failed.status, 2);
+  EXPECT_THAT(failed.err,
+              AllOf(HasSubstr("list on poddisruptionbudgets.policy"), Not(HasSubstr("internal"))));
+  EXPECT_EQ(contents_of(file), "old");
+}
+
+TEST_F(TakeSnapshot, HistoryComesInPiecesAndWinsOverTheSample) {
+  serve_metrics();
+  const MockServer prometheus(history_of_rich(6000));
+  const SnapshotSummary summary = take({.prometheus = {{.url = prometheus.url() + "/prefix/",
+                                                        .token_file = folder.write("token", "SECRET\n"),
+                                                        .matchers = "cluster=\"a\"",
+                                                        .history = 24h * 8,
+                                                        .step = 1min}}});
+  EXPECT_EQ(summary.pods_with_history, 1);
+  EXPECT_EQ(summary.pods_with_sample, 1);
+  std::vector<std::tuple<std::string, std::string, std::size_t, double>> found;
+  for (const Series& series : read(file).usage)
+    found.emplace_back(series.subject.name, series.resource, series.samples.size(),
+                       series.samples.back().amount);
+  const decltype(found) expected = {{"default/rich", "cpu", 11521, 250},
+                                    {"default/rich", "memory", 11521, 1e6},
+                                    {"default/static", "cpu", 1, 800},
+                                    {"default/static", "memory", 1, 2048},
+                                    {"a", "cpu", 1, 400},
+                                    {"a", "memory", 1, 1024}};
+  EXPECT_EQ(found, expected);
+  MockRequest first = prometheus.requests().at(0);
+  EXPECT_EQ(first.path, "/prefix/api/v1/query_range");
+  EXPECT_EQ(first.headers["Authorization"], "Bearer SECRET");
+  EXPECT_THAT(first.parameters["query"], HasSubstr(",cluster=\"a\"}"));
+  EXPECT_THAT(contents_of(file), Not(HasSubstr("SECRET")));
+}
+
+TEST_F(TakeSnapshot, HistoryThatCannotBeHadIsAnError) {
+  for (const auto& [reply, expected] : std::vector<std::pair<MockReply, std::string>>{
+           {range_result(json::array()), "has no history of any pod"},
+           {{400, R"({"error":"parse error"})"}, "parse error (HTTP 400)"},
+           {{422, R"({"error":"too many samples"})"}, "too many samples"},
+           {{200, "{}"}, "is not the result of a range query"}}) {
+    const MockServer prometheus(in_turn({reply}));
+    EXPECT_THAT(message_of<std::exception>([&] { take({.prometheus = {{prometheus.url()}}}); }),
+                HasSubstr(expected));
+  }
+  EXPECT_FALSE(fs::exists(file));
+}
+
+TEST_F(TakeSnapshot, OtherCommandsUseItsUsageUnlessGivenTheirOwn) {
+  serve_metrics();
+  const MockCertificate own;
+  const MockServer prometheus(history_of_rich(11'000), &own);
+  const ScopedVariable token("STOWAGE_PROMETHEUS_TOKEN", "from-the-environment");
+  EXPECT_THAT(command({"snapshot", "-o", "-", "--prometheus", prometheus.url()}).err,
+              HasSubstr("is not trusted"));
+  const Finished taken = command({"snapshot", "-o", "-", "--prometheus", prometheus.url(), "--prometheus-ca",
+                                  own.file, "--history", "2d"});
+  EXPECT_EQ(taken.err,
+            "Took 2 nodes and 4 pods from mock, with the history of 1 pod and one sample of 1 pod.\n");
+  EXPECT_EQ(prometheus.requests().at(0).headers["Authorization"], "Bearer from-the-environment");
+
+  folder.write("cluster.json", taken.out);
+  const auto measured = [&](const Words& words) {
+    const Finished inspected = command(words);
+    EXPECT_EQ(inspected.status, 0) << inspected.err;
+    json usage = json::parse(inspected.out)["usage"];
+    return std::pair<int, int>(usage["cpu"]["pods_with_usage"], usage["memory"]["pods_with_usage"]);
+  };
+  EXPECT_EQ(measured({"inspect", file, "--json"}), std::pair(2, 2));
+  const fs::path table = folder.write("own.csv", "time,pod,cpu_milli\n" + now + ",default/static,5\n");
+  EXPECT_EQ(measured({"inspect", file, "--json", "--usage", table}), std::pair(1, 2));
+  EXPECT_EQ(command({"snapshot", "-o", "-", "--no-metrics"}).out.find("Usage"), std::string::npos);
+}
+
+}  // namespace
+}  // namespace stowage::testing
