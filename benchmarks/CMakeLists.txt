@@ -30,3 +30,7 @@ stowage_compile_options(surrogate_study)
 add_executable(placement placement.cpp)
 target_link_libraries(placement PRIVATE benchmark_flags stowage::formats stowage::scheduler)
 stowage_compile_options(placement)
+
+add_executable(dispatch dispatch.cpp)
+target_link_libraries(dispatch PRIVATE benchmark_flags stowage::scheduler)
+stowage_compile_options(dispatch)

@@ -35,6 +35,7 @@ SECTIONS = {
     "surrogate": Section(studies.surrogate, ("surrogate_study",)),
     "roadef": Section(roadef.roadef, ("roadef",)),
     "placement": Section(placement.placement, ("stowage", "generate_cluster", "placement"), needs_shared=False),
+    "dispatch": Section(studies.dispatch, ("dispatch",), needs_shared=False),
     "forecasts": Section(studies.forecasts, ("forecasts",)),
 }
 

@@ -9,6 +9,10 @@ def test_problems(bench: Bench) -> str:
     return measure(PROGRAMS / "test_problems", *(["ZDT2"] if bench.quick else [])).output
 
 
+def dispatch(bench: Bench) -> str:
+    return measure(PROGRAMS / "dispatch", *(["--clusters", 3, "--jobs", 20] if bench.quick else [])).output
+
+
 def forecasts(bench: Bench) -> str:
     return measure(PROGRAMS / "forecasts", BITBRAINS.snapshot, *([1] if bench.quick else [])).output
 

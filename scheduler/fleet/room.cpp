@@ -15,10 +15,11 @@ namespace {
 double free_in(const Placement& placement, NodeId node, int column) {
   const Sizes& sizes = placement.problem().sizes();
   const auto unrequested = static_cast<double>(sizes.limit(node)[column] - placement.requested(node)[column]);
-  const int curve = sizes.columns()[column].curve;
-  if (curve < 0) return unrequested;
+  if (sizes.columns()[column].curve < 0) return unrequested;
+  // The curves' own ceiling is rounded to a unit that only the present loads are multiples of.
+  const double share = placement.problem().settings().limits.ceiling.of(sizes.columns()[column].kind, 1);
   const double ceiling =
-      static_cast<double>(sizes.ceiling(node, curve)) * static_cast<double>(sizes.curves()[curve].unit);
+      std::floor(static_cast<double>(sizes.allocatable(node)[column]) * share * (1 + 1e-15));
   return std::min(unrequested, ceiling - placement.peak_load(node, column));
 }
 
@@ -39,11 +40,15 @@ Room::Room(const Board& board)
       seat_(ring_.size()) {
   const std::vector<const Placement*> stages = board.placements();
   const auto clogging = make_terminating_share_rule(board.placement());
+  const auto colocation = make_colocation_rule(board.placement());
   for (NodeId node = 0; node < problem_.node_count(); ++node) {
-    const auto is_over = [&](const Placement* stage) { return overload(*stage, node) > 0; };
+    const auto takes_nothing = [&](const Placement* stage) {
+      return (problem_.sizes().checks_unrequested() && overload(*stage, node) > 0) ||
+             (colocation && colocation->broken_on(*stage, node));
+    };
     open_.push_back(problem_.node(node).takes_pods &&
                     (!clogging || clogging->admits(board.placement(), no_pod, node)) &&
-                    !(problem_.sizes().checks_unrequested() && std::ranges::any_of(stages, is_over)));
+                    std::ranges::none_of(stages, takes_nothing));
     released_.push_back(board.released(node));
     for (const auto& [resource, amount] : problem_.snapshot().nodes[node].allocatable)
       columns_.try_emplace(resource);

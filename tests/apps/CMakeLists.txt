@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 stowage_tests(apps
   SOURCES
     fit_health_test.cpp
+    fleet_test.cpp
     inspect_test.cpp
     main_path_test.cpp
     measured_load_test.cpp
