@@ -10,6 +10,7 @@ add_executable(stowage
   commands/choose.cpp
   commands/clusters.cpp
   commands/dispatch.cpp
+  commands/explain.cpp
   commands/fit_health.cpp
   commands/forecast.cpp
   commands/inspect.cpp
@@ -28,6 +29,7 @@ add_executable(stowage
   node_files.cpp
   reports/apply_report.cpp
   reports/blockers.cpp
+  reports/explanation.cpp
   reports/fleet_report.cpp
   reports/forecast_report.cpp
   reports/health_fit.cpp

@@ -39,6 +39,7 @@ Command optimize_command();
 Command plans_command();
 Command choose_command();
 Command verify_command();
+Command explain_command();
 Command forecast_command();
 Command backtest_command();
 Command fit_health_command();

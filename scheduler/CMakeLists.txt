@@ -17,3 +17,4 @@ stowage_library(scheduler
   USES planner)
 
 add_subdirectory(fleet)
+add_subdirectory(explain)

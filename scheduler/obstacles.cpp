@@ -33,15 +33,21 @@ std::string describe(const std::vector<Obstacle>& obstacles) {
 }
 
 std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise) {
-  std::map<std::pair<std::string, std::string>, int> counts;
-  for (NodeId node = 0; node < board.problem().node_count(); ++node) {
+  return count_obstacles(board.problem().node_count(), [&](NodeId node) {
     std::optional<Refusal> found = board.refusal(pod, node);
-    Refusal refusal = found ? in_general(std::move(*found)) : otherwise(node);
+    return found ? std::move(*found) : otherwise(node);
+  });
+}
+
+std::vector<Obstacle> count_obstacles(int nodes, const std::function<Refusal(NodeId)>& refusal_of) {
+  std::map<std::pair<std::string, std::string>, int> counts;
+  for (NodeId node = 0; node < nodes; ++node) {
+    Refusal refusal = in_general(refusal_of(node));
     ++counts[{std::move(refusal.rule), std::move(refusal.reason)}];
   }
   std::vector<Obstacle> obstacles;
   obstacles.reserve(counts.size());
-  for (const auto& [key, nodes] : counts) obstacles.push_back({key.first, key.second, nodes});
+  for (const auto& [key, count] : counts) obstacles.push_back({key.first, key.second, count});
   std::ranges::stable_sort(obstacles, std::greater(), &Obstacle::nodes);
   return obstacles;
 }

@@ -9,6 +9,9 @@
 
 namespace stowage {
 
+/// Counts the nodes by their reasons, without what differs from node to node. The commonest comes first.
+std::vector<Obstacle> count_obstacles(int nodes, const std::function<Refusal(NodeId)>& refusal_of);
+
 /// Counts each node under the first reason for which the pod cannot go there, the commonest reason first.
 /// `otherwise` gives the scheduler's own reason for a node that the rules would allow.
 std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise);

@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 stowage_tests(apps
   SOURCES
+    explain_test.cpp
     fit_health_test.cpp
     fleet_test.cpp
     inspect_test.cpp

@@ -1,6 +1,7 @@
 stowage_tests(scheduler
   SOURCES
     batcher_test.cpp
+    explain_test.cpp
     fleet_test.cpp
     guidance_test.cpp
     place_test.cpp

@@ -1,0 +1,66 @@
+#include "scheduler/explain.hpp"
+
+#include <algorithm>
+
+#include "apps/command.hpp"
+#include "apps/reports/explanation.hpp"
+#include "apps/text/console.hpp"
+#include "formats/run/run_folder.hpp"
+#include "optimizer/choose.hpp"
+
+namespace stowage {
+namespace {
+
+/// The other plans of the run that release a node.
+std::vector<int> plans_releasing(const RunReader& reader, int node) {
+  std::vector<int> ids;
+  for (const PlanSummary& plan : reader.summary().plans) {
+    if (std::ranges::count(reader.steps(plan.id).release, node) > 0) ids.push_back(plan.id);
+  }
+  return ids;
+}
+
+Exit run(const Arguments& arguments) {
+  const RunReader reader(arguments.text("RUN"));
+  const RunSummary& summary = reader.summary();
+  const auto given = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1);
+  const int id =
+      given ? *given : choose(summary, strategies_of(summary.settings).at(std::string(default_strategy)));
+  const Snapshot snapshot = reader.snapshot();
+  const PlanSteps steps = reader.steps(id);
+
+  Explanation explanation;
+  if (arguments.has("--node")) {
+    const std::string& node = arguments.text("--node");
+    const NodeAnswer answer = explain_node(snapshot, summary.settings, steps, node);
+    const bool others_may =
+        answer.verdict == NodeAnswer::Verdict::not_worth || answer.verdict == NodeAnswer::Verdict::no_room;
+    explanation =
+        explanation_of(id, node, answer,
+                       others_may ? plans_releasing(reader, *snapshot.find_node(node)) : std::vector<int>{});
+  } else if (arguments.has("--pod")) {
+    const std::string& pod = arguments.text("--pod");
+    explanation = explanation_of(id, pod, explain_pod(snapshot, summary.settings, steps, pod));
+  } else {
+    explanation = explanation_of(summary.plans[id], rank_blockers(snapshot, summary.settings, steps));
+  }
+  if (!given) explanation.page.section("That is the balanced plan; --id names another.");
+  print_result(arguments.has("--json") ? explanation.json.text() : explanation.page.text());
+  return Exit::done;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {.name = "explain",
+          .summary = "Say why a node stays or a pod moves, or what blocks the most savings",
+          .options = {run_argument,
+                      {"--id", "N", "The plan. The default is the balanced one"},
+                      {"--node", "NODE", "Why this node is still there"},
+                      {"--pod", "POD", "Why this pod moves, stays or stays Pending"},
+                      json_option},
+          .exclusive = {{"--node", "--pod"}},
+          .run = run};
+}
+
+}  // namespace stowage

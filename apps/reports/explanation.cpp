@@ -1,0 +1,195 @@
+#include "apps/reports/explanation.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include <fmt/format.h>
+
+#include "apps/scheduling_run.hpp"
+#include "apps/text/wording.hpp"
+#include "cluster/input_error.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr std::array<std::string_view, 4> node_verdicts = {"released", "cannot", "not-worth-it",
+                                                           "no-room-found"};
+constexpr std::array<std::string_view, 7> pod_verdicts = {"moves", "placed",  "cleared", "stays",
+                                                          "held",  "pending", "stranded"};
+
+Json causes_json(const std::vector<Cause>& causes) {
+  return Json::list(causes, [](const Cause& each) {
+    return Json::object({{"reason", each.reason},
+                         {"pod", Json::null_if_empty(each.pod)},
+                         {"detail", Json::null_if_empty(each.detail)},
+                         {"remedy", Json::null_if_empty(each.remedy)}});
+  });
+}
+
+Json variant_json(const std::optional<Variant>& variant) {
+  if (!variant) return {};
+  return Json::object({{"freed", Json::list(variant->freed, std::identity())},
+                       {"moves", variant->moves},
+                       {"objectives", variant->objectives}});
+}
+
+void add_causes(Page& page, const std::vector<Cause>& causes) {
+  if (causes.empty()) return;
+  Rows rows;
+  for (const Cause& each : causes) {
+    rows.push_back({each.pod.empty() ? "(the node)" : each.pod,
+                    each.detail.empty() ? each.reason : fmt::format("{}: {}", each.reason, each.detail),
+                    each.remedy.empty() ? "none" : each.remedy});
+  }
+  page.gap();
+  page.excerpt("lll", {"pod", "reason", "smallest change"}, std::move(rows), 20);
+}
+
+void add_obstacles(Page& page, std::string_view pod, const std::vector<Obstacle>& obstacles) {
+  if (obstacles.empty()) return;
+  Rows rows;
+  for (const Obstacle& each : obstacles) rows.push_back({std::to_string(each.nodes), each.rule, each.reason});
+  page.section(fmt::format("What keeps {} off each node:", pod));
+  page.excerpt("rll", {"nodes", "rule", "reason"}, std::move(rows), 20);
+}
+
+/// "saves 6 for 3 more moves, and worsens occupancy by 0.4".
+std::string effects_of(const Variant& variant) {
+  std::vector<std::string> worse;
+  for (const Objective each :
+       {Objective::occupancy, Objective::health, Objective::quality, Objective::residual}) {
+    if (sense_of(each) * variant.objectives[each] > 1e-9)
+      worse.push_back(fmt::format("{} by {:.3g}", name_of(each), std::abs(variant.objectives[each])));
+  }
+  return fmt::format("saves {} for {}{}", figure(-variant.objectives[Objective::resource]),
+                     variant.moves > 0 ? counted(variant.moves, "more move") : "no more moves",
+                     worse.empty() ? "" : fmt::format(", and worsens {}", fmt::join(worse, " and ")));
+}
+
+std::string headline_of(int plan, const std::string& node, const NodeAnswer& answer) {
+  switch (answer.verdict) {
+    case NodeAnswer::Verdict::released:
+      return fmt::format("Plan {} releases {}, which saves {} and moves {} off it.", plan, node,
+                         figure(answer.price), counted(answer.departures, "pod"));
+    case NodeAnswer::Verdict::cannot:
+      return fmt::format("{} cannot be released, by plan {} or any other under these settings. It costs {}.",
+                         node, plan, figure(answer.price));
+    case NodeAnswer::Verdict::not_worth:
+      return fmt::format("{} can be released, but plan {} does not find it worth it: doing so as well {}.",
+                         node, plan, effects_of(*answer.variant));
+    case NodeAnswer::Verdict::no_room:
+      break;
+  }
+  return fmt::format(
+      "Nothing holds {}, but plan {} needs it: no way was found to release it as well. It costs {}.", node,
+      plan, figure(answer.price));
+}
+
+std::string claim_of(const BlockerGroup& group) {
+  if (group.variant)
+    return fmt::format("frees {} of them, as planned and verified: that {}", group.variant->freed.size(),
+                       effects_of(*group.variant));
+  if (group.planned) return "freed none when it was planned, as the kept nodes lack room";
+  return group.remedy.empty() ? "" : "not planned: the price is an upper limit";
+}
+
+}  // namespace
+
+Explanation explanation_of(int plan, const std::string& node, const NodeAnswer& answer,
+                           const std::vector<int>& releasing) {
+  Page page;
+  page.line(headline_of(plan, node, answer));
+  if (answer.arrivals > 0)
+    page.line(fmt::format("The plan brings {} to it.", counted(answer.arrivals, "pod")));
+  add_causes(page, answer.causes);
+  if (!answer.causes.empty()) add_obstacles(page, answer.causes.front().pod, answer.obstacles);
+  const auto is_allowance = [](const Cause& cause) { return cause.remedy.starts_with("--allow"); };
+  if (answer.verdict == NodeAnswer::Verdict::cannot && std::ranges::all_of(answer.causes, is_allowance)) {
+    page.section(
+        answer.variant
+            ? fmt::format("With that allowed, releasing it as well was planned and verified. It {}.",
+                          effects_of(*answer.variant))
+            : "With that allowed, no way was found to release it beside this plan's other releases.");
+  }
+  std::vector<std::string> ids(releasing.size());
+  std::ranges::transform(releasing, ids.begin(), [](int id) { return std::to_string(id); });
+  if (!ids.empty())
+    page.section(
+        fmt::format("It is released by {} {}.", ids.size() == 1 ? "plan" : "plans", some_of(ids, 8)));
+  return {std::move(page),
+          Json::object({{"plan", plan},
+                        {"node", node},
+                        {"verdict", node_verdicts.at(static_cast<std::size_t>(answer.verdict))},
+                        {"price", answer.price},
+                        {"arrivals", answer.arrivals},
+                        {"departures", answer.departures},
+                        {"causes", causes_json(answer.causes)},
+                        {"obstacles", obstacles_json(answer.obstacles)},
+                        {"variant", variant_json(answer.variant)},
+                        {"released_by", Json::list(releasing, std::identity())}})};
+}
+
+Explanation explanation_of(int plan, const std::string& pod, const PodAnswer& answer) {
+  std::vector<std::string> legs;
+  legs.reserve(answer.route.size());
+  for (const auto& [wave, to] : answer.route) legs.push_back(fmt::format("to {} in wave {}", to, wave));
+  std::string fate = answer.node.empty() ? "stays Pending" : "stays on " + answer.node;
+  if (answer.verdict == PodAnswer::Verdict::cleared) fate = "is cleared from " + answer.node;
+  if (!legs.empty())
+    fate = fmt::format("goes{} {}", answer.node.empty() ? "" : " from " + answer.node,
+                       fmt::join(legs, ", and then "));
+  Page page;
+  page.line(fmt::format("In plan {}, {} {}: {}.", plan, pod, fate, answer.why));
+  add_causes(page, answer.causes);
+  add_obstacles(page, "it", answer.obstacles);
+  const auto step_json = [](const PodAnswer::Step& step) {
+    return Json::object({{"wave", step.wave}, {"to", step.to}});
+  };
+  return {std::move(page),
+          Json::object({{"plan", plan},
+                        {"pod", pod},
+                        {"verdict", pod_verdicts.at(static_cast<std::size_t>(answer.verdict))},
+                        {"node", Json::null_if_empty(answer.node)},
+                        {"route", Json::list(answer.route, step_json)},
+                        {"why", answer.why},
+                        {"causes", causes_json(answer.causes)},
+                        {"obstacles", obstacles_json(answer.obstacles)}})};
+}
+
+Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGroup>& groups) {
+  Rows rows;
+  int nodes = 0;
+  double price = 0;
+  for (const BlockerGroup& group : groups) {
+    nodes += static_cast<int>(group.nodes.size());
+    price += group.price;
+    rows.push_back({figure(group.price, groups.front().price), std::to_string(group.nodes.size()),
+                    fmt::to_string(fmt::join(group.reasons, " and ")),
+                    group.remedy.empty() ? "none" : group.remedy, claim_of(group)});
+  }
+  Page page;
+  page.line(fmt::format("Plan {} keeps {}, at a price of {}. No plan can release {} of them, which cost {}.",
+                        plan.id, counted(plan.nodes, "node"), figure(plan.objectives[Objective::resource]),
+                        nodes, figure(price)));
+  if (!rows.empty()) {
+    page.gap();
+    page.excerpt("rrlll", {"price", "nodes", "stay only for", "smallest change", "effect"}, std::move(rows),
+                 20);
+    page.section(
+        "--node NODE names the pods. A planned effect is what a short search from this plan found; "
+        "optimizing again may find more.");
+  }
+  const auto group_json = [](const BlockerGroup& group) {
+    return Json::object({{"reasons", Json::list(group.reasons, std::identity())},
+                         {"nodes", Json::list(group.nodes, std::identity())},
+                         {"price", group.price},
+                         {"remedy", Json::null_if_empty(group.remedy)},
+                         {"planned", group.planned},
+                         {"variant", variant_json(group.variant)}});
+  };
+  return {std::move(page), Json::object({{"plan", plan.id}, {"blockers", Json::list(groups, group_json)}})};
+}
+
+}  // namespace stowage

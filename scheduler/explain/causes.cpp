@@ -1,0 +1,96 @@
+#include "scheduler/explain/causes.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+
+namespace stowage {
+namespace {
+
+std::string remedy_for(Hold hold, const PodClass& kind) {
+  switch (hold) {
+    case Hold::unowned:
+      return "give it a controller, or delete it";
+    case Hold::opted_out:
+      return "remove the mark against disruption";
+    case Hold::budget:
+      return kind.budgets.size() > 1 ? "leave it only one budget" : "let the budget allow a disruption";
+    case Hold::unreachable:
+      return "make sure that the node is off, then force-delete the pod";
+    case Hold::unsupported:
+      return "move it by hand";
+    case Hold::node_bound:
+    case Hold::terminating:
+      return "";
+    default:
+      return fmt::format("--allow {}", name_of(hold));
+  }
+}
+
+/// A pod that may move, but whose selectors, taints, volumes or partition leave it no other node.
+bool is_tied(const Problem& problem, PodId pod) {
+  const auto nodes = problem.eligible_nodes(problem.pod(pod).kind);
+  return nodes.empty() || (nodes.size() == 1 && nodes.front() == problem.pod(pod).home);
+}
+
+}  // namespace
+
+std::vector<Cause> holds_as_causes(const Problem& problem, PodId id) {
+  const Pod& pod = problem.snapshot().pods[id];
+  const PodClass& kind = problem.kind_of(id);
+  std::vector<Cause> causes;
+  for (const Hold hold : problem.holds().on(pod, kind))
+    causes.push_back({std::string(name_of(hold)), pod.name, problem.holds().detail(hold, pod, kind),
+                      remedy_for(hold, kind)});
+  return causes;
+}
+
+std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
+  const Problem& problem = start.problem();
+  const Node& node = problem.snapshot().nodes[id];
+  if (node.control_plane) return {{.reason = "control-plane"}};
+  std::vector<Cause> causes;
+  if (node.scale_down_disabled || node.do_not_disrupt)
+    causes.push_back({.reason = "opted-out", .remedy = "remove the node's mark against scale-down"});
+  std::vector<PodId> pods(start.pods_on(id).begin(), start.pods_on(id).end());
+  std::ranges::sort(pods);
+  for (const PodId pod : pods) {
+    const Pod& spec = problem.snapshot().pods[pod];
+    if (spec.terminating() && spec.controller == Controller::stateful_set && !node.ready) {
+      causes.push_back({"unreachable", spec.name, "its StatefulSet has no replacement yet",
+                        remedy_for(Hold::unreachable, problem.kind_of(pod))});
+    } else if (problem.pod(pod).movable && is_tied(problem, pod)) {
+      causes.push_back(
+          {"no-other-node", spec.name, "", "add a node that it may run on, or loosen what it asks for"});
+    } else if (problem.pod(pod).needs_node && !problem.pod(pod).movable) {
+      // A node's own mark holds all its pods, and is listed once.
+      std::ranges::copy_if(
+          holds_as_causes(problem, pod), std::back_inserter(causes),
+          [&](const Cause& cause) { return cause.reason != "opted-out" || !node.do_not_disrupt; });
+    }
+  }
+  const auto standby = std::ranges::find(problem.standbys(), id, &Standby::node);
+  if (standby != problem.standbys().end())
+    causes.push_back(
+        {"standby", standby->pod == no_pod ? "" : problem.snapshot().pods[standby->pod].name, standby->why});
+  return causes;
+}
+
+std::optional<Settings> allowing(Settings settings, std::span<const std::string> reasons) {
+  for (const std::string& reason : reasons) {
+    const auto* name = std::ranges::find(hold_names, reason);
+    const auto hold = static_cast<Hold>(name - hold_names.begin());
+    if (name == hold_names.end() || !can_be_lifted(hold)) return std::nullopt;
+    settings.allow.holds.insert(hold);
+  }
+  return settings;
+}
+
+std::vector<std::string> reasons_of(std::span<const Cause> causes) {
+  std::set<std::string> reasons;
+  for (const Cause& cause : causes) reasons.insert(cause.reason);
+  return {reasons.begin(), reasons.end()};
+}
+
+}  // namespace stowage

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "models/placement.hpp"
+#include "scheduler/explain.hpp"
+
+namespace stowage {
+
+/// One for each hold on the pod.
+std::vector<Cause> holds_as_causes(const Problem& problem, PodId pod);
+
+/// All that keeps any plan from releasing the node, room apart. `start` is the snapshot's placement.
+std::vector<Cause> causes_keeping(const Placement& start, NodeId node);
+
+/// The settings with those reasons allowed. None unless `--allow` can lift them all.
+std::optional<Settings> allowing(Settings settings, std::span<const std::string> reasons);
+
+/// Sorted, and each once.
+std::vector<std::string> reasons_of(std::span<const Cause> causes);
+
+}  // namespace stowage

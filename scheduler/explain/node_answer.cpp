@@ -1,0 +1,88 @@
+#include <algorithm>
+
+#include "cluster/input_error.hpp"
+#include "planner/moves/bulk.hpp"
+#include "planner/outcome.hpp"
+#include "scheduler/explain/causes.hpp"
+#include "scheduler/explain/what_if.hpp"
+
+namespace stowage {
+namespace {
+
+using Verdict = NodeAnswer::Verdict;
+
+/// Empties the node by first fit, and names what stops that: a pod with no place, or a rule at the end.
+void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, NodeAnswer& answer) {
+  const Problem& problem = model.problem();
+  State state(model);
+  go_to_end(state, steps);
+  std::vector<PodId> pods = movable_on(state.placement(), node);
+  sort_by_bulk(problem, pods);
+  for (const PodId pod : pods) {
+    const State::Mark before = state.mark();
+    state.lift(pod);
+    const auto nodes = problem.eligible_nodes(problem.pod(pod).kind);
+    const auto target = std::ranges::find_if(nodes, [&](NodeId other) {
+      return other != node && state.placement().kept(other) && state.admits(pod, other);
+    });
+    if (target != nodes.end()) {
+      state.put(pod, *target);
+      continue;
+    }
+    state.revert(before);
+    answer.obstacles = obstacles_at_end(state, pod, true);
+    const bool has_a_way = std::ranges::count(answer.obstacles, "released", &Obstacle::rule) > 0;
+    answer.causes.push_back({"no-place", problem.snapshot().pods[pod].name, "no kept node takes it",
+                             has_a_way ? "keep one of the released nodes instead"
+                                       : "make room for it on a node that it may use"});
+    return;
+  }
+  state.set_spare(node, false);
+  for (const auto& rule : state.rules()) {
+    if (rule->settled(state.placement())) continue;
+    const bool is_a_setting = rule->name() == "reserve" || rule->name() == "queue";
+    answer.causes.push_back(
+        {std::string(rule->name()), "",
+         rule->complaint(state.placement()).value_or("its pods' spread would end worse than it is"),
+         is_a_setting ? "loosen that limit in the config" : ""});
+  }
+  if (answer.causes.empty())
+    answer.causes.push_back(
+        {"order", "", "its pods would fit elsewhere, but no legal order of moves was found"});
+}
+
+}  // namespace
+
+NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
+                        const std::string& name) {
+  const auto found = snapshot.find_node(name);
+  if (!found) throw InputError({}, name, "is no node of the run's snapshot");
+  const NodeId node = *found;
+  const Model model(snapshot, settings);
+  const Problem& problem = model.problem();
+  NodeAnswer answer{.price = problem.node(node).price};
+  const Layout end = end_of(problem, steps);
+  for (const PodId pod : problem.movable()) {
+    answer.arrivals += end.node_of[pod] == node && problem.pod(pod).home != node ? 1 : 0;
+    answer.departures += end.node_of[pod] != node && problem.pod(pod).home == node ? 1 : 0;
+  }
+  if (std::ranges::count(steps.release, node) > 0) return answer;
+
+  answer.causes = causes_keeping(model.start(), node);
+  if (!answer.causes.empty()) {
+    answer.verdict = Verdict::cannot;
+    if (const auto looser = allowing(settings, reasons_of(answer.causes)))
+      answer.variant = with_released(Model(snapshot, *looser), steps, {&node, 1});
+    if (answer.causes.front().reason == "no-other-node") {
+      State today(model);
+      answer.obstacles = obstacles_at_end(today, snapshot.find_pod(answer.causes.front().pod).value(), false);
+    }
+    return answer;
+  }
+  answer.variant = with_released(model, steps, {&node, 1});
+  answer.verdict = answer.variant ? Verdict::not_worth : Verdict::no_room;
+  if (!answer.variant) find_what_sticks(model, steps, node, answer);
+  return answer;
+}
+
+}  // namespace stowage
