@@ -39,6 +39,7 @@ add_subdirectory(planner)
 add_subdirectory(optimizer)
 add_subdirectory(scheduler)
 add_subdirectory(live)
+add_subdirectory(service)
 add_subdirectory(apps)
 
 if(STOWAGE_TESTS)

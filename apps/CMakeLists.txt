@@ -20,6 +20,7 @@ add_executable(stowage
   commands/queues.cpp
   commands/rebalance.cpp
   commands/recover.cpp
+  commands/serve.cpp
   commands/snapshot.cpp
   commands/verify.cpp
   fleet_options.cpp
@@ -47,7 +48,7 @@ add_executable(stowage
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(stowage PRIVATE stowage::live stowage::ranks)
+target_link_libraries(stowage PRIVATE stowage::live stowage::ranks stowage::service)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

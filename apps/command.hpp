@@ -50,5 +50,6 @@ Command rebalance_command();
 Command apply_command();
 Command dispatch_command();
 Command clusters_command();
+Command serve_command();
 
 }  // namespace stowage

@@ -20,7 +20,7 @@ std::vector<Command> all_commands() {
           // Day-to-day placement.
           place_command(), queues_command(), recover_command(), rebalance_command(),
           // Several clusters.
-          clusters_command(), dispatch_command()};
+          clusters_command(), dispatch_command(), serve_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -1,0 +1,25 @@
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
+
+stowage_library(service
+  SOURCES
+    api/documents.cpp
+    api/metrics.cpp
+    api/routes.cpp
+    engine/clusters.cpp
+    engine/dispatching.cpp
+    engine/engine.cpp
+    engine/inputs.cpp
+    engine/jobs.cpp
+    engine/proposals.cpp
+    http/access.cpp
+    http/router.cpp
+    http/server.cpp
+    service.cpp
+    store/database.cpp
+    store/schema.cpp
+    store/store.cpp
+  USES formats scheduler
+  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib PkgConfig::sqlite Threads::Threads)

@@ -1,0 +1,192 @@
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "formats/jobs/job_manifest.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "service/engine/jobs.hpp"
+
+namespace stowage::service {
+namespace {
+
+constexpr std::size_t most_shapes_weighed = 16;
+
+/// It leaves room in a host name for a replica's index, and has no period, which a host name may not.
+std::string unique_name(std::string_view stem, const std::string& identity, Id id) {
+  std::string name = fmt::format("{:.32}-{}-{}", stem, identity, id);
+  std::ranges::replace(name, '.', '-');
+  return name;
+}
+
+/// Sorts the smallest replica first, and is equal for jobs that have equal room.
+auto shape_of(const Job& job) {
+  const Pod& pod = job.pod;
+  return std::tuple_cat(std::tuple(amount_of(pod.requests, "cpu"), amount_of(pod.requests, "memory")),
+                        std::tie(pod.requests, pod.constraints, job.queue, job.label, job.one_per_node));
+}
+
+Decision decide(Fleet& fleet, const Job& job) {
+  try {
+    return fleet.dispatch(job);
+  } catch (const InputError& error) {
+    return {.waiting = job.replicas, .verdicts = {{"the job", "input", error.what()}}};
+  }
+}
+
+std::vector<std::string> reasons_of(const Decision& decision) {
+  if (decision.verdicts.empty()) return {"no cluster has reported"};
+  std::vector<std::string> reasons;
+  for (const ClusterVerdict& each : decision.verdicts) {
+    if (!each.filter.empty())
+      reasons.push_back(fmt::format("{}: {}: {}", each.cluster, each.filter, each.reason));
+  }
+  return reasons;
+}
+
+/// False if it would not fit even once the service's other jobs had ended.
+bool may_fit_later(Fleet& fleet, const Job& job, std::map<std::string, double>& amounts) {
+  for (const auto& [resource, amount] : job.pod.requests) {
+    if (static_cast<double>(amount) * job.replicas > amounts[resource]) return false;
+  }
+  Job weightless = job;
+  weightless.pod.requests.clear();
+  return fleet.room_for(weightless) > 0;
+}
+
+}  // namespace
+
+void Jobs::dispatch(Time now) {
+  if (clusters_.awaits_reports(now)) return;
+  while (!retries_.empty() && retries_.begin()->first <= now)
+    enqueue(live_.at(retries_.extract(retries_.begin()).value().second));
+  if (!batcher_.due(now)) return;
+  Fleet& fleet = clusters_.fleet(now);
+  const std::int64_t taken = use(now).slots;
+  const std::int64_t all_slots = policy_.slots ? *policy_.slots : room(fleet) + taken;
+  dispatch_batch(fleet, batcher_.take(now, std::max<std::int64_t>(all_slots - taken, 0), all_slots), now);
+  block_the_rest(fleet, use(now), all_slots, now);
+}
+
+Jobs::Use Jobs::use(Time now) const {
+  Use used;
+  for (const auto& [id, live] : live_) {
+    // What a silent cluster holds may still be running, but is no room to wait for.
+    if (is_waiting(live.record.state) || (!policy_.slots && clusters_.is_stale(live.cluster, now))) continue;
+    used.slots += live.job.replicas;
+    for (const auto& [resource, amount] : live.job.pod.requests)
+      used.amounts[resource] += static_cast<double>(amount) * live.job.replicas;
+  }
+  return used;
+}
+
+/// The smallest replica may suit few nodes or none, so the next few are weighed too.
+std::int64_t Jobs::room(Fleet& fleet) const {
+  std::map<decltype(shape_of({})), const Job*> smallest;
+  for (const auto& [id, live] : live_) {
+    if (!live.batched) continue;
+    smallest.try_emplace(shape_of(live.job), &live.job);
+    if (smallest.size() > most_shapes_weighed) smallest.erase(std::prev(smallest.end()));
+  }
+  std::int64_t most = 0;
+  for (const auto& [shape, job] : smallest) most = std::max(most, fleet.room_for(*job));
+  return most;
+}
+
+void Jobs::dispatch_batch(Fleet& fleet, std::vector<Id> batch, Time now) {
+  std::ranges::sort(batch, {},
+                    [&](Id id) { return std::pair(-std::int64_t{live_.at(id).job.pod.priority}, id); });
+  std::vector<Job> jobs(batch.size());
+  std::ranges::transform(batch, jobs.begin(), [&](Id id) { return live_.at(id).job; });
+  for (const std::vector<std::size_t>& group : submissions_of(jobs, policy_.batch.most_merged)) {
+    std::vector<Id> ids(group.size());
+    std::ranges::transform(group, ids.begin(), [&](std::size_t at) { return batch[at]; });
+    if (ids.size() > 1 && dispatch_merged(fleet, ids)) continue;
+    for (const Id id : ids) dispatch_alone(fleet, live_.at(id), now);
+  }
+}
+
+bool Jobs::dispatch_merged(Fleet& fleet, const std::vector<Id>& ids) {
+  std::vector<Job> parts(ids.size());
+  std::ranges::transform(ids, parts.begin(), [&](Id id) { return live_.at(id).job; });
+  Job whole = merged(unique_name("merged", store_.identity(), ids.front()), parts);
+  whole.manifest = job_manifest(whole);
+  Decision decision = decide(fleet, whole);
+  if (decision.waiting > 0 || std::ranges::any_of(decision.allotments, &Allotment::existing)) return false;
+  for (const Id id : ids) ++live_.at(id).record.attempts;
+  assign(whole, std::move(decision), ids);
+  return true;
+}
+
+void Jobs::dispatch_alone(Fleet& fleet, Live& live, Time now) {
+  Job job = live.job;
+  if (job.kind == Job::Kind::listed) {
+    job.name = unique_name(job.name, store_.identity(), live.record.id);
+    job.manifest = job_manifest(job);
+  }
+  ++live.record.attempts;
+  Decision decision = decide(fleet, job);
+  if (decision.waiting > 0) return retry_or_fail(live, reasons_of(decision), now);
+  const std::string home = decision.allotments.at(0).cluster;
+  std::erase_if(decision.allotments, [](const Allotment& each) { return each.plan.creates.empty(); });
+  if (decision.allotments.empty())
+    return finish(live, JobState::failed,
+                  {fmt::format("{}: {} has its replicas already, so nothing was created", home, job.name)});
+  assign(job, std::move(decision), {live.record.id});
+}
+
+void Jobs::assign(const Job& submission, Decision decision, const std::vector<Id>& ids) {
+  const bool listed = submission.kind == Job::Kind::listed;
+  for (Allotment& allotment : decision.allotments) {
+    if (listed && allotment.replicas != submission.replicas) {
+      Job share = submission;
+      share.replicas = allotment.replicas;
+      allotment.plan.creates.front().manifest = job_manifest(share);
+    }
+    WorkRecord work{
+        .cluster = allotment.cluster, .replicas = allotment.replicas, .plan = plan_json(allotment.plan)};
+    for (const Move& move : allotment.plan.waves.front()) work.nodes.push_back(move.to);
+    work.id = store_.add_work(work);
+    const std::string only = listed ? "main" : "";
+    for (std::size_t at = 0; at < ids.size(); ++at)
+      store_.put({work.id, ids[at], ids.size() > 1 ? fmt::format("part-{}", at) : only});
+    clusters_.hold(work.cluster, work.id, std::move(allotment.plan));
+  }
+  for (const Id id : ids) {
+    Live& live = live_.at(id);
+    live.cluster = decision.allotments.front().cluster;
+    live.record.submission = submission.name;
+    live.record.reasons.clear();
+    move_to(live, JobState::assigned);
+  }
+}
+
+/// A job for which waiting is no use is tried instead, so that it becomes pending and learns why.
+void Jobs::block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time now) {
+  if (batcher_.size() == 0) return;
+  for (const ClusterStanding& standing : fleet.standings()) {
+    for (const auto& [resource, amount] : standing.free)
+      used.amounts[resource] += standing.unavailable.empty() ? static_cast<double>(amount) : 0;
+  }
+  for (auto next = live_.begin(); next != live_.end();) {
+    Live& live = (next++)->second;
+    if (!live.batched || !batcher_.is_blocked(live.record.id)) continue;
+    const bool too_wide = live.job.replicas > all_slots;
+    if (policy_.slots && too_wide) {
+      ++live.record.attempts;
+      retry_or_fail(live,
+                    {fmt::format("it needs {} slots, and the service has {}", live.job.replicas, all_slots)},
+                    now);
+    } else if (!policy_.slots &&
+               (too_wide || (!live.screened && !may_fit_later(fleet, live.job, used.amounts)))) {
+      batcher_.finish(live.record.id);
+      dispatch_alone(fleet, live, now);
+    } else {
+      live.screened = true;
+      if (live.record.state != JobState::blocked) move_to(live, JobState::blocked);
+    }
+  }
+}
+
+}  // namespace stowage::service

@@ -1,0 +1,69 @@
+#include "service/engine/engine.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cluster/input_error.hpp"
+#include "service/refusal.hpp"
+
+namespace stowage::service {
+
+Engine::Engine(const std::filesystem::path& file, ServicePolicy given, Time now)
+    : policy(std::move(given)),
+      store(file),
+      clusters(store, policy, now),
+      jobs(store, clusters, policy),
+      proposals(store, policy),
+      last_upkeep_(now) {}
+
+void Engine::reload() {
+  clusters.reload();
+  jobs.reload();
+}
+
+void Engine::tick(Time now) {
+  proposals.expire(now);
+  jobs.dispatch(now);
+}
+
+std::vector<std::shared_ptr<const ClusterInput>> Engine::upkeep_due(Time now) {
+  if (now - last_upkeep_ < policy.upkeep_interval) return {};
+  last_upkeep_ = now;
+  return clusters.fresh_inputs(now);
+}
+
+WorkRecord Engine::report_work(const std::string& cluster, Id id, const Outcome& outcome, Time now) {
+  std::optional<WorkRecord> work = store.work(id);
+  if (!work || work->cluster != cluster)
+    throw Refusal(Refusal::not_found, fmt::format("{:.80} has no work {}", printable(cluster), id));
+  if (is_finished(work->state)) {
+    if (outcome.state == work->state ||
+        (outcome.state == WorkState::started && work->state != WorkState::refused))
+      return *work;
+    throw Refusal(Refusal::conflict, fmt::format("work {} has already ended as {}", id,
+                                                 work_states.at(static_cast<int>(work->state))));
+  }
+  const std::vector<PartRecord> parts = store.parts_of_work(id);
+  for (const PartRecord& part : outcome.parts) {
+    if (std::ranges::count(parts, part.job, &PartRecord::job) == 0)
+      throw InputError(fmt::format("parts: job {} is no part of work {}", part.job, id));
+  }
+  const auto has_ended = [](const PartRecord& part) { return is_finished(part.state); };
+  if (outcome.state == WorkState::refused &&
+      (!outcome.parts.empty() || std::ranges::any_of(parts, has_ended)))
+    throw Refusal(Refusal::conflict, fmt::format("work {} cannot be refused, as a part of it has run", id));
+
+  work->state = outcome.state;
+  work->reason = outcome.reason;
+  if (!outcome.nodes.empty()) work->nodes = outcome.nodes;
+  store.update(*work);
+  if (work->proposal != 0) {
+    proposals.settle(*work);
+  } else {
+    jobs.settle(*work, outcome.parts, now);
+  }
+  return *work;
+}
+
+}  // namespace stowage::service

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// What the service keeps. The database holds states by their position, so add new ones at the end.
+
+namespace stowage::service {
+
+using Id = std::int64_t;
+using Seconds = std::chrono::duration<double>;
+using Time = Seconds;  ///< Since 1970.
+
+enum class JobState { queued, blocked, pending, assigned, running, succeeded, failed, cancelled };
+enum class WorkState { assigned, started, refused, succeeded, failed, cancelled };
+enum class PlanState { waiting, approved, rejected, expired, applied, failed };
+
+inline constexpr auto job_states = std::to_array<std::string_view>(
+    {"queued", "blocked", "pending", "assigned", "running", "succeeded", "failed", "cancelled"});
+inline constexpr auto work_states =
+    std::to_array<std::string_view>({"assigned", "started", "refused", "succeeded", "failed", "cancelled"});
+inline constexpr auto plan_states =
+    std::to_array<std::string_view>({"waiting", "approved", "rejected", "expired", "applied", "failed"});
+
+constexpr bool is_waiting(JobState state) { return state <= JobState::pending; }
+constexpr bool is_finished(JobState state) { return state >= JobState::succeeded; }
+constexpr bool is_finished(WorkState state) { return state >= WorkState::refused; }
+
+struct JobRecord {
+  Id id = 0;
+  std::string name;
+  int replicas = 0;
+  Time submitted{};
+  JobState state = JobState::queued;
+  int attempts = 0;
+  Time retry_at{};  ///< Of a pending job.
+  std::vector<std::string> reasons;
+  std::string submission;  ///< The name of the Kubernetes object that runs it.
+  std::optional<int> exit_code;
+};
+
+/// One job's share in one piece of work.
+struct PartRecord {
+  Id work = 0;
+  Id job = 0;
+  std::string container;  ///< Empty for a manifest, whose containers are its author's.
+  WorkState state = WorkState::assigned;
+  std::optional<int> exit_code;
+};
+
+/// What one cluster's agent is to do: create a submission, or carry out an approved plan.
+struct WorkRecord {
+  Id id = 0;
+  std::string cluster;
+  Id proposal = 0;  ///< The PlanRecord that it carries out. 0 for jobs.
+  WorkState state = WorkState::assigned;
+  bool cancelled = false;  ///< The agent is asked to end it.
+  int replicas = 0;
+  std::vector<std::string> nodes;  ///< As planned, until the agent reports them.
+  std::string reason;
+  std::string plan;  ///< A stowage.plan/1. Dropped when the work has finished.
+};
+
+/// A recovery or rebalancing plan.
+struct PlanRecord {
+  Id id = 0;
+  std::string cluster;
+  std::string kind;
+  PlanState state = PlanState::waiting;
+  int moves = 0;
+  Time created{};
+  Time expires{};
+  std::string reason;
+  std::string steps;  ///< Equal for plans that do the same.
+  std::string plan;   ///< A stowage.plan/1.
+};
+
+struct ClusterRecord {
+  std::string name;
+  std::optional<Time> reported;
+  std::string guide;  ///< Its chosen plan, as a stowage.plan/1. May be empty.
+};
+
+}  // namespace stowage::service

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace stowage::service {
+
+/// A request that is turned down, and has changed nothing.
+class Refusal : public std::runtime_error {
+ public:
+  /// Numbered as in HTTP.
+  enum Kind {
+    unknown_caller = 401,
+    forbidden = 403,
+    not_found = 404,
+    wrong_method = 405,
+    conflict = 409,
+    too_large = 413,
+    wrong_type = 415,
+    queue_full = 429
+  };
+
+  Refusal(Kind why, const std::string& message) : std::runtime_error(message), kind(why) {}
+
+  Kind kind;
+};
+
+/// The database could not be read or written, as on a full disk.
+class StoreError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace stowage::service

@@ -1,0 +1,61 @@
+#include "service/store/schema.hpp"
+
+#include <fmt/format.h>
+
+#include "service/refusal.hpp"
+
+namespace stowage::service {
+namespace {
+
+constexpr std::int64_t application_id = 0x53746F77;  // "Stow"
+
+/// Entry N takes schema N to N + 1, and ends by saying so. Never edit one that has been released.
+const std::vector<std::vector<const char*>> migrations = {{
+    "PRAGMA application_id = 0x53746F77",
+    "CREATE TABLE identity (value TEXT NOT NULL)",
+    "INSERT INTO identity VALUES (lower(hex(randomblob(4))))",
+    R"(CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, replicas INTEGER NOT NULL,
+         submitted REAL NOT NULL, state INTEGER NOT NULL DEFAULT 0, attempts INTEGER NOT NULL DEFAULT 0,
+         retry_at REAL NOT NULL DEFAULT 0, reasons TEXT NOT NULL DEFAULT '',
+         submission TEXT NOT NULL DEFAULT '', exit_code INTEGER))",
+    "CREATE INDEX jobs_by_state ON jobs (state)",
+    "CREATE TABLE requests (job INTEGER PRIMARY KEY, key TEXT UNIQUE, body TEXT NOT NULL)",
+    R"(CREATE TABLE work (id INTEGER PRIMARY KEY AUTOINCREMENT, cluster TEXT NOT NULL, proposal INTEGER NOT NULL,
+         state INTEGER NOT NULL DEFAULT 0, cancelled INTEGER NOT NULL DEFAULT 0, replicas INTEGER NOT NULL,
+         nodes TEXT NOT NULL, reason TEXT NOT NULL DEFAULT '', plan TEXT NOT NULL))",
+    "CREATE INDEX unfinished_work ON work (cluster) WHERE state < 2",
+    R"(CREATE TABLE parts (work INTEGER NOT NULL, job INTEGER NOT NULL, container TEXT NOT NULL,
+         state INTEGER NOT NULL, exit_code INTEGER, PRIMARY KEY (work, job)) WITHOUT ROWID)",
+    "CREATE INDEX parts_by_job ON parts (job)",
+    R"(CREATE TABLE plans (id INTEGER PRIMARY KEY AUTOINCREMENT, cluster TEXT NOT NULL, kind TEXT NOT NULL,
+         state INTEGER NOT NULL DEFAULT 0, moves INTEGER NOT NULL, created REAL NOT NULL, expires REAL NOT NULL,
+         reason TEXT NOT NULL DEFAULT '', steps TEXT NOT NULL, plan TEXT NOT NULL))",
+    "CREATE INDEX plans_by_state ON plans (state, expires)",
+    "CREATE TABLE clusters (name TEXT PRIMARY KEY, reported REAL, guide TEXT NOT NULL DEFAULT '')",
+    "PRAGMA user_version = 1",
+}};
+
+std::int64_t number(Database& database, const char* sql) { return database.run(sql).at(0).at(0).whole; }
+
+}  // namespace
+
+void take_and_migrate(Database& database) {
+  database.run("PRAGMA locking_mode = EXCLUSIVE");
+  const std::int64_t version = number(database, "PRAGMA user_version");
+  const bool is_new = version == 0 && number(database, "SELECT count(*) FROM sqlite_master") == 0;
+  if (!is_new && (version < 1 || number(database, "PRAGMA application_id") != application_id))
+    throw StoreError("it is another program's database");
+  if (version > std::ssize(migrations)) {
+    throw StoreError(fmt::format("it has schema {}, but this Stowage knows only up to {}; use a newer one",
+                                 version, migrations.size()));
+  }
+  database.run("PRAGMA journal_mode = WAL");
+  database.run("PRAGMA synchronous = FULL");
+  database.run("BEGIN EXCLUSIVE");
+  for (auto step = migrations.begin() + version; step != migrations.end(); ++step) {
+    for (const char* sql : *step) database.run(sql);
+  }
+  database.run("COMMIT");
+}
+
+}  // namespace stowage::service
