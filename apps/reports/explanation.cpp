@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <functional>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -65,7 +66,7 @@ std::string effects_of(const Variant& variant) {
   }
   return fmt::format("saves {} for {}{}", figure(-variant.objectives[Objective::resource]),
                      variant.moves > 0 ? counted(variant.moves, "more move") : "no more moves",
-                     worse.empty() ? "" : fmt::format(", and worsens {}", fmt::join(worse, " and ")));
+                     worse.empty() ? "" : fmt::format(", and worsens {}", fmt::join(worse, ", ")));
 }
 
 std::string headline_of(int plan, const std::string& node, const NodeAnswer& answer) {
@@ -91,8 +92,26 @@ std::string claim_of(const BlockerGroup& group) {
   if (group.variant)
     return fmt::format("frees {} of them, as planned and verified: that {}", group.variant->freed.size(),
                        effects_of(*group.variant));
-  if (group.planned) return "freed none when it was planned, as the kept nodes lack room";
-  return group.remedy.empty() ? "" : "not planned: the price is an upper limit";
+  if (group.planned) return "frees none, as planned";
+  return group.remedy.empty() ? "" : "at most the price";
+}
+
+/// A node that has several reasons counts under each.
+void add_totals(Page& page, const std::vector<BlockerGroup>& groups) {
+  std::map<std::string, std::pair<double, std::size_t>> totals;
+  for (const BlockerGroup& group : groups) {
+    for (const std::string& reason : group.reasons) {
+      totals[reason].first += group.price;
+      totals[reason].second += group.nodes.size();
+    }
+  }
+  std::vector<std::pair<std::string, std::pair<double, std::size_t>>> ranked(totals.begin(), totals.end());
+  std::ranges::stable_sort(ranked, std::greater(), [](const auto& each) { return each.second; });
+  Rows rows = {{"price", "nodes", "reason"}};
+  for (const auto& [reason, total] : ranked)
+    rows.push_back({figure(total.first, ranked.front().second.first), std::to_string(total.second), reason});
+  page.section("By each reason, alone or with others:");
+  page.table("rrl", std::move(rows));
 }
 
 }  // namespace
@@ -166,7 +185,7 @@ Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGro
     nodes += static_cast<int>(group.nodes.size());
     price += group.price;
     rows.push_back({figure(group.price, groups.front().price), std::to_string(group.nodes.size()),
-                    fmt::to_string(fmt::join(group.reasons, " and ")),
+                    fmt::to_string(fmt::join(group.reasons, ", ")),
                     group.remedy.empty() ? "none" : group.remedy, claim_of(group)});
   }
   Page page;
@@ -177,8 +196,11 @@ Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGro
     page.gap();
     page.excerpt("rrlll", {"price", "nodes", "stay only for", "smallest change", "effect"}, std::move(rows),
                  20);
+    if (std::ranges::any_of(groups, [](const BlockerGroup& group) { return group.reasons.size() > 1; }))
+      add_totals(page, groups);
     page.section(
-        "--node NODE names the pods. A planned effect is what a short search from this plan found; "
+        "--node NODE names the pods. A price is an upper limit on the saving. A planned effect is what a "
+        "short search from this plan found; "
         "optimizing again may find more.");
   }
   const auto group_json = [](const BlockerGroup& group) {
