@@ -5,6 +5,7 @@ add_executable(stowage
   arguments.cpp
   cluster_options.cpp
   command_line.cpp
+  commands/agent.cpp
   commands/apply.cpp
   commands/backtest.cpp
   commands/choose.cpp
@@ -22,8 +23,11 @@ add_executable(stowage
   commands/recover.cpp
   commands/serve.cpp
   commands/snapshot.cpp
+  commands/status.cpp
+  commands/submit.cpp
   commands/verify.cpp
   fleet_options.cpp
+  follow_job.cpp
   inputs.cpp
   interruption.cpp
   main.cpp
@@ -38,9 +42,11 @@ add_executable(stowage
   reports/inspection_text.cpp
   reports/plan_lines.cpp
   reports/run_report.cpp
+  reports/service_report.cpp
   reports/stuck_pod.cpp
   scheduling_run.cpp
   search_options.cpp
+  service_options.cpp
   text/console.cpp
   text/json.cpp
   text/page.cpp
@@ -48,7 +54,7 @@ add_executable(stowage
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(stowage PRIVATE stowage::live stowage::ranks stowage::service)
+target_link_libraries(stowage PRIVATE stowage::agent stowage::live stowage::ranks stowage::service)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

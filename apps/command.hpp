@@ -51,5 +51,8 @@ Command apply_command();
 Command dispatch_command();
 Command clusters_command();
 Command serve_command();
+Command agent_command();
+Command submit_command();
+Command status_command();
 
 }  // namespace stowage

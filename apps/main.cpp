@@ -20,7 +20,8 @@ std::vector<Command> all_commands() {
           // Day-to-day placement.
           place_command(), queues_command(), recover_command(), rebalance_command(),
           // Several clusters.
-          clusters_command(), dispatch_command(), serve_command()};
+          clusters_command(), dispatch_command(), serve_command(), agent_command(), submit_command(),
+          status_command()};
 }
 
 std::string overview(const std::vector<Command>& commands) {

@@ -23,3 +23,6 @@ stowage_library(service
     store/store.cpp
   USES formats scheduler
   LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib PkgConfig::sqlite Threads::Threads)
+
+add_subdirectory(client)
+add_subdirectory(agent)

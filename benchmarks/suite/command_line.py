@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from suite import placement, plan_quality, roadef, scale, studies, time_limit
+from suite import placement, plan_quality, roadef, scale, service, studies, time_limit
 from suite.bench import DATA, ROOT, Bench, hardware
 from suite.markdown import paragraphs, replace_marked
 from suite.processes import Failure
@@ -36,6 +36,7 @@ SECTIONS = {
     "roadef": Section(roadef.roadef, ("roadef",)),
     "placement": Section(placement.placement, ("stowage", "generate_cluster", "placement"), needs_shared=False),
     "dispatch": Section(studies.dispatch, ("dispatch",), needs_shared=False),
+    "service": Section(service.service, needs_shared=False),
     "forecasts": Section(studies.forecasts, ("forecasts",)),
 }
 

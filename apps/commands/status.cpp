@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+
+#include "apps/follow_job.hpp"
+#include "apps/reports/service_report.hpp"
+#include "apps/service_options.hpp"
+#include "apps/text/console.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "live/client/client.hpp"
+#include "live/client/members.hpp"
+
+namespace stowage {
+namespace {
+
+using nlohmann::json;
+
+Exit show(const Arguments& arguments, const json& reply, const std::string& sentence) {
+  print_result(arguments.has("--json") ? reply_json(reply) : printable(sentence) + "\n");
+  return Exit::done;
+}
+
+Exit show_job(const Arguments& arguments, const ServiceClient& service) {
+  const bool cancel = arguments.has("--cancel");
+  const std::string& id = arguments.text("ID");
+  if (id.empty()) throw InputError({.field = "ID"}, "is empty");
+  json job = service.send({.method = cancel ? "DELETE" : "GET", .path = "/v1/jobs/" + url_escaped(id)});
+  if (arguments.has("--follow")) job = follow_job(service, job);
+  print_result(arguments.has("--json") ? reply_json(job) : jobs_text(json::array({job})));
+  const bool as_wished = text_in(job, "state") == (cancel ? "cancelled" : "succeeded");
+  return !arguments.has("--follow") || as_wished ? Exit::done : Exit::negative_verdict;
+}
+
+Exit decide(const Arguments& arguments, const ServiceClient& service, const std::string& verb) {
+  const std::string& id = arguments.text("--" + verb);
+  const json plan =
+      service.send({.method = "POST", .path = fmt::format("/v1/plans/{}/{}", url_escaped(id), verb)});
+  return show(arguments, plan,
+              fmt::format("Plan {} for {} is {}.", id, text_in(plan, "cluster"), text_in(plan, "state")));
+}
+
+Exit upload_plan(const Arguments& arguments, const ServiceClient& service) {
+  const std::string& text = arguments.text("--upload-plan");
+  const std::size_t sign = text.find('=');
+  if (sign == 0 || sign == std::string::npos || sign + 1 == text.size())
+    throw InputError({.field = "--upload-plan"}, text, "is not CLUSTER=PLAN");
+  const std::string cluster = text.substr(0, sign);
+  const json reply = service.send({.method = "PUT",
+                                   .path = fmt::format("/v1/clusters/{}/plan", url_escaped(cluster)),
+                                   .body = plan_json(read_plan(text.substr(sign + 1)))});
+  return show(arguments, reply, fmt::format("The plan now guides placement in {}.", cluster));
+}
+
+json every_page_of(const ServiceClient& service, const std::string& name, const std::string& filter = "") {
+  json items = json::array();
+  for (std::string after;;) {
+    const json page =
+        member(service.send({.path = fmt::format("/v1/{}?limit=1000{}{}", name, filter, after)}), name);
+    if (page.empty()) return items;
+    items.insert(items.end(), page.begin(), page.end());
+    after = "&after=" + url_escaped(shown_member(items.back(), "id"));
+  }
+}
+
+Exit show_overview(const Arguments& arguments, const ServiceClient& service) {
+  const json overview = {{"clusters", member(service.send({.path = "/v1/clusters"}), "clusters")},
+                         {"jobs", every_page_of(service, "jobs")},
+                         {"plans", every_page_of(service, "plans", "&state=waiting")}};
+  print_result(arguments.has("--json") ? reply_json(overview) : service_text(overview));
+  return Exit::done;
+}
+
+Exit run(const Arguments& arguments) {
+  for (const char* flag : {"--follow", "--cancel"}) {
+    if (arguments.has(flag) && !arguments.has("ID")) throw InputError({.field = flag}, "needs a job's ID");
+  }
+  const ServiceClient service(service_access_of(arguments));
+  if (arguments.has("ID")) return show_job(arguments, service);
+  if (arguments.has("--approve")) return decide(arguments, service, "approve");
+  if (arguments.has("--reject")) return decide(arguments, service, "reject");
+  if (arguments.has("--upload-plan")) return upload_plan(arguments, service);
+  return show_overview(arguments, service);
+}
+
+}  // namespace
+
+Command status_command() {
+  return {.name = "status",
+          .summary = "Show the service's clusters, jobs and waiting plans, or act on one",
+          .options = with_service_options(
+              {{"ID", "", "A job to show"},
+               {"--follow", "", "Wait for the job to end, and exit with 1 unless it succeeds"},
+               {"--cancel", "", "Cancel the job"},
+               {"--approve", "PLAN_ID", "Let the cluster's agent carry out a waiting plan"},
+               {"--reject", "PLAN_ID", "Drop a waiting plan"},
+               {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
+               json_option}),
+          .exclusive = {{"ID", "--approve", "--reject", "--upload-plan"}},
+          .run = run};
+}
+
+}  // namespace stowage

@@ -1,0 +1,60 @@
+#include "service/agent/cut_off.hpp"
+
+#include <set>
+
+#include "live/apply/itinerary.hpp"
+#include "live/apply/pod_actions.hpp"
+#include "live/lease.hpp"
+#include "live/steering/steering.hpp"
+#include "service/agent/work_object.hpp"
+
+namespace stowage {
+namespace {
+
+void steer_gated_pods(const PatientApi& api, const AgentTask& job) {
+  const WorkObject object(api.client(), job);
+  if (!object.is_begun()) return;
+  std::multiset<std::string> targets;
+  for (const Wave& wave : job.plan.waves) {
+    for (const Move& move : wave) targets.insert(move.to);
+  }
+  std::vector<PodView> gated;
+  for (const nlohmann::json& each : object.pods()) {
+    const PodView pod = view_of(each);
+    if (pod.gated) gated.push_back(pod);
+    if (!pod.gated && object.is_own()) targets.extract(pod.node.empty() ? pod.nominated : pod.node);
+  }
+  for (const PodView& pod : gated) {
+    if (!targets.empty()) nominate(api, pod, targets.extract(targets.begin()).value());
+    ungate(api, pod);
+  }
+}
+
+}  // namespace
+
+const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptions& options,
+                                      std::span<const AgentTask> tasks) {
+  const std::string path =
+      object_path("/apis/coordination.k8s.io/v1", "leases", options.space + "/stowage-apply");
+  if (client.send({.path = path}).status == 404) return nullptr;
+  Lease lease(client, options.space);
+  const auto& [bookmark, died] = lease.legacy();
+  for (const AgentTask& task : tasks) {
+    if (task.is_job || task.cancelled || !bookmark || bookmark->plan != Itinerary(task.plan).id()) continue;
+    lease.let_go(died);
+    return &task;
+  }
+  if (died) {
+    options.report_progress("Clearing up after an apply that was cut off");
+    const PatientApi api(client, options.api_timeout, options.stop);
+    for (const AgentTask& task : tasks) {
+      if (task.is_job && !task.started) steer_gated_pods(api, task);
+    }
+    api.persist([&] { remove_steering(client, options.space); });
+    ungate_all(api);
+  }
+  lease.remove();
+  return nullptr;
+}
+
+}  // namespace stowage

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <stop_token>
+
+#include "service/agent/agent.hpp"
+
+namespace stowage {
+
+/// Takes a snapshot of the cluster and sends it to the service. Throws ApiError and InputError.
+void report_state(const ServiceClient& service, const AgentOptions& options, const std::stop_token& stop);
+
+}  // namespace stowage
