@@ -114,6 +114,7 @@ std::string job_manifest(const Job& job) {
   if (!job.pod.space.empty()) metadata["namespace"] = job.pod.space;
   if (!job.queue.empty()) metadata["labels"][std::string(queue_label)] = job.queue;
   if (!job.label.empty()) metadata["labels"][std::string(partition_label)] = job.label;
+  if (!job.reach.group.empty()) metadata["labels"][std::string(group_label)] = job.reach.group;
   if (job.gang) metadata["annotations"]["stowage/gang"] = "true";
 
   object["spec"] = {{"parallelism", job.replicas}, {"completions", job.replicas}};
