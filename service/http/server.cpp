@@ -59,8 +59,34 @@ class Body {
   bool unread_;
 };
 
+std::string unescaped(std::string_view text) {
+  std::string plain;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char code = 0;
+    const char* digits = text.data() + at + 1;
+    const bool is_escape = text[at] == '%' && at + 2 < text.size() &&
+                           std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
+    plain += is_escape ? static_cast<char>(code) : text[at] == '+' ? ' ' : text[at];
+    at += is_escape ? 2 : 0;
+  }
+  return plain;
+}
+
+/// The library would read "label=region=eu" as "label=eu".
+std::multimap<std::string, std::string> query_of(std::string_view target) {
+  std::multimap<std::string, std::string> query;
+  for (std::size_t start = target.find('?'); start != std::string_view::npos; start = target.find('&')) {
+    target.remove_prefix(start + 1);
+    const std::string_view item = target.substr(0, target.find('&'));
+    const std::size_t sign = std::min(item.find('='), item.size());
+    if (!item.empty())
+      query.emplace(unescaped(item.substr(0, sign)), unescaped(item.substr(std::min(sign + 1, item.size()))));
+  }
+  return query;
+}
+
 Request request_of(const httplib::Request& given) {
-  Request request{given.method, given.path, given.params};
+  Request request{given.method, given.path, query_of(given.target)};
   for (const auto& [name, value] : given.headers) {
     std::string lower = name;
     for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
@@ -153,9 +179,8 @@ struct HttpServer::Parts {
       setsockopt(made, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
       socket = made;
     });
-    int port = where.port;
-    if (port == 0 ? (port = server->bind_to_any_port(where.host)) < 0
-                  : !server->bind_to_port(where.host, port))
+    const int port = where.port == 0 ? server->bind_to_any_port(where.host) : where.port;
+    if (port < 0 || (where.port != 0 && !server->bind_to_port(where.host, port)))
       throw InputError(fmt::format("cannot listen on port {} of {}", where.port, printable(where.host)));
     // The library's backlog is 5.
     listen(socket, SOMAXCONN);

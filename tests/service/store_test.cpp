@@ -1,0 +1,52 @@
+#include <gmock/gmock.h>
+
+#include "service/engine/engine.hpp"
+#include "service/refusal.hpp"
+#include "tests/support/files.hpp"
+
+namespace stowage::service {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+class ServiceStore : public ::testing::Test {
+ protected:
+  void expect_refusal(const char* text) const {
+    EXPECT_THAT([&] { const Store store(file); }, ThrowsMessage<StoreError>(HasSubstr(text)));
+  }
+
+  testing::Scratch scratch;
+  std::filesystem::path file = scratch.path() / "db";
+};
+
+TEST_F(ServiceStore, OpensTheDatabaseOfRelease01) {
+  std::filesystem::copy_file(testing::source_path("tests/service/release_0_1.db"), file);
+  Engine engine(file, {}, Time(0));
+  EXPECT_EQ(engine.jobs.view(1).job.state, JobState::assigned);
+  EXPECT_EQ(engine.jobs.view(2).job.state, JobState::pending);
+  EXPECT_EQ(engine.store.job_with_key("first"), 1);
+  engine.report_work("east", engine.store.unfinished_work("east").at(0).id, {WorkState::succeeded}, Time(0));
+  EXPECT_EQ(engine.jobs.view(1).job.state, JobState::succeeded);
+}
+
+TEST_F(ServiceStore, RefusesANewerSchema) {
+  EXPECT_EQ(Store(file).identity().size(), 8);
+  Database(file).run("PRAGMA user_version = 99");
+  expect_refusal("schema 99");
+}
+
+TEST_F(ServiceStore, RefusesAnotherProgramsDatabase) {
+  Database(file).run("CREATE TABLE recipes (name TEXT)");
+  expect_refusal("another program's");
+}
+
+TEST_F(ServiceStore, HasOneUserAtATime) {
+  const std::string identity = Store(file).identity();
+  const Store first(file);
+  EXPECT_EQ(first.identity(), identity);
+  expect_refusal("another process");
+}
+
+}  // namespace
+}  // namespace stowage::service
