@@ -17,3 +17,7 @@ stowage_tests(client
 target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
 add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)
+stowage_kubernetes_tests(apply
+  SUITES ApplyCrash ApplyCrashBy ApplyMoves ApplyMovesBy ApplyStops ApplyWhole
+  SOURCES apply_crash_test.cpp apply_fixture.cpp apply_moves_test.cpp apply_stops_test.cpp apply_whole_test.cpp)
+add_dependencies(apply_tests stowage)

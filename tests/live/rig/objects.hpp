@@ -10,6 +10,7 @@
 namespace stowage::testing {
 
 inline constexpr const char* shop_pods = "/api/v1/namespaces/shop/pods";
+inline constexpr const char* shop_budgets = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets";
 inline constexpr const char* lease_path =
     "/apis/coordination.k8s.io/v1/namespaces/stowage/leases/stowage-apply";
 inline constexpr std::array admission_paths{

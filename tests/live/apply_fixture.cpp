@@ -1,0 +1,136 @@
+#include "tests/live/apply_fixture.hpp"
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include <fmt/format.h>
+
+namespace stowage::testing {
+
+using ::testing::Contains;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+void Applying::TearDown() {
+  if (!observer_) return;
+  EXPECT_THAT(seen().faults, IsEmpty());
+  const Words evicted = evictions();
+  EXPECT_EQ(std::set(evicted.begin(), evicted.end()).size(), evicted.size());
+  EXPECT_THAT(evicted, Not(Contains(""))) << "an eviction had no UID precondition";
+  for (const Json& event : rig().audit()) {
+    const std::string refusal = text_at(event, "/responseStatus/message");
+    // For a moment after it starts, the API server knows no roles.
+    if (!restarts_api) {
+      EXPECT_THAT(refusal, Not(::testing::HasSubstr(" cannot ")));
+    }
+  }
+  for (const char* path : admission_paths) EXPECT_FALSE(rig().has(path)) << path;
+  for (const Json& pod : rig().items(shop_pods))
+    EXPECT_THAT(gates_of(pod), Not(Contains("stowage/steering")));
+}
+
+void Applying::set_scene(const std::vector<Json>& workloads) {
+  rig().create(node_object("a", 8));
+  for (const Json& workload : workloads) {
+    rig().create(workload);
+    rig().create(budget_object(name_of(workload), 1));
+  }
+  for (const Json& workload : workloads) await_serving(name_of(workload), workload.at("spec").at("replicas"));
+  rig().create(node_object("b", 8));
+  rig().create(node_object("c", 64));
+  rig().create(pod_object({"ballast"}, "b"));
+  await_serving("ballast", 1);
+}
+
+void Applying::await_serving(const std::string& app, std::size_t count) {
+  const std::string budget = fmt::format("{}/{}", shop_budgets, app);
+  const bool serving = eventually([&] {
+    const std::vector<Json> pods = pods_of(app);
+    if (pods.size() != count || !std::ranges::all_of(pods, is_serving)) return false;
+    if (!rig().has(budget)) return true;
+    const Json status = rig().get(budget).at("status");
+    return status.at("currentHealthy") == count && status.at("expectedPods") == count;
+  });
+  if (!serving) throw std::runtime_error(fmt::format("{} never had {} Ready pods", app, count));
+}
+
+std::vector<Json> Applying::pods_of(const std::string& app) {
+  return rig().items(fmt::format("{}?labelSelector=app%3D{}", shop_pods, app));
+}
+
+Json Applying::move(const Json& pod, const std::string& to) {
+  return {{"pod", "shop/" + name_of(pod)},
+          {"from", pod.at("spec").value("nodeName", Json())},
+          {"to", to},
+          {"uid", text_at(pod, "/metadata/uid")}};
+}
+
+Json Applying::one_by_one(const std::string& app, const std::string& to) {
+  Json waves;
+  for (const Json& pod : pods_of(app)) waves.push_back(Json::array({move(pod, to)}));
+  return waves;
+}
+
+void Applying::plan(const Json& waves, const Words& release, Json rest) {
+  rest.update({{"format", "stowage.plan/1"}, {"waves", waves}, {"release", release}});
+  scratch.write("plan.json", rest.dump());
+  observe();
+}
+
+Finished Applying::stowage(Words arguments) {
+  arguments.insert(arguments.begin(), STOWAGE_COMMAND);
+  return Process(arguments).wait();
+}
+
+std::string Applying::take_snapshot() const {
+  const Finished run = stowage(
+      {"snapshot", "-o", file("cluster.json"), "--kubeconfig", rig().kubeconfig_of("stowage-snapshot")});
+  if (run.status != 0) throw std::runtime_error(run.err);
+  return file("cluster.json");
+}
+
+std::unique_ptr<Process> Applying::start(const Words& options) const {
+  Words words{STOWAGE_COMMAND,
+              "apply",
+              file("plan.json"),
+              "--yes",
+              "--json",
+              "--kubeconfig",
+              rig().kubeconfig_of("stowage-apply")};
+  words.insert(words.end(), options.begin(), options.end());
+  // A pod that never comes should fail one test, and not use up the time of them all.
+  if (std::ranges::count(options, "--pod-timeout") == 0) words.insert(words.end(), {"--pod-timeout", "2m"});
+  return std::make_unique<Process>(words);
+}
+
+Finished Applying::abort_apply() {
+  return stowage({"apply", "--abort", "--yes", "--kubeconfig", rig().kubeconfig_of("stowage-apply")});
+}
+
+void Applying::await_eviction(const Process& applying) {
+  eventually([&] { return !evictions().empty() || applying.ended(); });
+  if (evictions().empty()) throw std::runtime_error("nothing was evicted:\n" + applying.err());
+}
+
+Words Applying::evictions() {
+  Words uids;
+  for (const Json& event : rig().audit()) {
+    const Json asked = event.value("requestObject", Json::object());
+    if (text_at(event, "/objectRef/subresource") == "eviction" &&
+        event.at("responseStatus").at("code") == 201 &&
+        text_at(event, "/requestURI").find("dryRun") == std::string::npos &&
+        !asked.contains("/deleteOptions/dryRun"_json_pointer))
+      uids.push_back(text_at(asked, "/deleteOptions/preconditions/uid"));
+  }
+  return uids;
+}
+
+::testing::AssertionResult Applying::ended(const Applied& run, const std::string& outcome) {
+  const int status = outcome == "done" || outcome == "dry-run" ? 0 : 1;
+  if (run.status == status && text_at(run.report, "/outcome") == outcome)
+    return ::testing::AssertionSuccess();
+  return ::testing::AssertionFailure() << "status " << run.status << "\n" << run.err << run.out;
+}
+
+}  // namespace stowage::testing
