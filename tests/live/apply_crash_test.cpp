@@ -105,17 +105,17 @@ TEST_P(ApplyCrashBy, OutlastsARestartOfTheApiServer) {
   expect_all_as_planned();
 }
 
-TEST_F(ApplyCrash, GivesUpOnAServerThatStaysAwayAndResumesLater) {
+TEST_F(ApplyCrash, AfterTooLongAnOutageTidiesUpWhenTheServerIsBack) {
   restarts_api = true;
-  const auto applying = start_wave({"--api-timeout", "2s"});
+  const auto applying = start_wave({"--api-timeout", "1s"});
   rig().stop_api();
-  const Applied run(applying->wait());
+  std::this_thread::sleep_for(std::chrono::seconds(3));
   rig().start_api();
+  const Applied run(applying->wait());
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_THAT(run.err + run.out, ::testing::HasSubstr("--abort"));
-
-  ASSERT_TRUE(ended(apply({"--resume"}), "done"));
-  expect_all_as_planned();
+  EXPECT_EQ(run.report.at("left_behind"), false) << run.err << run.out;
+  await_serving("db", 2);
+  EXPECT_THAT(seen().departures, SizeIs(2));
 }
 
 }  // namespace

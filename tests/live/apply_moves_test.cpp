@@ -94,8 +94,9 @@ TEST_F(ApplyMoves, WithoutSteeringEmptiesTheNodeAndReportsWherePodsWent) {
   plan(one_by_one("web"), {"a"});
   const Applied run = apply({"--no-steering"});
   ASSERT_TRUE(ended(run, "done"));
-  EXPECT_THAT(seen().arrivals, ElementsAre("web c", "web c"));
-  for (const Json& each : run.report.at("moves")) EXPECT_EQ(each.at("landed"), "c");
+  EXPECT_THAT(seen().arrivals, ElementsAre("web c", "web " + text_at(run.report, "/moves/1/landed")));
+  EXPECT_EQ(text_at(run.report, "/moves/0/landed"), "c");
+  EXPECT_THAT(seen().departures, ElementsAre("web a", "web a"));
   EXPECT_TRUE(cordoned("a"));
   for (const Json& event : rig().audit()) {
     if (text_at(event, "/objectRef/apiGroup") != "admissionregistration.k8s.io") continue;

@@ -13,10 +13,30 @@ using ::testing::SizeIs;
 
 class ApplyStops : public Applying {
  protected:
-  static void allow(const std::string& app, int unavailable) {
-    const std::string path = std::string(shop_budgets) + "/" + app;
-    rig().patch(path, {{"spec", {{"maxUnavailable", unavailable}}}});
+  /// Plans to move two pods of three. The third is not Ready, which spends their budget.
+  void plan_under_a_spent_budget() {
+    set_scene({deployment_object({"web", 3})});
+    Json waves = one_by_one("web");
+    waves.erase(2);
+    ailing_ = name_of(pods_of("web")[2]);
+    set_ailing_pod_ready(false);
+    EXPECT_TRUE(eventually([] { return rig().items(shop_budgets)[0]["status"]["disruptionsAllowed"] == 0; }));
+    plan(waves);
   }
+
+  void set_ailing_pod_ready(bool ready) const {
+    const Json condition = {{"type", "Ready"}, {"status", ready ? "True" : "False"}};
+    rig().patch(pod_path(ailing_) + "/status", {{"status", {{"conditions", Json::array({condition})}}}});
+  }
+
+  static void await_waiting(const Process& applying) {
+    const std::string line = "Waiting for the budget shop/web";
+    eventually([&] { return applying.ended() || applying.err().find(line) != std::string::npos; });
+    EXPECT_THAT(applying.err(), HasSubstr(line));
+  }
+
+ private:
+  std::string ailing_;
 };
 
 TEST_F(ApplyStops, RefusesAStalePlanWithItsDifferences) {
@@ -62,7 +82,7 @@ TEST_F(ApplyStops, WhenATargetFillsUp) {
 
   const Applied run(applying->wait());
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_THAT(run.report.at("differences"), Not(IsEmpty()));
+  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("no longer holds"));
   EXPECT_THAT(run.report.at("released"), IsEmpty());
   await_serving("web", 4);
   EXPECT_THAT(seen().departures, SizeIs(::testing::Le(2)));
@@ -87,37 +107,28 @@ TEST_F(ApplyStops, AfterAMissCarriesOnIfTheRestHolds) {
 }
 
 TEST_F(ApplyStops, WhenABudgetNeverFreesAndResumesOnceItDoes) {
-  set_scene({deployment_object({.name = "web", .replicas = 2, .start_seconds = 2})});
-  plan(one_by_one("web"), {"a"});
-  const auto applying = start({"--budget-timeout", "3s"});
-  await_eviction(*applying);
-  allow("web", 0);
-
-  const Applied run(applying->wait());
+  plan_under_a_spent_budget();
+  const Applied run = apply({"--budget-timeout", "2s"});
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("budget"));
-  EXPECT_THAT(seen().departures, SizeIs(1));
+  EXPECT_THAT(text_at(run.report, "/reason"), AllOf(HasSubstr("budget shop/web"), HasSubstr("time limit")));
+  EXPECT_THAT(seen().departures, IsEmpty());
 
-  allow("web", 1);
-  ASSERT_TRUE(eventually([] { return rig().items(shop_budgets)[0]["status"]["disruptionsAllowed"] == 1; }));
+  set_ailing_pod_ready(true);
   ASSERT_TRUE(ended(apply({"--resume"}), "done"));
   EXPECT_THAT(seen().arrivals, ElementsAre("web b", "web b"));
 }
 
-TEST_F(ApplyStops, WaitsOutABudgetThatIsSpentForAWhile) {
+TEST_F(ApplyStops, WhenABudgetIsTightenedToNothing) {
   set_scene({deployment_object({.name = "web", .replicas = 2, .start_seconds = 2})});
   plan(one_by_one("web"));
   const auto applying = start();
   await_eviction(*applying);
-  allow("web", 0);
-  ASSERT_TRUE(
-      eventually([&] { return applying->ended() || applying->err().find("Wave 2") != std::string::npos; }));
-  std::this_thread::sleep_for(std::chrono::seconds(2));
-  EXPECT_THAT(evictions(), SizeIs(1));
-  allow("web", 1);
+  rig().patch(std::string(shop_budgets) + "/web", {{"spec", {{"maxUnavailable", 0}}}});
 
-  ASSERT_TRUE(ended(Applied(applying->wait()), "done"));
-  EXPECT_THAT(seen().arrivals, ElementsAre("web b", "web b"));
+  const Applied run(applying->wait());
+  ASSERT_TRUE(ended(run, "stopped"));
+  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("budget"));
+  EXPECT_THAT(seen().arrivals, ElementsAre("web b"));
 }
 
 TEST_F(ApplyStops, WhenAReplacementNeverBecomesReady) {
@@ -135,19 +146,18 @@ TEST_F(ApplyStops, WhenAReplacementNeverBecomesReady) {
   EXPECT_THAT(seen().departures, SizeIs(1));
 }
 
-TEST_F(ApplyStops, ASecondApplyAndAnAbortAreLockedOut) {
-  set_scene({deployment_object({.name = "web", .replicas = 2, .start_seconds = 2})});
-  plan(one_by_one("web"));
+TEST_F(ApplyStops, OneThatWaitsOutABudgetLocksOutAnotherApplyAndAnAbort) {
+  plan_under_a_spent_budget();
   const auto first = start();
-  await_eviction(*first);
-  allow("web", 0);
+  await_waiting(*first);
   const std::string holder = text_at(rig().get(lease_path), "/spec/holderIdentity");
 
   for (const Finished& refused : {start({"--resume"})->wait(), abort_apply()}) {
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.err + refused.out, HasSubstr(holder));
   }
-  allow("web", 1);
+  EXPECT_THAT(seen().departures, IsEmpty());
+  set_ailing_pod_ready(true);
   ASSERT_TRUE(ended(Applied(first->wait()), "done"));
   EXPECT_THAT(seen().arrivals, ElementsAre("web b", "web b"));
 }
