@@ -152,6 +152,8 @@ class Application {
       api.persist([&] { report_.outcome == Outcome::done ? lease_->remove() : lease_->let_go(); });
     } catch (const ApiError& error) {
       report_.left_behind = true;
+      warn(fmt::format("gates and admission configuration may remain until --resume or --abort: {}",
+                       error.what()));
       if (report_.outcome == Outcome::done) end_as(Outcome::stopped, error.what());
     }
   }

@@ -36,9 +36,10 @@ class PatientApi {
   Seconds patience() const { return patience_; }
 
   /// Repeats `action` while it throws a transient ApiError, and throws that once patience has run out.
+  /// A 401 or 403 counts as transient for a few seconds.
   void persist(const std::function<void()>& action) const;
 
-  /// The first answer that is not the server's own failure.
+  /// The first answer that is neither the server's own failure nor a denial.
   ApiReply send(const ApiRequest& request) const;
 
   /// Throws Interrupted if a stop has been asked for.

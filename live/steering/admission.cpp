@@ -47,10 +47,11 @@ bool too_early(const ApiReply& reply) {
          reply.message().find("serviceaccount \"default\" not found") != std::string::npos;
 }
 
-bool probes_show(const KubeClient& client, const std::string& space, const std::string& marker) {
+bool probes_show(const KubeClient& client, const std::string& space, const std::string& marker,
+                 std::chrono::seconds patience) {
   const ApiRequest probe{"POST", fmt::format("/api/v1/namespaces/{}/pods?dryRun=All", url_escaped(space)),
                          probe_pod().dump()};
-  const auto give_up = std::chrono::steady_clock::now() + probe_patience;
+  const auto give_up = std::chrono::steady_clock::now() + patience;
   for (int agreeing = 0;; std::this_thread::sleep_for(50ms)) {
     const ApiReply reply = client.send(probe);
     const bool late = std::chrono::steady_clock::now() > give_up;
@@ -140,16 +141,21 @@ std::string new_marker() {
   return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
-void await_gating(const KubeClient& client, const std::string& space, const std::string& marker,
-                  const std::string& advice) {
-  if (probes_show(client, space, marker)) return;
+void put_in_force(const KubeClient& client, const std::string& space,
+                  const std::function<void(const std::string&)>& install, const std::string& advice) {
+  // Admission can miss a change that is made while the API server starts, so it is made twice if need be.
+  for (const auto patience : {probe_patience / 3, probe_patience * 2 / 3}) {
+    const std::string marker = new_marker();
+    install(marker);
+    if (probes_show(client, space, marker, patience)) return;
+  }
   throw ApiError(failed_dependency,
                  fmt::format("admission did not gate a trial pod within {} s: {}, or use --no-steering",
                              probe_patience.count(), advice));
 }
 
 void await_no_gating(const KubeClient& client, const std::string& space) {
-  if (probes_show(client, space, "")) return;
+  if (probes_show(client, space, "", probe_patience)) return;
   throw ApiError(failed_dependency, fmt::format("admission still gates a trial pod {} s after {} was removed",
                                                 probe_patience.count(), object_name));
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -50,9 +51,10 @@ nlohmann::json namespace_selector(const std::set<std::string>& workloads, const 
 /// Hexadecimal digits that nobody can guess.
 std::string new_marker();
 
-/// Returns once probes are gated under `marker`. If they never are, throws ApiError, with `advice`.
-void await_gating(const KubeClient& client, const std::string& space, const std::string& marker,
-                  const std::string& advice);
+/// Has `install` write a configuration with a new marker, and returns once probes are gated under that. If
+/// they never are, throws ApiError, with `advice`.
+void put_in_force(const KubeClient& client, const std::string& space,
+                  const std::function<void(const std::string&)>& install, const std::string& advice);
 
 /// Returns once probes are not gated.
 void await_no_gating(const KubeClient& client, const std::string& space);

@@ -96,14 +96,23 @@ class PolicySteering final : public Steering {
     // A dead process's webhook gates nothing, but would delay every new pod.
     if (!alone_ && permitted(client_, webhook_resource())) erase(client_, webhook_resource());
     alone_ = true;
-    const std::string marker = new_marker();
-    put(client_, policy_, {{"spec", policy_spec(workloads, space_, marker)}});
-    put(client_, binding_, {{"spec", {{"policyName", object_name}}}});
-    await_gating(client_, space_, marker,
+    const auto install = [&](const std::string& marker) {
+      put(client_, policy_, {{"spec", policy_spec(workloads, space_, marker)}});
+      put(client_, binding_, {{"spec", {{"policyName", object_name}}}});
+    };
+    put_in_force(client_, space_, install,
                  "see that the MutatingAdmissionPolicy feature gate is on, or steer by webhook");
+    gating_ = !workloads.empty();
   }
 
   void remove() override {
+    // Should admission miss the deletion, as it can while the API server starts, what it keeps gates no real
+    // pod.
+    try {
+      if (gating_) gate({});
+    } catch (const ApiError& error) {
+      if (error.transient()) throw;
+    }
     erase(client_, binding_);
     erase(client_, policy_);
     await_no_gating(client_, space_);
@@ -115,6 +124,7 @@ class PolicySteering final : public Steering {
   Resource policy_;
   std::string space_;
   bool alone_ = false;
+  bool gating_ = false;
 };
 
 }  // namespace

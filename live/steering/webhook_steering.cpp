@@ -88,10 +88,11 @@ class WebhookSteering final : public Steering {
   void gate(const std::set<std::string>& workloads) override {
     if (!alone_) erase_any(client_, policy_resources(client_), space_);
     alone_ = true;
-    const std::string marker = new_marker();
-    order({workloads, space_, marker});
-    put(client_, webhook_resource(), {{"webhooks", json::array({webhook(workloads, marker)})}});
-    await_gating(client_, space_, marker, "see that the API server can reach " + url_);
+    const auto install = [&](const std::string& marker) {
+      order({workloads, space_, marker});
+      put(client_, webhook_resource(), {{"webhooks", json::array({webhook(workloads, marker)})}});
+    };
+    put_in_force(client_, space_, install, "see that the API server can reach " + url_);
   }
 
   void remove() override {

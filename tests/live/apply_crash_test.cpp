@@ -113,7 +113,7 @@ TEST_F(ApplyCrash, AfterTooLongAnOutageTidiesUpWhenTheServerIsBack) {
   rig().start_api();
   const Applied run(applying->wait());
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_EQ(run.report.at("left_behind"), false) << run.err << run.out;
+  ASSERT_EQ(run.report.at("left_behind"), false) << run.err << run.out;
   await_serving("db", 2);
   EXPECT_THAT(seen().departures, SizeIs(2));
 }
