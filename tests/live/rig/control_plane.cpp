@@ -8,6 +8,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <thread>
+#include <utility>
 
 #include <curl/curl.h>
 #include <fcntl.h>
@@ -141,6 +142,7 @@ void ControlPlane::command(const std::string& line) {
 
 void ControlPlane::stop_api() {
   api_as_at_first_ = false;
+  had_outage_ = true;
   command("stop-api\n");
 }
 
@@ -229,6 +231,7 @@ void ControlPlane::reset() {
     stop_api();
     start_api();
   }
+  if (std::exchange(had_outage_, false)) command("restart-controllers\n");
   for (const char* path : admission_paths) remove(path);
   for (const char* path :
        {"/apis/apps/v1/namespaces/shop/deployments", "/apis/apps/v1/namespaces/shop/replicasets",

@@ -74,6 +74,7 @@ class ControlPlane {
   std::string server_;
   std::string token_;
   bool api_as_at_first_ = true;
+  bool had_outage_ = false;
   std::size_t audit_start_ = 0;
 };
 
