@@ -10,7 +10,7 @@ def test_problems(bench: Bench) -> str:
 
 
 def dispatch(bench: Bench) -> str:
-    return measure(PROGRAMS / "dispatch", *(["--clusters", 3, "--jobs", 20] if bench.quick else [])).output
+    return measure(PROGRAMS / "dispatch", *(["--clusters", "3", "--jobs", "20"] if bench.quick else [])).output
 
 
 def forecasts(bench: Bench) -> str:
