@@ -109,7 +109,8 @@ void count_submissions(int count) {
     std::size_t submissions = 0;
     double waited = 0;
     double next = 0;
-    for (double time = 0; std::ssize(jobs) < count || batcher.size() > 0; time += 0.1) {
+    for (int tick = 0; std::ssize(jobs) < count || batcher.size() > 0; ++tick) {
+      const double time = 0.1 * tick;
       for (; next <= time && std::ssize(jobs) < count; next -= std::log1p(-random.uniform()) / rate) {
         jobs.push_back({.name = "small",
                         .replicas = 1 << random.below(3),

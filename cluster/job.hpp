@@ -15,6 +15,10 @@ inline constexpr int max_replicas = 1'000'000;
 /// The label by which pods of one group are known across clusters.
 inline constexpr std::string_view group_label = "stowage/group";
 
+/// Marks the pods of one cluster's part of a divided job. A Job is then created with only that many
+/// completions.
+inline constexpr std::string_view divided_label = "stowage/divided";
+
 /// New work: so many replicas of one pod.
 struct Job {
   /// A listed job's `replicas` are all new. For the others, those that exist already count towards them.

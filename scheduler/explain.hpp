@@ -49,7 +49,7 @@ struct NodeAnswer {
 
 /// Throws InputError for a node that the snapshot lacks.
 NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
-                        const std::string& node);
+                        const std::string& name);
 
 struct PodAnswer {
   enum class Verdict { moves, placed, cleared, stays, held, pending, stranded };
@@ -69,7 +69,7 @@ struct PodAnswer {
 
 /// Throws InputError for a pod that the snapshot lacks.
 PodAnswer explain_pod(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
-                      const std::string& pod);
+                      const std::string& name);
 
 /// The nodes that one set of reasons keeps.
 struct BlockerGroup {

@@ -91,7 +91,8 @@ std::string Gate::as_supplied(const std::string& resource) const {
 
 Pod Gate::replica_of(const Job& job) const {
   Pod pod{.space = job.pod.space.empty() && on_kubernetes() ? "default" : job.pod.space,
-          .workload = job.name,
+          .workload =
+              job.pod.space.empty() || job.pod.space == "default" ? job.name : job.pod.space + "/" + job.name,
           .controller = Controller::other,
           .labels = job.pod.labels,
           .constraints = job.pod.constraints,

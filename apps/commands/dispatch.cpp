@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <functional>
 #include <numeric>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -50,8 +51,11 @@ std::vector<Submission> decide(Fleet& fleet, const std::vector<Job>& jobs, std::
   std::vector<bool> blocked(jobs.size(), true);
   for (const std::size_t i : taken) {
     batch.push_back(jobs[i]);
+    batch.back().mergeable = jobs[i].mergeable && !fleet.knows(jobs[i]);
     blocked[i] = false;
   }
+  std::set<std::string> names;
+  for (const Job& job : jobs) names.insert(job.name);
   std::vector<Submission> submissions;
   for (const std::vector<std::size_t>& group : submissions_of(batch, BatchPolicy{}.most_merged)) {
     std::vector<Job> parts;
@@ -61,9 +65,11 @@ std::vector<Submission> decide(Fleet& fleet, const std::vector<Job>& jobs, std::
       whole.members.push_back(taken[at]);
     }
     if (parts.size() > 1) {
-      whole.job = merged(fmt::format("{:.50}-and-{}", parts.front().name, parts.size() - 1), parts);
-      if (std::ranges::none_of(parts, &std::string::empty, &Job::image))
-        whole.job.manifest = job_manifest(whole.job);
+      whole.job = merged(fmt::format("{:.44}-and-{}", parts.front().name, parts.size() - 1), parts);
+      const std::string stem = whole.job.name;
+      for (int n = 2; !names.insert(whole.job.name).second || fleet.knows(whole.job); ++n)
+        whole.job.name = fmt::format("{}-{}", stem, n);
+      if (!parts.front().image.empty()) whole.job.manifest = job_manifest(whole.job);
       whole.decision = fleet.dispatch(whole.job);
     }
     // Jobs that do not fit together may fit apart.
@@ -158,14 +164,17 @@ Page page_of(const std::vector<Job>& jobs, const std::vector<const Submission*>&
   return page;
 }
 
-/// One plan for each cluster that gets new work.
+/// One plan for each cluster, even an empty one, so that none is left over from an earlier call.
 void write_plans(const Arguments& arguments, const std::vector<Submission>& submissions,
                  const std::map<std::string, Snapshot>& snapshots) {
   std::map<std::string, Plan> plans;
+  for (const auto& [cluster, snapshot] : snapshots) plans[cluster];
   for (const Submission& submission : submissions) {
     for (const auto& [cluster, replicas, existing, part] : submission.decision.allotments) {
       if (part.creates.empty()) continue;
-      Plan& plan = plans.try_emplace(cluster, Plan{.waves = {{}}, .settings = part.settings}).first->second;
+      Plan& plan = plans.at(cluster);
+      plan.waves.resize(1);
+      plan.settings = part.settings;
       plan.creates.push_back(part.creates.front());
       plan.waves.front().insert(plan.waves.front().end(), part.waves.front().begin(),
                                 part.waves.front().end());
@@ -175,7 +184,7 @@ void write_plans(const Arguments& arguments, const std::vector<Submission>& subm
   if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
     fail_to_write(folder, error.value());
   for (auto& [cluster, plan] : plans) {
-    const Verdict verdict = verify(snapshots.at(cluster), *plan.settings, plan);
+    const Verdict verdict = verify(snapshots.at(cluster), plan.settings.value_or(Settings{}), plan);
     if (verdict.violation)
       throw std::logic_error("the verifier refused a dispatched plan: " + verdict.violation->message);
     plan.objectives = verdict.summary.objectives;
@@ -185,11 +194,26 @@ void write_plans(const Arguments& arguments, const std::vector<Submission>& subm
   }
 }
 
+void check_cluster_names(const std::vector<Job>& jobs, const std::vector<std::string>& clusters) {
+  const std::vector<std::string_view> known(clusters.begin(), clusters.end());
+  std::set<std::string_view> unknown;
+  for (const Job& job : jobs) {
+    std::vector<std::string_view> named(job.reach.clusters.begin(), job.reach.clusters.end());
+    for (const auto& [cluster, weight] : job.reach.weights) named.emplace_back(cluster);
+    for (const std::string_view name : named) {
+      if (std::ranges::count(known, name) == 0 && unknown.insert(name).second)
+        print_warning(fmt::format("{} names the cluster {}, which is not given; {}", job.name, name,
+                                  suggest(name, known)));
+    }
+  }
+}
+
 Exit run(const Arguments& arguments) {
   const DispatchPolicy policy = dispatch_policy_of(arguments);
   std::vector<std::string> warnings;
   const std::vector<Job> jobs = read_jobs(arguments.text("--jobs"), warnings);
   for (const std::string& warning : warnings) print_warning(warning);
+  check_cluster_names(jobs, cluster_names(arguments));
   std::map<std::string, Snapshot> snapshots;
   Fleet fleet = load_fleet(arguments, policy, arguments.has("--output") ? &snapshots : nullptr);
   const std::vector<Submission> submissions = decide(fleet, jobs, arguments.count("--slots"));
@@ -210,7 +234,7 @@ Command dispatch_command() {
        .required = true},
       {.name = "--output",
        .value = "FOLDER",
-       .help = "Where to write a plan for each cluster that gets work",
+       .help = "Where to write a plan for each cluster",
        .letter = 'o'},
       {"--slots", "N", "Take one batch of at most so much parallelism, from the narrowest job up"},
       json_option};

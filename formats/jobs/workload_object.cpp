@@ -120,15 +120,43 @@ std::vector<std::string> read_claim_templates(Field spec) {
   return names;
 }
 
+/// A slip in a key would let the job go where it must not. Objects from a cluster carry other keys of ours.
+void refuse_slips(Field holder, const std::vector<std::string_view>& keys) {
+  constexpr std::string_view prefix = "stowage/";
+  std::vector<std::string_view> names(keys.size());
+  std::ranges::transform(keys, names.begin(),
+                         [&](std::string_view key) { return key.substr(prefix.size()); });
+  for (const std::string_view map : {"labels", "annotations"}) {
+    for (const Field mark : holder["metadata"][map].members()) {
+      if (!mark.key().starts_with(prefix) || std::ranges::count(keys, mark.key()) > 0 ||
+          mark.key() == divided_label)
+        continue;
+      const std::string advice = suggest(mark.key().substr(prefix.size()), names);
+      if (advice.starts_with("did you mean")) mark.refuse("is under an unknown key; " + advice);
+    }
+  }
+}
+
 void read_reach(Field object, Field pod, const std::string& place, Job& job) {
+  std::vector<std::string> keys;
   for (const JobField& field : job_fields()) {
     if (!field.annotation) continue;
-    std::string key = fmt::format("stowage/{}", field.names.name);
+    std::string& key = keys.emplace_back(fmt::format("stowage/{}", field.names.name));
     std::ranges::replace(key, '_', '-');
     const JsonValue value{JsonValue::Kind::string, std::string(find_mark(object, pod, key).text())};
     const std::string where = fmt::format("{}: {}", place, key);
     if (!value.text.empty()) field.read({value, where}, job);
   }
+  keys.insert(keys.end(), {"stowage/gang", std::string(queue_label), std::string(partition_label)});
+  refuse_slips(object, {keys.begin(), keys.end()});
+  refuse_slips(pod, {keys.begin(), keys.end()});
+  const Field spec = object["spec"];
+  const bool has_own_tasks =
+      spec["completionMode"].text() == "Indexed" || spec["completions"].integer(job.replicas) != job.replicas;
+  if (job.reach.divisible && job.kind == Job::Kind::batch_job && has_own_tasks)
+    spec["completions"].refuse(
+        "cannot be divided between clusters: that needs a Job that is not Indexed, and whose completions "
+        "equal its parallelism");
 }
 
 Job read_workload(Field object, const WorkloadType& type) {

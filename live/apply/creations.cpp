@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/job.hpp"
 #include "live/client/members.hpp"
 #include "live/steering/steering.hpp"
 
@@ -51,6 +52,8 @@ json as_placed(json object, const Creation& creation, const Endpoint& endpoint, 
   }
   for (json& container : pod["spec"]["containers"]) use_the_clusters_names(container, creation.pod.requests);
   if (endpoint.count != nullptr) object["spec"][endpoint.count] = creation.names.size();
+  if (creation.pod.labels.contains(divided_label) && member(object, "spec").contains("completions"))
+    object["spec"]["completions"] = creation.names.size();
   if (endpoint.count == nullptr && gated) pod["spec"]["schedulingGates"].push_back({{"name", steering_gate}});
   return object;
 }

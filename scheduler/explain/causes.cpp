@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "models/rules/eligibility.hpp"
+
 namespace stowage {
 namespace {
 
@@ -28,8 +30,15 @@ std::string remedy_for(Hold hold, const PodClass& kind) {
   }
 }
 
-/// A pod that may move, but whose selectors, taints, volumes or partition leave it no other node.
+/// Whether the pod's selectors, taints, volumes or partition leave it no other node.
 bool is_tied(const Problem& problem, PodId pod) {
+  // A held class has no list of eligible nodes.
+  if (!problem.kind_of(pod).movable) {
+    for (NodeId node = 0; node < problem.node_count(); ++node) {
+      if (node != problem.pod(pod).home && !fixed_refusal(problem, problem.pod(pod).kind, node)) return false;
+    }
+    return true;
+  }
   const auto nodes = problem.eligible_nodes(problem.pod(pod).kind);
   return nodes.empty() || (nodes.size() == 1 && nodes.front() == problem.pod(pod).home);
 }
@@ -60,14 +69,14 @@ std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
     if (spec.terminating() && spec.controller == Controller::stateful_set && !node.ready) {
       causes.push_back({"unreachable", spec.name, "its StatefulSet has no replacement yet",
                         remedy_for(Hold::unreachable, problem.kind_of(pod))});
-    } else if (problem.pod(pod).movable && is_tied(problem, pod)) {
-      causes.push_back(
-          {"no-other-node", spec.name, "", "add a node that it may run on, or loosen what it asks for"});
-    } else if (problem.pod(pod).needs_node && !problem.pod(pod).movable) {
+    } else if (problem.pod(pod).needs_node) {
       // A node's own mark holds all its pods, and is listed once.
       std::ranges::copy_if(
           holds_as_causes(problem, pod), std::back_inserter(causes),
           [&](const Cause& cause) { return cause.reason != "opted-out" || !node.do_not_disrupt; });
+      if (is_tied(problem, pod))
+        causes.push_back(
+            {"no-other-node", spec.name, "", "add a node that it may run on, or loosen what it asks for"});
     }
   }
   const auto standby = std::ranges::find(problem.standbys(), id, &Standby::node);

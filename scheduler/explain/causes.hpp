@@ -10,10 +10,10 @@
 namespace stowage {
 
 /// One for each hold on the pod.
-std::vector<Cause> holds_as_causes(const Problem& problem, PodId pod);
+std::vector<Cause> holds_as_causes(const Problem& problem, PodId id);
 
 /// All that keeps any plan from releasing the node, room apart. `start` is the snapshot's placement.
-std::vector<Cause> causes_keeping(const Placement& start, NodeId node);
+std::vector<Cause> causes_keeping(const Placement& start, NodeId id);
 
 /// The settings with those reasons allowed. None unless `--allow` can lift them all.
 std::optional<Settings> allowing(Settings settings, std::span<const std::string> reasons);

@@ -181,10 +181,12 @@ class Auction {
     }
     for (int seat = 0; seat < needed_; ++seat) {
       Bid* best = nullptr;
-      std::pair<double, std::uint64_t> highest;
+      std::tuple<int, double, std::uint64_t> highest;
       for (Bid& bid : bids_) {
         if (!bid.passed() || bid.share >= bid.most) continue;
-        const std::pair claim(weight_of(bid) / (2.0 * (bid.offer.existing + bid.share) + 1), bid.lot);
+        const bool by_domain = policy_.strategy == Strategy::even_spread && reach_.weights.empty();
+        const std::tuple claim(by_domain ? -*bid.domain : 0,
+                               weight_of(bid) / (2.0 * (bid.offer.existing + bid.share) + 1), bid.lot);
         if ((best != nullptr && claim < highest) || skews(bid, 1)) continue;
         best = &bid;
         highest = claim;
@@ -209,8 +211,10 @@ class Auction {
     return false;
   }
 
-  static Plan book(Bid& bid) {
+  Plan book(Bid& bid) const {
     if (bid.share == 0) return {};
+    if (divides() && bid.pod().controller == Controller::job)
+      bid.fit->creation.pod.labels[std::string(divided_label)] = "true";
     bid.member->book(bid.fit->creation, bid.fit->moves);
     Plan plan{.settings = bid.member->settings()};
     plan.waves.push_back(std::move(bid.fit->moves));

@@ -33,6 +33,10 @@ Decision Fleet::dispatch(const Job& job) {
   return hold_auction(job, members, policy_);
 }
 
+bool Fleet::knows(const Job& job) const {
+  return std::ranges::any_of(clusters_, [&](const auto& each) { return each.second.member_->knows(job); });
+}
+
 std::int64_t Fleet::room_for(const Job& job) {
   std::int64_t room = 0;
   for (auto& [name, cluster] : clusters_) {

@@ -111,6 +111,10 @@ class Fleet {
   /// away.
   Decision dispatch(const Job& job);
 
+  /// Whether some cluster runs the job's workload already, or has a rule or a forecast for it. Under another
+  /// name, as when merged, it would escape those.
+  bool knows(const Job& job) const;
+
   /// At most how many replicas of the job the clusters have room for.
   std::int64_t room_for(const Job& job);
 

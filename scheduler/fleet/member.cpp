@@ -62,6 +62,42 @@ Member::Member(ClusterInput input)
     if (group != pod.labels.end() && !pod.terminating()) ++groups_[group->second];
   }
   weigh_load();
+  make_room_for_pending_pods();
+}
+
+/// They were there first, and the cluster's own scheduler is about to place those that fit.
+void Member::make_room_for_pending_pods() {
+  const Problem& problem = model_.problem();
+  std::map<ClassId, int> waiting;
+  for (const PodId pod : problem.movable()) {
+    if (problem.pod(pod).home == no_node) ++waiting[problem.pod(pod).kind];
+  }
+  for (const auto& [id, pods] : waiting) {
+    const PodClass& kind = problem.kind(id);
+    if (kind.tenant.open.empty()) continue;
+    for (const NodeId node : room_->deal(*kind.example, kind.tenant.open.front(), pods, false))
+      take_room(*kind.example, kind.tenant, node);
+  }
+}
+
+void Member::take_room(const Pod& pod, const Tenant& tenant, NodeId node) {
+  room_->book(pod, node);
+  ledger_.count(tenant, pod.requests, model_.problem().tenancy().partitions().of(node));
+  for (auto& [resource, load] : loads_) load.peak += static_cast<double>(amount_of(pod.requests, resource));
+}
+
+bool Member::knows(const Pod& pod) const {
+  const auto names_it = [&](const Colocation& limit) {
+    return limit.workload == pod.workload || limit.other == pod.workload;
+  };
+  return gate_.replicas_of(pod) > 0 || booked_of_.contains(pod.workload) ||
+         input_.snapshot.forecast.workloads.contains(pod.workload) ||
+         std::ranges::any_of(input_.snapshot.colocations, names_it);
+}
+
+bool Member::knows(const Job& job) const {
+  std::vector<std::string> unheard;
+  return knows(gate_.consider(job, unheard).creation.pod);
 }
 
 void Member::note_selectors(const Constraints& constraints) {
@@ -140,17 +176,12 @@ Member::Offer Member::offer(const Job& job) {
 bool Member::needs_all_rules(const Job& job, const Offer& offer) const {
   const Pod& pod = offer.admission.creation.pod;
   const Constraints& asks = pod.constraints;
-  const Snapshot& snapshot = input_.snapshot;
   const bool has_peer_rules = !asks.affinity.empty() || !asks.anti_affinity.empty() ||
                               !asks.host_ports.empty() ||
                               std::ranges::any_of(asks.spread, &SpreadConstraint::hard);
-  const auto names_it = [&](const Colocation& limit) {
-    return limit.workload == pod.workload || limit.other == pod.workload;
-  };
-  return has_peer_rules || offer.existing > 0 || offer.tenant.open.size() > 1 || !pod.claims.empty() ||
+  return has_peer_rules || knows(pod) || offer.tenant.open.size() > 1 || !pod.claims.empty() ||
          !job.claim_templates.empty() || (input_.guide && !input_.settings.queues.empty()) ||
-         snapshot.forecast.workloads.contains(pod.workload) ||
-         std::ranges::any_of(snapshot.colocations, names_it) ||
+
          std::ranges::any_of(watchful_,
                              [&](const Selector& selector) { return selector.matches(pod.labels); });
 }
@@ -189,20 +220,17 @@ Member::Fit Member::fit(const Job& job, const Offer& offer, int replicas) {
 
 void Member::book(const Creation& creation, const Wave& moves) {
   const Pod& pod = creation.pod;
-  const Tenancy& tenancy = model_.problem().tenancy();
-  const Tenant tenant = tenancy.tenant_of(pod);
+  const Tenant tenant = model_.problem().tenancy().tenant_of(pod);
   Creation booked{.job = creation.job, .pod = pod, .claim_templates = creation.claim_templates};
   for (const Move& move : moves) {
     const auto node = input_.snapshot.find_node(move.to);
     if (!node || !gate_.take_name(move.pod)) continue;
     booked.names.push_back(move.pod);
     booked_.waves.front().push_back(move);
-    room_->book(pod, *node);
-    ledger_.count(tenant, pod.requests, tenancy.partitions().of(*node));
+    take_room(pod, tenant, *node);
   }
   const auto count = static_cast<int>(booked.names.size());
-  for (auto& [resource, load] : loads_)
-    load.peak += count * static_cast<double>(amount_of(pod.requests, resource));
+
   if (const auto group = pod.labels.find(group_label); group != pod.labels.end())
     groups_[group->second] += count;
   if (!pod.workload.empty()) booked_of_[pod.workload] += count;

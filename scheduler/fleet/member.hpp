@@ -40,6 +40,7 @@ class Member {
   Grade grade() const { return model_.problem().cluster_grade(); }
   ClusterStanding standing() const;
 
+  bool knows(const Job& job) const;
   Offer offer(const Job& job);
   Fit fit(const Job& job, const Offer& offer, int replicas);
   void book(const Creation& creation, const Wave& moves);
@@ -67,6 +68,9 @@ class Member {
 
   void note_selectors(const Constraints& constraints);
   void weigh_load();
+  void make_room_for_pending_pods();
+  void take_room(const Pod& pod, const Tenant& tenant, NodeId node);
+  bool knows(const Pod& pod) const;
   bool needs_all_rules(const Job& job, const Offer& offer) const;
   Fit fit_under_all_rules(const Job& job, const Offer& offer, int replicas) const;
 

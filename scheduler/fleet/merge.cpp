@@ -9,8 +9,16 @@ namespace {
 /// All that must be equal for jobs to share their pods.
 auto needs_of(const Job& job) {
   const Pod& pod = job.pod;
-  return std::tie(job.replicas, job.queue, job.label, job.gang, job.one_per_node, job.reach, pod.space,
-                  pod.priority, pod.constraints);
+  return std::tuple_cat(std::tuple(job.image.empty()),
+                        std::tie(job.replicas, job.queue, job.label, job.gang, job.one_per_node, job.reach,
+                                 pod.space, pod.priority, pod.constraints));
+}
+
+/// A merged pod would count once towards a spread, and its completions are numbered.
+bool may_merge(const Job& job) {
+  const Job::Reach& reach = job.reach;
+  return job.mergeable && job.kind == Job::Kind::listed && job.parts.empty() && !reach.divisible &&
+         reach.group.empty();
 }
 
 void add_new(std::vector<std::string>& all, const std::vector<std::string>& more) {
@@ -26,7 +34,7 @@ std::vector<std::vector<std::size_t>> submissions_of(std::span<const Job> jobs, 
   std::map<decltype(needs_of(jobs[0])), std::size_t> filling;
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     std::size_t at = submissions.size();
-    if (jobs[i].mergeable && jobs[i].kind == Job::Kind::listed && jobs[i].parts.empty()) {
+    if (may_merge(jobs[i])) {
       std::size_t& open = filling.try_emplace(needs_of(jobs[i]), at).first->second;
       if (open < at && std::ssize(submissions[open]) >= most_merged) open = at;
       at = open;

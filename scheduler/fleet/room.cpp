@@ -85,6 +85,7 @@ void Room::fit_into(std::vector<double>& fits, const Pod& pod, int partition, Co
     count.nodes += passes ? 1 : 0;
   }
   for (const auto& [resource, amount] : pod.requests) {
+    if (amount == 0) continue;
     const auto column = columns_.find(resource);
     if (column == columns_.end()) std::ranges::fill(fits, 0);
     if (column == columns_.end() || count.nodes == 0) return;

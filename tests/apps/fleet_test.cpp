@@ -41,6 +41,24 @@ TEST_F(FleetCommands, DispatchSaysWhereEachJobGoesAndWritesPlansThatVerify) {
   EXPECT_THAT(run({"dispatch", "--jobs", jobs, "--strategy", "most-rom"}).err, HasSubstr("did you mean"));
 }
 
+TEST_F(FleetCommands, DispatchLosesNoJobToANameAndCatchesSlips) {
+  const auto alike = scratch.write("jobs.csv",
+                                   "name,namespace,cpu,merge,clusters\na,,0.1,yes,\nb,,0.1,yes,\na-and-1,,0."
+                                   "1,,\nx,one,0.1,,\nx,two,0.1,,mixed smal\n");
+  const Finished done = run({"dispatch", "--jobs", alike, "--json"});
+  for (const json& entry : json::parse(done.out)) EXPECT_EQ(entry["nodes"].size(), 1) << entry;
+  EXPECT_THAT(done.err, HasSubstr("did you mean \"small\""));
+  const auto job = [&](const std::string& annotation) {
+    return scratch.write("job.yaml",
+                         "apiVersion: batch/v1\nkind: Job\nmetadata: {name: j, annotations: {" + annotation +
+                             "}}\nspec: {completions: 9, template: {spec: {containers: [{name: c}]}}}\n");
+  };
+  EXPECT_THAT(run({"dispatch", "--jobs", job("stowage/region: eu")}).err,
+              HasSubstr("did you mean \"regions\""));
+  EXPECT_THAT(run({"dispatch", "--jobs", job("stowage/divisible: 'true'")}).err,
+              HasSubstr("cannot be divided"));
+}
+
 TEST_F(FleetCommands, OptimizePlansOnlyTheBestClusters) {
   const json ranked = json::parse(run({"clusters", "--json"}).out);
   EXPECT_GT(ranked[0]["room"], ranked[1]["room"]);

@@ -73,6 +73,12 @@ TEST_F(Explain, NamesAVolumeThatTiesAPodToItsNode) {
   EXPECT_EQ(answer.obstacles.at(0).rule, "volume");
 }
 
+TEST_F(Explain, NamesATieBehindAHoldToo) {
+  cluster.add_pod("alone-1", "a").constraints.node_affinity = nodes_with(host_key, {"a"});
+  EXPECT_THAT(rank_blockers(cluster.snapshot(), cluster.settings, steps).at(0).reasons,
+              ElementsAre("no-other-node", "sole-replica"));
+}
+
 TEST_F(Explain, NamesTheReserve) {
   cluster.add_replicas("web", {"a", "a"}, {}, 3);
   cluster.settings.limits.reserve = 0.5;

@@ -165,6 +165,28 @@ TEST(Dispatch, PassesOverAClusterWhosePodsRefuseTheJob) {
   EXPECT_THAT(decision.verdicts[0].reason, HasSubstr("anti-affinity"));
 }
 
+TEST(Dispatch, LeavesRoomForAClustersOwnPendingPods) {
+  Sketch awaited = nodes_of(3, 8);
+  awaited.add_replicas("web", {"", "", ""}, {}, 8);
+  awaited.add_pod("huge-1", "", 99);
+  Fleet fleet = fleet_of({awaited, nodes_of(1, 8)});
+  EXPECT_EQ(fleet.standings().back().load, 1);
+  EXPECT_EQ(shares(fleet.dispatch(job("x", 1))), "B1");
+}
+
+TEST(Dispatch, DividesEvenlyByDomainAndMarksTheParts) {
+  Fleet fleet({Strategy::even_spread});
+  for (const char* name : {"A", "B"}) add(fleet, name, nodes_of(1, 8), {{"region", "east"}});
+  add(fleet, "C", nodes_of(1, 8), {{"region", "west"}});
+  Job whole = divisible(job("x", 8));
+  whole.reach.spread_by = "region";
+  whole.kind = Job::Kind::batch_job;
+  const Decision decision = fleet.dispatch(whole);
+  EXPECT_EQ(shares(decision), "A2 B2 C4");
+  EXPECT_TRUE(decision.allotments[0].plan.creates.at(0).pod.labels.contains(divided_label));
+  EXPECT_TRUE(fleet.knows(whole));
+}
+
 TEST(Dispatch, FollowsAClustersChosenPlan) {
   Sketch cluster = nodes_of(2, 8);
   cluster.add_pod("web-1", "n0", 6);
@@ -190,6 +212,7 @@ TEST(DispatchProperties, AgreesWithPlacementUnderAllRules) {
   for (int seed = 0; seed < seeds(150); ++seed) {
     SCOPED_TRACE(seed);
     Scenario scenario = random_cluster(seed);
+    std::erase_if(scenario.snapshot.pods, [](const Pod& pod) { return pod.pending(); });
     Random random(seed);
     Fleet fleet({.max_load = 1e9});
     fleet.put(PreparedCluster({"A", scenario.snapshot, scenario.settings}));
