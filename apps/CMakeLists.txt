@@ -1,5 +1,8 @@
 find_package(CLI11 REQUIRED)
 
+stowage_library(json SOURCES text/json.cpp USES formats)
+add_subdirectory(page)
+
 add_executable(stowage
   apply_options.cpp
   arguments.cpp
@@ -21,6 +24,7 @@ add_executable(stowage
   commands/queues.cpp
   commands/rebalance.cpp
   commands/recover.cpp
+  commands/report.cpp
   commands/serve.cpp
   commands/snapshot.cpp
   commands/status.cpp
@@ -44,17 +48,18 @@ add_executable(stowage
   reports/run_report.cpp
   reports/service_report.cpp
   reports/stuck_pod.cpp
+  run_output.cpp
   scheduling_run.cpp
   search_options.cpp
   service_options.cpp
   text/console.cpp
-  text/json.cpp
   text/page.cpp
   text/progress.cpp
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(stowage PRIVATE stowage::agent stowage::live stowage::ranks stowage::service)
+target_link_libraries(stowage PRIVATE stowage::json stowage::page)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

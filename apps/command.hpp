@@ -40,6 +40,7 @@ Command plans_command();
 Command choose_command();
 Command verify_command();
 Command explain_command();
+Command report_command();
 Command forecast_command();
 Command backtest_command();
 Command fit_health_command();

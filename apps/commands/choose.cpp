@@ -1,11 +1,10 @@
 #include "optimizer/choose.hpp"
 
-#include <filesystem>
-
 #include <fmt/format.h>
 
 #include "apps/command.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/run_output.hpp"
 #include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/wording.hpp"
@@ -13,7 +12,6 @@
 #include "formats/config/config.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/run/run_folder.hpp"
-#include "formats/run/summary_file.hpp"
 
 namespace stowage {
 namespace {
@@ -50,16 +48,6 @@ Choice decide(const Arguments& arguments, const RunSummary& summary) {
     choice.grounds = "for want of another";
   }
   return choice;
-}
-
-void refuse_run_file(const std::filesystem::path& output, const std::filesystem::path& folder) {
-  std::error_code missing;
-  const std::filesystem::path file = std::filesystem::canonical(output, missing);
-  if (missing || !std::filesystem::equivalent(file.parent_path(), folder, missing)) return;
-  const std::string name = file.filename().string();
-  if (name == summary_name || name == checkpoint_name || name == lock_name || is_data_file_name(name)) {
-    throw InputError({output.string()}, "is part of the run; write the plan to another file");
-  }
 }
 
 Exit run(const Arguments& arguments) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "models/placement.hpp"
+
+namespace stowage {
+
+/// What a placement puts on the nodes, as coarsely as the page shows it.
+struct NodeLoads {
+  struct OfResource {
+    std::vector<std::int32_t> peaks;  ///< By node, in percent of its allocatable, or -1 when it has none.
+
+    // By period, in thousandths, over the kept nodes. A resource with no forecast has one period.
+    std::vector<std::int32_t> mean;
+    std::vector<std::int32_t> high;  ///< On the node at the 95th percentile.
+    std::vector<std::int32_t> busiest;
+  };
+
+  std::vector<std::int32_t> pod_counts;  ///< By node.
+  std::vector<OfResource> resources;     ///< In the order of `shown_columns`.
+};
+
+/// Those of cpu, memory, storage and GPUs, and any other with a forecast. All, if that leaves none.
+std::vector<int> shown_columns(const Sizes& sizes);
+
+/// The nodes not in `release` count as kept.
+NodeLoads node_loads(const Placement& placement, std::span<const NodeId> release);
+
+}  // namespace stowage

@@ -1,0 +1,106 @@
+#include "apps/page/plan_part.hpp"
+
+#include "apps/page/part_writer.hpp"
+#include "formats/plan/plan_file.hpp"
+
+namespace stowage {
+namespace {
+
+using Packed = PlanPacker::Packed;
+
+/// Bounds the time that the page takes to show a plan.
+constexpr int greatest_depth = 6;
+
+/// About so many of a plan's steps are enough to judge how alike it is.
+constexpr std::size_t sample_size = 2000;
+
+/// Browsers spell some numbers differently, so the page is given these as the plan file has them.
+std::string objectives_text(const Objectives& objectives) {
+  const std::string file = plan_json({.objectives = objectives});
+  const std::size_t start = file.find('{', file.find("\"objectives\""));
+  return file.substr(start, file.find('}', start) + 1 - start);
+}
+
+/// A pod is 0 when it follows the same pod as in the base, or else 1 more than its distance from that pod. A
+/// node is 0 when the base sends the pod there, 1 when the step before goes there, or else 2 more than
+/// itself.
+void write_steps(PartWriter& part, const Packed& plan, const Packed& base, std::size_t pod_count) {
+  std::vector<std::int32_t> follower(pod_count);
+  std::vector<std::int32_t> target(pod_count);
+  for (std::size_t i = 0; i < base.steps.size(); ++i) {
+    if (i > 0) follower[base.steps[i - 1].pod] = base.steps[i].pod;
+    target[base.steps[i].pod] = base.steps[i].to;
+  }
+  std::vector<std::int32_t> pods;
+  std::vector<std::int32_t> nodes;
+  PlanSteps::Step last;
+  for (const PlanSteps::Step& step : plan.steps) {
+    pods.push_back(step.pod == follower[last.pod] ? 0 : 1 + PartWriter::unsigned_code(step.pod - last.pod));
+    const std::int32_t unforeseen = step.to == last.to ? 1 : 2 + step.to;
+    nodes.push_back(step.to == target[step.pod] ? 0 : unforeseen);
+    last = step;
+  }
+  part.column(pods);
+  part.column(nodes);
+}
+
+void write_loads(PartWriter& part, const NodeLoads& loads, const NodeLoads& base) {
+  part.changes(loads.pod_counts, base.pod_counts);
+  for (std::size_t i = 0; i < loads.resources.size(); ++i) {
+    const NodeLoads::OfResource& load = loads.resources[i];
+    part.changes(load.peaks, base.resources.empty() ? PartWriter::Values() : base.resources[i].peaks);
+    for (const auto* curve : {&load.mean, &load.high, &load.busiest}) part.series(*curve);
+  }
+}
+
+}  // namespace
+
+const Packed* PlanPacker::most_alike(const Packed& plan) const {
+  std::vector<std::int32_t> target(pods_, -1);
+  for (const auto& [pod, to] : plan.steps) target.at(pod) = to;
+  const Packed* best = nullptr;
+  std::size_t most_shared = 0;
+  for (const Packed& other : kept_) {
+    if (other.depth >= greatest_depth) continue;
+    const std::size_t stride = 1 + other.steps.size() / sample_size;
+    std::size_t shared = 0;
+    for (std::size_t i = 0; i < other.steps.size(); i += stride) {
+      if (target[other.steps[i].pod] == other.steps[i].to) shared += stride;
+    }
+    if (shared <= most_shared) continue;
+    most_shared = shared;
+    best = &other;
+  }
+  return best;
+}
+
+std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps, NodeLoads loads) {
+  Packed plan{.id = summary.id, .loads = std::move(loads)};
+  std::vector<std::int32_t> wave_sizes;
+  for (const auto& wave : steps.waves) {
+    wave_sizes.push_back(static_cast<std::int32_t>(wave.size()));
+    plan.steps.insert(plan.steps.end(), wave.begin(), wave.end());
+  }
+  const Packed none;
+  const Packed* alike = most_alike(plan);
+  const Packed& base = alike != nullptr ? *alike : none;
+  plan.depth = base.depth + 1;
+
+  PartWriter part;
+  part.number(base.id + 1);
+  part.bytes(objectives_text(summary.objectives));
+  part.column(wave_sizes);
+  write_steps(part, plan, base, pods_);
+  for (const auto* list :
+       {&steps.cleanup, &steps.release, &steps.left_pending, &steps.left_on_fatal_nodes, &steps.under_floor})
+    part.series(*list);
+  write_loads(part, plan.loads, base.loads);
+
+  std::string packed = part.packed();
+  if (packed.size() > room_) return "";
+  room_ -= packed.size();
+  kept_.push_back(std::move(plan));
+  return packed;
+}
+
+}  // namespace stowage

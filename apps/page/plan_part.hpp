@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/page/node_loads.hpp"
+#include "cluster/run.hpp"
+
+namespace stowage {
+
+/// Packs plans for web/data/details.js. Plans of a front are often near copies, so each is stored as its
+/// difference from the most alike of those already kept.
+class PlanPacker {
+ public:
+  /// `room` is for all the parts together, in bytes.
+  PlanPacker(std::size_t pods, std::size_t room) : pods_(pods), room_(room) {}
+
+  /// The plan's part. Empty when there is no room for it, and later plans then do not depend on it.
+  std::string pack(const PlanSummary& summary, const PlanSteps& steps, NodeLoads loads);
+
+  /// A plan in the form that others are compared with.
+  struct Packed {
+    int id = -1;
+    int depth = 0;  ///< How many plans must be unpacked to read it.
+    std::vector<PlanSteps::Step> steps;
+    NodeLoads loads;
+  };
+
+ private:
+  const Packed* most_alike(const Packed& plan) const;
+
+  std::size_t pods_;
+  std::size_t room_;
+  std::vector<Packed> kept_;
+};
+
+}  // namespace stowage

@@ -1,0 +1,113 @@
+#include "apps/page/report.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "apps/page/assets.hpp"
+#include "apps/page/html.hpp"
+#include "apps/page/part_writer.hpp"
+#include "apps/page/plan_part.hpp"
+#include "apps/page/roster_part.hpp"
+#include "apps/page/run_facts.hpp"
+#include "cluster/input_error.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "optimizer/choose.hpp"
+#include "planner/outcome.hpp"
+#include "planner/state.hpp"
+
+namespace stowage {
+namespace {
+
+/// More than the bytes that a part's name and punctuation take.
+constexpr std::size_t part_overhead = 32;
+
+int default_choice(const RunSummary& run) {
+  return choose(run, strategies_of(run.settings).at(std::string(default_strategy)));
+}
+
+/// Every plan's id, the most wanted first.
+std::vector<int> by_priority(const RunSummary& run) {
+  std::vector<int> ids;
+  const auto add = [&](int id) {
+    if (std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+  };
+  add(0);
+  add(default_choice(run));
+  for (const auto& [name, weights] : strategies_of(run.settings)) add(choose(run, weights));
+  for (std::size_t size = 1; size < run.plans.size(); ++size) std::ranges::for_each(menu_of(run, size), add);
+  for (const PlanSummary& plan : run.plans) add(plan.id);
+  return ids;
+}
+
+std::string text_part(std::string_view text) {
+  PartWriter part;
+  part.bytes(text);
+  return part.packed();
+}
+
+/// A plan file with only what all the run's plans share, for the page to fill in.
+std::string plan_frame(const RunSummary& run) { return plan_json(named_plan(run, {}, 0, {})); }
+
+Json shared_parts(const RunReader& reader, const Problem& problem, std::span<const PlanSteps> plans) {
+  const RunSummary& run = reader.summary();
+  const int usual = default_choice(run);
+  return Json::object(
+      {{"nodes", text_part(page_nodes(problem).text())},
+       {"roster", roster_part(reader.roster(), plans)},
+       {"blockers", text_part(page_blockers(run, problem.snapshot(), usual, plans[usual]).text())},
+       {"frame", text_part(plan_frame(run))}});
+}
+
+std::string data_text(const Json& summary, const Json& parts) {
+  return Json::object({{"summary", summary}, {"parts", parts}}).text();
+}
+
+/// Returns the ids of those for which there was no room.
+std::vector<int> add_plans(Json& parts, const RunSummary& run, const Model& model,
+                           std::span<const PlanSteps> plans, std::size_t room) {
+  std::vector<int> left_out;
+  PlanPacker packer(model.problem().pod_count(), room);
+  for (const int id : by_priority(run)) {
+    State state(model);
+    state.adopt(end_of(model.problem(), plans[id]));
+    const std::string part =
+        packer.pack(run.plans[id], plans[id], node_loads(state.placement(), plans[id].release));
+    part.empty() ? left_out.push_back(id) : parts.add(fmt::format("plan-{}", id), part);
+  }
+  std::ranges::sort(left_out);
+  return left_out;
+}
+
+}  // namespace
+
+ReportData report_data(const RunReader& run, const ReportOptions& options) {
+  const Snapshot snapshot = run.snapshot();
+  const Model model(snapshot, run.summary().settings);
+  std::vector<PlanSteps> plans;
+  for (const PlanSummary& plan : run.summary().plans) plans.push_back(run.steps(plan.id));
+
+  const Json summary = page_summary(run.summary(), model.problem(), options.folder);
+  Json parts = shared_parts(run, model.problem(), plans);
+  const std::size_t fixed =
+      report_html(ReportData{data_text(summary, parts)}).size() + part_overhead * plans.size();
+  const std::size_t room = options.max_bytes - std::min(fixed, options.max_bytes);
+  std::vector<int> left_out = add_plans(parts, run.summary(), model, plans, room);
+  if (!left_out.empty() && left_out.front() == 0) {
+    throw InputError(
+        {options.folder},
+        fmt::format("its page takes {:.2f} MB before any plan, which leaves no room in {:g} MB",
+                    static_cast<double>(fixed) / 1e6, static_cast<double>(options.max_bytes) / 1e6));
+  }
+  return {data_text(summary, parts), std::move(left_out)};
+}
+
+std::string report_html(const ReportData& data) {
+  return page_html(assets::report_script, data.json, PageReach::nobody);
+}
+
+std::string report_html(const RunReader& run, const ReportOptions& options) {
+  return report_html(report_data(run, options));
+}
+
+}  // namespace stowage

@@ -1,0 +1,123 @@
+#include "apps/page/run_facts.hpp"
+
+#include <array>
+#include <functional>
+#include <numeric>
+
+#include "apps/page/node_loads.hpp"
+#include "apps/reports/inspection.hpp"
+#include "cluster/usage.hpp"
+#include "optimizer/choose.hpp"
+#include "scheduler/explain.hpp"
+
+namespace stowage {
+namespace {
+
+constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
+
+Json plan_line(const PlanSummary& plan) {
+  return Json::object({{"id", plan.id},
+                       {"nodes", plan.nodes},
+                       {"moves", plan.moves},
+                       {"waves", plan.waves},
+                       {"left_pending", plan.left_pending},
+                       {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
+                       {"objectives", plan.objectives}});
+}
+
+void add_front(Json& json, const RunSummary& run) {
+  json.add("plans", Json::list(run.plans, plan_line));
+  json.add("price_bound", run.price_bound ? Json(*run.price_bound) : Json());
+  json.add("baselines", Json::list(run.baselines, [](const Baseline& baseline) {
+             return Json::object({{"name", baseline.name}, {"result", plan_line(baseline.result)}});
+           }));
+  json.add("resolution", run.resolution);
+  json.add("constant", Json::list(run.constant, [](Objective objective) { return name_of(objective); }));
+  json.add("strategies", Json::list(strategies_of(run.settings), [](const auto& strategy) {
+             return Json::object({{"name", strategy.first}, {"weights", strategy.second}});
+           }));
+  json.add("default_strategy", default_strategy);
+}
+
+void add_search(Json& json, const RunSummary& run) {
+  json.add("stop", stop_names.at(static_cast<std::size_t>(run.stop)));
+  json.add("evaluations", run.evaluations);
+  json.add(
+      "accuracy", Json::list(run.accuracy, [](const SurrogateAccuracy& each) {
+        return Json::object(
+            {{"objective", name_of(each.objective)}, {"correlation", each.correlation}, {"rmse", each.rmse}});
+      }));
+  json.add("history", Json::list(run.history, [](const RunSummary::Progress& each) {
+             return Json::object({{"evaluations", each.evaluations}, {"hypervolume", each.hypervolume}});
+           }));
+}
+
+void add_horizon(Json& json, const Problem& problem) {
+  const Sizes& sizes = problem.sizes();
+  const ForecastSettings& forecast = problem.settings().forecast;
+  json.add("resources", Json::list(shown_columns(sizes), [&](int column) {
+             const Sizes::Column& resource = sizes.columns()[column];
+             return Json::object({{"name", resource.name}, {"forecast", resource.curve >= 0}});
+           }));
+  json.add("periods", sizes.periods());
+  json.add("period_seconds", forecast.from_usage ? Json(forecast.period_seconds) : Json());
+}
+
+Json group_line(const BlockerGroup& group) {
+  Json variant;
+  if (group.variant) {
+    variant = Json::object({{"freed", static_cast<int>(group.variant->freed.size())},
+                            {"moves", group.variant->moves},
+                            {"objectives", group.variant->objectives}});
+  }
+  return Json::object({{"reasons", Json::list(group.reasons, std::identity())},
+                       {"nodes", Json::list(group.nodes, std::identity())},
+                       {"price", group.price},
+                       {"remedy", group.remedy},
+                       {"planned", group.planned},
+                       {"variant", variant}});
+}
+
+Json blocker_line(const Blocker& blocker) {
+  return Json::object(
+      {{"node", blocker.node}, {"pod", blocker.pod}, {"reason", blocker.reason}, {"detail", blocker.detail}});
+}
+
+}  // namespace
+
+Json page_summary(const RunSummary& run, const Problem& problem, const std::string& folder) {
+  const Timestamp time = problem.snapshot().time;
+  Json json = Json::object({{"folder", folder},
+                            {"fingerprint", run.fingerprint},
+                            {"time", time > 0 ? Json(describe_time(time)) : Json()},
+                            {"pods", problem.pod_count()},
+                            {"relative_prices", run.relative_prices},
+                            {"health_is_a_prior", health_is_a_prior(run.settings)}});
+  add_front(json, run);
+  add_search(json, run);
+  add_horizon(json, problem);
+  return json;
+}
+
+Json page_nodes(const Problem& problem) {
+  std::vector<NodeId> ids(problem.node_count());
+  std::iota(ids.begin(), ids.end(), 0);
+  return Json::list(ids, [&](NodeId id) {
+    const Node& node = problem.snapshot().nodes[id];
+    const NodeFacts& facts = problem.node(id);
+    return Json::object({{"name", node.name},
+                         {"zone", node.zone},
+                         {"pool", node.pool.empty() ? node.instance_type : node.pool},
+                         {"price", facts.price},
+                         {"health", facts.health},
+                         {"grade", name_of(facts.grade)}});
+  });
+}
+
+Json page_blockers(const RunSummary& run, const Snapshot& snapshot, int id, const PlanSteps& steps) {
+  return Json::object({{"plan", id},
+                       {"groups", Json::list(rank_blockers(snapshot, run.settings, steps), group_line)},
+                       {"nodes", Json::list(run.blockers, blocker_line)}});
+}
+
+}  // namespace stowage

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "apps/text/json.hpp"
+#include "cluster/run.hpp"
+#include "models/problem.hpp"
+
+// What a report holds besides its pods and plans. web/data/types.js describes each.
+
+namespace stowage {
+
+/// All that the headline, the front and the sliders need. `folder` is how commands should name the run.
+Json page_summary(const RunSummary& run, const Problem& problem, const std::string& folder);
+
+Json page_nodes(const Problem& problem);
+
+/// Remedies are planned from plan `id`, whose steps these are.
+Json page_blockers(const RunSummary& run, const Snapshot& snapshot, int id, const PlanSteps& steps);
+
+}  // namespace stowage

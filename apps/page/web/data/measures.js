@@ -1,0 +1,72 @@
+import { figure, percent, whole } from "../ui/wording.js";
+/** @import { Objective, PlanSummary, Summary } from "./types.js" */
+
+/**
+ * @typedef {object} Measure A figure that every plan has.
+ * @property {string} key
+ * @property {string} label
+ * @property {string} meaning
+ * @property {1 | -1} sense 1 when it is best low.
+ * @property {(plan: PlanSummary) => number} of
+ * @property {(value: number) => string} show
+ */
+
+/** @typedef {Measure & {key: Objective}} ObjectiveMeasure */
+
+/** @type {(key: Objective, label: string, meaning: string, sense: 1 | -1, show: Measure["show"]) => ObjectiveMeasure} */
+const objective = (key, label, meaning, sense, show) => ({
+  key,
+  label,
+  meaning,
+  sense,
+  show,
+  of: (plan) => plan.objectives[key],
+});
+
+/** @type {(key: Exclude<keyof PlanSummary, "objectives">, label: string, meaning: string) => Measure} */
+const count = (key, label, meaning) => ({
+  key,
+  label,
+  meaning,
+  sense: 1,
+  show: whole,
+  of: (plan) => plan[key],
+});
+
+export const price = objective("resource", "Price", "The price of the kept nodes", 1, figure);
+export const health = objective("health", "Health", "The chance that a pod's node stays well", -1, (value) =>
+  percent(value, 2),
+);
+export const hotSpots = objective("occupancy", "Hot spots", "How far nodes run past the knee", 1, figure);
+export const utilization = objective("utilization", "Utilization", "Load over supply", -1, percent);
+export const moves = count("moves", "Moves", "Evictions of running pods");
+export const nodes = count("nodes", "Nodes", "The nodes that are kept");
+
+/** In the order of cluster/objectives.hpp, on which the rounding of sums depends. */
+export const objectives = [
+  health,
+  price,
+  objective("residual", "Stuck pods", "The change in Terminating pods", 1, (value) => `${figure(value)}%`),
+  hotSpots,
+  utilization,
+  objective("loss", "Disruption", "What the moves cost", 1, figure),
+  objective("quality", "Wishes met", "The share of soft rules that are met", -1, percent),
+];
+
+/** @type {Measure[]} */
+export const measures = [price, moves, nodes, ...objectives.filter((each) => each !== price)];
+
+export const otherCounts = [
+  count("waves", "Waves", "Rounds of evictions"),
+  count("left_pending", "Left Pending", "Pods that still have no node"),
+  count("left_on_fatal_nodes", "Left on fatal nodes", "Movable pods that stay on a fatal node"),
+];
+
+/**
+ * Those in which the plans of the front differ.
+ * @param {Summary} summary
+ */
+export function varyingMeasures(summary) {
+  const front = summary.plans.slice(1);
+  return measures.filter((measure) => new Set(front.map(measure.of)).size > 1);
+}

@@ -1,0 +1,121 @@
+import { choose } from "./choose.js";
+import { measures, objectives } from "./measures.js";
+/** @import { Objectives, PlanSummary, Summary } from "./types.js" */
+
+/** @typedef {"choice" | "hover" | "brush"} Change */
+
+/** What the operator has chosen, is pointing at and has brushed. Every view follows it. */
+export class Selection {
+  #summary;
+  /** @type {Record<Change, (() => void)[]>} */
+  #listeners = { choice: [], hover: [], brush: [] };
+  /** @type {Map<string, [number, number]>} */
+  #ranges = new Map();
+
+  /** @type {Objectives} */
+  weights;
+  /** @type {string | null} The strategy whose weights these are. */
+  strategy;
+  /** @type {number | null} */
+  maxMoves = null;
+  /** Whether the plan is held by its id, and not by the weights. */
+  byId = false;
+  /** @type {PlanSummary} */
+  plan;
+  /** @type {PlanSummary | null} */
+  hovered = null;
+
+  /** @param {Summary} summary */
+  constructor(summary) {
+    this.#summary = summary;
+    this.strategy = summary.default_strategy;
+    this.weights = summary.strategies.filter(({ name }) => name === this.strategy)[0].weights;
+    this.plan = summary.plans[choose(summary, this.weights, null)];
+  }
+
+  /**
+   * Calls `listener` now, and after each such change.
+   * @param {Change[]} changes
+   * @param {() => void} listener
+   */
+  follow(changes, listener) {
+    for (const change of changes) this.#listeners[change].push(listener);
+    listener();
+  }
+
+  get hasWeights() {
+    return objectives.some(({ key }) => this.weights[key] > 0);
+  }
+
+  /**
+   * @param {Objectives} weights
+   * @param {string | null} strategy
+   */
+  weigh(weights, strategy) {
+    this.weights = weights;
+    this.strategy = strategy;
+    this.#decide();
+  }
+
+  /** @param {number | null} maxMoves */
+  limit(maxMoves) {
+    this.maxMoves = maxMoves;
+    this.#decide();
+  }
+
+  /** @param {PlanSummary} plan */
+  pick(plan) {
+    this.plan = plan;
+    this.byId = true;
+    this.#tell("choice");
+  }
+
+  /** @param {PlanSummary | null} plan */
+  hover(plan) {
+    if (plan === this.hovered) return;
+    this.hovered = plan;
+    this.#tell("hover");
+  }
+
+  /**
+   * @param {string} key A measure's.
+   * @param {[number, number] | null} range
+   */
+  brush(key, range) {
+    if (range) this.#ranges.set(key, range);
+    else this.#ranges.delete(key);
+    this.#tell("brush");
+  }
+
+  /** @param {string} key */
+  rangeOf(key) {
+    return this.#ranges.get(key);
+  }
+
+  get isBrushed() {
+    return this.#ranges.size > 0;
+  }
+
+  /**
+   * Whether a plan is within every brush and the limit on moves.
+   * @param {PlanSummary} plan
+   */
+  admits(plan) {
+    if (this.maxMoves !== null && plan.moves > this.maxMoves) return false;
+    return measures.every(({ key, of }) => {
+      const range = this.#ranges.get(key);
+      return !range || (range[0] <= of(plan) && of(plan) <= range[1]);
+    });
+  }
+
+  #decide() {
+    this.byId = !this.hasWeights;
+    if (!this.byId) this.plan = this.#summary.plans[choose(this.#summary, this.weights, this.maxMoves)];
+    this.#tell("choice");
+  }
+
+  /** @param {Change} change */
+  #tell(change) {
+    for (const listener of this.#listeners[change]) listener();
+  }
+}

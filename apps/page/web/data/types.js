@@ -1,0 +1,103 @@
+// What apps/page/report_data.cpp writes, and what the page makes of it.
+
+/** @typedef {"health" | "resource" | "residual" | "occupancy" | "utilization" | "loss" | "quality"} Objective */
+/** @typedef {Record<Objective, number>} Objectives */
+
+/**
+ * @typedef {object} PlanSummary
+ * @property {number} id 0 is "do nothing". The front follows from 1, cheapest first.
+ * @property {number} nodes
+ * @property {number} moves
+ * @property {number} waves
+ * @property {number} left_pending
+ * @property {number} left_on_fatal_nodes
+ * @property {Objectives} objectives
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {string} folder As commands should name the run.
+ * @property {string} fingerprint
+ * @property {string | null} time Of the snapshot.
+ * @property {number} pods
+ * @property {"finished" | "time_limit" | "interrupted"} stop
+ * @property {number} evaluations
+ * @property {boolean} relative_prices
+ * @property {boolean} health_is_a_prior
+ * @property {number | null} price_bound
+ * @property {PlanSummary[]} plans By id.
+ * @property {{name: string, result: PlanSummary}[]} baselines
+ * @property {Objectives} resolution
+ * @property {Objective[]} constant
+ * @property {{name: string, weights: Objectives}[]} strategies
+ * @property {string} default_strategy
+ * @property {{objective: Objective, correlation: number | null, rmse: number | null}[]} accuracy
+ * @property {{evaluations: number, hypervolume: number}[]} history
+ * @property {{name: string, forecast: boolean}[]} resources Those whose load the page holds.
+ * @property {number} periods
+ * @property {number | null} period_seconds Null when the forecast is the user's own.
+ */
+
+/** @typedef {{summary: Summary, parts: Record<string, string>}} ReportData */
+
+/**
+ * @typedef {object} NodeFacts
+ * @property {string} name
+ * @property {string} zone
+ * @property {string} pool
+ * @property {number} price
+ * @property {number} health
+ * @property {"healthy" | "warning" | "fatal"} grade
+ */
+
+/**
+ * @typedef {object} Roster
+ * @property {string[]} names Empty for a pod that no plan names.
+ * @property {string[]} workloads Sorted, starting with "".
+ * @property {Int32Array} workload By pod.
+ * @property {Int32Array} home By pod: its node in the snapshot, or -1.
+ * @property {Int32Array} terminating By pod: 1 or 0.
+ * @property {(pod: number) => string} uid
+ */
+
+/**
+ * @typedef {object} Load Of one resource, at a plan's end.
+ * @property {Int32Array} peaks By node, in percent of what it offers, or -1 when it offers none.
+ * @property {Int32Array} mean By period, in thousandths, over the kept nodes.
+ * @property {Int32Array} high The same for the node at the 95th percentile.
+ * @property {Int32Array} busiest The same for the busiest node.
+ */
+
+/**
+ * @typedef {object} Details Of one plan. Numbers are positions among the pods and nodes.
+ * @property {string} objectives As the plan file spells them.
+ * @property {Int32Array} waveSizes
+ * @property {Int32Array} pods By step.
+ * @property {Int32Array} targets By step.
+ * @property {Int32Array} cleanup
+ * @property {Int32Array} release
+ * @property {Int32Array} leftPending
+ * @property {Int32Array} leftOnFatalNodes
+ * @property {Int32Array} underFloor
+ * @property {Int32Array} podCounts By node.
+ * @property {Load[]} loads In the order of the summary's resources.
+ */
+
+/**
+ * @typedef {object} BlockerGroup
+ * @property {string[]} reasons
+ * @property {string[]} nodes
+ * @property {number} price
+ * @property {string} remedy
+ * @property {boolean} planned
+ * @property {{freed: number, moves: number, objectives: Objectives} | null} variant
+ */
+
+/**
+ * @typedef {object} Blockers
+ * @property {number} plan The one from which remedies were planned.
+ * @property {BlockerGroup[]} groups
+ * @property {{node: string, pod: string, reason: string, detail: string}[]} nodes
+ */
+
+export {};

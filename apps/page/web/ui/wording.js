@@ -1,0 +1,59 @@
+// Numbers as people read them. The page is in English whatever the browser's language.
+
+const formats = Array.from(
+  { length: 9 },
+  (_, decimals) => new Intl.NumberFormat("en", { maximumFractionDigits: decimals, signDisplay: "negative" }),
+);
+
+/** @param {number} value */
+export function whole(value) {
+  return formats[0].format(value);
+}
+
+/**
+ * About four significant digits.
+ * @param {number} value
+ */
+export function figure(value) {
+  const decimals = 3 - Math.floor(Math.log10(Math.abs(value) || 1));
+  return formats[Math.max(0, Math.min(formats.length - 1, decimals))].format(value);
+}
+
+/** @param {number} share */
+export function percent(share, decimals = 1) {
+  return `${formats[decimals].format(100 * share)}%`;
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {number} change
+ * @param {(value: number) => string} show
+ */
+export function withSign(change, show) {
+  return `${change < 0 ? "−" : "+"}${show(Math.abs(change))}`;
+}
+
+/**
+ * "1–3, 7" for rising numbers.
+ * @param {number[]} numbers
+ */
+export function ranges(numbers) {
+  const all = new Set(numbers);
+  const lasts = numbers.filter((each) => !all.has(each + 1));
+  return numbers
+    .filter((each) => !all.has(each - 1))
+    .map((first, i) => (first === lasts[i] ? `${first}` : `${first}–${lasts[i]}`))
+    .join(", ");
+}
+
+/** @param {string} time In ISO 8601 and UTC. */
+export function moment(time) {
+  return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
+}

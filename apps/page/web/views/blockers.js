@@ -1,0 +1,78 @@
+import { commandLine } from "../data/commands.js";
+import { fill, make } from "../ui/dom.js";
+import { pagedTable } from "../ui/pager.js";
+import { badge, card, copyable } from "../ui/widgets.js";
+import { counted, figure, whole } from "../ui/wording.js";
+/** @import { Run } from "../data/run.js" */
+/** @import { Selection } from "../data/selection.js" */
+/** @import { BlockerGroup, Blockers } from "../data/types.js" */
+
+/** @type {(group: BlockerGroup) => (string | Node)[]} */
+function effectOf({ variant, planned, remedy, price }) {
+  if (variant) {
+    const moves = `${counted(Math.abs(variant.moves), "move")} ${variant.moves < 0 ? "fewer" : "more"}`;
+    const saving = figure(-variant.objectives.resource);
+    return [
+      badge("Planned", "good"),
+      ` Frees ${counted(variant.freed, "node")} and saves ${saving}, for ${moves}`,
+    ];
+  }
+  if (planned) return [badge("Planned", "plain"), " Freed none, as the kept nodes lack room"];
+  return remedy ? [badge("Upper limit", "warn"), ` Saves at most ${figure(price)}`] : [];
+}
+
+/** @param {string} step Of a remedy. */
+const stepOf = (step) => make("div", "", step.startsWith("--") ? make("code", "", step) : step || "None");
+
+/** @type {(blockers: Blockers) => HTMLElement[]} */
+function tablesOf({ groups, nodes, plan }) {
+  const ranked = pagedTable(
+    ["Nodes stay only for", "#Nodes", "#Price held", "Smallest change", "Effect"],
+    8,
+    "",
+  );
+  ranked.show(groups.length, (i) => [
+    make("b", "", groups[i].reasons.join(" and ")),
+    whole(groups[i].nodes.length),
+    figure(groups[i].price),
+    make("span", "", ...groups[i].remedy.split("; ").map(stepOf)),
+    make("span", "", ...effectOf(groups[i])),
+  ]);
+  const each = pagedTable(["Node", "Blocked by", "Reason"], 10, "None is held by a pod.");
+  each.show(nodes.length, (i) => {
+    const { node, pod, reason, detail } = nodes[i];
+    return [node, pod, detail ? `${reason}: ${detail}` : reason];
+  });
+  const note =
+    `The price held is an upper limit on what a change could save. A planned effect was found by a short search ` +
+    `from plan ${plan}, and verified. This works it out for the selected plan:`;
+  return [
+    ranked.element,
+    make("details", "", make("summary", "", "Node by node"), each.element),
+    make("p", "note", note),
+  ];
+}
+
+/**
+ * What keeps the nodes that no plan can release.
+ * @param {Run} run
+ * @param {Selection} selection
+ */
+export function blockers(run, selection) {
+  const [lead, command] = [make("span"), make("code")];
+  const body = make("div", { "aria-busy": "true" });
+  selection.follow(["choice"], () => {
+    command.textContent = commandLine("explain", run.summary, ["--id", `${selection.plan.id}`]);
+  });
+  run.blockers().then((found) => {
+    const held = d3.sum(found.groups, (group) => group.nodes.length);
+    const price = figure(d3.sum(found.groups, (group) => group.price));
+    lead.textContent =
+      held > 0
+        ? `No plan can release ${counted(held, "node")}, at a price of ${price}.`
+        : "No node is held in place.";
+    if (held > 0) fill(body, ...tablesOf(found), copyable(command));
+    body.ariaBusy = "false";
+  });
+  return card({ id: "blockers", title: "What blocks further savings", lead }, body);
+}

@@ -1,0 +1,117 @@
+import { chooseCommand } from "../data/commands.js";
+import { objectives } from "../data/measures.js";
+import { planFile } from "../data/plan_file.js";
+import { download, make } from "../ui/dom.js";
+import { button, card, copyable } from "../ui/widgets.js";
+import { counted, figure } from "../ui/wording.js";
+/** @import { ObjectiveMeasure } from "../data/measures.js" */
+/** @import { Run } from "../data/run.js" */
+/** @import { Selection } from "../data/selection.js" */
+
+const usualTop = 5;
+const sliderSteps = 50;
+const largestLimit = 2 ** 31 - 1;
+
+/** @type {(run: Run, selection: Selection) => HTMLElement} */
+function presets({ summary }, selection) {
+  const buttons = summary.strategies.map(({ name, weights }) => {
+    const preset = button(name, () => selection.weigh(weights, name));
+    selection.follow(
+      ["choice"],
+      () => (preset.ariaPressed = `${!selection.byId && selection.strategy === name}`),
+    );
+    return preset;
+  });
+  return make("div", { class: "presets", role: "group", "aria-label": "Strategies" }, ...buttons);
+}
+
+/** @type {(measure: ObjectiveMeasure, run: Run, selection: Selection) => HTMLElement} */
+function weightSlider({ key, label, meaning }, { summary }, selection) {
+  const input = make("input", { type: "range", id: `weight-${key}`, min: "0" });
+  const value = make("span", "number");
+  input.addEventListener("input", () =>
+    selection.weigh({ ...selection.weights, [key]: input.valueAsNumber }, null),
+  );
+  selection.follow(["choice"], () => {
+    // A strategy's weights stay exact, even between the slider's steps, and may need a longer scale.
+    if (selection.strategy !== null) {
+      const top = Math.ceil(Math.max(...Object.values(selection.weights)) / usualTop) * usualTop;
+      Object.assign(input, { max: top, step: top / sliderSteps, value: selection.weights[key] });
+    }
+    value.textContent = figure(selection.weights[key]);
+  });
+  const aside = summary.constant.includes(key) ? "constant" : key === label.toLowerCase() ? "" : key;
+  const name = make("label", { for: input.id, title: meaning }, label, " ", make("small", "", aside));
+  return make("div", "slider", name, value, input);
+}
+
+/** @type {(run: Run, selection: Selection) => HTMLElement} */
+function moveLimit({ summary }, selection) {
+  const most = Math.max(...summary.plans.map((plan) => plan.moves));
+  const slider = make("input", {
+    type: "range",
+    min: "0",
+    max: `${most}`,
+    value: `${most}`,
+    "aria-label": "Limit on moves",
+  });
+  const box = make("input", {
+    type: "number",
+    id: "max-moves",
+    min: "0",
+    max: `${largestLimit}`,
+    placeholder: "any",
+  });
+  slider.addEventListener("input", () => {
+    box.value = slider.valueAsNumber < most ? slider.value : "";
+    selection.limit(box.value === "" ? null : box.valueAsNumber);
+  });
+  box.addEventListener("input", () => {
+    if (!box.reportValidity()) return;
+    slider.value = box.value || `${most}`;
+    selection.limit(box.value === "" ? null : box.valueAsNumber);
+  });
+  return make("div", "slider limit", make("label", { for: box.id }, "Most moves"), box, slider);
+}
+
+/** @type {(run: Run, selection: Selection) => string} */
+function remark(run, { hasWeights, byId, plan, maxMoves }) {
+  if (!hasWeights) return "One weight at least must be above 0. The last plan stays selected.";
+  if (byId) return "Picked by hand. A slider or a strategy chooses by weights again.";
+  if (plan.id > 0) return "";
+  return run.front.length === 0
+    ? "The run has no plans."
+    : `No plan has at most ${counted(maxMoves ?? 0, "move")}.`;
+}
+
+/** @type {(run: Run, selection: Selection) => HTMLElement} */
+function outcome(run, selection) {
+  const said = make("p", { class: "remark", role: "status" });
+  const command = make("code", { id: "command" });
+  const save = button("", () => saveAs(selection.plan.id), "primary");
+  /** @param {number} id */
+  const saveAs = async (id) => download(`plan-${id}.json`, await planFile(run, id), "application/json");
+  selection.follow(["choice"], () => {
+    const { id } = selection.plan;
+    said.textContent = remark(run, selection);
+    command.textContent = chooseCommand(run.summary, selection);
+    save.disabled = !run.hasDetails(id);
+    save.textContent = save.disabled ? `Use the command for plan ${id}` : `Download plan ${id}`;
+  });
+  return make("div", "outcome", save, copyable(command), said);
+}
+
+/**
+ * The weights, the limit on moves, and the ways to take the plan away.
+ * @param {Run} run
+ * @param {Selection} selection
+ */
+export function controls(run, selection) {
+  const sliders = objectives.map((measure) => weightSlider(measure, run, selection));
+  return card(
+    { id: "controls", title: "What matters to you" },
+    presets(run, selection),
+    make("div", "sliders", ...sliders, moveLimit(run, selection)),
+    outcome(run, selection),
+  );
+}

@@ -1,0 +1,122 @@
+import { health, hotSpots, nodes, price, utilization } from "../data/measures.js";
+import { fill, make } from "../ui/dom.js";
+import { counted, figure, moment, percent, whole } from "../ui/wording.js";
+import { priceBars } from "./price_bars.js";
+/** @import { Measure } from "../data/measures.js" */
+/** @import { Run } from "../data/run.js" */
+/** @import { Selection } from "../data/selection.js" */
+/** @import { PlanSummary, Summary } from "../data/types.js" */
+
+/** @type {(a: number, b: number) => boolean} */
+const same = (a, b) => Math.abs(a - b) <= 1e-9 * Math.abs(b);
+
+/** @type {(plan: PlanSummary, today: PlanSummary) => (string | Node)[]} */
+function verdict(plan, today) {
+  if (plan.id === 0) return ["Plan 0 does nothing: the cluster stays as it is"];
+  const [now, then] = [price.of(today), price.of(plan)];
+  const gain = same(then, now) ? "saves nothing" : `saves ${percent(1 - then / now)}`;
+  const cost = plan.moves === 0 ? "without moving a pod" : `for ${counted(plan.moves, "move")}`;
+  return [`Plan ${plan.id} `, make("em", "", gain), ` ${cost}`];
+}
+
+/** @type {(plan: PlanSummary, summary: Summary) => string} */
+function againstToday(plan, { plans: [today], relative_prices: relative }) {
+  const unit = relative ? "in relative units" : "an hour";
+  const [now, then] = [price.of(today), price.of(plan)];
+  if (same(then, now)) return `The price stays at ${figure(now)} ${unit}.`;
+  const released = `${whole(today.nodes - plan.nodes)} of ${counted(today.nodes, "node")}`;
+  const when = plan.waves > 0 ? ` after ${counted(plan.waves, "wave")}` : "";
+  return `It releases ${released}${when}, and the price falls from ${figure(now)} to ${figure(then)} ${unit}.`;
+}
+
+/** @type {(plan: PlanSummary, today: PlanSummary) => string} */
+function duties(plan, today) {
+  const placed = today.left_pending - plan.left_pending;
+  const rescued = today.left_on_fatal_nodes - plan.left_on_fatal_nodes;
+  return [
+    placed > 0 && `It places ${counted(placed, "Pending pod")}.`,
+    rescued > 0 && `It takes ${counted(rescued, "pod")} off fatal nodes.`,
+    plan.left_pending > 0 && `It leaves ${counted(plan.left_pending, "pod")} Pending.`,
+    plan.left_on_fatal_nodes > 0 && `It leaves ${counted(plan.left_on_fatal_nodes, "pod")} on fatal nodes.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+/** @type {(plan: PlanSummary, summary: Summary) => string} */
+function againstGreedy(plan, { baselines, plans }) {
+  if (baselines.length === 0) return "";
+  const { name, result } = baselines.reduce((a, b) => (price.of(b.result) < price.of(a.result) ? b : a));
+  const [ours, theirs] = [price.of(plan), price.of(result)];
+  const gap = theirs > 0 ? percent(Math.abs(ours / theirs - 1)) : figure(ours);
+  const relation = same(ours, theirs) ? "the same as" : `${gap} ${ours < theirs ? "less" : "more"} than`;
+  const shirks =
+    result.left_pending > plan.left_pending || result.left_on_fatal_nodes > plan.left_on_fatal_nodes;
+  const caveat = shirks ? " and leaves more pods Pending or on fatal nodes" : "";
+  const cheaper =
+    plans.length > 1 && ours > theirs && price.of(plans[1]) < theirs && !same(price.of(plans[1]), theirs);
+  const aside = cheaper ? ` Plan 1 undercuts that by ${percent(1 - price.of(plans[1]) / theirs)}.` : "";
+  return `It costs ${relation} the cheapest greedy method (${name}), which takes ${counted(result.moves, "move")}${caveat}.${aside}`;
+}
+
+/** @type {(plan: PlanSummary, summary: Summary) => string} */
+function againstBound(plan, { price_bound: bound }) {
+  if (!bound || plan.id === 0) return "";
+  const gap = same(price.of(plan), bound)
+    ? "meets that"
+    : `is ${percent(price.of(plan) / bound - 1, 2)} above that`;
+  return `No plan that places and rescues the same pods can cost less than ${figure(bound)}; this one ${gap}.`;
+}
+
+/** @type {(measure: Measure, plan: PlanSummary, today: PlanSummary) => HTMLElement} */
+function tile({ label, meaning, of, show, sense }, plan, today) {
+  const [now, then] = [of(today), of(plan)];
+  const better = sense * (then - now) < 0;
+  const change =
+    show(now) === show(then)
+      ? make("dd", "change", "as today")
+      : make("dd", `change ${better ? "good" : "bad"}`, `${then < now ? "▼" : "▲"} from ${show(now)}`);
+  return make(
+    "div",
+    { class: "tile", title: meaning },
+    make("dt", "", label),
+    make("dd", "value", show(then)),
+    change,
+  );
+}
+
+/**
+ * What the selected plan saves and costs, in words.
+ * @param {Run} run
+ * @param {Selection} selection
+ */
+export function headline({ summary, today, front }, selection) {
+  const title = make("h1", { id: "verdict", "aria-live": "polite" });
+  const [first, second, tiles] = [make("p"), make("p"), make("dl", "tiles")];
+  selection.follow(["choice"], () => {
+    const { plan } = selection;
+    fill(title, ...verdict(plan, today));
+    first.textContent = `${againstToday(plan, summary)} ${duties(plan, today)}`;
+    second.textContent = `${againstGreedy(plan, summary)} ${againstBound(plan, summary)}`;
+    fill(
+      tiles,
+      ...[price, nodes, utilization, hotSpots, health].map((measure) => tile(measure, plan, today)),
+    );
+  });
+  const facts = [
+    summary.folder,
+    counted(today.nodes, "node"),
+    counted(summary.pods, "pod"),
+    counted(front.length, "verified plan"),
+    summary.time && moment(summary.time),
+  ];
+  const words = make(
+    "div",
+    "words",
+    make("p", "eyebrow", facts.filter(Boolean).join(" · ")),
+    title,
+    first,
+    second,
+  );
+  return make("section", { id: "headline", class: "card" }, words, priceBars(summary, selection), tiles);
+}

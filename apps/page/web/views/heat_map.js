@@ -1,0 +1,155 @@
+import { tooltip } from "../charts/pointing.js";
+import { commandLine, option } from "../data/commands.js";
+import { fill, make, onWidth } from "../ui/dom.js";
+import { card, copyable, legend, menu } from "../ui/widgets.js";
+import { figure, percent, whole } from "../ui/wording.js";
+import { deferred } from "./deferred.js";
+import { drawNodeMap } from "./node_map.js";
+/** @import { Run } from "../data/run.js" */
+/** @import { Selection } from "../data/selection.js" */
+/** @import { Details, NodeFacts, Summary } from "../data/types.js" */
+
+/** @typedef {{id: number, nodes: NodeFacts[], before: Details, after: Details}} Shown */
+
+const groupings = /** @type {const} */ (["zone", "pool"]);
+
+/**
+ * @param {NodeFacts[]} nodes
+ * @param {Details} details
+ * @param {number} resource Or -1 for each node's fullest.
+ */
+function cellsOf(nodes, { loads, release }, resource) {
+  const released = new Set(release);
+  const shown = resource < 0 ? loads : [loads[resource]];
+  return nodes.map(({ grade }, node) => ({
+    grade,
+    released: released.has(node),
+    load: shown.reduce((most, { peaks }) => Math.max(most, peaks[node]), -1),
+  }));
+}
+
+/**
+ * Each group has its nodes fullest first, as they are today, so that no node changes place with the plan.
+ * @type {(nodes: NodeFacts[], by: "zone" | "pool", today: {load: number}[]) => {name: string, members: number[]}[]}
+ */
+function groupsOf(nodes, by, today) {
+  /** @type {Map<string, number[]>} */
+  const groups = new Map(nodes.map((node) => [node[by], []]));
+  nodes.forEach((node, i) => groups.get(node[by])?.push(i));
+  return [...groups]
+    .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
+    .map(([name, members]) => ({
+      name: name || `No ${by}`,
+      members: members.sort((a, b) => today[b].load - today[a].load),
+    }));
+}
+
+/** @type {(summary: Summary, shown: Shown, node: number) => string[][]} */
+function factsOf({ resources }, { nodes, before, after }, node) {
+  const { grade, health, price } = nodes[node];
+  const released = after.release.includes(node);
+  /** @type {(from: string, to: string) => string} */
+  const change = (from, to) => `${from} → ${released ? "released" : to}`;
+  const loads = resources
+    .map(({ name }, i) => ({ name, from: before.loads[i].peaks[node], to: after.loads[i].peaks[node] }))
+    .filter(({ from }) => from >= 0);
+  return [
+    ["Health", `${grade}, ${percent(health)}`],
+    ["Price", figure(price)],
+    ["Pods", change(whole(before.podCounts[node]), whole(after.podCounts[node]))],
+    ...loads.map(({ name, from, to }) => [name, change(`${from}%`, `${to}%`)]),
+  ];
+}
+
+/** @type {(summary: Summary, shown: Shown, node: number) => HTMLElement[]} */
+function panelOf(summary, shown, node) {
+  const { name } = shown.nodes[node];
+  const facts = factsOf(summary, shown, node).map(([label, value]) => make("span", "", `${label}: ${value}`));
+  const why = commandLine("explain", summary, ["--id", `${shown.id}`, ...option("--node", name)]);
+  return [make("p", "facts", make("b", "", name), ...facts), copyable(make("code", "", why))];
+}
+
+function heatLegend() {
+  const ramp = make("span", "ramp", "0%", make("i"), "100% or more");
+  const keys = legend([
+    ["released", "Released"],
+    ["lacking", "Has none of it"],
+    ["warning", "Warning"],
+    ["fatal", "Fatal"],
+  ]);
+  keys.prepend(make("li", "", ramp));
+  return keys;
+}
+
+/**
+ * Each node's peak load, today and at the end of the selected plan.
+ * @param {Run} run
+ * @param {Selection} selection
+ */
+export function heatMap(run, selection) {
+  const label = "The nodes before and after. The arrow keys step through them.";
+  const holder = make("div", {
+    class: "heat",
+    tabindex: "0",
+    role: "application",
+    "aria-label": label,
+    "data-painted": "",
+  });
+  const panel = make("div", { class: "node-panel", role: "status" });
+  const tip = tooltip();
+  /** @type {{by: "zone" | "pool", resource: number, shown?: Shown}} */
+  const view = { by: "zone", resource: -1 };
+  let picked = -1;
+  /** @type {ReturnType<typeof drawNodeMap> | undefined} */
+  let map;
+
+  /** @param {number} node */
+  function pick(node) {
+    picked = node;
+    map?.outline(node);
+    if (view.shown && node >= 0) fill(panel, ...panelOf(run.summary, view.shown, node));
+  }
+
+  /** @param {Partial<typeof view>} change */
+  function redraw(change) {
+    const { by, resource, shown } = Object.assign(view, change);
+    if (!shown || holder.clientWidth === 0) return;
+    const [before, after] = [shown.before, shown.after].map((each) => cellsOf(shown.nodes, each, resource));
+    map = drawNodeMap(holder, {
+      groups: groupsOf(shown.nodes, by, before),
+      sides: [
+        { title: "Today", cells: before },
+        { title: `After plan ${shown.id}`, cells: after },
+      ],
+      onPick: pick,
+      onHover: (event, node) =>
+        node === undefined
+          ? tip.hide()
+          : tip.show(event, shown.nodes[node].name, factsOf(run.summary, shown, node)),
+    });
+    pick(picked);
+  }
+
+  onWidth(holder, () => redraw({}));
+  holder.addEventListener("theme", () => redraw({}));
+  holder.addEventListener("keydown", (event) => {
+    const node = map?.neighbour(picked, event.key);
+    if (node === undefined) return;
+    event.preventDefault();
+    pick(node);
+  });
+  const body = deferred(
+    run,
+    selection,
+    make("div", "", holder, heatLegend(), panel, tip.element),
+    (id) => Promise.all([run.nodes(), run.details(0), run.details(id)]),
+    ([nodes, before, after], id) => redraw({ shown: { id, nodes, before, after } }),
+  );
+  const resources = ["The fullest resource", ...run.summary.resources.map(({ name }) => name)];
+  const tools = [
+    menu("Group by", ["Zone", "Pool"], 0, (i) => redraw({ by: groupings[i] })),
+    menu("Load of", resources, 0, (i) => redraw({ resource: i - 1 })),
+  ];
+  const lead = "A square a node, by its peak load. Pick one for its figures.";
+  return card({ id: "nodes", title: "Nodes before and after", lead, tools }, body);
+}

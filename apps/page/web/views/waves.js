@@ -1,0 +1,122 @@
+import { csvText } from "../data/csv.js";
+import { follow } from "../data/details.js";
+import { download, fill, make } from "../ui/dom.js";
+import { pagedTable } from "../ui/pager.js";
+import { button, card } from "../ui/widgets.js";
+import { counted } from "../ui/wording.js";
+import { deferred } from "./deferred.js";
+/** @import { Run } from "../data/run.js" */
+/** @import { Selection } from "../data/selection.js" */
+/** @import { Details, NodeFacts, Roster } from "../data/types.js" */
+
+/**
+ * A plan's steps as rows of text.
+ * @param {Details} details
+ * @param {Roster} roster
+ * @param {NodeFacts[]} nodes
+ */
+function stepsOf(details, roster, nodes) {
+  const { pods, targets } = details;
+  const { waves, sources } = follow(details, roster);
+  const workloadOf = (/** @type {number} */ step) => roster.workloads[roster.workload[pods[step]]];
+  return {
+    /** @param {number} step */
+    row: (step) => [
+      `${waves[step]}`,
+      roster.names[pods[step]],
+      nodes[sources[step]]?.name ?? "",
+      nodes[targets[step]].name,
+      workloadOf(step),
+    ],
+    /** @type {(text: string, wave: number) => number[]} The steps that match, in one wave or in all for 0. */
+    find(text, wave) {
+      const has = (/** @type {string} */ name) => text === "" || name.toLowerCase().includes(text);
+      const [atNode, ofWorkload] = [nodes.map(({ name }) => has(name)), roster.workloads.map(has)];
+      return d3.range(pods.length).filter((step) => {
+        if (wave > 0 && waves[step] !== wave) return false;
+        const pod = pods[step];
+        return (
+          atNode[sources[step]] ||
+          atNode[targets[step]] ||
+          ofWorkload[roster.workload[pod]] ||
+          has(roster.names[pod])
+        );
+      });
+    },
+  };
+}
+
+/** @type {(details: Details, roster: Roster, nodes: NodeFacts[]) => HTMLElement[]} */
+function listsOf(details, roster, nodes) {
+  const pod = (/** @type {number} */ i) => roster.names[i];
+  const node = (/** @type {number} */ i) => nodes[i].name;
+  /** @type {[string, string[]][]} */
+  const lists = [
+    ["Stuck pods cleared first", Array.from(details.cleanup, pod)],
+    ["Nodes released at the end", Array.from(details.release, node)],
+    ["Pods left Pending", Array.from(details.leftPending, pod)],
+    ["Pods left on fatal nodes", Array.from(details.leftOnFatalNodes, pod)],
+    ["Kept nodes under the floor", Array.from(details.underFloor, node)],
+  ];
+  return lists
+    .filter(([, names]) => names.length > 0)
+    .map(([title, names]) =>
+      make(
+        "details",
+        "",
+        make("summary", "", `${title} (${names.length})`),
+        make("pre", "", names.join("\n")),
+      ),
+    );
+}
+
+/**
+ * The selected plan, step by step.
+ * @param {Run} run
+ * @param {Selection} selection
+ */
+export function waves(run, selection) {
+  const search = make("input", {
+    type: "search",
+    placeholder: "Pod, workload or node",
+    "aria-label": "Search the moves",
+  });
+  const wave = make("select", { "aria-label": "Wave" });
+  const pages = pagedTable(["#Wave", "Pod", "From", "To"], 10, "No moves to show.");
+  const lists = make("div", "lists");
+  /** @type {{id: number, steps: ReturnType<typeof stepsOf>} | undefined} */
+  let shown;
+  const found = () => shown?.steps.find(search.value.trim().toLowerCase(), wave.selectedIndex) ?? [];
+
+  function filter() {
+    const matches = found();
+    pages.show(matches.length, (i) => {
+      const [number, pod, from, to] = shown?.steps.row(matches[i]) ?? [];
+      return [number, pod, from || make("i", "", "Pending"), to];
+    });
+  }
+  search.addEventListener("input", filter);
+  wave.addEventListener("change", filter);
+  const save = button("Export CSV", () => {
+    if (!shown) return;
+    const rows = [["wave", "pod", "from", "to", "workload"], ...found().map(shown.steps.row)];
+    download(`plan-${shown.id}-moves.csv`, csvText(rows), "text/csv");
+  });
+
+  const body = deferred(
+    run,
+    selection,
+    make("div", "", make("div", "tools filters", search, wave, save), pages.element, lists),
+    (id) => Promise.all([run.details(id), run.roster(), run.nodes()]),
+    (data, id) => {
+      shown = { id, steps: stepsOf(...data) };
+      const labels = Array.from(data[0].waveSizes, (size, i) => `Wave ${i + 1}: ${counted(size, "pod")}`);
+      fill(wave, ...["All waves", ...labels].map((label) => make("option", "", label)));
+      fill(lists, ...listsOf(...data));
+      filter();
+    },
+  );
+  const lead =
+    "A wave's pods are evicted together, then placed in this order. Stopping after any wave is safe.";
+  return card({ id: "waves", title: "The waves", lead }, body);
+}
