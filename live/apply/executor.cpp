@@ -173,7 +173,8 @@ void Executor::nominate_ahead(int wave, const std::function<bool(const std::stri
   for (const auto& [leg, from_wave] : nominees_) {
     const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
     if (leg->stage != Stage::due || wave < from_wave || pod == nullptr || !pod->node.empty()) continue;
-    if (pod->nominated == leg->move().to || now() - nominated_[pod->uid] < Seconds(1) ||
+    // A try that fails clears the nomination, and until it is back the room is open to other Pending pods.
+    if (pod->nominated == leg->move().to || now() - nominated_[pod->uid] < Seconds(0.1) ||
         expects_arrival(leg->move().to))
       continue;
     nominate(api_, *pod, leg->move().to);
