@@ -24,6 +24,12 @@ constexpr Seconds unschedulable_for{20};
 
 constexpr Seconds between_tries{1};
 
+/// New work that fails at once has still landed, and may have no successor to wait for.
+bool can_serve(const PodView* pod, const Leg& leg) {
+  return pod != nullptr &&
+         (pod->alive() || (leg.kind == Leg::Kind::creation && !pod->terminating && !pod->node.empty()));
+}
+
 }  // namespace
 
 WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Leg*>& legs)
@@ -115,7 +121,7 @@ void WaveRun::match(Errand& errand) {
   std::vector<const PodView*> pods =
       errand.has_real_name ? std::vector{context_.pods.named(move.pod)} : context_.pods.of(move.workload);
   std::erase_if(
-      pods, [&](const PodView* pod) { return pod == nullptr || !pod->alive() || taken_.contains(pod->uid); });
+      pods, [&](const PodView* pod) { return !can_serve(pod, *errand.leg) || taken_.contains(pod->uid); });
   if (pods.empty()) return;
   const PodView* pod = std::ranges::max(pods, {}, [&](const PodView* each) {
     return std::tuple(each->gated, each->created, each->node == move.to);
@@ -173,7 +179,7 @@ void WaveRun::follow(std::size_t index) {
   Errand& errand = errands_[index];
   Leg& leg = *errand.leg;
   const PodView* pod = context_.pods.find(leg.replacement_uid);
-  if (pod == nullptr || !pod->alive()) {
+  if (!can_serve(pod, leg)) {
     if (leg.kind == Leg::Kind::pending) return context_.itinerary.end(leg, nullptr);
     leg.replacement_uid.clear();
     errand.steered = errand.bound = false;
