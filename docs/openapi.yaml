@@ -229,6 +229,7 @@ components:
             type: object
             properties:
               cluster: {type: string}
+              state: {enum: [assigned, started, refused, succeeded, failed, cancelled], description: As its agent last said.}
               replicas: {type: integer}
               nodes: {$ref: "#/components/schemas/Texts", description: As planned until the agent reports them.}
         exit_code: {type: [integer, "null"]}

@@ -1,3 +1,7 @@
+#include <algorithm>
+#include <thread>
+#include <utility>
+
 #include <fmt/format.h>
 
 #include "apps/follow_job.hpp"
@@ -18,12 +22,26 @@ Exit show(const Arguments& arguments, const json& reply, const std::string& sent
   return Exit::done;
 }
 
+/// A cancelled job's pods may run until each agent has confirmed.
+json await_agents(const ServiceClient& service, const std::string& path, json job) {
+  const auto is_open = [](const json& placement) {
+    return text_in(placement, "state") == "assigned" || text_in(placement, "state") == "started";
+  };
+  for (bool told = false; std::ranges::any_of(member(job, "placements"), is_open);
+       job = service.send({.path = path})) {
+    if (!std::exchange(told, true)) print_aside("Waiting for the agent to end it.\n");
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  }
+  return job;
+}
+
 Exit show_job(const Arguments& arguments, const ServiceClient& service) {
   const bool cancel = arguments.has("--cancel");
   const std::string& id = arguments.text("ID");
   if (id.empty()) throw InputError({.field = "ID"}, "is empty");
   json job = service.send({.method = cancel ? "DELETE" : "GET", .path = "/v1/jobs/" + url_escaped(id)});
   if (arguments.has("--follow")) job = follow_job(service, job);
+  if (arguments.has("--follow") && cancel) job = await_agents(service, "/v1/jobs/" + url_escaped(id), job);
   print_result(arguments.has("--json") ? reply_json(job) : jobs_text(json::array({job})));
   const bool as_wished = text_in(job, "state") == (cancel ? "cancelled" : "succeeded");
   return !arguments.has("--follow") || as_wished ? Exit::done : Exit::negative_verdict;
@@ -37,12 +55,25 @@ Exit decide(const Arguments& arguments, const ServiceClient& service, const std:
               fmt::format("Plan {} for {} is {}.", id, text_in(plan, "cluster"), text_in(plan, "state")));
 }
 
+Exit show_plan(const Arguments& arguments, const ServiceClient& service) {
+  const json reply = service.send({.path = "/v1/plans/" + url_escaped(arguments.text("--plan"))});
+  print_result(arguments.has("--json")
+                   ? reply_json(reply)
+                   : plan_json(parse_plan(member(reply, "plan").dump(), "the service's plan")));
+  return Exit::done;
+}
+
 Exit upload_plan(const Arguments& arguments, const ServiceClient& service) {
   const std::string& text = arguments.text("--upload-plan");
   const std::size_t sign = text.find('=');
   if (sign == 0 || sign == std::string::npos || sign + 1 == text.size())
     throw InputError({.field = "--upload-plan"}, text, "is not CLUSTER=PLAN");
   const std::string cluster = text.substr(0, sign);
+  const json clusters = member(service.send({.path = "/v1/clusters"}), "clusters");
+  std::vector<std::string_view> known;
+  for (const json& each : clusters) known.emplace_back(each.at("name").get_ref<const std::string&>());
+  if (!known.empty() && std::ranges::count(known, cluster) == 0)
+    print_warning(fmt::format("no cluster named {} has reported; {}", cluster, suggest(cluster, known)));
   const json reply = service.send({.method = "PUT",
                                    .path = fmt::format("/v1/clusters/{}/plan", url_escaped(cluster)),
                                    .body = plan_json(read_plan(text.substr(sign + 1)))});
@@ -74,6 +105,7 @@ Exit run(const Arguments& arguments) {
   }
   const ServiceClient service(service_access_of(arguments));
   if (arguments.has("ID")) return show_job(arguments, service);
+  if (arguments.has("--plan")) return show_plan(arguments, service);
   if (arguments.has("--approve")) return decide(arguments, service, "approve");
   if (arguments.has("--reject")) return decide(arguments, service, "reject");
   if (arguments.has("--upload-plan")) return upload_plan(arguments, service);
@@ -89,11 +121,12 @@ Command status_command() {
               {{"ID", "", "A job to show"},
                {"--follow", "", "Wait for the job to end, and exit with 1 unless it succeeds"},
                {"--cancel", "", "Cancel the job"},
+               {"--plan", "PLAN_ID", "Print a plan of recovery or rebalancing"},
                {"--approve", "PLAN_ID", "Let the cluster's agent carry out a waiting plan"},
-               {"--reject", "PLAN_ID", "Drop a waiting plan"},
+               {"--reject", "PLAN_ID", "Drop a plan that has not been started"},
                {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
                json_option}),
-          .exclusive = {{"ID", "--approve", "--reject", "--upload-plan"}},
+          .exclusive = {{"ID", "--plan", "--approve", "--reject", "--upload-plan"}},
           .run = run};
 }
 

@@ -12,6 +12,10 @@ namespace {
 
 using Strategy = DispatchPolicy::Strategy;
 
+std::string domain_key(const Job::Reach& reach) {
+  return reach.spread_by.empty() ? "cluster" : reach.spread_by;
+}
+
 struct Bid {
   Member* member = nullptr;
   Member::Offer offer;
@@ -65,24 +69,9 @@ class Auction {
   bool divides() const { return reach_.divisible && !job_.gang; }
 
   void filter_by_place(Bid& bid) {
-    const Labels& labels = bid.member->labels();
-    const auto is_among = [&](const char* key, const std::vector<std::string>& values) {
-      const auto own = labels.find(key);
-      return values.empty() || (own != labels.end() && std::ranges::count(values, own->second) > 0);
-    };
-    const auto domain = labels.find(reach_.spread_by.empty() ? "cluster" : reach_.spread_by);
-    if (bid.member->grade() == Grade::fatal) bid.drop("health", "it is graded fatal");
-    if (!bid.member->unavailable.empty()) bid.drop("health", bid.member->unavailable);
-    if (!is_among("cluster", reach_.clusters)) bid.drop("topology", "it is not among the job's clusters");
-    if (!is_among("region", reach_.regions))
-      bid.drop("topology", fmt::format("it is not in {}", fmt::join(reach_.regions, " or ")));
-    if (!reach_.cluster_selector.matches(labels))
-      bid.drop("topology", "it does not match the job's cluster selector");
-    if (!reach_.weights.empty() && weight_of(bid) == 0) bid.drop("topology", "the job gives it no weight");
-    if (domain == labels.end())
-      bid.drop("topology", fmt::format("it has no label {} to spread by", reach_.spread_by));
+    bid.verdict = verdict_by_place(job_, *bid.member);
     if (!bid.passed()) return;
-    bid.domain = &domains_[domain->second];
+    bid.domain = &domains_[bid.member->labels().at(domain_key(reach_))];
     *bid.domain += reach_.group.empty() ? bid.offer.existing : bid.member->replicas_of_group(reach_.group);
   }
 
@@ -232,6 +221,30 @@ class Auction {
 };
 
 }  // namespace
+
+ClusterVerdict verdict_by_place(const Job& job, const Member& member) {
+  const Job::Reach& reach = job.reach;
+  const Labels& labels = member.labels();
+  const auto is_among = [&](const char* key, const std::vector<std::string>& values) {
+    const auto own = labels.find(key);
+    return values.empty() || (own != labels.end() && std::ranges::count(values, own->second) > 0);
+  };
+  const auto outside = [&](std::string reason) {
+    return ClusterVerdict{member.name(), "topology", std::move(reason)};
+  };
+  const auto weight = reach.weights.find(member.name());
+  if (member.grade() == Grade::fatal) return {member.name(), "health", "it is graded fatal"};
+  if (!member.unavailable.empty()) return {member.name(), "health", member.unavailable};
+  if (!is_among("cluster", reach.clusters)) return outside("it is not among the job's clusters");
+  if (!is_among("region", reach.regions))
+    return outside(fmt::format("it is not in {}", fmt::join(reach.regions, " or ")));
+  if (!reach.cluster_selector.matches(labels)) return outside("it does not match the job's cluster selector");
+  if (!reach.weights.empty() && (weight == reach.weights.end() || weight->second == 0))
+    return outside("the job gives it no weight");
+  if (!labels.contains(domain_key(reach)))
+    return outside(fmt::format("it has no label {} to spread by", reach.spread_by));
+  return {member.name()};
+}
 
 Decision hold_auction(const Job& job, std::span<Member* const> members, const DispatchPolicy& policy) {
   return Auction(job, members, policy).decide();

@@ -37,11 +37,19 @@ bool Fleet::knows(const Job& job) const {
   return std::ranges::any_of(clusters_, [&](const auto& each) { return each.second.member_->knows(job); });
 }
 
+std::vector<std::string> Fleet::within_reach(const Job& job) const {
+  std::vector<std::string> names;
+  for (const auto& [name, cluster] : clusters_) {
+    if (verdict_by_place(job, *cluster.member_).filter.empty()) names.push_back(name);
+  }
+  return names;
+}
+
 std::int64_t Fleet::room_for(const Job& job) {
   std::int64_t room = 0;
   for (auto& [name, cluster] : clusters_) {
     Member& member = *cluster.member_;
-    if (member.grade() != Grade::fatal && member.unavailable.empty()) room += member.offer(job).most;
+    if (verdict_by_place(job, member).filter.empty()) room += member.offer(job).most;
   }
   return room;
 }

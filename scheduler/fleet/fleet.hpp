@@ -115,7 +115,10 @@ class Fleet {
   /// name, as when merged, it would escape those.
   bool knows(const Job& job) const;
 
-  /// At most how many replicas of the job the clusters have room for.
+  /// The clusters that pass the filters of health and topology, skew apart.
+  std::vector<std::string> within_reach(const Job& job) const;
+
+  /// At most how many replicas of the job those have room for.
   std::int64_t room_for(const Job& job);
 
   /// The best first: by grade, then room, then load.

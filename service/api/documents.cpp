@@ -86,7 +86,10 @@ std::string document_of(const JobView& job) {
   const JobRecord& record = job.job;
   Document placements = Document::array();
   for (const WorkRecord& work : job.placements)
-    placements.push_back({{"cluster", work.cluster}, {"replicas", work.replicas}, {"nodes", work.nodes}});
+    placements.push_back({{"cluster", work.cluster},
+                          {"state", work_states.at(static_cast<int>(work.state))},
+                          {"replicas", work.replicas},
+                          {"nodes", work.nodes}});
   return text_of({{"id", record.id},
                   {"name", record.name},
                   {"state", job_states.at(static_cast<int>(record.state))},

@@ -26,7 +26,7 @@ void Clusters::reload() {
     Known& known = stored[record.name] = {.reported = record.reported, .outdated = true};
     if (!record.guide.empty()) known.guide = parse_plan(record.guide, "the chosen plan of " + record.name);
     for (const WorkRecord& work : store_.unfinished_work(record.name)) {
-      if (work.proposal == 0) known.held[work.id] = parse_plan(work.plan, "stored work");
+      if (work.proposal == 0 && !work.cancelled) known.held[work.id] = parse_plan(work.plan, "stored work");
     }
   }
   for (const auto& [name, before] : known_) {
@@ -100,6 +100,11 @@ bool Clusters::is_stale(const std::string& cluster, Time now) const {
          now - *found->second.reported >= policy_.stale_after;
 }
 
+bool Clusters::has_reported_since(const std::string& cluster, Time time) const {
+  const auto found = known_.find(cluster);
+  return found != known_.end() && found->second.reported > time;
+}
+
 bool Clusters::awaits_reports(Time now) const {
   return !awaited_.empty() && now - started_ < policy_.stale_after;
 }
@@ -130,7 +135,7 @@ std::vector<ClusterView> Clusters::views(Time now) {
   mark_stale(now);
   std::vector<ClusterStanding> standings = fleet_.standings();
   for (const auto& [name, known] : known_) {
-    if (!known.input)
+    if (!known.input && (known.reported || known.guide))
       standings.push_back({.name = name, .unavailable = "it has not reported since the service started"});
   }
   std::vector<ClusterView> views;
@@ -149,11 +154,11 @@ void Clusters::hold(const std::string& cluster, Id work, Plan plan) {
   known_.at(cluster).held[work] = std::move(plan);
 }
 
-void Clusters::release(const std::string& cluster, Id work, bool was_created) {
+void Clusters::release(const std::string& cluster, Id work, bool has_run) {
   Known& known = known_.at(cluster);
   known.held.erase(work);
   // Left booked, its replicas would count as existing when the job is tried again.
-  known.outdated |= !was_created;
+  known.outdated |= !has_run;
 }
 
 }  // namespace stowage::service

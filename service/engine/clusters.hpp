@@ -39,6 +39,7 @@ class Clusters {
   std::vector<ClusterView> views(Time now);
 
   bool is_stale(const std::string& cluster, Time now) const;
+  bool has_reported_since(const std::string& cluster, Time time) const;
 
   /// After a start, whether a cluster that was reporting before has yet to report or go stale.
   bool awaits_reports(Time now) const;
@@ -48,7 +49,7 @@ class Clusters {
 
   /// The fleet has booked the plan. It is booked again on each report until it is released.
   void hold(const std::string& cluster, Id work, Plan plan);
-  void release(const std::string& cluster, Id work, bool was_created);
+  void release(const std::string& cluster, Id work, bool has_run);
 
  private:
   struct Known {

@@ -23,8 +23,9 @@ std::string unique_name(std::string_view stem, const std::string& identity, Id i
 /// Sorts the smallest replica first, and is equal for jobs that have equal room.
 auto shape_of(const Job& job) {
   const Pod& pod = job.pod;
-  return std::tuple_cat(std::tuple(amount_of(pod.requests, "cpu"), amount_of(pod.requests, "memory")),
-                        std::tie(pod.requests, pod.constraints, job.queue, job.label, job.one_per_node));
+  return std::tuple_cat(
+      std::tuple(amount_of(pod.requests, "cpu"), amount_of(pod.requests, "memory")),
+      std::tie(pod.requests, pod.constraints, job.queue, job.label, job.one_per_node, job.reach));
 }
 
 Decision decide(Fleet& fleet, const Job& job) {
@@ -61,22 +62,30 @@ void Jobs::dispatch(Time now) {
   if (clusters_.awaits_reports(now)) return;
   while (!retries_.empty() && retries_.begin()->first <= now)
     enqueue(live_.at(retries_.extract(retries_.begin()).value().second));
+  std::erase_if(leftovers_, [&](const Leftover& each) {
+    return clusters_.has_reported_since(each.cluster, each.ended) || clusters_.is_stale(each.cluster, now);
+  });
   if (!batcher_.due(now)) return;
   Fleet& fleet = clusters_.fleet(now);
   const std::int64_t taken = use(now).slots;
   const std::int64_t all_slots = policy_.slots ? *policy_.slots : room(fleet) + taken;
   dispatch_batch(fleet, batcher_.take(now, std::max<std::int64_t>(all_slots - taken, 0), all_slots), now);
+  if (!policy_.slots) pass_the_starving(fleet, all_slots, now);
   block_the_rest(fleet, use(now), all_slots, now);
 }
 
 Jobs::Use Jobs::use(Time now) const {
   Use used;
+  const auto add = [&](int replicas, const Resources& requests) {
+    used.slots += replicas;
+    for (const auto& [resource, amount] : requests)
+      used.amounts[resource] += static_cast<double>(amount) * replicas;
+  };
+  for (const Leftover& each : leftovers_) add(each.replicas, each.requests);
   for (const auto& [id, live] : live_) {
     // What a silent cluster holds may still be running, but is no room to wait for.
     if (is_waiting(live.record.state) || (!policy_.slots && clusters_.is_stale(live.cluster, now))) continue;
-    used.slots += live.job.replicas;
-    for (const auto& [resource, amount] : live.job.pod.requests)
-      used.amounts[resource] += static_cast<double>(amount) * live.job.replicas;
+    add(live.job.replicas, live.job.pod.requests);
   }
   return used;
 }
@@ -119,20 +128,26 @@ bool Jobs::dispatch_merged(Fleet& fleet, const std::vector<Id>& ids) {
   return true;
 }
 
-void Jobs::dispatch_alone(Fleet& fleet, Live& live, Time now) {
+Job Jobs::submission_of(const Live& live) const {
   Job job = live.job;
   if (job.kind == Job::Kind::listed) {
     job.name = unique_name(job.name, store_.identity(), live.record.id);
     job.manifest = job_manifest(job);
   }
+  return job;
+}
+
+void Jobs::dispatch_alone(Fleet& fleet, Live& live, Time now) {
+  const Job job = submission_of(live);
   ++live.record.attempts;
   Decision decision = decide(fleet, job);
   if (decision.waiting > 0) return retry_or_fail(live, reasons_of(decision), now);
   const std::string home = decision.allotments.at(0).cluster;
   std::erase_if(decision.allotments, [](const Allotment& each) { return each.plan.creates.empty(); });
+  // They may be those of a namesake that has ended since the last report.
   if (decision.allotments.empty())
-    return finish(live, JobState::failed,
-                  {fmt::format("{}: {} has its replicas already, so nothing was created", home, job.name)});
+    return retry_or_fail(
+        live, {fmt::format("{}: {} has its replicas already, so nothing was created", home, job.name)}, now);
   assign(job, std::move(decision), {live.record.id});
 }
 
@@ -162,6 +177,32 @@ void Jobs::assign(const Job& submission, Decision decision, const std::vector<Id
   }
 }
 
+/// Room is saved up for a starving job only in the clusters that it can use. Others may go ahead elsewhere.
+void Jobs::pass_the_starving(Fleet& fleet, std::int64_t all_slots, Time now) {
+  const auto starves = [&](const Live& live) {
+    return now - live.record.submitted >= policy_.batch.starving && live.job.replicas <= all_slots;
+  };
+  std::set<std::string> reserved;
+  std::size_t misses = 0;
+  for (auto& [id, live] : live_) {
+    if (!live.batched || misses > most_shapes_weighed || (reserved.empty() && !starves(live))) continue;
+    std::vector<std::string> open = fleet.within_reach(live.job);
+    std::erase_if(open, [&](const std::string& cluster) { return reserved.contains(cluster); });
+    if (open.empty()) continue;
+    Job job = submission_of(live);
+    job.reach.clusters = open;
+    Decision decision = decide(fleet, job);
+    if (decision.waiting == 0 && std::ranges::none_of(decision.allotments, &Allotment::existing)) {
+      batcher_.finish(id);
+      ++live.record.attempts;
+      assign(job, std::move(decision), {id});
+      continue;
+    }
+    ++misses;
+    if (starves(live)) reserved.insert(open.begin(), open.end());
+  }
+}
+
 /// A job for which waiting is no use is tried instead, so that it becomes pending and learns why.
 void Jobs::block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time now) {
   if (batcher_.size() == 0) return;
@@ -184,7 +225,11 @@ void Jobs::block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time n
       dispatch_alone(fleet, live, now);
     } else {
       live.screened = true;
-      if (live.record.state != JobState::blocked) move_to(live, JobState::blocked);
+      if (live.record.state == JobState::blocked) continue;
+      live.record.reasons = {
+          fmt::format("it waits for other jobs to end: it needs {} of the {} slots there are",
+                      live.job.replicas, all_slots)};
+      move_to(live, JobState::blocked);
     }
   }
 }

@@ -101,6 +101,7 @@ void Jobs::cancel_unneeded_work_of(Id job) {
     WorkRecord work = store_.work(own.work).value();
     work.cancelled = true;
     store_.update(work);
+    clusters_.release(work.cluster, work.id, false);
   }
 }
 
@@ -144,7 +145,9 @@ std::vector<JobView> Jobs::views(std::optional<JobState> state, Store::Page page
 }
 
 void Jobs::settle(const WorkRecord& work, const std::vector<PartRecord>& ended, Time now) {
-  if (is_finished(work.state)) clusters_.release(work.cluster, work.id, work.state != WorkState::refused);
+  if (is_finished(work.state))
+    clusters_.release(work.cluster, work.id,
+                      work.state != WorkState::refused && work.state != WorkState::cancelled);
   std::vector<PartRecord> parts = store_.parts_of_work(work.id);
   for (PartRecord& part : parts) {
     if (is_finished(part.state)) continue;
@@ -172,6 +175,8 @@ void Jobs::settle(Live& live, Time now) {
                                   work.reason.empty() ? "" : ": ", work.reason));
   }
   const bool has_begun = count(started) + count(succeeded) > 0;
+  if (!policy_.slots && count(failed) + count(succeeded) == std::ssize(parts))
+    leftovers_.push_back({live.cluster, now, live.job.replicas, live.job.pod.requests});
   if (count(refused) == std::ssize(parts)) {
     store_.drop_parts_of(live.record.id);
     retry_or_fail(live, std::move(reasons), now);

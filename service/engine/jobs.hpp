@@ -63,6 +63,14 @@ class Jobs {
     std::map<std::string, double> amounts;
   };
 
+  /// A job that has ended, whose room the fleet shows as taken until its cluster reports again.
+  struct Leftover {
+    std::string cluster;
+    Time ended;
+    int replicas = 0;
+    Resources requests;
+  };
+
   void admit(JobRecord record, Job job, std::size_t bytes);
   void enqueue(Live& live);
   void move_to(Live& live, JobState state);
@@ -75,9 +83,11 @@ class Jobs {
   Use use(Time now) const;
   std::int64_t room(Fleet& fleet) const;
   void dispatch_batch(Fleet& fleet, std::vector<Id> batch, Time now);
+  Job submission_of(const Live& live) const;
   void dispatch_alone(Fleet& fleet, Live& live, Time now);
   bool dispatch_merged(Fleet& fleet, const std::vector<Id>& ids);
   void assign(const Job& submission, Decision decision, const std::vector<Id>& ids);
+  void pass_the_starving(Fleet& fleet, std::int64_t all_slots, Time now);
   void block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time now);
 
   Store& store_;
@@ -86,6 +96,7 @@ class Jobs {
   Batcher batcher_;
   std::map<Id, Live> live_;
   std::set<std::pair<Time, Id>> retries_;
+  std::vector<Leftover> leftovers_;
   std::size_t waiting_ = 0;
   std::size_t waiting_bytes_ = 0;
 };

@@ -24,7 +24,8 @@ PlanRecord Proposals::decide(Id id, PlanState verdict, Time now) {
   PlanRecord plan = get(id);
   if (plan.state == verdict) return plan;
   if (plan.state == PlanState::waiting && now >= plan.expires) plan.state = PlanState::expired;
-  if (plan.state != PlanState::waiting)
+  const bool withdrawn = plan.state == PlanState::approved && withdraw(plan);
+  if (plan.state != PlanState::waiting && !withdrawn)
     throw Refusal(Refusal::conflict, fmt::format("plan {} is no longer waiting: it is {}", id,
                                                  plan_states.at(static_cast<int>(plan.state))));
   plan.state = verdict;
@@ -44,20 +45,27 @@ void Proposals::expire(Time now) {
     store_.update(plan);
   }
   for (PlanRecord& plan : store_.plans_expiring(PlanState::approved, now)) {
-    for (WorkRecord& work : store_.unfinished_work(plan.cluster)) {
-      if (work.proposal != plan.id || work.state != WorkState::assigned) continue;
-      work.cancelled = true;
-      store_.update(work);
-      plan.state = PlanState::expired;
-      store_.update(plan);
-    }
+    if (!withdraw(plan)) continue;
+    plan.state = PlanState::expired;
+    store_.update(plan);
   }
+}
+
+/// False when its agent has started it.
+bool Proposals::withdraw(const PlanRecord& plan) {
+  for (WorkRecord& work : store_.unfinished_work(plan.cluster)) {
+    if (work.proposal != plan.id || work.state != WorkState::assigned) continue;
+    work.cancelled = true;
+    store_.update(work);
+    return true;
+  }
+  return false;
 }
 
 void Proposals::settle(const WorkRecord& work) {
   if (!is_finished(work.state)) return;
   PlanRecord plan = get(work.proposal);
-  if (plan.state == PlanState::expired && work.state == WorkState::cancelled) return;
+  if (plan.state != PlanState::approved && work.state == WorkState::cancelled) return;
   plan.state = work.state == WorkState::succeeded ? PlanState::applied : PlanState::failed;
   plan.reason = work.reason;
   store_.update(plan);

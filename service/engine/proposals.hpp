@@ -25,6 +25,7 @@ class Proposals {
   void settle(const WorkRecord& work);
 
  private:
+  bool withdraw(const PlanRecord& plan);
   PlanRecord decide(Id id, PlanState verdict, Time now);
 
   Store& store_;

@@ -96,6 +96,52 @@ TEST_F(ServiceEngine, BlocksTheWiderJobUntilItsBatchHasFinished) {
   EXPECT_EQ(job(wide).state, assigned);
 }
 
+TEST_F(ServiceEngine, WorksOffABacklogWithoutSpendingAttempts) {
+  policy.retries = 0;
+  report("east");
+  for (int i = 0; i < 6; ++i) submit(job_json("big", 3));
+  for (int second = 1; second < 200; ++second) {
+    for (const WorkRecord& each : work()) tell(each, WorkState::succeeded);
+    pass(1);
+    if (second % 15 == 0) report("east");
+  }
+  EXPECT_THAT(engine().store.jobs(succeeded, {}), SizeIs(6));
+}
+
+TEST_F(ServiceEngine, SavesRoomForAStarvingJobOnlyWhereItCanGo) {
+  policy.batch.starving = Seconds(20);
+  report("east");
+  report("west", cluster_json(1, 1));
+  submit(job_json("runner", 1, R"(, "replicas": 3, "clusters": "east")"));
+  pass(2);
+  const Id wide = submit(job_json("wide", 1, R"(, "replicas": 4, "clusters": "east")"));
+  pass(30);
+  const Id small = submit(job_json("small"));
+  const Id later = submit(job_json("later"));
+  pass(2);
+  EXPECT_EQ(job(wide).state, blocked);
+  EXPECT_THAT(job(wide).reasons, ElementsAre(HasSubstr("waits for other jobs")));
+  EXPECT_EQ(placement(small).cluster, "west");
+  EXPECT_EQ(job(later).state, blocked);
+}
+
+TEST_F(ServiceEngine, FreesACancelledJobsRoomAtOnce) {
+  report("east");
+  const Id first = submit(job_json("a", 4));
+  pass(2);
+  engine().jobs.cancel(first);
+  const Id second = submit(job_json("a", 4));
+  pass(2);
+  EXPECT_EQ(job(second).state, assigned);
+}
+
+TEST_F(ServiceEngine, LetsAnApprovedPlanBeRejectedUntilItStarts) {
+  const Id id = keep_up().at(0).id;
+  engine().proposals.approve(id, now);
+  EXPECT_EQ(engine().proposals.reject(id, now).state, PlanState::rejected);
+  EXPECT_TRUE(work().at(0).cancelled);
+}
+
 TEST_F(ServiceEngine, RetriesAtTheIntervalAndThenFailsWithTheReasons) {
   policy.retries = 2;
   policy.retry_interval = Seconds(10);
