@@ -51,6 +51,7 @@ add_executable(stowage
   run_output.cpp
   scheduling_run.cpp
   search_options.cpp
+  served_runs.cpp
   service_options.cpp
   text/console.cpp
   text/page.cpp
@@ -59,7 +60,7 @@ add_executable(stowage
 target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(stowage PRIVATE stowage::agent stowage::live stowage::ranks stowage::service)
-target_link_libraries(stowage PRIVATE stowage::json stowage::page)
+target_link_libraries(stowage PRIVATE stowage::console stowage::json stowage::page)
 stowage_compile_options(stowage)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")

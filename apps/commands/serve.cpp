@@ -5,6 +5,8 @@
 
 #include "apps/fleet_options.hpp"
 #include "apps/interruption.hpp"
+#include "apps/page/console.hpp"
+#include "apps/served_runs.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/config.hpp"
@@ -61,9 +63,11 @@ Listening listening_of(const Arguments& arguments) {
 Exit run(const Arguments& arguments) {
   const Listening where = listening_of(arguments);
   Access access = arguments.has("--tokens") ? Access(arguments.text("--tokens")) : Access();
+  std::vector<Route> routes = console_routes(served_runs(arguments), access.has_tokens());
   const std::atomic<bool>& interrupted = catch_interruptions();
   Service running(arguments.text("--db"), policy_of(arguments), print_warning);
-  const HttpServer server(where, Router(api_routes(running), std::move(access)));
+  std::ranges::move(api_routes(running), std::back_inserter(routes));
+  const HttpServer server(where, Router(std::move(routes), std::move(access)));
   if (!is_loopback(where.host) && where.certificate.empty())
     print_warning("without --tls-cert, tokens and jobs cross the network unencrypted");
   print_result(fmt::format("Listening on {}\n", server.url()));
@@ -89,6 +93,7 @@ Command serve_command() {
        .value = "[NAME=]FILE",
        .help = "Settings for one cluster, or for all the others",
        .repeats = true},
+      {.name = "--run", .value = "[NAME=]RUN", .help = "A run to show in the console at /", .repeats = true},
       {"--stale-after", "DURATION", "A cluster that is silent for so long gets no work. The default is 60s"},
       {"--retries", "N", "How often a pending job is tried again before it fails. The default is 5"},
       {"--retry-interval", "DURATION", "The time between those tries. The default is 30s"},

@@ -10,11 +10,11 @@ set(bundles ${CMAKE_CURRENT_BINARY_DIR}/bundles)
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS web/*)
 
 add_custom_command(OUTPUT assets.cpp
-  COMMAND ${STOWAGE_ESBUILD} report=report_main.js page=styles/page.css
+  COMMAND ${STOWAGE_ESBUILD} report=report_main.js console=console_main.js page=styles/page.css
           --bundle --log-level=warning --outdir=${bundles}
   COMMAND ${CMAKE_COMMAND} -Doutput=${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
           -Dskeleton=${web}/page.html -Dstyle=${bundles}/page.css -Dreport_script=${bundles}/report.js
-          -Dd3=${STOWAGE_D3} -Dd3_licence=${STOWAGE_D3_LICENCE}
+          -Dconsole_script=${bundles}/console.js -Dd3=${STOWAGE_D3} -Dd3_licence=${STOWAGE_D3_LICENCE}
           -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
   DEPENDS ${web_sources} embed.cmake ${STOWAGE_D3} ${STOWAGE_D3_LICENCE}
   WORKING_DIRECTORY ${web}
@@ -34,3 +34,5 @@ stowage_library(page
     run_facts.cpp
   USES formats json optimizer scheduler
   LINKS OpenSSL::Crypto ZLIB::ZLIB)
+
+stowage_library(console SOURCES console.cpp USES page service)

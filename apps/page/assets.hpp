@@ -9,6 +9,7 @@ namespace stowage::assets {
 extern const std::string_view skeleton;
 extern const std::string_view style;
 extern const std::string_view report_script;
+extern const std::string_view console_script;
 extern const std::string_view d3;
 extern const std::string_view d3_licence;
 

@@ -1,7 +1,7 @@
 # Writes `output`, which defines what assets.hpp declares. Each asset's file is given as -DNAME=PATH.
 
 set(source "#include \"apps/page/assets.hpp\"\n")
-foreach(name skeleton style report_script d3 d3_licence)
+foreach(name skeleton style report_script console_script d3 d3_licence)
   file(READ ${${name}} text)
   string(TOLOWER "${text}" lower)
   if(NOT name STREQUAL "skeleton" AND lower MATCHES "</script|</style|<!--|\\)asset\"")

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from suite import placement, plan_quality, roadef, scale, service, studies, time_limit
+from suite import placement, plan_quality, report, roadef, scale, service, studies, time_limit
 from suite.bench import DATA, ROOT, Bench, hardware
 from suite.markdown import paragraphs, replace_marked
 from suite.processes import Failure
@@ -30,6 +30,7 @@ SECTIONS = {
     "openb": Section(plan_quality.openb),
     "tianchi": Section(plan_quality.tianchi),
     "scale": Section(scale.scale, ("stowage", "generate_cluster"), needs_shared=False),
+    "report": Section(report.report, ("stowage", "generate_cluster"), needs_shared=False),
     "time-limit": Section(time_limit.time_limit),
     "test-problems": Section(studies.test_problems, ("test_problems",), needs_shared=False),
     "surrogate": Section(studies.surrogate, ("surrogate_study",)),

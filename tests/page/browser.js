@@ -20,7 +20,10 @@ export async function visit(browser, url, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1360, height: 900 }, ...options });
   /** @type {string[]} */
   const faults = [];
-  page.on("console", (message) => faults.push(`console: ${message.text()}`));
+  page.on(
+    "console",
+    (message) => ["error", "warning"].includes(message.type()) && faults.push(`console: ${message.text()}`),
+  );
   page.on("pageerror", (error) => faults.push(`thrown: ${error.stack}`));
   page.on("request", (request) => request.url().startsWith(url) || faults.push(`request: ${request.url()}`));
   await page.goto(url);

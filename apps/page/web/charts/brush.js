@@ -1,13 +1,63 @@
+// D3's own brush predates pointer events, and a finger that drags it scrolls the page.
+
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Selection } from "../data/selection.js" */
 /** @import { Layer, Scale } from "./frame.js" */
 
-const halfWidth = 14;
-const keySteps = 10;
+/** @typedef {[upper: number, lower: number]} Ends In pixels. */
+
+const [reach, shortest, keySteps] = [18, 3, 10];
+const keys = "Up and Down move its lower end, with Shift its upper, and Escape clears it.";
 
 /**
- * Lets a range of an upright axis be marked by dragging, or by keys: Up raises its lower end, Down lowers it,
- * with Shift they move its upper end, and Escape clears it.
+ * A drag marks a range, or slides the one in which it starts. A click clears it.
+ * @param {SVGElement} element
+ * @param {number[]} limits The axis's top and bottom.
+ * @param {() => Ends | undefined} ends
+ * @param {(ends: Ends | null) => void} keep
+ */
+function listenForDrags(element, [top, bottom], ends, keep) {
+  const heightOf = (/** @type {PointerEvent} */ event) =>
+    Math.max(
+      top,
+      Math.min(bottom, event.clientY - (element.ownerSVGElement?.getBoundingClientRect().top ?? 0)),
+    );
+
+  element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
+  element.addEventListener("pointerdown", (down) => {
+    const start = heightOf(down);
+    const [upper, lower] = ends() ?? [Infinity, Infinity];
+    let dragged = false;
+    element.setPointerCapture(down.pointerId);
+    element.onpointermove = (move) => {
+      const now = heightOf(move);
+      dragged ||= Math.abs(now - start) >= shortest;
+      if (!dragged) return;
+      const shift = Math.max(top - upper, Math.min(bottom - lower, now - start));
+      keep(upper < start && start < lower ? [upper + shift, lower + shift] : d3.extent([start, now]));
+    };
+    element.onlostpointercapture = () => {
+      element.onpointermove = null;
+      if (!dragged) keep(null);
+    };
+  });
+}
+
+/** @type {typeof listenForDrags} */
+const listenForKeys = (element, [top, bottom], ends, keep) =>
+  element.addEventListener("keydown", (event) => {
+    const direction = { ArrowUp: -1, ArrowDown: 1, Escape: 0 }[event.key];
+    if (direction === undefined) return;
+    event.preventDefault();
+    const range = ends() ?? [top, bottom];
+    const end = event.shiftKey ? 0 : 1;
+    range[end] = Math.max(top, Math.min(bottom, range[end] + (direction * (bottom - top)) / keySteps));
+    if (direction === 0) keep(null);
+    else if (range[1] - range[0] >= shortest) keep(range);
+  });
+
+/**
+ * Lets a range of an upright axis be marked by mouse, finger or keys.
  * @param {Layer} axis
  * @param {Scale} scale From the worst value to the best.
  * @param {Measure} measure
@@ -15,51 +65,30 @@ const keySteps = 10;
  * @returns A function that shows the selection's range.
  */
 export function addBrush(axis, scale, measure, selection) {
-  // In pixels, as D3's brush wants a scale that rises.
   const [bottom, top] = scale.range();
-  const brush = d3.svg.brush().y(d3.scale.linear().domain([top, bottom]).range([top, bottom]));
-  const label = `Range of ${measure.label}. Up and Down move its lower end, with Shift its upper, and Escape clears it.`;
+  const label = `Range of ${measure.label}. ${keys}`;
   const layer = axis
     .append("g")
     .attr({ class: "brush", tabindex: 0, role: "application", "aria-label": label });
   layer
-    .call(brush)
-    .selectAll("rect")
-    .attr({ x: -halfWidth, width: 2 * halfWidth });
+    .append("rect")
+    .attr({ class: "background", x: -reach, width: 2 * reach, y: top, height: bottom - top });
+  const extent = layer.append("rect").attr({ class: "extent", x: -reach / 2, width: reach, rx: 3 });
 
-  /** @param {number[]} ends */
-  function keep([upper, lower]) {
-    // Half a pixel more keeps the plans that lie on an end.
-    const values = [scale.invert(upper - 0.5), scale.invert(lower + 0.5)];
-    selection.brush(measure.key, upper < lower ? d3.extent(values) : null);
-  }
-
-  /** @returns {[number, number] | undefined} */
+  /** @returns {Ends | undefined} */
   function ends() {
     const range = selection.rangeOf(measure.key);
-    if (!range) return undefined;
-    const [upper, lower] = d3.extent(range.map(scale));
-    return [upper + 0.5, lower - 0.5];
+    return range && [d3.min(range.map(scale)) + 0.5, d3.max(range.map(scale)) - 0.5];
   }
 
-  function show() {
-    const range = ends();
-    layer.call(range ? brush.extent(range) : (brush.clear(), brush));
-  }
+  /** @param {Ends | null} range Half a pixel more keeps the plans that lie on an end. */
+  const keep = (range) =>
+    selection.brush(measure.key, range && d3.extent([range[0] - 0.5, range[1] + 0.5].map(scale.invert)));
 
-  brush.on("brush", () => keep(/** @type {[number, number]} */ (brush.extent())));
-  layer.on("keydown", () => {
-    const event = /** @type {KeyboardEvent} */ (d3.event);
-    const direction = { ArrowUp: -1, ArrowDown: 1, Escape: 0 }[event.key];
-    if (direction === undefined) return;
-    event.preventDefault();
-    const range = ends() ?? [top, bottom];
-    const end = event.shiftKey ? 0 : 1;
-    range[end] = Math.max(top, Math.min(bottom, range[end] + (direction * (bottom - top)) / keySteps));
-    if (direction === 0) selection.brush(measure.key, null);
-    else if (range[1] - range[0] > 1) keep(range);
-    show();
-  });
-  show();
-  return show;
+  const element = /** @type {SVGElement} */ (layer.node());
+  for (const listen of [listenForDrags, listenForKeys]) listen(element, [top, bottom], ends, keep);
+  return () => {
+    const [upper, lower] = ends() ?? [top, top];
+    extent.attr({ y: upper, height: Math.max(0, lower - upper) });
+  };
 }

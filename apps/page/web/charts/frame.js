@@ -52,7 +52,7 @@ export function chartIn(holder, { width, height, x: across, y: up }) {
   const [left, right, top, bottom] = [36 + 7 * longest, width - 18, 12, height - 46];
   const x = d3.scale.linear().domain(across.domain).range([left, right]);
   const y = d3.scale.linear().domain(up.domain).range([bottom, top]);
-  const xTicks = ticksOf(x, across, Math.max(2, width / 130)).tickSize(top - bottom, 0);
+  const xTicks = ticksOf(x, across, Math.max(4, width / 130)).tickSize(top - bottom, 0);
   const yTicks = ticksOf(y, up, 5).tickSize(left - right, 0);
   svg
     .append("g")

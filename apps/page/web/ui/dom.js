@@ -41,16 +41,16 @@ export function download(name, text, type) {
 }
 
 /**
- * Calls `draw` once the element is laid out, and whenever its width changes.
+ * Calls `draw` once the element is laid out, and whenever its width changes or it is shown again.
  * @param {Element} element
  * @param {(width: number) => void} draw
  */
 export function onWidth(element, draw) {
   let width = 0;
   new ResizeObserver(() => {
-    if (element.clientWidth === width || element.clientWidth === 0) return;
+    if (element.clientWidth === width) return;
     width = element.clientWidth;
     // Drawing changes the height, which must not happen while sizes are being reported.
-    requestAnimationFrame(() => draw(width));
+    requestAnimationFrame(() => width > 0 && draw(width));
   }).observe(element);
 }

@@ -12,7 +12,7 @@ function themeSwitch() {
   function use(dark) {
     root.dataset.theme = dark ? "dark" : "light";
     toggle.textContent = dark ? "Light theme" : "Dark theme";
-    for (const each of document.querySelectorAll("[data-painted]")) each.dispatchEvent(new Event("theme"));
+    document.dispatchEvent(new Event("theme"));
   }
   system.addEventListener("change", () => use(system.matches));
   use(system.matches);

@@ -7,6 +7,14 @@ import { copyable, notice } from "../ui/widgets.js";
 /** In milliseconds. A slider that is being dragged changes the plan more often than this. */
 const rest = 120;
 
+let lastTurn = Promise.resolve();
+
+/** Resolves in a frame that no other view draws in, so that input is heard between them. */
+function ownTurn() {
+  lastTurn = lastTurn.then(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  return lastTurn;
+}
+
 /** @type {(run: Run, id: number) => HTMLElement} */
 export const leftOut = (run, id) =>
   notice(
@@ -32,6 +40,7 @@ export function deferred(run, selection, content, load, show) {
   /** @param {number} id */
   async function update(id) {
     const data = run.hasDetails(id) ? await load(id) : null;
+    await ownTurn();
     if (id !== wanted) return;
     fill(message, data === null && leftOut(run, id));
     content.hidden = data === null;

@@ -93,7 +93,6 @@ export function heatMap(run, selection) {
     tabindex: "0",
     role: "application",
     "aria-label": label,
-    "data-painted": "",
   });
   const panel = make("div", { class: "node-panel", role: "status" });
   const tip = tooltip();
@@ -131,7 +130,7 @@ export function heatMap(run, selection) {
   }
 
   onWidth(holder, () => redraw({}));
-  holder.addEventListener("theme", () => redraw({}));
+  document.addEventListener("theme", () => redraw({}));
   holder.addEventListener("keydown", (event) => {
     const node = map?.neighbour(picked, event.key);
     if (node === undefined) return;

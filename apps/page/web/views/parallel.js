@@ -56,8 +56,8 @@ function draw(holder, width, { front, axes, selection }) {
   });
 
   return {
-    brushes,
     mark() {
+      for (const show of brushes) show();
       dimOutsiders(lines, selection);
       hovered.attr("d", path(selection.hovered));
       for (const each of chosen) each.attr("d", path(selection.plan));
@@ -90,7 +90,6 @@ export function parallel({ summary, front }, selection) {
   const count = make("span", { class: "place", role: "status" });
   const clear = button("Clear ranges", () => {
     for (const { key } of axes) selection.brush(key, null);
-    for (const show of drawn?.brushes ?? []) show();
   });
   selection.follow(["choice", "brush"], () => {
     const within = front.filter((plan) => selection.admits(plan));

@@ -1,0 +1,55 @@
+import { fill, make } from "../ui/dom.js";
+import { notice } from "../ui/widgets.js";
+import { report } from "../views/report.js";
+import { messageOf } from "./api.js";
+import { clusters, queues } from "./clusters.js";
+import { jobs } from "./jobs.js";
+import { proposals } from "./proposals.js";
+/** @import { Api } from "./api.js" */
+
+/** @typedef {{hash: string, label: string, open: () => Promise<HTMLElement>}} Tab */
+
+/** @type {(api: Api, runs: string[]) => Tab[]} */
+function tabsOf(api, runs) {
+  const fleet = async () =>
+    make("div", "stack", ...[proposals, clusters, queues, jobs].map((view) => view(api)));
+  return [
+    { hash: "#fleet", label: "Fleet", open: fleet },
+    ...runs.map((name) => ({
+      hash: `#run/${name}`,
+      label: `Run: ${name}`,
+      open: async () => report(await api.call(`console/runs/${name}`)),
+    })),
+  ];
+}
+
+/**
+ * Shows the fleet or a run, as the address says. A tab is made when it is first opened, and keeps its state.
+ * @param {Api} api
+ * @param {HTMLElement} nav
+ * @param {HTMLElement} main
+ */
+export async function showTabs(api, nav, main) {
+  const tabs = tabsOf(api, (await api.call("console/runs")).runs);
+  const links = tabs.map(({ hash, label }) => make("a", { href: hash }, label));
+  /** @type {Map<Tab, HTMLElement>} */
+  const opened = new Map();
+
+  async function show() {
+    const tab = tabs.find(({ hash }) => hash === location.hash) ?? tabs[0];
+    links.forEach((link, i) => (link.ariaCurrent = tabs[i] === tab ? "page" : null));
+    const holder = opened.get(tab) ?? make("div", "", make("p", "lead", "Loading…"));
+    fill(main, holder);
+    if (opened.has(tab)) return;
+    opened.set(tab, holder);
+    try {
+      fill(holder, await tab.open());
+    } catch (error) {
+      opened.delete(tab);
+      fill(holder, notice(`${tab.label} could not be loaded: ${messageOf(error)}`));
+    }
+  }
+  fill(nav, ...links);
+  addEventListener("hashchange", show);
+  await show();
+}
