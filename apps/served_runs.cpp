@@ -16,7 +16,9 @@ std::string last_part_of(const std::string& folder) {
 
 /// It must pass through a URL unchanged.
 bool is_run_name(const std::string& name) {
-  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.'; };
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+  };
   return !name.empty() && name.front() != '.' && std::ranges::all_of(name, is_plain);
 }
 
@@ -31,9 +33,11 @@ std::map<std::string, ReportData> served_runs(const Arguments& arguments) {
     if (folder.empty()) throw InputError({.field = "--run"}, text, "names no folder");
     const std::string name = named ? text.substr(0, sign) : last_part_of(folder);
     if (!is_run_name(name))
-      throw InputError({.field = "--run"}, text, "needs a name of letters, digits, - _ and ., as in NAME=RUN");
+      throw InputError({.field = "--run"}, text,
+                       "needs a name of letters, digits, - _ and ., as in NAME=RUN");
     if (runs.contains(name))
-      throw InputError({.field = "--run"}, text, "has the name of an earlier run; give it another, as in NAME=RUN");
+      throw InputError({.field = "--run"}, text,
+                       "has the name of an earlier run; give it another, as in NAME=RUN");
     runs[name] = report_data(RunReader(folder), {.folder = folder});
   }
   return runs;

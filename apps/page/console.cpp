@@ -25,7 +25,8 @@ Response console_page(bool needs_token) {
 }
 
 Response run_names(const Runs& runs) {
-  return {.body = Json::object({{"runs", Json::list(runs, [](const auto& run) { return run.first; })}}).text()};
+  return {.body =
+              Json::object({{"runs", Json::list(runs, [](const auto& run) { return run.first; })}}).text()};
 }
 
 Response run_named(const Runs& runs, const std::string& name) {
@@ -38,10 +39,11 @@ Response run_named(const Runs& runs, const std::string& name) {
 
 std::vector<service::Route> console_routes(Runs runs, bool needs_token) {
   const auto shared = std::make_shared<const Runs>(std::move(runs));
-  return {{"GET", "/", Audience::anyone, [page = console_page(needs_token)](const Request&) { return page; }},
-          {"GET", "/console/runs", Audience::clients, [shared](const Request&) { return run_names(*shared); }},
-          {"GET", "/console/runs/{name}", Audience::clients,
-           [shared](const Request& request) { return run_named(*shared, request.captures.at(0)); }}};
+  return {
+      {"GET", "/", Audience::anyone, [page = console_page(needs_token)](const Request&) { return page; }},
+      {"GET", "/console/runs", Audience::clients, [shared](const Request&) { return run_names(*shared); }},
+      {"GET", "/console/runs/{name}", Audience::clients,
+       [shared](const Request& request) { return run_named(*shared, request.captures.at(0)); }}};
 }
 
 }  // namespace stowage

@@ -1,7 +1,7 @@
 import { chooseCommand } from "../data/commands.js";
 import { objectives } from "../data/measures.js";
 import { planFile } from "../data/plan_file.js";
-import { download, make } from "../ui/dom.js";
+import { download, fill, make } from "../ui/dom.js";
 import { button, card, copyable } from "../ui/widgets.js";
 import { counted, figure } from "../ui/wording.js";
 /** @import { ObjectiveMeasure } from "../data/measures.js" */
@@ -94,7 +94,9 @@ function outcome(run, selection) {
   selection.follow(["choice"], () => {
     const { id } = selection.plan;
     said.textContent = remark(run, selection);
-    command.textContent = chooseCommand(run.summary, selection);
+    // A box for each word keeps a line from breaking after an option's dashes.
+    const words = chooseCommand(run.summary, selection).split(" ");
+    fill(command, ...words.flatMap((word) => [" ", make("span", "word", word)]).slice(1));
     save.disabled = !run.hasDetails(id);
     save.textContent = save.disabled ? `Use the command for plan ${id}` : `Download plan ${id}`;
   });

@@ -46,7 +46,9 @@ function duties(plan, today) {
 /** @type {(plan: PlanSummary, summary: Summary) => string} */
 function againstGreedy(plan, { baselines, plans }) {
   if (baselines.length === 0) return "";
-  const { name, result } = [...baselines].sort((a, b) => price.of(a.result) - price.of(b.result) || a.result.moves - b.result.moves)[0];
+  const { name, result } = [...baselines].sort(
+    (a, b) => price.of(a.result) - price.of(b.result) || a.result.moves - b.result.moves,
+  )[0];
   const [ours, theirs] = [price.of(plan), price.of(result)];
   const gap = theirs > 0 ? percent(Math.abs(ours / theirs - 1)) : figure(ours);
   const relation = same(ours, theirs) ? "the same as" : `${gap} ${ours < theirs ? "less" : "more"} than`;
@@ -63,7 +65,9 @@ function againstGreedy(plan, { baselines, plans }) {
 function againstBound(plan, { price_bound: bound }) {
   if (!bound || plan.id === 0) return "";
   const excess = price.of(plan) / bound - 1;
-  const gap = same(price.of(plan), bound) ? "meets that" : `is ${percent(excess, excess < 0.01 ? 2 : 1)} above`;
+  const gap = same(price.of(plan), bound)
+    ? "meets that"
+    : `is ${percent(excess, excess < 0.01 ? 2 : 1)} above`;
   return `No plan that places and rescues the same pods can cost less than ${figure(bound)}; this one ${gap}.`;
 }
 
