@@ -4,8 +4,8 @@
 
 namespace stowage {
 
-/// From now on SIGINT and SIGTERM set the returned flag instead of ending the process. Another, a second or
-/// more after the first, ends it at once.
+/// From now on SIGINT, SIGTERM and SIGHUP set the returned flag instead of ending the process. Another, a
+/// second or more after the first, ends it at once.
 const std::atomic<bool>& catch_interruptions();
 
 }  // namespace stowage

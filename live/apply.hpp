@@ -19,6 +19,7 @@ struct ApplyPreview {
   std::string cluster;   ///< The context and the server.
   std::string steering;  ///< How. Empty without steering.
   Plan plan;             ///< What remains of it, in the pods' present names.
+  bool resumes = false;  ///< Then it is verified only once the moves under way have ended.
 };
 
 struct ApplyOptions {
@@ -52,6 +53,7 @@ struct MoveReport {
   int wave = 0;             ///< From 1.
   std::string landed;       ///< Empty when it was not made, or its pod has no node.
   std::string replacement;  ///< The new pod's name.
+  bool evicted = false;
 };
 
 struct ApplyReport {

@@ -30,11 +30,11 @@ void add_names(Page& page, std::string_view lead, std::string_view noun,
 void add_landings(Page& page, const std::vector<MoveReport>& moves) {
   Rows missed;
   int on_target = 0;
-  for (const auto& [planned, wave, landed, replacement] : moves) {
+  for (const auto& [planned, wave, landed, replacement, evicted] : moves) {
     on_target += landed == planned.to ? 1 : 0;
-    if (landed != planned.to && !replacement.empty())
-      missed.push_back(
-          {std::to_string(wave), planned.pod, planned.to, landed.empty() ? "(Pending)" : landed});
+    const char* nowhere = replacement.empty() ? "(evicted, and not replaced)" : "(Pending)";
+    if (landed != planned.to && (evicted || !replacement.empty()))
+      missed.push_back({std::to_string(wave), planned.pod, planned.to, landed.empty() ? nowhere : landed});
   }
   page.line(fmt::format("Of {}, {} landed as planned, {} did not, and {} not made.",
                         counted(std::ssize(moves), "move"), on_target, missed.size(),
@@ -48,7 +48,10 @@ void add_landings(Page& page, const std::vector<MoveReport>& moves) {
 std::string preview_text(const ApplyPreview& preview) {
   const Plan& plan = preview.plan;
   Page page;
-  page.line(fmt::format("The plan holds on {}.", preview.cluster));
+  page.line(preview.resumes
+                ? fmt::format("Resuming on {}. The rest is verified once the moves under way have ended.",
+                              preview.cluster)
+                : fmt::format("The plan holds on {}.", preview.cluster));
   Rows rows;
   for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) {
     for (const Move& move : plan.waves[wave])
@@ -113,6 +116,7 @@ std::string apply_report_json(const ApplyReport& report) {
                          {"wave", move.wave},
                          {"from", Json::null_if_empty(move.planned.from)},
                          {"to", move.planned.to},
+                         {"evicted", move.evicted},
                          {"landed", Json::null_if_empty(move.landed)},
                          {"replacement", Json::null_if_empty(move.replacement)}});
   };

@@ -2,6 +2,7 @@ target_sources(stowage_live
   PRIVATE
     abort.cpp
     apply.cpp
+    controllers.cpp
     cordons.cpp
     creations.cpp
     executor.cpp

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/creations.hpp"
 #include "live/apply/executor.hpp"
@@ -96,6 +97,8 @@ class Application {
     std::ranges::copy_if(plan_.cleanup, std::back_inserter(whole.cleanup),
                          [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
+    if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
+      differences.push_back(std::move(*fault));
     return !differences.empty();
   }
 
@@ -109,7 +112,7 @@ class Application {
       const bool begun =
           lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == itinerary_.id();
       return end_as(Outcome::stale, begun ? "part of it has been applied; carry on with --resume"
-                                          : "the cluster has changed since the plan was made");
+                                          : "it does not hold on the cluster as it is now");
     }
     if (!options_.dry_run) pods_.emplace(api_);
     if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
@@ -119,6 +122,7 @@ class Application {
     ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
                          steering_ ? steering_->describe() : "", itinerary_.remainder(state.snapshot)};
     preview.plan.cleanup = plan_.cleanup;
+    preview.resumes = resumed_.has_value();
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
     if (options_.dry_run) return end_as(Outcome::dry_run);
@@ -146,7 +150,7 @@ class Application {
     const PatientApi api(client_, std::max(options_.api_timeout, Seconds(60)), nullptr);
     try {
       executor_->wind_down(api);
-      report_.cordoned = our_cordons(api, itinerary_.id());
+      report_.cordoned = our_cordons(api, report_.outcome == Outcome::done ? itinerary_.id() : "");
       std::erase_if(report_.cordoned,
                     [&](const std::string& node) { return std::ranges::count(report_.released, node) > 0; });
       api.persist([&] { report_.outcome == Outcome::done ? lease_->remove() : lease_->let_go(); });

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
+#include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
@@ -106,9 +108,12 @@ void Executor::cordon_finished_nodes() {
 Wave Executor::verify_rest(int wave) {
   look();
   Plan rest = itinerary_.remainder(state_.snapshot);
-  const auto fault = steering_ != nullptr
-                         ? fault_in(state_.snapshot, settings_, rest)
-                         : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+  rest.waves.resize(std::max<std::size_t>(rest.waves.size(), wave + 1));
+  std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
+                       [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
+  auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
+                                    : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+  if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
   if (fault) throw Halt("the rest of the plan no longer holds: " + *fault);
   return std::move(rest.waves[wave]);
 }
@@ -198,10 +203,7 @@ void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
     keep_lease();
     nominate_ahead(wave, expects_arrival);
   };
-  const auto on_stranded = [this] {
-    if (!uncordon_ours(api_, itinerary_.id()).empty())
-      say("A replacement has no node, so our cordons are lifted");
-  };
+  const auto on_stranded = [this] { lift_cordons(api_); };
   wave_.emplace(WaveRun::Context{api_, pods_, itinerary_, options_, steering_ != nullptr, fatal_nodes_,
                                  between_steps, on_stranded},
                 state_.snapshot, legs);
@@ -235,6 +237,10 @@ void Executor::run(int first_wave) {
   record(first_wave);
   look();
   if (steering_ == nullptr) pass_over_what_needs_steering();
+  // The cluster may have changed while the operator thought it over.
+  uncleared_ = itinerary_.plan().cleanup;
+  if (!options_.resume) verify_rest(first_wave);
+  uncleared_.clear();
   cordon_finished_nodes();
   if (options_.force_cleanup) {
     nominate_ahead(first_wave, [](const std::string&) { return false; });
@@ -248,6 +254,25 @@ void Executor::run(int first_wave) {
     cordon_finished_nodes();
   }
   conclude();
+}
+
+/// Nobody will watch them any more, and our cordons may be what keeps one Pending.
+void Executor::see_replacements_land(const PatientApi& api) {
+  for (Leg& leg : itinerary_.legs()) {
+    if (leg.stage != Stage::begun || !leg.report.evicted || leg.report.replacement.empty()) continue;
+    for (const Moment start = now(); leg.report.landed.empty();
+         std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+      const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", leg.report.replacement)});
+      if (!reply.ok()) break;
+      const PodView pod = view_of(reply.json());
+      leg.report.landed = pod.node;
+      if (pod.node.empty() && now() - start > Seconds(2)) return lift_cordons(api);
+    }
+  }
+}
+
+void Executor::lift_cordons(const PatientApi& api) const {
+  if (!uncordon_ours(api, "").empty()) say("A replacement has no node, so our cordons are lifted");
 }
 
 void Executor::wind_down(const PatientApi& api) {
@@ -267,6 +292,7 @@ void Executor::wind_down(const PatientApi& api) {
   if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
   if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
   attempt([&] { ungate_all(api); });
+  attempt([&] { see_replacements_land(api); });
   attempt([&] {
     for (const auto& [leg, wave] : nominees_) {
       const PodView* pod = pods_.find(itinerary_.uid_of(*leg));

@@ -41,6 +41,8 @@ class Executor {
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
   void run_wave(int wave, const std::vector<Leg*>& legs);
   void conclude();
+  void see_replacements_land(const PatientApi& api);
+  void lift_cordons(const PatientApi& api) const;
 
   const PatientApi& api_;
   const ApplyOptions& options_;
@@ -54,6 +56,7 @@ class Executor {
   Settings settings_;
   std::set<std::string> fatal_nodes_;
   std::set<std::string> cordoned_;
+  std::vector<std::string> uncleared_;
   std::vector<std::pair<const Leg*, int>>
       nominees_;                             ///< Pending pods, each with the wave that frees its room.
   std::map<std::string, Moment> nominated_;  ///< By UID.

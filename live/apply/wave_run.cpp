@@ -1,9 +1,11 @@
 #include "live/apply/wave_run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "live/apply/controllers.hpp"
 #include "live/apply/creations.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
@@ -46,6 +48,7 @@ WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Le
     if (const PodView* old = old_pod(errand))
       errand.sticks = !errand.spec->finalizers.empty() || context_.sticky_nodes.contains(old->node);
     // A pod that was not Ready before, or never ran, owes nobody readiness.
+    leg->report.evicted = leg->kind == Leg::Kind::eviction && leg->stage == Stage::begun;
     errand.must_be_ready =
         leg->kind == Leg::Kind::eviction && (errand.spec->ready || leg->stage == Stage::begun);
     groups_.resize(groups.size());
@@ -112,6 +115,7 @@ void WaveRun::begin(Errand& errand) {
     return;
   }
   leg.stage = Stage::begun;
+  leg.report.evicted = leg.kind == Leg::Kind::eviction;
   errand.since = now();
 }
 
@@ -206,6 +210,13 @@ void WaveRun::watch_the_clock(Errand& errand, const PodView* pod) {
   const Seconds waited = now() - errand.since;
   const Seconds limit = context_.options.pod_timeout;
   if (pod == nullptr) {
+    if (waited > stall && errand.leg->kind == Leg::Kind::eviction && now() - errand.last_try > stall) {
+      errand.last_try = now();
+      if (wants_no_replacement(context_.api, context_.pods, move))
+        return context_.itinerary.end(*errand.leg, nullptr);
+      if (context_.options.report_progress && !std::exchange(errand.announced, true))
+        context_.options.report_progress("Waiting for the replacement of " + move.pod);
+    }
     if (waited > limit + Seconds(errand.spec->grace_seconds))
       fail(errand, pod, fmt::format("no replacement of {} has appeared", move.pod));
   } else if (errand.steered && !errand.bound) {

@@ -48,6 +48,7 @@ class WaveRun {
     bool must_be_ready = false;
     bool steered = false;
     bool bound = false;
+    bool announced = false;
     Moment since;  ///< It began, or its replacement was steered.
     Moment old_seen;
     std::optional<Moment> refused_since;    ///< By its budget.

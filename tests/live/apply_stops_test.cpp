@@ -54,6 +54,34 @@ TEST_F(ApplyStops, RefusesAStalePlanWithItsDifferences) {
   EXPECT_FALSE(cordoned("a"));
 }
 
+TEST_F(ApplyStops, RefusesToEvictAPodThatItsStatefulSetWouldNotStartAgain) {
+  Json db = stateful_set_object({"db", 3});
+  db["spec"]["podManagementPolicy"] = "OrderedReady";
+  set_scene({db});
+  rig().remove(std::string(shop_budgets) + "/db");
+  const Json unready = {{"type", "Ready"}, {"status", "False"}};
+  rig().patch(pod_path("db-0") + "/status", {{"status", {{"conditions", Json::array({unready})}}}});
+  plan(Json::array({Json::array({move(pods_of("db")[1], "b")})}));
+
+  const Applied run = apply();
+  ASSERT_TRUE(ended(run, "stale"));
+  EXPECT_THAT(run.report.at("differences").dump(), HasSubstr("shop/db-0 is not Ready"));
+  EXPECT_THAT(seen().departures, IsEmpty());
+}
+
+TEST_F(ApplyStops, EndsAMoveWhoseControllerIsScaledDown) {
+  set_scene({stateful_set_object({.name = "db", .replicas = 3, .stop_seconds = 3})});
+  plan(Json::array({Json::array({move(pods_of("db")[2], "b")})}));
+  const auto applying = start();
+  await_eviction(*applying);
+  rig().patch("/apis/apps/v1/namespaces/shop/statefulsets/db", {{"spec", {{"replicas", 2}}}});
+
+  const Applied run(applying->wait());
+  ASSERT_TRUE(ended(run, "done"));
+  EXPECT_EQ(run.report.at("moves")[0]["evicted"], true);
+  EXPECT_EQ(run.report.at("moves")[0]["landed"], nullptr);
+}
+
 TEST_F(ApplyStops, RefusesToEvictANamesake) {
   set_scene({stateful_set_object({"db", 2})});
   const Json waves = one_by_one("db");
