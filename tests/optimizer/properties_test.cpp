@@ -18,10 +18,17 @@ bool dominates(const Objectives& a, const Objectives& b) {
 void expect_a_front(const RunSummary& summary) {
   const auto front = std::span(summary.plans).subspan(1);
   for (const auto& [name, greedy] : summary.baselines) {
-    const auto duties = [](const PlanSummary& plan) { return std::pair(plan.left_pending, plan.left_on_fatal_nodes); };
-    EXPECT_TRUE(duties(front[0]) != duties(greedy) || std::ranges::any_of(front, [&](const PlanSummary& plan) {
-      return plan.objectives[Objective::resource] <= greedy.objectives[Objective::resource] && plan.moves <= greedy.moves;
-    })) << name;
+    const auto duties = [](const PlanSummary& plan) {
+      return std::pair(plan.left_pending, plan.left_on_fatal_nodes);
+    };
+    EXPECT_TRUE(duties(front[0]) != duties(greedy) ||
+                std::ranges::any_of(front,
+                                    [&](const PlanSummary& plan) {
+                                      return plan.objectives[Objective::resource] <=
+                                                 greedy.objectives[Objective::resource] &&
+                                             plan.moves <= greedy.moves;
+                                    }))
+        << name;
   }
   for (const PlanSummary& plan : front) {
     EXPECT_EQ(plan.left_pending, front[0].left_pending);
