@@ -152,6 +152,34 @@ test("the heat map gives each node's load, grade and fate", async (t) => {
   assert.deepEqual(await page.locator(".group").allInnerTexts(), ["a 2 nodes", "1 kept, 1 released"]);
 });
 
+test("the heat map follows the plan, and Down keeps its column from one zone to the next", async (t) => {
+  const nodes = ["a1,a", "a2,a", "b1,b", "b2,b", "c1,c", "c2,c"];
+  write("zones/nodes.csv", `node,zone,cpu,price\n${nodes.map((each) => `${each},10,1\n`).join("")}`);
+  write("zones/pods.csv", "pod,workload,node,cpu\nweb-1,web,a1,3\nweb-2,web,b1,3\nweb-3,web,c1,3\n");
+  makeReport("zoned", "zones");
+  const page = await open(t, "zoned");
+  const names = [];
+  for (const key of ["Right", "Right", "Down", "Down", "Down", "Up"]) {
+    await page.press(".heat", `Arrow${key}`);
+    names.push(await page.innerText(".facts b"));
+  }
+  assert.deepEqual(names, ["a1", "a2", "b2", "c2", "c2", "b2"]);
+
+  const pictures = () =>
+    page
+      .locator("canvas")
+      .evaluateAll((all) => all.map((each) => /** @type {HTMLCanvasElement} */ (each).toDataURL()));
+  const planned = await pictures();
+  await stepTo(page, 0);
+  await settled(page);
+  const idle = await pictures();
+  assert.notDeepEqual(idle, planned);
+  assert.deepEqual(
+    idle,
+    planned.map((_, i) => planned[i - (i % 2)]),
+  );
+});
+
 test("the waves list the plan's moves, and can be searched", async (t) => {
   const page = await open(t, "example");
   /** @type {{waves: {pod: string, from: string | null, to: string}[][]}} */
@@ -182,7 +210,7 @@ test("blockers are those of explain, with planned effects apart from upper limit
       /^(Planned|Upper limit|)/.exec(effect)?.[0],
     ]),
     groups.map((each) => [
-      each.reasons.join(" and "),
+      each.reasons.join(", "),
       each.nodes.length,
       each.planned ? "Planned" : each.remedy ? "Upper limit" : "",
     ]),
@@ -192,6 +220,7 @@ test("blockers are those of explain, with planned effects apart from upper limit
 test("two plans are compared, and the search is accounted for", async (t) => {
   const page = await open(t, "example");
   await stepTo(page, 1);
+  assert.match(await page.innerText("#compare thead"), /Plan 1\s+Today/);
   await page.getByLabel("Compare with").selectOption({ index: 0 });
   const { moves, nodes } = plans[1];
   assert.deepEqual((await rowsOf(page, "#compare"))[1].slice(1), [`${moves}`, "0", `+${moves}`, "worse"]);

@@ -64,12 +64,12 @@ function paintCell(pen, { load, released, grade }, x, y, size, colours) {
 
 /**
  * Squares in rows, on a canvas: thousands of SVG elements would be too slow to recolour.
- * @param {Cell[]} cells
+ * @param {number} count
  * @param {{width: number, pitch: number, colours: Palette}} look
  */
-export function nodeGrid(cells, { width, pitch, colours }) {
+export function nodeGrid(count, { width, pitch, colours }) {
   const columns = Math.max(1, Math.floor(width / pitch));
-  const height = Math.ceil(cells.length / columns) * pitch;
+  const height = Math.ceil(count / columns) * pitch;
   const size = pitch - (pitch > 24 ? 3 : pitch > 10 ? 2 : 1);
   const canvas = make("canvas", {
     width: `${width * devicePixelRatio}`,
@@ -80,12 +80,19 @@ export function nodeGrid(cells, { width, pitch, colours }) {
   pen.scale(devicePixelRatio, devicePixelRatio);
   Object.assign(pen, { font: `500 12px ${colours.font}`, textAlign: "center", textBaseline: "middle" });
   const cornerOf = (/** @type {number} */ i) => [(i % columns) * pitch, Math.floor(i / columns) * pitch];
-  cells.forEach((cell, i) => paintCell(pen, cell, cornerOf(i)[0], cornerOf(i)[1], size, colours));
 
   const cursor = make("i", { class: "cursor", hidden: "" });
   return {
     element: make("div", "grid", canvas, cursor),
     columns,
+    /** @param {Cell[]} cells */
+    paint(cells) {
+      pen.clearRect(0, 0, width, height);
+      cells.forEach((cell, i) => {
+        const [x, y] = cornerOf(i);
+        paintCell(pen, cell, x, y, size, colours);
+      });
+    },
     /** The cell under the pointer, which may be past the last. */
     indexAt: (/** @type {MouseEvent} */ { offsetX, offsetY }) =>
       offsetX >= columns * pitch ? -1 : Math.floor(offsetY / pitch) * columns + Math.floor(offsetX / pitch),

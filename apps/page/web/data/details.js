@@ -10,16 +10,17 @@ import { signed } from "./part.js";
 function readSteps(part, podCount, base) {
   const follower = new Int32Array(podCount);
   const target = new Int32Array(podCount);
-  base?.pods.forEach((pod, step) => {
-    if (step > 0) follower[base.pods[step - 1]] = pod;
-    target[pod] = base.targets[step];
-  });
-  let pod = 0;
-  const pods = part.column().map((code) => (pod = code === 0 ? follower[pod] : pod + signed(code - 1)));
-  let node = 0;
-  const targets = part
-    .column()
-    .map((code, step) => (node = code === 0 ? target[pods[step]] : code === 1 ? node : code - 2));
+  for (let step = 0; base && step < base.pods.length; step++) {
+    if (step > 0) follower[base.pods[step - 1]] = base.pods[step];
+    target[base.pods[step]] = base.targets[step];
+  }
+  const [pods, targets] = [part.column(), part.column()];
+  for (let step = 0, pod = 0, node = 0; step < pods.length; step++) {
+    pod = pods[step] === 0 ? follower[pod] : pod + signed(pods[step] - 1);
+    if (targets[step] !== 1) node = targets[step] === 0 ? target[pod] : targets[step] - 2;
+    pods[step] = pod;
+    targets[step] = node;
+  }
   return { pods, targets };
 }
 
@@ -57,11 +58,12 @@ export function readDetails(part, summary, base) {
  */
 export function follow(details, roster) {
   const ends = roster.home.slice();
-  const sources = details.pods.map((pod, step) => {
-    const source = ends[pod];
-    ends[pod] = details.targets[step];
-    return source;
-  });
+  const { pods, targets } = details;
+  const sources = new Int32Array(pods.length);
+  for (let step = 0; step < pods.length; step++) {
+    sources[step] = ends[pods[step]];
+    ends[pods[step]] = targets[step];
+  }
   const waves = new Int32Array(sources.length);
   let start = 0;
   details.waveSizes.forEach((size, wave) => waves.fill(wave + 1, start, (start += size)));

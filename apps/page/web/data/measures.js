@@ -46,7 +46,13 @@ export const nodes = count("nodes", "Nodes", "The nodes that are kept");
 export const objectives = [
   health,
   price,
-  objective("residual", "Stuck pods", "The change in Terminating pods", 1, (value) => `${figure(value)}%`),
+  objective(
+    "residual",
+    "Stuck pods",
+    "The change in Terminating pods, with evictions expected to stick",
+    1,
+    (value) => `${figure(value)}%`,
+  ),
   hotSpots,
   utilization,
   objective("loss", "Disruption", "What the moves cost", 1, figure),

@@ -1,6 +1,7 @@
 import { readDetails } from "./details.js";
 import { Part } from "./part.js";
 import { readRoster } from "./roster.js";
+import { ownTurn } from "./turns.js";
 /** @import { Blockers, Details, NodeFacts, ReportData, Roster } from "./types.js" */
 
 const mostRemembered = 24;
@@ -50,8 +51,11 @@ export class Run {
    */
   details(id) {
     return this.#read(`plan-${id}`, async (part) => {
-      const base = part.number() - 1;
-      return readDetails(part, this.summary, base < 0 ? undefined : await this.details(base));
+      const baseId = part.number() - 1;
+      const base = baseId < 0 ? undefined : await this.details(baseId);
+      // Otherwise a whole chain of plans would be read in the task that finishes its first.
+      await ownTurn();
+      return readDetails(part, this.summary, base);
     });
   }
 

@@ -26,8 +26,12 @@ export function pagedTable(header, pageSize, whenEmpty) {
     const rows = Array.from({ length: end - start }, (_, i) => rowAt(start + i));
     fill(body, count > 0 && table(header, rows));
     place.textContent = count > 0 ? `${whole(start + 1)}–${whole(end)} of ${whole(count)}` : whenEmpty;
+    const focused = document.activeElement;
     previous.disabled = start === 0;
     next.disabled = end === count;
+    // A disabled button would drop the keyboard's focus.
+    if (focused === next && next.disabled) previous.focus();
+    if (focused === previous && previous.disabled) next.focus();
     previous.hidden = next.hidden = count <= pageSize;
   }
 

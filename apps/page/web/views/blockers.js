@@ -32,7 +32,7 @@ function tablesOf({ groups, nodes, plan }) {
     "",
   );
   ranked.show(groups.length, (i) => [
-    make("b", "", groups[i].reasons.join(" and ")),
+    make("b", "", groups[i].reasons.join(", ")),
     whole(groups[i].nodes.length),
     figure(groups[i].price),
     make("span", "", ...groups[i].remedy.split("; ").map(stepOf)),
@@ -43,9 +43,14 @@ function tablesOf({ groups, nodes, plan }) {
     const { node, pod, reason, detail } = nodes[i];
     return [node, pod, detail ? `${reason}: ${detail}` : reason];
   });
-  const note =
-    `The price held is an upper limit on what a change could save. A planned effect was found by a short search ` +
-    `from plan ${plan}, and verified. This works it out for the selected plan:`;
+  const note = [
+    "The price held is an upper limit on what a change could save.",
+    groups.some(({ planned }) => planned) &&
+      `A planned effect was found by a short search from plan ${plan}, and verified.`,
+    "This ranks the blockers for the selected plan:",
+  ]
+    .filter(Boolean)
+    .join(" ");
   return [
     ranked.element,
     make("details", "", make("summary", "", "Node by node"), each.element),
@@ -69,7 +74,7 @@ export function blockers(run, selection) {
     const price = figure(d3.sum(found.groups, (group) => group.price));
     lead.textContent =
       held > 0
-        ? `No plan can release ${counted(held, "node")}, at a price of ${price}.`
+        ? `${counted(held, "node")}, priced at ${price} in all, cannot be released by any plan.`
         : "No node is held in place.";
     if (held > 0) fill(body, ...tablesOf(found), copyable(command));
     body.ariaBusy = "false";

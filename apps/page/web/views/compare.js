@@ -1,5 +1,6 @@
 import { follow } from "../data/details.js";
 import { measures, otherCounts, price } from "../data/measures.js";
+import { ownTurn } from "../data/turns.js";
 import { fill, make } from "../ui/dom.js";
 import { badge, card, menu, table } from "../ui/widgets.js";
 import { counted, figure, whole, withSign } from "../ui/wording.js";
@@ -21,7 +22,8 @@ function rowOf({ label, meaning, of, show, sense }, ours, theirs) {
     name,
     a,
     b,
-    withSign(change, show),
+    // From 50% to 60% is 10 points, and not 10% more.
+    withSign(change, show).replace("%", " points"),
     sense * change < 0 ? badge("better", "good") : badge("worse", "bad"),
   ];
 }
@@ -30,10 +32,12 @@ function rowOf({ label, meaning, of, show, sense }, ours, theirs) {
 async function overlapOf(run, ours, theirs) {
   if (!run.hasDetails(theirs)) return leftOut(run, theirs);
   const [a, b, roster] = await Promise.all([run.details(ours), run.details(theirs), run.roster()]);
+  await ownTurn();
   const released = new Set(b.release);
   const both = a.release.filter((node) => released.has(node)).length;
   const [here, there] = [a, b].map((details) => follow(details, roster).ends);
-  const apart = here.filter((node, pod) => node !== there[pod]).length;
+  let apart = 0;
+  for (let pod = 0; pod < here.length; pod++) if (here[pod] !== there[pod]) apart++;
   const text =
     `Both release ${counted(both, "node")}. Plan ${ours} alone releases ${whole(a.release.length - both)}, and plan ` +
     `${theirs} alone ${whole(b.release.length - both)}. They differ in where they leave ${counted(apart, "pod")}.`;
@@ -47,7 +51,9 @@ async function overlapOf(run, ours, theirs) {
  */
 export function compare(run, selection) {
   const { plans } = run.summary;
-  let other = selection.plan.id > 1 ? plans[1] : plans[0];
+  const usual = () => (selection.plan.id === 1 ? plans[0] : (plans[1] ?? plans[0]));
+  let other = usual();
+  let asked = false;
   const [figures, overlap] = [make("div"), make("div")];
 
   function showFigures() {
@@ -69,14 +75,20 @@ export function compare(run, selection) {
     if (ours === selection.plan && theirs === other) fill(overlap, words);
   }
 
-  selection.follow(["choice"], showFigures);
   const labels = plans.map(
     (plan) => `${nameOf(plan)}: ${figure(price.of(plan))}, ${counted(plan.moves, "move")}`,
   );
   const choice = menu("Compare with", labels, other.id, (id) => {
     other = plans[id];
+    asked = true;
     showFigures();
     showOverlap();
+  });
+  selection.follow(["choice"], () => {
+    // Until the operator names the other plan, it steps aside so that no plan is set against itself.
+    if (!asked) other = usual();
+    for (const select of choice.querySelectorAll("select")) select.selectedIndex = other.id;
+    showFigures();
   });
   const details = deferred(run, selection, overlap, showOverlap, () => {});
   return card({ id: "compare", title: "Two plans compared", tools: [choice] }, figures, details);

@@ -94,6 +94,7 @@ function outcome(run, selection) {
   selection.follow(["choice"], () => {
     const { id } = selection.plan;
     said.textContent = remark(run, selection);
+    said.classList.toggle("plain", selection.byId && selection.hasWeights);
     // A box for each word keeps a line from breaking after an option's dashes.
     const words = chooseCommand(run.summary, selection).split(" ");
     fill(command, ...words.flatMap((word) => [" ", make("span", "word", word)]).slice(1));

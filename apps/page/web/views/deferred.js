@@ -1,4 +1,5 @@
 import { exportCommand } from "../data/commands.js";
+import { ownTurn } from "../data/turns.js";
 import { fill, make } from "../ui/dom.js";
 import { copyable, notice } from "../ui/widgets.js";
 /** @import { Run } from "../data/run.js" */
@@ -6,14 +7,6 @@ import { copyable, notice } from "../ui/widgets.js";
 
 /** In milliseconds. A slider that is being dragged changes the plan more often than this. */
 const rest = 120;
-
-let lastTurn = Promise.resolve();
-
-/** Resolves in a frame that no other view draws in, so that input is heard between them. */
-function ownTurn() {
-  lastTurn = lastTurn.then(() => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
-  return lastTurn;
-}
 
 /** @type {(run: Run, id: number) => HTMLElement} */
 export const leftOut = (run, id) =>

@@ -109,23 +109,26 @@ export function heatMap(run, selection) {
     if (view.shown && node >= 0) fill(panel, ...panelOf(run.summary, view.shown, node));
   }
 
-  /** @param {Partial<typeof view>} change */
+  /** @type {(event: MouseEvent, node: number | undefined) => void} */
+  function hover(event, node) {
+    if (node === undefined || !view.shown) tip.hide();
+    else tip.show(event, view.shown.nodes[node].name, factsOf(run.summary, view.shown, node));
+  }
+
+  /** @param {Partial<typeof view>} change Anything but another plan lays the map out afresh. */
   function redraw(change) {
     const { by, resource, shown } = Object.assign(view, change);
     if (!shown || holder.clientWidth === 0) return;
-    const [before, after] = [shown.before, shown.after].map((each) => cellsOf(shown.nodes, each, resource));
-    map = drawNodeMap(holder, {
-      groups: groupsOf(shown.nodes, by, before),
-      sides: [
-        { title: "Today", cells: before },
-        { title: `After plan ${shown.id}`, cells: after },
-      ],
-      onPick: pick,
-      onHover: (event, node) =>
-        node === undefined
-          ? tip.hide()
-          : tip.show(event, shown.nodes[node].name, factsOf(run.summary, shown, node)),
-    });
+    if (!map || !change.shown) {
+      const today = cellsOf(shown.nodes, shown.before, resource);
+      map = drawNodeMap(holder, {
+        groups: groupsOf(shown.nodes, by, today),
+        today,
+        onPick: pick,
+        onHover: hover,
+      });
+    }
+    map.showPlan(shown.id, cellsOf(shown.nodes, shown.after, resource));
     pick(picked);
   }
 
@@ -149,6 +152,6 @@ export function heatMap(run, selection) {
     menu("Group by", ["Zone", "Pool"], 0, (i) => redraw({ by: groupings[i] })),
     menu("Load of", resources, 0, (i) => redraw({ resource: i - 1 })),
   ];
-  const lead = "A square a node, by its peak load. Pick one for its figures.";
+  const lead = "Each square is a node, coloured by its peak load in percent. Pick one for its figures.";
   return card({ id: "nodes", title: "Nodes before and after", lead, tools }, body);
 }

@@ -6,7 +6,7 @@ import { counted, whole } from "../ui/wording.js";
 /**
  * @typedef {object} NodeMap
  * @property {{name: string, members: number[]}[]} groups
- * @property {{title: string, cells: Cell[]}[]} sides Before and after. Cells are by node.
+ * @property {Cell[]} today By node.
  * @property {(event: MouseEvent, node: number | undefined) => void} onHover
  * @property {(node: number) => void} onPick
  */
@@ -19,21 +19,21 @@ const gutter = 24;
  */
 const pitchFor = (nodes, width) => Math.max(5, Math.min(44, Math.floor(Math.sqrt((width * 440) / nodes))));
 
+/** @type {(members: number[], columns: number) => number[][]} */
+const linesOf = (members, columns) =>
+  d3.range(0, members.length, columns).map((first) => members.slice(first, first + columns));
+
 /**
- * Draws each group of nodes twice, side by side.
+ * Draws each group of nodes as it is today, beside room for a plan. A change of plan repaints only that side.
  * @param {HTMLElement} holder
  * @param {NodeMap} map
  */
-export function drawNodeMap(holder, { groups, sides, onHover, onPick }) {
+export function drawNodeMap(holder, { groups, today, onHover, onPick }) {
   const width = Math.floor((holder.clientWidth - gutter) / 2);
-  const look = { width, pitch: pitchFor(sides[0].cells.length, width), colours: palette() };
+  const look = { width, pitch: pitchFor(today.length, width), colours: palette() };
   const rows = groups.map(({ name, members }) => {
-    const grids = sides.map(({ cells }) =>
-      nodeGrid(
-        members.map((node) => cells[node]),
-        look,
-      ),
-    );
+    const grids = [nodeGrid(members.length, look), nodeGrid(members.length, look)];
+    grids[0].paint(members.map((node) => today[node]));
     for (const { element, indexAt } of grids) {
       element.addEventListener("pointermove", (event) => onHover(event, members[indexAt(event)]));
       element.addEventListener("pointerleave", (event) => onHover(event, undefined));
@@ -42,21 +42,24 @@ export function drawNodeMap(holder, { groups, sides, onHover, onPick }) {
         (event) => indexAt(event) in members && onPick(members[indexAt(event)]),
       );
     }
-    const kept = members.filter((node) => !sides[1].cells[node].released).length;
-    const labels = [
-      make("p", "group", make("b", "", name), ` ${counted(members.length, "node")}`),
-      make("p", "group", `${whole(kept)} kept, ${whole(members.length - kept)} released`),
-    ];
-    return { members, grids, elements: [...labels, ...grids.map(({ element }) => element)] };
+    const label = make("p", "group", make("b", "", name), ` ${counted(members.length, "node")}`);
+    const fate = make("p", "group");
+    return { members, grids, fate, elements: [label, fate, ...grids.map(({ element }) => element)] };
   });
-  fill(
-    holder,
-    ...sides.map(({ title }) => make("h3", "", title)),
-    ...rows.flatMap(({ elements }) => elements),
-  );
+  const title = make("h3");
+  fill(holder, make("h3", "", "Today"), title, ...rows.flatMap(({ elements }) => elements));
 
   const order = groups.flatMap(({ members }) => members);
   return {
+    /** @type {(id: number, cells: Cell[]) => void} Cells are by node. */
+    showPlan(id, cells) {
+      title.textContent = `After plan ${id}`;
+      for (const { members, grids, fate } of rows) {
+        const kept = members.filter((node) => !cells[node].released).length;
+        fate.textContent = `${whole(kept)} kept, ${whole(members.length - kept)} released`;
+        grids[1].paint(members.map((node) => cells[node]));
+      }
+    },
     /** @param {number} node */
     outline(node) {
       for (const { members, grids } of rows) grids.forEach((grid) => grid.outline(members.indexOf(node)));
@@ -64,10 +67,14 @@ export function drawNodeMap(holder, { groups, sides, onHover, onPick }) {
     /** @type {(node: number, key: string) => number | undefined} The node to which an arrow key leads. */
     neighbour(node, key) {
       const { columns } = rows[0].grids[0];
-      const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: columns, ArrowUp: -columns }[key];
-      return (
-        step && order[node < 0 ? 0 : Math.max(0, Math.min(order.length - 1, order.indexOf(node) + step))]
-      );
+      const step = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 1, ArrowUp: -1 }[key];
+      if (!step) return undefined;
+      if (node < 0) return order[0];
+      if (key === "ArrowRight" || key === "ArrowLeft") return order[order.indexOf(node) + step] ?? node;
+      const lines = groups.flatMap(({ members }) => linesOf(members, columns));
+      const at = lines.findIndex((line) => line.includes(node));
+      const next = lines[at + step] ?? lines[at];
+      return next[Math.min(next.length - 1, lines[at].indexOf(node))];
     },
   };
 }

@@ -3,7 +3,7 @@ import { follow } from "../data/details.js";
 import { download, fill, make } from "../ui/dom.js";
 import { pagedTable } from "../ui/pager.js";
 import { button, card } from "../ui/widgets.js";
-import { counted } from "../ui/wording.js";
+import { counted, whole } from "../ui/wording.js";
 import { deferred } from "./deferred.js";
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
@@ -30,6 +30,7 @@ function stepsOf(details, roster, nodes) {
     ],
     /** @type {(text: string, wave: number) => number[]} The steps that match, in one wave or in all for 0. */
     find(text, wave) {
+      if (text === "" && wave === 0) return d3.range(pods.length);
       const has = (/** @type {string} */ name) => text === "" || name.toLowerCase().includes(text);
       const [atNode, ofWorkload] = [nodes.map(({ name }) => has(name)), roster.workloads.map(has)];
       return d3.range(pods.length).filter((step) => {
@@ -64,7 +65,7 @@ function listsOf(details, roster, nodes) {
       make(
         "details",
         "",
-        make("summary", "", `${title} (${names.length})`),
+        make("summary", "", `${title} (${whole(names.length)})`),
         make("pre", "", names.join("\n")),
       ),
     );
