@@ -126,6 +126,7 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
 
   make_up_for_namespaces(snapshot, inventory.warnings);
   leave_out_pods_on_unlisted_nodes(snapshot, inventory.warnings);
+  hold_pods_behind_unready_ones(snapshot);
   add_volumes(inventory, snapshot);
   warn_of_missing_kinds(snapshot, inventory.listed, inventory.warnings);
 

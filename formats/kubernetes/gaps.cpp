@@ -146,6 +146,24 @@ void leave_out_pods_on_unlisted_nodes(Snapshot& snapshot, std::vector<std::strin
                   lost.size() == 1 ? "is" : "are"));
 }
 
+void hold_pods_behind_unready_ones(Snapshot& snapshot) {
+  // Within one StatefulSet, the shorter name has the lower ordinal.
+  const auto rank_of = [](const Pod& pod) { return std::pair(pod.name.size(), std::string_view(pod.name)); };
+  std::map<std::string_view, std::pair<std::size_t, std::string_view>> first_unready;
+  for (const Pod& pod : snapshot.pods) {
+    if (pod.controller != Controller::stateful_set || (pod.ready && !pod.terminating())) continue;
+    auto& first = first_unready.try_emplace(pod.workload, rank_of(pod)).first->second;
+    first = std::min(first, rank_of(pod));
+  }
+  for (Pod& pod : snapshot.pods) {
+    const auto first = first_unready.find(pod.workload);
+    if (first == first_unready.end() || rank_of(pod) <= first->second || pod.node.empty() ||
+        pod.safe_to_evict)
+      continue;
+    pod.unsupported.emplace_back(waits_for_an_earlier_pod);
+  }
+}
+
 void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<Kind>& listed,
                            std::vector<std::string>& warnings) {
   if (!listed.contains(Kind::node)) {

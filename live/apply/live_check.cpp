@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/kubernetes/gaps.hpp"
 #include "live/client/members.hpp"
 #include "live/snapshot/live_snapshot.hpp"
 #include "planner/replay.hpp"
@@ -60,6 +61,8 @@ LiveState read_live_state(const PatientApi& api) {
   });
   for (Budget& budget : state.snapshot.budgets)
     budget.allowed = std::max(budget.allowed, when_healthy[budget.name]);
+  // The StatefulSets themselves are asked instead.
+  for (Pod& pod : state.snapshot.pods) std::erase(pod.unsupported, waits_for_an_earlier_pod);
   return state;
 }
 

@@ -154,5 +154,20 @@ TEST(Assemble, AssumesTheStrictestOfUnlistedNamespaces) {
   EXPECT_EQ(with.namespaces.at("shop"), (Labels{{"kubernetes.io/metadata.name", "shop"}, {"team", "b"}}));
 }
 
+TEST(Assemble, HoldsAStatefulSetsPodsBehindOneThatIsNotReady) {
+  std::string dump = node_yaml();
+  for (const std::string ordinal : {"1", "2", "10"}) {
+    dump += pod_yaml(
+        "name: db-" + ordinal + ", ownerReferences: [{kind: StatefulSet, name: db, controller: true}]", "",
+        ordinal == "2" ? "conditions: [{type: Ready, status: 'False'}]" : "");
+  }
+  const Snapshot snapshot = load(dump).snapshot;
+  std::vector<std::string> held;
+  for (const Pod& pod : snapshot.pods) {
+    if (!pod.unsupported.empty()) held.push_back(pod.name);
+  }
+  EXPECT_EQ(held, std::vector<std::string>{"shop/db-10"});
+}
+
 }  // namespace
 }  // namespace stowage
