@@ -1,10 +1,13 @@
 cmake_minimum_required(VERSION 3.25)
 project(Stowage VERSION 0.1.0 DESCRIPTION "A multi-objective cluster optimizer" LANGUAGES C CXX)
 
-option(STOWAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(STOWAGE_COMMAND "Build the command and its service, beside the libraries" ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(STOWAGE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} STOWAGE_COMMAND OFF)
 option(STOWAGE_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(STOWAGE_INSTALL "Make the rules that install and package" ${PROJECT_IS_TOP_LEVEL})
 option(STOWAGE_WERROR "Treat compiler warnings as errors" ${PROJECT_IS_TOP_LEVEL})
-option(STOWAGE_FUZZ "Build everything under sanitizers, and the fuzz targets. Needs Clang" OFF)
+option(STOWAGE_UNITY "Compile the sources of a folder as one unit" ON)
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
@@ -18,29 +21,20 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
-if(STOWAGE_FUZZ)
-  add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS -fsanitize=address,undefined,fuzzer-no-link
-                      -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
-endif()
-
+include(cmake/dependencies.cmake)
+include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
-find_package(PkgConfig REQUIRED)
-find_package(fmt REQUIRED)
+set(public_libraries cluster formats surrogate models planner optimizer scheduler live)
+foreach(folder IN LISTS public_libraries)
+  add_subdirectory(${folder})
+endforeach()
 
-add_subdirectory(cluster)
-add_subdirectory(formats)
-
-add_subdirectory(surrogate)
-
-add_subdirectory(models)
-add_subdirectory(planner)
-add_subdirectory(optimizer)
-add_subdirectory(scheduler)
-add_subdirectory(live)
-add_subdirectory(service)
-add_subdirectory(apps)
+if(STOWAGE_COMMAND)
+  add_subdirectory(optimizer/ranks)
+  add_subdirectory(service)
+  add_subdirectory(apps)
+endif()
 
 if(STOWAGE_TESTS)
   enable_testing()
@@ -49,4 +43,12 @@ endif()
 
 if(STOWAGE_BENCHMARKS)
   add_subdirectory(benchmarks)
+endif()
+
+if(STOWAGE_UNITY)
+  include(cmake/unity.cmake)
+endif()
+
+if(STOWAGE_INSTALL)
+  include(cmake/install.cmake)
 endif()

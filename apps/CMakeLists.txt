@@ -53,15 +53,19 @@ add_executable(stowage
   search_options.cpp
   served_runs.cpp
   service_options.cpp
+  shell/completion.cpp
+  shell/man_page.cpp
   text/console.cpp
   text/page.cpp
   text/progress.cpp
   text/wording.cpp)
-target_link_libraries(stowage PRIVATE stowage::formats stowage::optimizer stowage::scheduler CLI11::CLI11 fmt::fmt)
+target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
+                      stowage::optimizer stowage::page stowage::ranks stowage::scheduler stowage::service
+                      CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(stowage PRIVATE stowage::agent stowage::live stowage::ranks stowage::service)
-target_link_libraries(stowage PRIVATE stowage::console stowage::json stowage::page)
 stowage_compile_options(stowage)
+add_custom_command(TARGET stowage POST_BUILD COMMAND stowage __manual > ${PROJECT_BINARY_DIR}/stowage.1
+                   BYPRODUCTS ${PROJECT_BINARY_DIR}/stowage.1)
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")
 # It runs once, and takes three times as long to compile with optimization.

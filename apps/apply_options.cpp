@@ -9,7 +9,10 @@ std::vector<Option> apply_options() {
   std::vector<Option> options = connection_options();
   options.insert(
       options.end(),
-      {{"--steering", "METHOD", "policy or webhook. The default is a policy where the cluster has them"},
+      {{.name = "--steering",
+        .value = "METHOD",
+        .help = "policy or webhook. The default is a policy where the cluster has them",
+        .usual_values = {"policy", "webhook"}},
        {"--no-steering", "", "Only cordon and evict, and leave the placing to the scheduler"},
        {"--webhook-listen", "HOST:PORT", "Where the webhook listens"},
        {"--webhook-url", "URL", "Where the API server reaches the webhook, if not there"},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "apps/arguments.hpp"
@@ -18,7 +19,10 @@ struct Option {
   std::string help;
   bool required = false;
   bool repeats = false;
-  char letter = 0;  ///< Its short form.
+  char letter = 0;                             ///< Its short form.
+  std::vector<std::string_view> usual_values;  ///< What a shell offers for its value.
+
+  bool positional() const { return !name.starts_with('-'); }
 };
 
 struct Command {
@@ -29,6 +33,7 @@ struct Command {
   Exit (*run)(const Arguments&) = nullptr;          ///< Throws InputError for bad input.
 };
 
+inline const Option help_option{.name = "--help", .help = "Print this help", .letter = 'h'};
 inline const Option json_option{"--json", "", "Print JSON, with every list whole"};
 inline const Option run_argument{
     .name = "RUN", .help = "The folder that `stowage optimize` wrote", .required = true};

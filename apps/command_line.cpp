@@ -13,34 +13,20 @@
 namespace stowage {
 namespace {
 
-bool positional(const Option& option) { return !option.name.starts_with('-'); }
-
 /// "SNAPSHOT...", "--seed N" or "-o RUN".
 std::string synopsis(const Option& option) {
-  if (positional(option)) return option.name + (option.repeats ? "..." : "");
+  if (option.positional()) return option.name + (option.repeats ? "..." : "");
   const std::string name = option.letter != 0 ? std::string{'-', option.letter} : option.name;
   return option.value.empty() ? name : name + " " + option.value;
 }
 
-std::string usage(const Command& command) {
-  std::string text = "stowage " + command.name;
-  for (const Option& option : command.options) {
-    if (option.required) text += " " + synopsis(option);
-  }
-  return text + " [OPTIONS]";
-}
-
 std::string help(const Command& command) {
   Rows rows;
-  for (const Option& option : command.options) {
-    std::string names = synopsis(option);
-    if (option.letter != 0) names = fmt::format("-{}, {} {}", option.letter, option.name, option.value);
-    rows.push_back({names, option.help});
-  }
-  rows.push_back({"-h, --help", "Print this help"});
+  for (const Option& option : command.options) rows.push_back({spellings_of(option), option.help});
+  rows.push_back({spellings_of(help_option), help_option.help});
   Page page;
   page.section(command.summary + ".");
-  page.section("Usage: " + usage(command));
+  page.section("Usage: " + usage_of(command));
   page.gap();
   page.table("ll", rows);
   return page.text();
@@ -50,7 +36,7 @@ std::string help(const Command& command) {
 /// ahead of the required one that it was meant to be.
 void declare(CLI::App& app, const Option& option) {
   const std::string names = (option.letter != 0 ? std::string{'-', option.letter, ','} : "") + option.name;
-  if (positional(option)) {
+  if (option.positional()) {
     CLI::Option* declared = app.add_option(names);
     if (option.repeats) declared->expected(1, -1)->allow_extra_args();
   } else if (option.value.empty()) {
@@ -66,11 +52,11 @@ void refuse_extras(const Command& command, std::vector<std::string> extras) {
   const auto unknown =
       std::ranges::find_if(extras, [](const std::string& word) { return word.size() > 1 && word[0] == '-'; });
   if (unknown == extras.end()) {
-    throw InputError({}, extras[0], "is one argument too many; usage: " + usage(command));
+    throw InputError({}, extras[0], "is one argument too many; usage: " + usage_of(command));
   }
   std::vector<std::string_view> known = {"--help"};
   for (const Option& option : command.options) {
-    if (!positional(option)) known.push_back(option.name);
+    if (!option.positional()) known.push_back(option.name);
   }
   const std::string name = unknown->substr(0, unknown->find('='));
   throw InputError({}, name, fmt::format("is not an option of {}; {}", command.name, suggest(name, known)));
@@ -78,14 +64,14 @@ void refuse_extras(const Command& command, std::vector<std::string> extras) {
 
 void check(const Command& command, const Option& option, const std::vector<std::string>& values) {
   if (option.required && values.empty()) {
-    throw InputError(fmt::format("{} is missing; usage: {}", synopsis(option), usage(command)));
+    throw InputError(fmt::format("{} is missing; usage: {}", synopsis(option), usage_of(command)));
   }
   if (values.size() > 1 && !option.repeats && !option.value.empty()) {
     throw InputError(option.name + " is given more than once");
   }
   for (const std::string& value : values) {
     if (value.empty()) throw InputError(option.name + " is empty");
-    if (value.starts_with("--") && !positional(option)) {
+    if (value.starts_with("--") && !option.positional()) {
       throw InputError({}, fmt::format("{} needs its {} before {}", option.name, option.value, value));
     }
   }
@@ -104,6 +90,20 @@ void check_together(const Command& command, const Arguments& arguments) {
 }
 
 }  // namespace
+
+std::string usage_of(const Command& command) {
+  std::string text = "stowage " + command.name;
+  for (const Option& option : command.options) {
+    if (option.required) text += " " + synopsis(option);
+  }
+  return text + " [OPTIONS]";
+}
+
+std::string spellings_of(const Option& option) {
+  if (option.letter == 0) return synopsis(option);
+  return fmt::format("-{}, {}{}{}", option.letter, option.name, option.value.empty() ? "" : " ",
+                     option.value);
+}
 
 std::optional<Arguments> parse_arguments(const Command& command, const std::vector<std::string>& words) {
   CLI::App app;

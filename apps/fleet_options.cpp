@@ -111,12 +111,14 @@ Fleet load_fleet(const Arguments& arguments, const DispatchPolicy& policy,
 }
 
 std::vector<Option> dispatch_options() {
-  return {
-      {"--strategy", "NAME", "How clusters are scored: most-room (the default), lowest-load or even-spread"},
-      {"--buffer", "SHARE", "The share of each cluster that must stay free. The default is none"},
-      {"--max-load", "SHARE",
-       "The most load of cpu or memory that a cluster may have with the job. The default is 100%"},
-      {"--seed", "N", "Breaks ties"}};
+  return {{.name = "--strategy",
+           .value = "NAME",
+           .help = "How clusters are scored: most-room (the default), lowest-load or even-spread",
+           .usual_values = {DispatchPolicy::strategy_names.begin(), DispatchPolicy::strategy_names.end()}},
+          {"--buffer", "SHARE", "The share of each cluster that must stay free. The default is none"},
+          {"--max-load", "SHARE",
+           "The most load of cpu or memory that a cluster may have with the job. The default is 100%"},
+          {"--seed", "N", "Breaks ties"}};
 }
 
 DispatchPolicy dispatch_policy_of(const Arguments& arguments) {

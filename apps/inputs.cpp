@@ -7,6 +7,7 @@
 #include "apps/node_files.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
+#include "formats/config/choices.hpp"
 #include "formats/config/config.hpp"
 #include "formats/snapshot_reader.hpp"
 #include "formats/usage/usage_reader.hpp"
@@ -52,7 +53,8 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                  .value = "REASON,...",
                  .help = "Let plans move pods held as sole-replica, job, critical, local-storage or "
                          "slow-start. With cleanup, let them clear stuck pods",
-                 .repeats = true});
+                 .repeats = true,
+                 .usual_values = allowance_names()});
   own.push_back({.name = "--usage",
                  .value = "[RESOURCE=]FILE",
                  .help = "Measured usage to forecast load from: CSV, a Prometheus result or a metrics.k8s.io "

@@ -3,6 +3,8 @@
 #include <new>
 
 #include "apps/command_line.hpp"
+#include "apps/shell/completion.hpp"
+#include "apps/shell/man_page.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
 #include "cluster/input_error.hpp"
@@ -45,6 +47,12 @@ Exit dispatch(std::vector<std::string> words) {
   }
   if (words[1] == "--version" || words[1] == "version") {
     print_result("stowage " STOWAGE_VERSION "\n");
+    return Exit::done;
+  }
+  // For the scripts in shell/ and for the build, so help does not list them.
+  if (words[1] == "__complete" || words[1] == "__manual") {
+    print_result(words[1] == "__manual" ? man_page(commands, STOWAGE_VERSION)
+                                        : completions(commands, std::span(words).subspan(2)));
     return Exit::done;
   }
   if (words[1] == "--help" || words[1] == "-h" || words[1] == "help") {

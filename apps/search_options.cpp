@@ -20,6 +20,13 @@ Clock::time_point deadline_for(Clock::time_point start, Seconds limit, const Sna
   return start + std::chrono::duration_cast<Clock::duration>(limit - std::min(to_finish, limit / 2));
 }
 
+std::vector<std::string_view> names_in(const std::map<std::string, Objectives>& strategies) {
+  std::vector<std::string_view> names;
+  names.reserve(strategies.size());
+  for (const auto& [name, weights] : strategies) names.push_back(name);
+  return names;
+}
+
 }  // namespace
 
 std::vector<Option> with_search_options(std::vector<Option> own) {
@@ -55,13 +62,16 @@ RunControl SearchOptions::control(Clock::time_point start, const Snapshot& snaps
   return control;
 }
 
+std::vector<std::string_view> preset_names() {
+  static const auto presets = strategies_of({});
+  return names_in(presets);
+}
+
 Objectives strategy_named(const std::string& strategy, const Settings& settings) {
   const auto strategies = strategies_of(settings);
   if (const auto found = strategies.find(strategy); found != strategies.end()) return found->second;
-  std::vector<std::string_view> names;
-  names.reserve(strategies.size());
-  for (const auto& [name, weights] : strategies) names.push_back(name);
-  throw InputError({.field = "--strategy"}, strategy, "is not known; " + suggest(strategy, names));
+  throw InputError({.field = "--strategy"}, strategy,
+                   "is not known; " + suggest(strategy, names_in(strategies)));
 }
 
 }  // namespace stowage

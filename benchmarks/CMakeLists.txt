@@ -1,6 +1,3 @@
-find_package(pagmo REQUIRED)
-find_package(TBB REQUIRED)
-
 add_executable(forecasts forecasts.cpp)
 target_link_libraries(forecasts PRIVATE stowage::formats stowage::optimizer fmt::fmt)
 stowage_compile_options(forecasts)

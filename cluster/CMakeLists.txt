@@ -1,5 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
-
 stowage_library(cluster
   SOURCES
     creation.cpp

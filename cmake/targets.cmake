@@ -1,13 +1,15 @@
 # How every target of the project is declared.
 
 function(stowage_compile_options target)
+  set_property(GLOBAL APPEND PROPERTY STOWAGE_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Fused multiply-add would round differently from one processor to the next.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
                          -Wno-missing-field-initializers $<$<BOOL:${STOWAGE_WERROR}>:-Werror>)
-  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329).
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+  # GCC 12 reports overlapping copies inside std::string that cannot happen (GCC bug 105329). It also takes a source
+  # that is compiled with its folder for a header, and then objects to members of private types.
+  target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-subobject-linkage>")
 endfunction()
 
 # stowage_library(FOLDER SOURCES ... [USES folder...] [LINKS library...]) makes stowage::FOLDER.
@@ -16,6 +18,7 @@ function(stowage_library name)
   list(TRANSFORM arg_USES PREPEND stowage::)
   add_library(stowage_${name} STATIC ${arg_SOURCES})
   add_library(stowage::${name} ALIAS stowage_${name})
+  set_target_properties(stowage_${name} PROPERTIES EXPORT_NAME ${name})
   target_include_directories(stowage_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_link_libraries(stowage_${name} PUBLIC ${arg_USES} PRIVATE fmt::fmt ${arg_LINKS})
   stowage_compile_options(stowage_${name})

@@ -1,7 +1,3 @@
-find_package(simdjson REQUIRED)
-find_package(ZLIB REQUIRED)
-pkg_check_modules(libyaml REQUIRED IMPORTED_TARGET yaml-0.1)
-
 stowage_library(formats
   SOURCES
     input/byte_stream.cpp

@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-
 stowage_library(live
   SOURCES
     lease.cpp

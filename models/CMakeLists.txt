@@ -15,6 +15,7 @@ stowage_library(models
     objectives/residual.cpp
     objectives/resource.cpp
     objectives/utilization.cpp
+    parallel.cpp
     placement.cpp
     pod_class.cpp
     problem.cpp
@@ -41,11 +42,11 @@ stowage_library(models
     wishes/even_spread.cpp
     wishes/mended_nodes.cpp
     wishes/preferred_nodes.cpp
-  USES cluster)
+  USES cluster
+  LINKS TBB::tbb)
 
 add_subdirectory(forecast)
+add_subdirectory(health_fit)
 
 # At -O2, GCC leaves the kernels' selects as branches.
 set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")
-
-add_subdirectory(health_fit)

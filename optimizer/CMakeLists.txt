@@ -1,7 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(pagmo REQUIRED)
-find_package(TBB REQUIRED)
-
 stowage_library(optimizer
   SOURCES
     archive.cpp
@@ -28,6 +24,4 @@ stowage_library(optimizer
     search/selection.cpp
     search/training_set.cpp
   USES planner surrogate
-  LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo TBB::tbb)
-
-add_subdirectory(ranks)
+  LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo)

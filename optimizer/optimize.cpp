@@ -1,9 +1,8 @@
 #include "optimizer/optimize.hpp"
 
-#include <oneapi/tbb/task_arena.h>
-
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
+#include "models/parallel.hpp"
 #include "optimizer/front_search.hpp"
 #include "planner/survey.hpp"
 
@@ -60,8 +59,9 @@ Run optimize(const Snapshot& snapshot, const Settings& settings, const RunContro
   for (const std::string& warning : warnings_about(model.problem())) {
     if (control.warn) control.warn(warning);
   }
-  tbb::task_arena arena(usable_threads(control.threads));
-  return arena.execute([&] { return search(model, control); });
+  Run run;
+  with_threads(usable_threads(control.threads), [&] { run = search(model, control); });
+  return run;
 }
 
 }  // namespace stowage

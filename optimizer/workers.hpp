@@ -25,16 +25,13 @@ class Workers {
                                       const Effort& limit) = 0;
 };
 
-/// The threads of the caller's oneTBB arena.
+/// The threads of this process.
 class Threads final : public Workers {
  public:
   int count() const override;
   std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
                               const Effort& limit) override;
 };
-
-/// How many threads to use when so many are wanted: no more than the cores, and all of them for 0.
-int usable_threads(int wanted);
 
 /// Whether a limit's deadline has passed or its stop is set.
 bool reached(const Effort& limit);

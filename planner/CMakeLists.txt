@@ -1,5 +1,3 @@
-pkg_check_modules(CLP REQUIRED IMPORTED_TARGET clp)
-
 stowage_library(planner
   SOURCES
     aim.cpp

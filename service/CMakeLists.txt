@@ -1,6 +1,3 @@
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL 3 REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
 
 stowage_library(service

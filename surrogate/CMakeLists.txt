@@ -1,6 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET GLOBAL nlopt)
-
 stowage_library(surrogate
   SOURCES
     accuracy.cpp

@@ -9,7 +9,7 @@
 namespace stowage {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_agent(const Arguments& arguments) {
   AgentOptions options{.cluster = arguments.text("--cluster"),
                        .service = service_access_of(arguments),
                        .once = arguments.has("--once"),
@@ -47,7 +47,7 @@ Command agent_command() {
           .summary = "Report a cluster's state to the service, and do the work that it assigns",
           .options = std::move(options),
           .exclusive = {{"--steering", "--no-steering"}},
-          .run = run};
+          .run = run_agent};
 }
 
 }  // namespace stowage

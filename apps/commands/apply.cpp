@@ -57,7 +57,7 @@ std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settin
   };
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_apply(const Arguments& arguments) {
   ApplyOptions options = apply_options_of(arguments);
   const std::atomic<bool>& stop = catch_interruptions();
   const bool json = arguments.has("--json");
@@ -118,7 +118,7 @@ Command apply_command() {
           .summary = "Carry a plan out on a live cluster, steering each pod to its node",
           .options = std::move(options),
           .exclusive = {{"--dry-run", "--resume", "--abort"}, {"--steering", "--no-steering"}},
-          .run = run};
+          .run = run_apply};
 }
 
 }  // namespace stowage

@@ -88,7 +88,7 @@ std::string backtest_text(const Backtest& result, const std::vector<std::string>
   return page.text();
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_backtest(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const SearchOptions search(arguments);
   BacktestOptions options{.cut = cut_of(arguments)};
@@ -128,13 +128,14 @@ Command backtest_command() {
            {.name = "--strategy",
             .value = "NAME",
             .help = "Replay the plan that `choose` picks by it. May be repeated",
-            .repeats = true},
+            .repeats = true,
+            .usual_values = preset_names()},
            {.name = "--weights",
             .value = "NAME=W,...",
             .help = "The same, by weights. With neither, three plans are replayed",
             .repeats = true},
            json_option})),
-      .run = run};
+      .run = run_backtest};
 }
 
 }  // namespace stowage

@@ -29,7 +29,7 @@ Choice by_id(const RunSummary& summary, int id, std::optional<int> max_moves) {
   return {id, "by its id"};
 }
 
-Choice decide(const Arguments& arguments, const RunSummary& summary) {
+Choice choice_of(const Arguments& arguments, const RunSummary& summary) {
   const auto max_moves = arguments.count("--max-moves");
   if (const auto id = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1)) {
     return by_id(summary, *id, max_moves);
@@ -50,7 +50,7 @@ Choice decide(const Arguments& arguments, const RunSummary& summary) {
   return choice;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_choose(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
   RunSummary summary = reader.summary();
   if (arguments.has("--config")) {
@@ -58,7 +58,7 @@ Exit run(const Arguments& arguments) {
       summary.settings.strategies[name] = weights;
     }
   }
-  const Choice choice = decide(arguments, summary);
+  const Choice choice = choice_of(arguments, summary);
   const std::string& output = arguments.text("--output");
   refuse_run_file(output, arguments.text("RUN"));
   const Plan plan = reader.plan(choice.id);
@@ -93,14 +93,16 @@ Command choose_command() {
                        .required = true,
                        .letter = 'o'},
                       {"--id", "N", "This plan. 0 is \"do nothing\""},
-                      {"--strategy", "NAME",
-                       "balanced (the default), cheapest, safest, gentlest, or a config's own"},
+                      {.name = "--strategy",
+                       .value = "NAME",
+                       .help = "balanced (the default), cheapest, safest, gentlest, or a config's own",
+                       .usual_values = preset_names()},
                       {"--weights", "NAME=W,...",
                        "Weights by objective, such as resource=3,loss=1. The rest are 0"},
                       {"--max-moves", "N", "Consider only plans with at most so many moves"},
                       {"--config", "FILE", "A config whose strategies are added to the run's"}},
           .exclusive = {{"--id", "--strategy", "--weights"}},
-          .run = run};
+          .run = run_choose};
 }
 
 }  // namespace stowage

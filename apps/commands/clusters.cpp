@@ -5,7 +5,7 @@
 namespace stowage {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_clusters(const Arguments& arguments) {
   const std::vector<ClusterStanding> standings = load_fleet(arguments).standings();
   Page page;
   add_standings(page, standings);
@@ -19,7 +19,7 @@ Command clusters_command() {
   return {.name = "clusters",
           .summary = "Rank a fleet's clusters by health, room and load",
           .options = with_fleet_options({json_option}),
-          .run = run};
+          .run = run_clusters};
 }
 
 }  // namespace stowage

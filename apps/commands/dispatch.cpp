@@ -208,7 +208,7 @@ void check_cluster_names(const std::vector<Job>& jobs, const std::vector<std::st
   }
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_dispatch(const Arguments& arguments) {
   const DispatchPolicy policy = dispatch_policy_of(arguments);
   std::vector<std::string> warnings;
   const std::vector<Job> jobs = read_jobs(arguments.text("--jobs"), warnings);
@@ -242,7 +242,7 @@ Command dispatch_command() {
   return {.name = "dispatch",
           .summary = "Choose a cluster of a fleet for each job",
           .options = with_fleet_options(std::move(options)),
-          .run = run};
+          .run = run_dispatch};
 }
 
 }  // namespace stowage

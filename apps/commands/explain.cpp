@@ -20,7 +20,7 @@ std::vector<int> plans_releasing(const RunReader& reader, int node) {
   return ids;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_explain(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
   const RunSummary& summary = reader.summary();
   const auto given = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1);
@@ -60,7 +60,7 @@ Command explain_command() {
                       {"--pod", "POD", "Why this pod moves, stays or stays Pending"},
                       json_option},
           .exclusive = {{"--node", "--pod"}},
-          .run = run};
+          .run = run_explain};
 }
 
 }  // namespace stowage

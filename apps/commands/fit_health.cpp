@@ -44,7 +44,7 @@ HealthModelFile file_of(const HealthHistory& history, const HealthFit& fit) {
   return file;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_fit_health(const Arguments& arguments) {
   const double l2 = l2_of(arguments);
   LoadedHistory loaded = read_health_history(arguments.text("HISTORY"), choices_of(arguments));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
@@ -93,7 +93,7 @@ Command fit_health_command() {
            {"--l2", "STRENGTH", "Penalise the weights, each per standard deviation of its signal. Default 0"},
            json_option},
       .exclusive = {{"--features", "--ignore"}},
-      .run = run};
+      .run = run_fit_health};
 }
 
 }  // namespace stowage

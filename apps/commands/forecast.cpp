@@ -21,7 +21,7 @@ Json curves_json(const decltype(Forecast::workloads)& owners) {
   return by_owner;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_forecast(const Arguments& arguments) {
   const Inputs inputs = load_inputs(arguments);
   if (!inputs.has_usage()) {
     throw InputError(
@@ -55,7 +55,7 @@ Command forecast_command() {
   return {.name = "forecast",
           .summary = "Forecast load from measured usage, as a forecast.csv, and back-test the forecast",
           .options = with_input_options({json_option}),
-          .run = run};
+          .run = run_forecast};
 }
 
 }  // namespace stowage

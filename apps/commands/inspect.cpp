@@ -7,7 +7,7 @@
 namespace stowage {
 namespace {
 
-Exit run(const Arguments& arguments) {
+Exit run_inspect(const Arguments& arguments) {
   const Inputs inputs = load_inputs(arguments);
   const Settings settings = inputs.settings();
   const Inspection found = inspect(inputs.snapshot, settings);
@@ -23,7 +23,7 @@ Command inspect_command() {
   return {.name = "inspect",
           .summary = "Say what a snapshot holds, how it scores, and what keeps pods in place",
           .options = with_input_options({json_option}),
-          .run = run};
+          .run = run_inspect};
 }
 
 }  // namespace stowage

@@ -168,7 +168,7 @@ Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
   return best.empty() ? Exit::negative_verdict : Exit::done;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_optimize(const Arguments& arguments) {
   const Clock::time_point start = Clock::now();
   if (arguments.has("--cluster") == arguments.has("SNAPSHOT"))
     throw InputError("optimize needs either a SNAPSHOT or --cluster NAME=SNAPSHOT");
@@ -194,7 +194,7 @@ Command optimize_command() {
                        cluster_option,
                        {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"}})),
                   .exclusive = {{"--resume", "--overwrite"}},
-                  .run = run};
+                  .run = run_optimize};
   command.options.front().required = false;
   return command;
 }

@@ -56,7 +56,7 @@ void add_shortfalls(Page& page, const std::vector<JobResult>& jobs) {
   page.excerpt("lrl", {"job", "replicas", "why"}, std::move(rows), 40);
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_place(const Arguments& arguments) {
   std::vector<std::string> warnings;
   const std::vector<Job> jobs = read_jobs(arguments.text("--jobs"), warnings);
   for (const std::string& warning : warnings) print_warning(warning);
@@ -92,7 +92,7 @@ Command place_command() {
                                            .value = "FILE",
                                            .help = "Kubernetes manifests, or a list of jobs as YAML or CSV",
                                            .required = true}}),
-      .run = run};
+      .run = run_place};
 }
 
 }  // namespace stowage

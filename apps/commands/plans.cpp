@@ -30,7 +30,7 @@ std::string plans_text(const RunSummary& summary) {
   return page.text();
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_plans(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
   const RunSummary& summary = reader.summary();
   if (summary.stop == RunSummary::Stop::interrupted) {
@@ -46,7 +46,7 @@ Command plans_command() {
   return {.name = "plans",
           .summary = "List every plan of a run",
           .options = {run_argument, json_option},
-          .run = run};
+          .run = run_plans};
 }
 
 }  // namespace stowage

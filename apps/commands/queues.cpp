@@ -90,7 +90,7 @@ void add_partition(Page& page, const PartitionStanding& partition) {
   page.table("lrrrrrrr", std::move(rows));
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_queues(const Arguments& arguments) {
   const Inputs inputs = load_inputs(arguments);
   const Settings settings = inputs.settings();
   const QueueReport report = queue_standings(inputs.snapshot, settings);
@@ -117,7 +117,7 @@ Command queues_command() {
   return {.name = "queues",
           .summary = "Show each queue's guarantee, maximum, use and borrowing, by partition",
           .options = with_input_options({json_option}),
-          .run = run};
+          .run = run_queues};
 }
 
 }  // namespace stowage

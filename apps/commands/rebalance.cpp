@@ -64,7 +64,7 @@ Page page_of(const Rebalanced& result, double threshold, bool measured) {
   return page;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_rebalance(const Arguments& arguments) {
   const Balance balance{arguments.share("--threshold").value_or(Balance{}.threshold),
                         arguments.share("--receivers-under")};
   const SchedulingInputs inputs = load_scheduling_inputs(arguments);
@@ -85,7 +85,7 @@ Command rebalance_command() {
               {{"--threshold", "SHARE", "A node above this load is hot. The default is 80%"},
                {"--receivers-under", "SHARE",
                 "Let any node under this load receive, in turn, instead of the least loaded"}}),
-          .run = run};
+          .run = run_rebalance};
 }
 
 }  // namespace stowage

@@ -58,7 +58,7 @@ Page page_of(const std::vector<Replacement>& replacements, int waves) {
   return page;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_recover(const Arguments& arguments) {
   const SchedulingInputs inputs = load_scheduling_inputs(arguments);
   const Failures failures{arguments.all("--node"), arguments.all("--pod"), arguments.has("--share-nodes")};
   Recovered recovered = recover(inputs.snapshot, inputs.settings, failures, inputs.control());
@@ -83,7 +83,7 @@ Command recover_command() {
                 .help = "A pod that has failed, or its Pending replacement",
                 .repeats = true},
                {"--share-nodes", "", "Let a replacement join a sibling when no other node takes it"}}),
-          .run = run};
+          .run = run_recover};
 }
 
 }  // namespace stowage

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kilobyte = 1000;
 
-Exit run(const Arguments& arguments) {
+Exit run_report(const Arguments& arguments) {
   ReportOptions options{.folder = arguments.text("RUN")};
   if (const auto size = arguments.count("--max-kb", 1)) options.max_bytes = *size * kilobyte;
   const RunReader reader(options.folder);
@@ -55,7 +55,7 @@ Command report_command() {
                       {"--max-kb", "N",
                        fmt::format("Leave out plans' details to stay within this size. The default is {}",
                                    ReportOptions().max_bytes / kilobyte)}},
-          .run = run};
+          .run = run_report};
 }
 
 }  // namespace stowage

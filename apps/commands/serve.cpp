@@ -60,7 +60,7 @@ Listening listening_of(const Arguments& arguments) {
   return where;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_serve(const Arguments& arguments) {
   const Listening where = listening_of(arguments);
   Access access = arguments.has("--tokens") ? Access(arguments.text("--tokens")) : Access();
   std::vector<Route> routes = console_routes(served_runs(arguments), access.has_tokens());
@@ -108,7 +108,7 @@ Command serve_command() {
   return {.name = "serve",
           .summary = "Run the service that queues jobs and dispatches them to a fleet",
           .options = std::move(options),
-          .run = run};
+          .run = run_serve};
 }
 
 }  // namespace stowage

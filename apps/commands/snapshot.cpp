@@ -52,7 +52,7 @@ std::string describe(const SnapshotSummary& summary) {
       usage.empty() ? "no usage, so loads will be requests" : fmt::to_string(fmt::join(usage, " and ")));
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_snapshot(const Arguments& arguments) {
   const SnapshotOptions options{.metrics = !arguments.has("--no-metrics"),
                                 .prometheus = prometheus_of(arguments)};
   const SnapshotSummary summary =
@@ -78,7 +78,7 @@ Command snapshot_command() {
   return {.name = "snapshot",
           .summary = "Write what planning needs of a live Kubernetes cluster to a file",
           .options = options,
-          .run = run};
+          .run = run_snapshot};
 }
 
 }  // namespace stowage

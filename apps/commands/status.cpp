@@ -99,7 +99,7 @@ Exit show_overview(const Arguments& arguments, const ServiceClient& service) {
   return Exit::done;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_status(const Arguments& arguments) {
   for (const char* flag : {"--follow", "--cancel"}) {
     if (arguments.has(flag) && !arguments.has("ID")) throw InputError({.field = flag}, "needs a job's ID");
   }
@@ -127,7 +127,7 @@ Command status_command() {
                {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
                json_option}),
           .exclusive = {{"ID", "--plan", "--approve", "--reject", "--upload-plan"}},
-          .run = run};
+          .run = run_status};
 }
 
 }  // namespace stowage

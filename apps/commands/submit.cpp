@@ -49,7 +49,7 @@ std::vector<HttpRequest> requests_for(const std::string& file, const std::string
   return requests;
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_submit(const Arguments& arguments) {
   const ServiceClient service(service_access_of(arguments));
   const std::string key = key_of(arguments);
   const auto patience = arguments.duration("--retry-for").value_or(std::chrono::seconds(30));
@@ -92,7 +92,7 @@ Command submit_command() {
            {"--follow", "", "Wait for the jobs to end, and exit with 1 unless all succeed"},
            {"--retry-for", "TIME", "How long to wait for a service that is down or full. The default is 30s"},
            json_option}),
-      .run = run};
+      .run = run_submit};
 }
 
 }  // namespace stowage

@@ -34,7 +34,7 @@ void print_approval(const Allowances& allow, const PlanSummary& summary) {
   print_result(page.text());
 }
 
-Exit run(const Arguments& arguments) {
+Exit run_verify(const Arguments& arguments) {
   std::vector<std::string> files = arguments.all("--after");
   files.push_back(arguments.text("--plan"));
   std::vector<Plan> plans(files.size());
@@ -93,7 +93,7 @@ Command verify_command() {
                 .value = "EARLIER_PLAN",
                 .help = "A plan that is verified and carried out first. Repeat it for several, in order",
                 .repeats = true}}),
-          .run = run};
+          .run = run_verify};
 }
 
 }  // namespace stowage

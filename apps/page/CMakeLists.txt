@@ -1,5 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-find_package(ZLIB REQUIRED)
 find_program(STOWAGE_ESBUILD esbuild REQUIRED)
 find_file(STOWAGE_D3 d3.min.js PATHS /usr/share /usr/local/share PATH_SUFFIXES javascript/d3 REQUIRED
           DOC "D3, version 3.5")

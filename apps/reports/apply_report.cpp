@@ -19,8 +19,6 @@ using Outcome = ApplyReport::Outcome;
 constexpr std::array<std::string_view, 6> outcome_names = {"done",  "dry-run", "declined",
                                                            "stale", "stopped", "interrupted"};
 
-Json names(const std::vector<std::string>& list) { return Json::list(list, std::identity()); }
-
 void add_names(Page& page, std::string_view lead, std::string_view noun,
                const std::vector<std::string>& list) {
   if (!list.empty())
@@ -122,11 +120,11 @@ std::string apply_report_json(const ApplyReport& report) {
   };
   return Json::object({{"outcome", outcome_names.at(static_cast<std::size_t>(report.outcome))},
                        {"reason", Json::null_if_empty(report.reason)},
-                       {"differences", names(report.differences)},
+                       {"differences", Json::list(report.differences)},
                        {"moves", Json::list(report.moves, move_json)},
-                       {"cleared", names(report.cleared)},
-                       {"released", names(report.released)},
-                       {"cordoned", names(report.cordoned)},
+                       {"cleared", Json::list(report.cleared)},
+                       {"released", Json::list(report.released)},
+                       {"cordoned", Json::list(report.cordoned)},
                        {"left_behind", report.left_behind}})
       .text();
 }
@@ -142,8 +140,8 @@ std::string abort_report_text(const AbortReport& report) {
 
 std::string abort_report_json(const AbortReport& report) {
   return Json::object({{"removed_admission", report.removed_admission},
-                       {"ungated", names(report.ungated)},
-                       {"uncordoned", names(report.uncordoned)}})
+                       {"ungated", Json::list(report.ungated)},
+                       {"uncordoned", Json::list(report.uncordoned)}})
       .text();
 }
 

@@ -9,8 +9,6 @@
 namespace stowage {
 namespace {
 
-Json names(const std::vector<std::string>& list) { return Json::list(list, std::identity()); }
-
 Json totals_json(const Inspection& found) {
   Json totals = Json::object();
   for (const auto& [resource, allocatable, requested, peak_load] : found.totals) {
@@ -27,7 +25,7 @@ Json sick_node_json(const Snapshot& snapshot, const Inspection::SickNode& sick) 
                        {"grade", name_of(sick.health.grade)},
                        {"health", sick.health.probability},
                        {"ready", node.ready},
-                       {"problems", names(node.problems)},
+                       {"problems", Json::list(node.problems)},
                        {"alerts", Json::list(node.alerts, [](const Alert& alert) { return alert.name; })}});
 }
 
@@ -38,7 +36,7 @@ Json stuck_pod_json(const Snapshot& snapshot, const Inspection::StuckPod& stuck)
                        {"node", Json::null_if_empty(facts.pod.node)},
                        {"age_seconds", static_cast<double>(facts.age_seconds)},
                        {"cause", facts.cause},
-                       {"finalizers", names(facts.pod.finalizers)},
+                       {"finalizers", Json::list(facts.pod.finalizers)},
                        {"holds", Json(facts.held)},
                        {"safe_to_clear", stuck.trouble.danger.empty()},
                        {"danger", Json::null_if_empty(stuck.trouble.danger)}});
@@ -65,7 +63,7 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
   Json holds = Json::object();
   for (const auto& [hold, pods] : found.holds) holds.add(name_of(hold), pods);
   Json unsupported = Json::object();
-  for (const auto& [feature, pods] : found.unsupported) unsupported.add(feature, names(pods));
+  for (const auto& [feature, pods] : found.unsupported) unsupported.add(feature, Json::list(pods));
 
   return Json::object(
              {{"nodes", found.nodes},

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "cluster/objectives.hpp"
 #include "cluster/resources.hpp"
@@ -34,6 +36,8 @@ class Json {
     for (const auto& item : items) result.value_.items.push_back(Json(describe(item)).value_);
     return result;
   }
+
+  static Json list(const std::vector<std::string>& texts) { return list(texts, std::identity()); }
 
   static Json null_if_empty(const std::string& text) { return text.empty() ? Json() : Json(text); }
 

@@ -32,10 +32,7 @@ void allow(Allowances& allowances, std::string_view name, const JsonField& field
   } else if (found != hold_names.end() && can_be_lifted(hold)) {
     allowances.holds.insert(hold);
   } else {
-    std::vector<std::string_view> known = {cleanup_name};
-    for (std::size_t i = 0; i < hold_names.size(); ++i) {
-      if (can_be_lifted(static_cast<Hold>(i))) known.push_back(hold_names[i]);
-    }
+    const std::vector<std::string_view> known = allowance_names();
     field.fail_key(found == hold_names.end()
                        ? fmt::format("\"{:.80}\" is not known; {}", name, suggest(name, known))
                        : fmt::format("\"{}\" is a hold that cannot be lifted; expected one of {}", *found,
@@ -64,6 +61,14 @@ JsonValue expanded(const JsonField& field) {
 }
 
 }  // namespace
+
+std::vector<std::string_view> allowance_names() {
+  std::vector<std::string_view> names = {cleanup_name};
+  for (std::size_t i = 0; i < hold_names.size(); ++i) {
+    if (can_be_lifted(static_cast<Hold>(i))) names.push_back(hold_names[i]);
+  }
+  return names;
+}
 
 Binding bind_allowances(Allowances& allowances) {
   return {[&allowances](const JsonField& field) {

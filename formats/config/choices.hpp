@@ -7,6 +7,9 @@
 
 namespace stowage {
 
+/// All that can be allowed.
+std::vector<std::string_view> allowance_names();
+
 /// A list of names, or "a,b".
 Binding bind_allowances(Allowances& allowances);
 

@@ -10,8 +10,6 @@ namespace {
 using bind::number;
 using bind::object;
 
-constexpr bind::Range share{0, 1, bind::Suffix::percent};
-
 /// In the order of Severity, and then none.
 constexpr std::array<std::string_view, 4> severity_names = {"P0", "P1", "P2", "ignore"};
 constexpr std::size_t ignore = severity_names.size() - 1;
@@ -63,9 +61,9 @@ Binding bind_health(HealthSettings& health) {
   const Binding model = object(
       {{"intercept", bind_log_odds(health.model.intercept)}, {"terms", bind_terms(health.model.terms)}});
   return bind::checked(object({{"model", model},
-                               {"warning_below", number(health.warning_below, share)},
-                               {"fatal_below", number(health.fatal_below, share)},
-                               {"cluster_fatal_share", number(health.cluster_fatal_share, share)},
+                               {"warning_below", number(health.warning_below, bind::zero_to_one)},
+                               {"fatal_below", number(health.fatal_below, bind::zero_to_one)},
+                               {"cluster_fatal_share", number(health.cluster_fatal_share, bind::zero_to_one)},
                                {"severities", bind_severities(health.severities)},
                                {"ignored_alerts", bind::list(health.ignored_alerts, bind::name)}}),
                        [&health]() -> std::string {

@@ -12,7 +12,6 @@ using bind::object;
 using bind::Range;
 using Kind = JsonValue::Kind;
 
-constexpr Range share{0, 1, bind::Suffix::percent};
 constexpr Range seconds{0, 1e9, bind::Suffix::duration};
 constexpr Range rate{0, 1e9};
 
@@ -39,16 +38,17 @@ Binding numbers_by_resource(PerResource<double>& numbers, Range range) {
 Binding bind_limits(Limits& limits) {
   return object({{"ceiling", numbers_by_resource(limits.ceiling, {0.01, 10, bind::Suffix::percent})},
                  {"overcommit", numbers_by_resource(limits.overcommit, {0.01, 100, bind::Suffix::percent})},
-                 {"floor", number(limits.floor, share)},
-                 {"reserve", number(limits.reserve, share)},
-                 {"terminating_share", number(limits.terminating_share, share)},
+                 {"floor", number(limits.floor, bind::zero_to_one)},
+                 {"reserve", number(limits.reserve, bind::zero_to_one)},
+                 {"terminating_share", number(limits.terminating_share, bind::zero_to_one)},
                  {"slow_start_seconds", number(limits.slow_start_seconds, seconds)},
                  {"stuck_after_seconds", number(limits.stuck_after_seconds, seconds)}});
 }
 
 Binding bind_hot_spot(HotSpot& spot) {
-  return object(
-      {{"knee", number(spot.knee, share)}, {"a", number(spot.a, rate)}, {"b", number(spot.b, rate)}});
+  return object({{"knee", number(spot.knee, bind::zero_to_one)},
+                 {"a", number(spot.a, rate)},
+                 {"b", number(spot.b, rate)}});
 }
 
 /// A map by resource, or one curve for all but GPUs, which are meant to be full.

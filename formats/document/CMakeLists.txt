@@ -1,5 +1,3 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-
 target_sources(stowage_formats
   PRIVATE
     binding.cpp

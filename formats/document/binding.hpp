@@ -60,6 +60,8 @@ struct Range {
   Suffix suffix = Suffix::none;
 };
 
+inline constexpr Range zero_to_one{0, 1, Suffix::percent};
+
 /// Takes "80%" for 0.8 or "5m" for 300 where the range says so, a quoted number, and a decimal comma.
 Binding number(double& variable, Range range);
 

@@ -165,7 +165,7 @@ Job read_workload(Field object, const WorkloadType& type) {
     metadata["generateName"].refuse(
         "leaves the name to the API server, but a plan needs it; give metadata.name");
   }
-  object.name_object(fmt::format("{} {}", type.name, full_name(Kind::pod, metadata)));
+  object.name_object(fmt::format("{} {}", type.name, full_name(ObjectKind::pod, metadata)));
   const Field spec = object["spec"];
   const Field source = type.kind == Job::Kind::pod ? object : spec["template"];
   if (!source) source.refuse("is missing");

@@ -13,7 +13,7 @@ namespace {
 
 /// The newest copy of each object, sorted by name.
 template <typename Value>
-std::vector<Copy<Value>*> newest(Copies<Value>& copies, Kind kind, Inventory& inventory) {
+std::vector<Copy<Value>*> newest(Copies<Value>& copies, ObjectKind kind, Inventory& inventory) {
   std::vector<Copy<Value>*> sorted;
   sorted.reserve(copies.size());
   for (Copy<Value>& copy : copies) sorted.push_back(&copy);
@@ -45,7 +45,8 @@ std::vector<Copy<Value>*> newest(Copies<Value>& copies, Kind kind, Inventory& in
 }
 
 template <typename Value>
-std::map<std::string, Value, std::less<>> by_name(Copies<Value>& copies, Kind kind, Inventory& inventory) {
+std::map<std::string, Value, std::less<>> by_name(Copies<Value>& copies, ObjectKind kind,
+                                                  Inventory& inventory) {
   std::map<std::string, Value, std::less<>> values;
   for (Copy<Value>* copy : newest(copies, kind, inventory)) {
     values.emplace_hint(values.end(), std::move(copy->name), std::move(copy->value));
@@ -64,16 +65,16 @@ void refuse_partial_listings(const Inventory& inventory) {
 }
 
 void add_nodes(Inventory& inventory, Snapshot& snapshot) {
-  auto limits = by_name(inventory.volume_limits, Kind::csi_node, inventory);
-  for (auto* copy : newest(inventory.nodes, Kind::node, inventory)) {
+  auto limits = by_name(inventory.volume_limits, ObjectKind::csi_node, inventory);
+  for (auto* copy : newest(inventory.nodes, ObjectKind::node, inventory)) {
     copy->value.volume_limits = std::move(limits[copy->name]);
     snapshot.nodes.push_back(std::move(copy->value));
   }
 }
 
 void add_volumes(Inventory& inventory, Snapshot& snapshot) {
-  const auto claims = by_name(inventory.claims, Kind::claim, inventory);
-  const auto volumes = by_name(inventory.volumes, Kind::volume, inventory);
+  const auto claims = by_name(inventory.claims, ObjectKind::claim, inventory);
+  const auto volumes = by_name(inventory.volumes, ObjectKind::volume, inventory);
   std::set<std::string_view> node_local;
   for (const auto& [name, claim] : claims) {
     const auto bound = volumes.find(claim.volume);
@@ -96,14 +97,14 @@ void add_volumes(Inventory& inventory, Snapshot& snapshot) {
       }
     }
   }
-  const auto warn = [&](Kind kind, const std::vector<std::string>& names) {
+  const auto warn = [&](ObjectKind kind, const std::vector<std::string>& names) {
     if (names.empty()) return;
     inventory.warnings.push_back(fmt::format(
         "Missing {} objects ({}): the pods that use them are held. Add them: kubectl get pv,pvc -A -o json",
         name_of(kind), examples(names)));
   };
-  warn(Kind::claim, missing_claims);
-  warn(Kind::volume, missing_volumes);
+  warn(ObjectKind::claim, missing_claims);
+  warn(ObjectKind::volume, missing_volumes);
 }
 
 }  // namespace
@@ -114,15 +115,15 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
   snapshot.time = inventory.time;
   add_nodes(inventory, snapshot);
   snapshot.pods.reserve(inventory.pods.size());
-  for (auto* copy : newest(inventory.pods, Kind::pod, inventory)) {
+  for (auto* copy : newest(inventory.pods, ObjectKind::pod, inventory)) {
     if (auto* pod = std::get_if<Pod>(&copy->value)) snapshot.pods.push_back(std::move(*pod));
     if (auto* failed = std::get_if<FailedPod>(&copy->value)) snapshot.failed.push_back(std::move(*failed));
   }
   inventory.pods.clear();
-  for (auto* copy : newest(inventory.budgets, Kind::budget, inventory)) {
+  for (auto* copy : newest(inventory.budgets, ObjectKind::budget, inventory)) {
     snapshot.budgets.push_back(std::move(copy->value));
   }
-  snapshot.namespaces = by_name(inventory.namespaces, Kind::space, inventory);
+  snapshot.namespaces = by_name(inventory.namespaces, ObjectKind::space, inventory);
 
   make_up_for_namespaces(snapshot, inventory.warnings);
   leave_out_pods_on_unlisted_nodes(snapshot, inventory.warnings);

@@ -13,13 +13,13 @@ namespace {
 
 /// YAML cut at any point is still YAML. But the API server gives every object a status, which is printed
 /// last.
-bool lacks_its_end(Kind kind, Field object) {
+bool lacks_its_end(ObjectKind kind, Field object) {
   const Field metadata = object["metadata"];
   if (!metadata["uid"] || !metadata["resourceVersion"]) return false;
   const Field status = object["status"];
-  if (kind == Kind::node) return !status["nodeInfo"];
-  if (kind == Kind::budget) return !status["expectedPods"];
-  return kind != Kind::csi_node && !status["phase"];
+  if (kind == ObjectKind::node) return !status["nodeInfo"];
+  if (kind == ObjectKind::budget) return !status["expectedPods"];
+  return kind != ObjectKind::csi_node && !status["phase"];
 }
 
 class DumpReader final : public JsonSplitter::Handler {
@@ -86,7 +86,7 @@ class DumpReader final : public JsonSplitter::Handler {
   }
 
   /// Reads a value that is whole in memory, and gives its kind if it was added.
-  std::optional<Kind> read(Field value, std::optional<Kind> expected) {
+  std::optional<ObjectKind> read(Field value, std::optional<ObjectKind> expected) {
     if (value.is_list() || is_list_object(value)) {
       if (!value.is_list()) expected = note_list(value);
       for (const Field each : value.is_list() ? value.items() : value["items"].items()) {
@@ -100,11 +100,11 @@ class DumpReader final : public JsonSplitter::Handler {
       return std::nullopt;
     }
     auto kind = stated_kind(value);
-    if (kind == Kind::other) refuse_api_replies(value);
+    if (kind == ObjectKind::other) refuse_api_replies(value);
     if (!kind) kind = expected ? expected : kind_by_shape(value);
     recognised_ = recognised_ || kind.has_value();
     if (!kind) ++unknown_in_document_;
-    if (!kind || kind == Kind::other) return std::nullopt;
+    if (!kind || kind == ObjectKind::other) return std::nullopt;
     inventory_.add(*kind, value);
     return kind;
   }
@@ -117,13 +117,14 @@ class DumpReader final : public JsonSplitter::Handler {
     if (kind == "Table") value["kind"].refuse("is a summary for people; dump the objects with -o json");
   }
 
-  std::optional<Kind> note_list(Field list) {
+  std::optional<ObjectKind> note_list(Field list) {
     const auto kind = kind_of_items(list);
     if (stated_kind(list)) recognised_ = true;
-    if (kind == Kind::other) return kind;
+    if (kind == ObjectKind::other) return kind;
     if (kind) inventory_.listed.insert(*kind);
     const Field metadata = list.peek("metadata");
-    const Inventory::Listing listing(kind.value_or(Kind::other), metadata.peek("resourceVersion").text());
+    const Inventory::Listing listing(kind.value_or(ObjectKind::other),
+                                     metadata.peek("resourceVersion").text());
     if (metadata.peek("continue").text().empty()) {
       inventory_.ended.insert(listing);
     } else {
@@ -134,7 +135,7 @@ class DumpReader final : public JsonSplitter::Handler {
 
   /// Checks what is left of a list once its objects have been read.
   void finish_list(Field root) {
-    std::optional<Kind> kind;
+    std::optional<ObjectKind> kind;
     if (!root.is_list()) {
       kind = note_list(root);
       // kubectl prints a list's kind after its items.
@@ -142,7 +143,7 @@ class DumpReader final : public JsonSplitter::Handler {
         root.refuse("is cut short: the list does not end with its kind");
       }
     }
-    if (kind == Kind::other) unknown_in_document_ = 0;
+    if (kind == ObjectKind::other) unknown_in_document_ = 0;
     if (kind && unknown_in_document_ > 0) {
       root["items"].refuse(fmt::format("has an object that lacks the fields of a {}", name_of(*kind)));
     }
@@ -166,7 +167,7 @@ class DumpReader final : public JsonSplitter::Handler {
   bool yaml_;
   Inventory& inventory_;
   JsonParser parser_;
-  std::optional<Kind> item_kind_;
+  std::optional<ObjectKind> item_kind_;
   std::size_t pieces_ = 0;
   std::size_t documents_ = 0;
   std::size_t items_ = 0;

@@ -164,22 +164,22 @@ void hold_pods_behind_unready_ones(Snapshot& snapshot) {
   }
 }
 
-void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<Kind>& listed,
+void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<ObjectKind>& listed,
                            std::vector<std::string>& warnings) {
-  if (!listed.contains(Kind::node)) {
+  if (!listed.contains(ObjectKind::node)) {
     warnings.emplace_back("The dump has no nodes. Add them: kubectl get nodes -o json");
   }
-  if (!listed.contains(Kind::pod)) {
+  if (!listed.contains(ObjectKind::pod)) {
     warnings.emplace_back(
         "The dump has no pods, so every node looks empty. Add them: kubectl get pods -A -o json");
-  } else if (!listed.contains(Kind::budget)) {
+  } else if (!listed.contains(ObjectKind::budget)) {
     warnings.emplace_back(
         "The dump has no PodDisruptionBudget, so none limits a plan. If the cluster has any, "
         "add them: kubectl get pdb -A -o json");
   }
   const bool attaches =
       std::ranges::any_of(snapshot.volumes, [](const auto& each) { return !each.second.driver.empty(); });
-  if (attaches && !listed.contains(Kind::csi_node)) {
+  if (attaches && !listed.contains(ObjectKind::csi_node)) {
     warnings.emplace_back(
         "The dump has no CSINode, so the number of volumes on a node is not limited. Add them: "
         "kubectl get csinodes -o json");

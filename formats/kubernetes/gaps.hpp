@@ -26,7 +26,7 @@ inline constexpr std::string_view waits_for_an_earlier_pod =
 /// those are held, with the feature above, unless they are marked safe to evict.
 void hold_pods_behind_unready_ones(Snapshot& snapshot);
 
-void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<Kind>& listed,
+void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<ObjectKind>& listed,
                            std::vector<std::string>& warnings);
 
 }  // namespace stowage

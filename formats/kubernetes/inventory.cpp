@@ -56,7 +56,7 @@ Budget read_budget(Field object, const std::string& name, std::vector<std::strin
 
 }  // namespace
 
-std::string full_name(Kind kind, Field metadata) {
+std::string full_name(ObjectKind kind, Field metadata) {
   for (const Field part : {metadata["name"], metadata["namespace"]}) {
     if (part.text().find('/') != std::string_view::npos) part.refuse("has a slash");
   }
@@ -64,7 +64,7 @@ std::string full_name(Kind kind, Field metadata) {
   return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
 }
 
-void Inventory::add(Kind kind, Field object) {
+void Inventory::add(ObjectKind kind, Field object) {
   const Field metadata = object["metadata"];
   const std::string name = full_name(kind, metadata);
   object.name_object(fmt::format("{} {}", name_of(kind), name));
@@ -79,30 +79,30 @@ void Inventory::add(Kind kind, Field object) {
                       std::move(value)});
   };
   switch (kind) {
-    case Kind::node:
+    case ObjectKind::node:
       keep(nodes, read_node(object));
       break;
-    case Kind::pod:
+    case ObjectKind::pod:
       keep(pods, read_pod_state(object));
       if (const Pod* pod = std::get_if<Pod>(&pods.back().value))
         time = std::max(time, pod->deleted.value_or(0));
       break;
-    case Kind::budget:
+    case ObjectKind::budget:
       keep(budgets, read_budget(object, name, warnings));
       break;
-    case Kind::volume:
+    case ObjectKind::volume:
       keep(volumes, read_persistent_volume(object));
       break;
-    case Kind::claim:
+    case ObjectKind::claim:
       keep(claims, read_claim(object));
       break;
-    case Kind::space:
+    case ObjectKind::space:
       keep(namespaces, metadata["labels"].labels());
       break;
-    case Kind::csi_node:
+    case ObjectKind::csi_node:
       keep(volume_limits, read_volume_limits(object));
       break;
-    case Kind::other:
+    case ObjectKind::other:
       break;
   }
 }

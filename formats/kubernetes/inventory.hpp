@@ -23,7 +23,7 @@ namespace stowage {
 inline constexpr std::size_t max_objects = 2'000'000;
 
 /// An object's name, after its namespace if its kind has one.
-std::string full_name(Kind kind, Field metadata);
+std::string full_name(ObjectKind kind, Field metadata);
 
 /// One appearance of an object in the input.
 template <typename Value>
@@ -52,18 +52,18 @@ struct Inventory {
   Collector usage;
 
   std::vector<std::string> files;  ///< Objects come from the last.
-  std::set<Kind> listed;           ///< The kinds of which there was an object or a list, even an empty one.
+  std::set<ObjectKind> listed;     ///< The kinds of which there was an object or a list, even an empty one.
   std::vector<std::string> warnings;
   Timestamp time = 0;
   std::size_t objects = 0;
 
   /// The pages of one API listing share its kind and resourceVersion, and all but the last promise more.
-  using Listing = std::pair<Kind, std::string>;
+  using Listing = std::pair<ObjectKind, std::string>;
   std::map<Listing, std::size_t> continued_in_file;
   std::set<Listing> ended;
 
   /// Reads an object of any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
-  void add(Kind kind, Field object);
+  void add(ObjectKind kind, Field object);
 };
 
 }  // namespace stowage

@@ -28,14 +28,14 @@ std::string_view dotted_group(std::string_view api_version) {
   return group != api_version && group.find('.') != std::string_view::npos ? group : "";
 }
 
-Kind kind_named(std::string_view name, std::string_view api_version) {
+ObjectKind kind_named(std::string_view name, std::string_view api_version) {
   const std::string_view group = dotted_group(api_version);
   const auto lower = [](unsigned char letter) { return std::tolower(letter); };
   const auto* found = std::ranges::find_if(kind_names, [&](const KindName& known) {
     return std::ranges::equal(name, known.name, {}, lower, lower) &&
            (group.empty() || group == known.dotted_group);
   });
-  return static_cast<Kind>(found - kind_names.begin());
+  return static_cast<ObjectKind>(found - kind_names.begin());
 }
 
 std::string_view text_or_nothing(Field field) {
@@ -44,16 +44,18 @@ std::string_view text_or_nothing(Field field) {
 
 }  // namespace
 
-std::string_view name_of(Kind kind) { return kind_names.at(static_cast<std::size_t>(kind)).name; }
+std::string_view name_of(ObjectKind kind) { return kind_names.at(static_cast<std::size_t>(kind)).name; }
 
-bool is_namespaced(Kind kind) { return kind == Kind::pod || kind == Kind::budget || kind == Kind::claim; }
+bool is_namespaced(ObjectKind kind) {
+  return kind == ObjectKind::pod || kind == ObjectKind::budget || kind == ObjectKind::claim;
+}
 
-std::optional<Kind> stated_kind(Field object) {
+std::optional<ObjectKind> stated_kind(Field object) {
   const std::string_view name = text_or_nothing(object.peek("kind"));
   if (name.empty()) return std::nullopt;
   const std::string_view api_version = text_or_nothing(object.peek("apiVersion"));
-  const Kind kind = kind_named(name, api_version);
-  if (kind == Kind::other && dotted_group(api_version).empty()) {
+  const ObjectKind kind = kind_named(name, api_version);
+  if (kind == ObjectKind::other && dotted_group(api_version).empty()) {
     if (const auto meant = kind_by_shape(object)) {
       object["kind"].refuse(fmt::format("is not a known kind; did you mean \"{}\"?", name_of(*meant)));
     }
@@ -61,28 +63,28 @@ std::optional<Kind> stated_kind(Field object) {
   return kind;
 }
 
-std::optional<Kind> kind_of_items(Field list) {
+std::optional<ObjectKind> kind_of_items(Field list) {
   std::string_view name = text_or_nothing(list.peek("kind"));
   if (name == "List" || !name.ends_with("List")) return std::nullopt;
   name.remove_suffix(4);
   return kind_named(name, text_or_nothing(list.peek("apiVersion")));
 }
 
-std::optional<Kind> kind_by_shape(Field object) {
+std::optional<ObjectKind> kind_by_shape(Field object) {
   const Field spec = object.peek("spec");
   const Field status = object.peek("status");
   if (!object.peek("metadata").is_object()) return std::nullopt;
-  if (spec.peek("containers")) return Kind::pod;
+  if (spec.peek("containers")) return ObjectKind::pod;
   if (status.peek("nodeInfo") || status.peek("allocatable") || status.peek("capacity").peek("cpu")) {
-    return Kind::node;
+    return ObjectKind::node;
   }
   if (status.peek("disruptionsAllowed") || spec.peek("minAvailable") || spec.peek("maxUnavailable")) {
-    return Kind::budget;
+    return ObjectKind::budget;
   }
-  if (spec.peek("capacity").peek("storage")) return Kind::volume;
-  if (spec.peek("volumeName") || spec.peek("accessModes")) return Kind::claim;
-  if (spec.peek("drivers")) return Kind::csi_node;
-  if (spec.peek("finalizers") || text_or_nothing(status.peek("phase")) == "Active") return Kind::space;
+  if (spec.peek("capacity").peek("storage")) return ObjectKind::volume;
+  if (spec.peek("volumeName") || spec.peek("accessModes")) return ObjectKind::claim;
+  if (spec.peek("drivers")) return ObjectKind::csi_node;
+  if (spec.peek("finalizers") || text_or_nothing(status.peek("phase")) == "Active") return ObjectKind::space;
   return std::nullopt;
 }
 

@@ -8,22 +8,22 @@
 namespace stowage {
 
 /// The kinds of object that a snapshot is made from, and `other` for those that it has no use for.
-enum class Kind { node, pod, budget, volume, claim, space, csi_node, other };
+enum class ObjectKind { node, pod, budget, volume, claim, space, csi_node, other };
 
 /// Kubernetes' name for a kind that is not `other`.
-std::string_view name_of(Kind kind);
+std::string_view name_of(ObjectKind kind);
 
-bool is_namespaced(Kind kind);
+bool is_namespaced(ObjectKind kind);
 
 /// The kind that an object states. A custom resource that borrows a name, as Longhorn's Node does, is
 /// `other`.
 /// An unknown kind on an object with the fields of a known one is a slip, and throws InputError.
-std::optional<Kind> stated_kind(Field object);
+std::optional<ObjectKind> stated_kind(Field object);
 
 /// The kind of a list's items, if the list says: a PodList does and a List does not.
-std::optional<Kind> kind_of_items(Field list);
+std::optional<ObjectKind> kind_of_items(Field list);
 
 /// The kind that an object's fields give away.
-std::optional<Kind> kind_by_shape(Field object);
+std::optional<ObjectKind> kind_by_shape(Field object);
 
 }  // namespace stowage

@@ -1,5 +1,3 @@
-find_package(Boost REQUIRED COMPONENTS serialization GLOBAL)
-
 target_sources(stowage_formats
   PRIVATE
     archive.cpp

@@ -32,7 +32,7 @@ std::string_view take_run(std::string_view& text, std::string_view of) {
 }
 
 /// -1 when it is too long to be part of a date.
-int value_of(std::string_view figures) {
+int number_of(std::string_view figures) {
   int value = -1;
   if (figures.size() <= 4) std::from_chars(figures.data(), figures.data() + figures.size(), value);
   return value;
@@ -73,28 +73,29 @@ class Pieces {
     if (date_.size() != (month_ == 0 ? 3U : 2U)) return {};
     const bool year_first = date_.front().size() == 4;
     if (month_ != 0) {
-      const auto time = at(date_[year_first ? 0 : 1], month_, value_of(date_[year_first ? 1 : 0]));
+      const auto time = at(date_[year_first ? 0 : 1], month_, number_of(date_[year_first ? 1 : 0]));
       return {time, time};
     }
     if (year_first) {
-      const auto time = at(date_[0], value_of(date_[1]), value_of(date_[2]));
+      const auto time = at(date_[0], number_of(date_[1]), number_of(date_[2]));
       return {time, time};
     }
     // 13-08-05 may start with its year as well.
     if (date_[2].size() != 4 && separator_ == '-') return {};
-    const auto day_first = at(date_[2], value_of(date_[1]), value_of(date_[0]));
+    const auto day_first = at(date_[2], number_of(date_[1]), number_of(date_[0]));
     // Those who put the month first do not write points.
-    return {day_first, separator_ == '.' ? day_first : at(date_[2], value_of(date_[0]), value_of(date_[1]))};
+    return {day_first,
+            separator_ == '.' ? day_first : at(date_[2], number_of(date_[0]), number_of(date_[1]))};
   }
 
  private:
   bool read_figures(std::string_view& text) {
     const std::string_view run = take_run(text, digits);
     if (text.starts_with(':')) {
-      clock_[0] = value_of(run);
+      clock_[0] = number_of(run);
       for (std::size_t part = 1; part < clock_.size() && text.starts_with(':'); ++part) {
         text.remove_prefix(1);
-        clock_[part] = value_of(take_run(text, digits));
+        clock_[part] = number_of(take_run(text, digits));
         if (part == 2 && text.find_first_of(".,") == 0) take_run(text = text.substr(1), digits);
       }
       return !std::exchange(has_clock_, true);
@@ -111,13 +112,13 @@ class Pieces {
   bool read_compact_clock(std::string_view run) {
     if (run.size() != 4 && run.size() != 6) return false;
     for (std::size_t part = 0; 2 * part < run.size(); ++part)
-      clock_[part] = value_of(run.substr(2 * part, 2));
+      clock_[part] = number_of(run.substr(2 * part, 2));
     return !std::exchange(has_clock_, true);
   }
 
   void read_offset(char sign, std::string_view figures) {
-    offset_ =
-        figures.size() <= 2 ? fmt::format("{}{:02}00", sign, value_of(figures)) : sign + std::string(figures);
+    offset_ = figures.size() <= 2 ? fmt::format("{}{:02}00", sign, number_of(figures))
+                                  : sign + std::string(figures);
   }
 
   bool read_word(std::string_view word) {

@@ -1,5 +1,3 @@
-find_package(pugixml REQUIRED GLOBAL)
-
 target_sources(stowage_formats
   PRIVATE
     capacity.cpp

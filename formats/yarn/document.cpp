@@ -12,29 +12,27 @@
 namespace stowage {
 namespace {
 
-using Kind = YarnDocument::Kind;
-
 struct Opening {
   std::string_view text;
-  Kind kind;
+  YarnDocument::Kind kind;
   bool wrapped = true;  ///< The root element's name is written, as the only key.
 };
 
-constexpr auto xml_roots = std::to_array<Opening>({{"nodes", Kind::nodes},
-                                                   {"nodeLabelsInfo", Kind::node_labels},
-                                                   {"scheduler", Kind::scheduler},
-                                                   {"configuration", Kind::configuration}});
+constexpr auto xml_roots = std::to_array<Opening>({{"nodes", YarnDocument::Kind::nodes},
+                                                   {"nodeLabelsInfo", YarnDocument::Kind::node_labels},
+                                                   {"scheduler", YarnDocument::Kind::scheduler},
+                                                   {"configuration", YarnDocument::Kind::configuration}});
 
 constexpr auto json_openings =
-    std::to_array<Opening>({{R"({"nodes":{"node":)", Kind::nodes},
-                            {R"({"nodes":{})", Kind::nodes},
-                            {R"({"nodes":null})", Kind::nodes},
-                            {R"({"nodeLabelsInfo":)", Kind::node_labels},
-                            {R"({"nodeLabelInfo":)", Kind::node_labels, false},
-                            {R"({"scheduler":{"schedulerInfo":)", Kind::scheduler},
-                            {R"({"configuration":{"property":)", Kind::configuration},
-                            {R"({"property":[)", Kind::configuration, false},
-                            {R"({"property":{"name":)", Kind::configuration, false}});
+    std::to_array<Opening>({{R"({"nodes":{"node":)", YarnDocument::Kind::nodes},
+                            {R"({"nodes":{})", YarnDocument::Kind::nodes},
+                            {R"({"nodes":null})", YarnDocument::Kind::nodes},
+                            {R"({"nodeLabelsInfo":)", YarnDocument::Kind::node_labels},
+                            {R"({"nodeLabelInfo":)", YarnDocument::Kind::node_labels, false},
+                            {R"({"scheduler":{"schedulerInfo":)", YarnDocument::Kind::scheduler},
+                            {R"({"configuration":{"property":)", YarnDocument::Kind::configuration},
+                            {R"({"property":[)", YarnDocument::Kind::configuration, false},
+                            {R"({"property":{"name":)", YarnDocument::Kind::configuration, false}});
 
 /// Room for the licence and other comments ahead of an XML file's root.
 constexpr std::size_t xml_head_bytes = 1 << 16;

@@ -14,7 +14,7 @@
 namespace stowage {
 namespace {
 
-using Outcome = ApplyReport::Outcome;
+using Ending = ApplyReport::Outcome;
 
 /// From the first look at the cluster to the last word on the lease.
 class Application {
@@ -37,15 +37,15 @@ class Application {
     try {
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
-      end_as(Outcome::interrupted, interrupted.what());
+      end_as(Ending::interrupted, interrupted.what());
     } catch (const Halt& halt) {
-      end_as(Outcome::stopped, halt.what());
+      end_as(Ending::stopped, halt.what());
     } catch (const std::exception& error) {
       if (!executor_) {
         give_lease_back();
         throw;
       }
-      end_as(Outcome::stopped, error.what());
+      end_as(Ending::stopped, error.what());
     }
     executor_ ? wind_down() : give_lease_back();
     for (const Leg& leg : itinerary_.legs()) report_.moves.push_back(leg.report);
@@ -57,7 +57,7 @@ class Application {
     if (options_.warn) options_.warn(warning);
   }
 
-  bool end_as(Outcome outcome, std::string reason = "") {
+  bool end_as(Ending outcome, std::string reason = "") {
     report_.outcome = outcome;
     report_.reason = std::move(reason);
     return false;
@@ -69,14 +69,14 @@ class Application {
       lease_.emplace(client_, options_.space);
     } catch (const ApiError& error) {
       if (error.status() != 409) throw;
-      return end_as(Outcome::stopped, error.what());
+      return end_as(Ending::stopped, error.what());
     }
     const auto& [bookmark, died] = lease_->legacy();
     const bool same_plan = bookmark && bookmark->plan == itinerary_.id();
     if (options_.resume && same_plan) resumed_ = bookmark;
     if (bookmark && died && !resumed_) {
       return end_as(
-          Outcome::stopped,
+          Ending::stopped,
           same_plan ? "an apply of this plan was cut off; carry on with --resume, or undo it with --abort"
                     : "an apply of another plan was cut off; --resume that plan, or undo it with --abort");
     }
@@ -111,8 +111,8 @@ class Application {
     if (!resumed_ && is_stale(state, settings)) {
       const bool begun =
           lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == itinerary_.id();
-      return end_as(Outcome::stale, begun ? "part of it has been applied; carry on with --resume"
-                                          : "it does not hold on the cluster as it is now");
+      return end_as(Ending::stale, begun ? "part of it has been applied; carry on with --resume"
+                                         : "it does not hold on the cluster as it is now");
     }
     if (!options_.dry_run) pods_.emplace(api_);
     if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
@@ -125,8 +125,8 @@ class Application {
     preview.resumes = resumed_.has_value();
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
-    if (options_.dry_run) return end_as(Outcome::dry_run);
-    return approved || end_as(Outcome::declined);
+    if (options_.dry_run) return end_as(Ending::dry_run);
+    return approved || end_as(Ending::declined);
   }
 
   void execute() {
@@ -150,15 +150,15 @@ class Application {
     const PatientApi api(client_, std::max(options_.api_timeout, Seconds(60)), nullptr);
     try {
       executor_->wind_down(api);
-      report_.cordoned = our_cordons(api, report_.outcome == Outcome::done ? itinerary_.id() : "");
+      report_.cordoned = our_cordons(api, report_.outcome == Ending::done ? itinerary_.id() : "");
       std::erase_if(report_.cordoned,
                     [&](const std::string& node) { return std::ranges::count(report_.released, node) > 0; });
-      api.persist([&] { report_.outcome == Outcome::done ? lease_->remove() : lease_->let_go(); });
+      api.persist([&] { report_.outcome == Ending::done ? lease_->remove() : lease_->let_go(); });
     } catch (const ApiError& error) {
       report_.left_behind = true;
       warn(fmt::format("gates and admission configuration may remain until --resume or --abort: {}",
                        error.what()));
-      if (report_.outcome == Outcome::done) end_as(Outcome::stopped, error.what());
+      if (report_.outcome == Ending::done) end_as(Ending::stopped, error.what());
     }
   }
 

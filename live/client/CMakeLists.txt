@@ -1,5 +1,3 @@
-find_package(CURL 7.77 REQUIRED)
-
 target_sources(stowage_live PRIVATE
   api_session.cpp
   base64.cpp
@@ -12,5 +10,4 @@ target_sources(stowage_live PRIVATE
   subprocess.cpp
   url.cpp
   watcher.cpp)
-target_link_libraries(stowage_live PRIVATE ${CURL_LIBRARIES})
-target_include_directories(stowage_live PRIVATE ${CURL_INCLUDE_DIRS})
+target_link_libraries(stowage_live PRIVATE CURL::libcurl)

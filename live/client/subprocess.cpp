@@ -54,7 +54,7 @@ bool collect(Descriptor& pipe, std::string& output) {
   pollfd ready{pipe.number(), POLLIN, 0};
   if (poll(&ready, 1, 10) <= 0) return false;
   std::array<char, 4096> buffer{};
-  const ssize_t count = read(pipe.number(), buffer.data(), buffer.size());
+  const ssize_t count = ::read(pipe.number(), buffer.data(), buffer.size());
   if (count == 0) pipe = Descriptor();
   if (count > 0) output.append(buffer.data(), count);
   return count > 0;

@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 target_sources(stowage_live PRIVATE
   allow_list.cpp
   draft.cpp

@@ -102,17 +102,18 @@ Kept budget() {
                some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", conditions()})});
 }
 
-const Kept& allow_list(Kind kind) {
+const Kept& allow_list(ObjectKind kind) {
   static const Kept phase = some("status", {"phase", conditions()});
-  static const std::map<Kind, Kept> lists = {
-      {Kind::node, node()},
-      {Kind::pod, pod()},
-      {Kind::budget, budget()},
-      {Kind::volume, volume()},
-      {Kind::claim,
+  static const std::map<ObjectKind, Kept> lists = {
+      {ObjectKind::node, node()},
+      {ObjectKind::pod, pod()},
+      {ObjectKind::budget, budget()},
+      {ObjectKind::volume, volume()},
+      {ObjectKind::claim,
        some("", {metadata({"deletionTimestamp"}), some("spec", {"accessModes", "volumeName"}), phase})},
-      {Kind::space, some("", {metadata({"labels"}), phase})},
-      {Kind::csi_node, some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})}};
+      {ObjectKind::space, some("", {metadata({"labels"}), phase})},
+      {ObjectKind::csi_node,
+       some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})}};
   return lists.at(kind);
 }
 
@@ -138,6 +139,6 @@ void trim(json& value, const Kept& kept) {
 
 }  // namespace
 
-void trim_object(Kind kind, json& object) { trim(object, allow_list(kind)); }
+void trim_object(ObjectKind kind, json& object) { trim(object, allow_list(kind)); }
 
 }  // namespace stowage

@@ -7,6 +7,6 @@
 namespace stowage {
 
 /// Drops every field of an object that formats/kubernetes does not read, `kind` among them.
-void trim_object(Kind kind, nlohmann::json& object);
+void trim_object(ObjectKind kind, nlohmann::json& object);
 
 }  // namespace stowage

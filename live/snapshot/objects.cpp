@@ -14,7 +14,7 @@ using nlohmann::json;
 using Adjust = std::function<void(std::string_view, json&)>;
 
 struct Collection {
-  Kind kind;
+  ObjectKind kind;
   std::string_view group;
   std::string_view resource;
   std::string_view without;  ///< What follows from its absence. Empty when a snapshot must have it.
@@ -28,13 +28,13 @@ struct Collection {
 
 // The listings are not of one instant, so each comes before those that its objects refer to.
 constexpr std::array<Collection, 7> collections = {
-    {{Kind::pod, "", "pods"},
-     {Kind::node, "", "nodes"},
-     {Kind::budget, "policy", "poddisruptionbudgets"},
-     {Kind::claim, "", "persistentvolumeclaims", "pods with claims are held"},
-     {Kind::volume, "", "persistentvolumes", "pods with claims are held"},
-     {Kind::space, "", "namespaces", "pod affinity by a namespace's labels takes its strictest case"},
-     {Kind::csi_node, "storage.k8s.io", "csinodes", "the number of volumes on a node is not limited"}}};
+    {{ObjectKind::pod, "", "pods"},
+     {ObjectKind::node, "", "nodes"},
+     {ObjectKind::budget, "policy", "poddisruptionbudgets"},
+     {ObjectKind::claim, "", "persistentvolumeclaims", "pods with claims are held"},
+     {ObjectKind::volume, "", "persistentvolumes", "pods with claims are held"},
+     {ObjectKind::space, "", "namespaces", "pod affinity by a namespace's labels takes its strictest case"},
+     {ObjectKind::csi_node, "storage.k8s.io", "csinodes", "the number of volumes on a node is not limited"}}};
 
 std::size_t add_collection(const KubeClient& client, const Collection& collection, const Adjust& adjust,
                            SnapshotDraft& draft) {
@@ -67,9 +67,9 @@ std::string needed_right(std::string_view resource) {
                      resource);
 }
 
-std::map<Kind, std::size_t> add_objects(const KubeClient& client, const Adjust& adjust,
-                                        SnapshotDraft& draft) {
-  std::map<Kind, std::size_t> counts;
+std::map<ObjectKind, std::size_t> add_objects(const KubeClient& client, const Adjust& adjust,
+                                              SnapshotDraft& draft) {
+  std::map<ObjectKind, std::size_t> counts;
   for (const Collection& collection : collections) {
     try {
       counts[collection.kind] = add_collection(client, collection, adjust, draft);

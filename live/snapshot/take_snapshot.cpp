@@ -32,13 +32,13 @@ SnapshotSummary take_snapshot(const Connection& connection, const SnapshotOption
   SnapshotDraft draft;
   auto counts = add_objects(client, {}, draft);
   MeasuredPods with_history;
-  if (prometheus) with_history = prometheus->add_history(now(), counts[Kind::pod], draft);
+  if (prometheus) with_history = prometheus->add_history(now(), counts[ObjectKind::pod], draft);
   MeasuredPods with_sample;
   if (options.metrics) with_sample = add_samples(client, with_history, draft);
   draft.write(file);
   return {.context = client.context(),
-          .nodes = counts[Kind::node],
-          .pods = counts[Kind::pod],
+          .nodes = counts[ObjectKind::node],
+          .pods = counts[ObjectKind::pod],
           .pods_with_history = count_pods(with_history),
           .pods_with_sample = count_pods(with_sample),
           .warnings = draft.warnings()};

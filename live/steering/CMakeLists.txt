@@ -1,6 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
-
 target_sources(stowage_live PRIVATE
   admission.cpp
   certificate.cpp

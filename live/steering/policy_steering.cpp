@@ -17,7 +17,7 @@ constexpr std::size_t longest_list = 50'000;
 // The workloads that a pod belongs to: its controller, and the Deployment that a ReplicaSet is named after.
 constexpr const char* controllers =
     "object.metadata.?ownerReferences.orValue([]).filter(o, o.?controller.orValue(false))";
-constexpr const char* suffix = "'-' + object.metadata.?labels['pod-template-hash'].orValue('/')";
+constexpr const char* hash_suffix = "'-' + object.metadata.?labels['pod-template-hash'].orValue('/')";
 constexpr const char* owners =
     "variables.controllers.map(o, request.namespace + '/' + o.kind + '/' + o.name) + "
     "variables.controllers.filter(o, o.kind == 'ReplicaSet' && o.name.endsWith(variables.suffix))"
@@ -42,7 +42,7 @@ json variables(const std::set<std::string>& workloads, const std::string& space)
     all.push_back({{"name", name}, {"expression", expression}});
   };
   define("controllers", controllers);
-  define("suffix", suffix);
+  define("suffix", hash_suffix);
   define("owners", owners);
   define("probe", fmt::format("request.namespace == {} && object.metadata.?annotations[{}].hasValue()",
                               literal(space), literal(probe_annotation)));

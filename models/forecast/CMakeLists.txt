@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED)
-
 target_sources(stowage_models
   PRIVATE
     background.cpp
@@ -12,4 +10,3 @@ target_sources(stowage_models
     series_forecast.cpp
     timeline.cpp
     trial_nodes.cpp)
-target_link_libraries(stowage_models PRIVATE TBB::tbb)

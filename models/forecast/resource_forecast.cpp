@@ -4,11 +4,11 @@
 #include <numeric>
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
 
 #include "cluster/input_error.hpp"
 #include "models/forecast/background.hpp"
 #include "models/forecast/trial_nodes.hpp"
+#include "models/parallel.hpp"
 
 namespace stowage {
 namespace {
@@ -45,8 +45,7 @@ class ResourceForecaster {
 
   ResourceReport run(std::vector<std::string>& warnings) && {
     for (const Pod& pod : pods_) report_.given += forecast_.curve(pod, resource_) != nullptr ? 1 : 0;
-    tbb::parallel_for(std::size_t{0}, by_family_.size(),
-                      [&](std::size_t family) { forecast_family(family); });
+    for_each_in_parallel(by_family_.size(), [&](std::size_t family) { forecast_family(family); });
     if (task_.estimate == Estimate::load) report_.calibration = nodes_.calibrate(trial_pods(), spans_);
     for (const std::vector<Group>& groups : by_family_) {
       for (const Group& group : groups) store_pods(group);

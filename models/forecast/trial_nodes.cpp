@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include <tbb/parallel_for.h>
+#include "models/parallel.hpp"
 
 namespace stowage {
 namespace {
@@ -113,7 +113,7 @@ Score TrialNodes::replay(std::span<const Item> items, int fold, const Spans& spa
 Score TrialNodes::worst_packing(std::span<const TrialPod> pods, double coincidence,
                                 const Spans& spans) const {
   std::array<std::array<Score, orders>, Spans::folds> scores{};
-  tbb::parallel_for(0, Spans::folds, [&](int fold) {
+  for_each_in_parallel(Spans::folds, [&](std::size_t fold) {
     std::vector<Item> items;
     for (const TrialPod& pod : pods) {
       const Outlook& outlook = pod.folds[fold];

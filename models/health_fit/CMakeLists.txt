@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 target_sources(stowage_models
   PRIVATE
     assessment.cpp

@@ -1,5 +1,3 @@
-include(CMakeDependentOption)
-
 # Ranks are told apart by Open MPI's environment variables, so no other MPI will do.
 set(MPI_CXX_SKIP_MPICXX ON)
 set(MPI_DETERMINE_LIBRARY_VERSION ON)

@@ -6,6 +6,7 @@
 
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
+#include "models/parallel.hpp"
 #include "optimizer/ranks/crew.hpp"
 #include "optimizer/ranks/post.hpp"
 #include "optimizer/workers.hpp"

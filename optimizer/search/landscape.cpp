@@ -5,23 +5,23 @@
 #include <tuple>
 #include <utility>
 
-#include <oneapi/tbb/parallel_for.h>
+#include "models/parallel.hpp"
 
 namespace stowage::surrogate_search {
 
 Landscape::Landscape(const TrainingSet& training) {
   const auto& usable = training.usable;
   const auto& values = training.values;
-  const int objectives = static_cast<int>(values.size());
+  const std::size_t objectives = values.size();
   std::vector<Regressor> regressors(objectives + 1);
-  tbb::parallel_for(0, objectives + 1, [&](int k) {
+  for_each_in_parallel(objectives + 1, [&](std::size_t k) {
     regressors[k] =
         k < objectives ? Regressor(usable, values[k]) : Regressor(training.points, training.failed);
   });
   risk_ = regressors.back();
   // Where failures strike at random, no place is safe, and none must be ruled out for that.
   for (const Point& x : usable) usual_risk_ += risk_.predict(x) / static_cast<double>(usable.size());
-  for (int k = 0; k < objectives; ++k) {
+  for (std::size_t k = 0; k < objectives; ++k) {
     accuracy_.push_back(regressors[k].accuracy());
     if (!regressors[k].varies()) continue;
     const auto [least, most] = std::ranges::minmax(values[k]);

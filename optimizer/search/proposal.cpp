@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <oneapi/tbb/parallel_for.h>
 
+#include "models/parallel.hpp"
 #include "optimizer/search/evolution.hpp"
 #include "optimizer/search/exploration.hpp"
 #include "optimizer/search/landscape.hpp"
@@ -23,7 +23,7 @@ using surrogate_search::TrainingSet;
 
 std::vector<Accuracy> cross_validated(const TrainingSet& training) {
   std::vector<Accuracy> accuracy(training.values.size());
-  tbb::parallel_for(std::size_t{0}, accuracy.size(), [&](std::size_t k) {
+  for_each_in_parallel(accuracy.size(), [&](std::size_t k) {
     accuracy[k] = cross_validate(training.usable, training.values[k]);
   });
   return accuracy;

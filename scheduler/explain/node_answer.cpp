@@ -9,8 +9,6 @@
 namespace stowage {
 namespace {
 
-using Verdict = NodeAnswer::Verdict;
-
 /// Empties the node by first fit, and names what stops that: a pod with no place, or a rule at the end.
 void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, NodeAnswer& answer) {
   const Problem& problem = model.problem();
@@ -70,7 +68,7 @@ NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, cons
 
   answer.causes = causes_keeping(model.start(), node);
   if (!answer.causes.empty()) {
-    answer.verdict = Verdict::cannot;
+    answer.verdict = NodeAnswer::Verdict::cannot;
     if (const auto looser = allowing(settings, reasons_of(answer.causes)))
       answer.variant = with_released(Model(snapshot, *looser), steps, {&node, 1});
     if (answer.causes.front().reason == "no-other-node") {
@@ -80,7 +78,7 @@ NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, cons
     return answer;
   }
   answer.variant = with_released(model, steps, {&node, 1});
-  answer.verdict = answer.variant ? Verdict::not_worth : Verdict::no_room;
+  answer.verdict = answer.variant ? NodeAnswer::Verdict::not_worth : NodeAnswer::Verdict::no_room;
   if (!answer.variant) find_what_sticks(model, steps, node, answer);
   return answer;
 }

@@ -10,8 +10,6 @@
 namespace stowage {
 namespace {
 
-using Verdict = PodAnswer::Verdict;
-
 /// Asks what would happen if this one pod were put back where it was.
 std::string why_it_moves(const Model& model, State& end, PodId pod) {
   const Problem& problem = model.problem();
@@ -54,11 +52,11 @@ void explain_staying(State& end, PodId pod, PodAnswer& answer) {
   const Problem& problem = end.problem();
   const PodFacts& facts = problem.pod(pod);
   if (!facts.movable) {
-    answer.verdict = Verdict::held;
+    answer.verdict = PodAnswer::Verdict::held;
     answer.causes = holds_as_causes(problem, pod);
     answer.why = facts.home == no_node ? "it is not ours to place" : "it is held";
   } else if (facts.home == no_node || problem.node(facts.home).grade == Grade::fatal) {
-    answer.verdict = facts.home == no_node ? Verdict::pending : Verdict::stranded;
+    answer.verdict = facts.home == no_node ? PodAnswer::Verdict::pending : PodAnswer::Verdict::stranded;
     answer.why = "no node takes it, and no moves were found that would make room";
     answer.obstacles = obstacles_at_end(end, pod, false);
   } else {
@@ -89,15 +87,15 @@ PodAnswer explain_pod(const Snapshot& snapshot, const Settings& settings, const 
   State end(model);
   go_to_end(end, steps);
   if (std::ranges::count(steps.cleanup, pod) > 0) {
-    answer.verdict = Verdict::cleared;
+    answer.verdict = PodAnswer::Verdict::cleared;
     answer.why = "it is stuck Terminating, and safe to clear";
   } else if (answer.route.empty()) {
     explain_staying(end, pod, answer);
   } else if (answer.node.empty()) {
-    answer.verdict = Verdict::placed;
+    answer.verdict = PodAnswer::Verdict::placed;
     answer.why = "every plan first places the Pending pods that it can";
   } else {
-    answer.verdict = Verdict::moves;
+    answer.verdict = PodAnswer::Verdict::moves;
     answer.why = why_it_moves(model, end, pod);
   }
   return answer;

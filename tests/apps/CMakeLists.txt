@@ -1,7 +1,6 @@
-find_package(nlohmann_json REQUIRED)
-
 stowage_tests(apps
   SOURCES
+    completion_test.cpp
     explain_test.cpp
     fit_health_test.cpp
     fleet_test.cpp

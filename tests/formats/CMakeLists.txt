@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 stowage_tests(formats
   SOURCES
     document/resources_binding_test.cpp

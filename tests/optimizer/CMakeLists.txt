@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED)
-
 stowage_tests(optimizer
   SOURCES
     backtest_test.cpp
@@ -9,7 +7,7 @@ stowage_tests(optimizer
     search/hypervolume_test.cpp
     search/proposal_test.cpp
   USES optimizer
-  LINKS TBB::tbb PkgConfig::xxhash)
+  LINKS PkgConfig::xxhash)
 
 stowage_tests(optimize
   SOURCES

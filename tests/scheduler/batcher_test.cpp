@@ -11,10 +11,10 @@ using namespace std::chrono_literals;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr BatchPolicy policy{.threshold = 2, .max_wait = 10s, .max_blocked = 100s, .starving = 300s};
+constexpr BatchPolicy batching{.threshold = 2, .max_wait = 10s, .max_blocked = 100s, .starving = 300s};
 
 TEST(Batcher, WaitsForEnoughJobsOrForTheOldest) {
-  Batcher batcher(policy);
+  Batcher batcher(batching);
   batcher.add(1, 1, 0s);
   batcher.add(2, 1, 5s);
   EXPECT_THAT(batcher.take(9s, 9, 9), IsEmpty());
@@ -24,7 +24,7 @@ TEST(Batcher, WaitsForEnoughJobsOrForTheOldest) {
 }
 
 TEST(Batcher, TakesTheNarrowestAndBlocksTheRestUntilThoseHaveFinished) {
-  Batcher batcher(policy);
+  Batcher batcher(batching);
   batcher.add(1, 6, 0s);
   batcher.add(2, 3, 0s);
   batcher.add(3, 2, 0s);

@@ -1,6 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-find_package(ZLIB REQUIRED)
-
 stowage_tests(service
   SOURCES api_test.cpp caller.cpp crash_test.cpp engine_test.cpp small_cluster.cpp store_test.cpp
   USES live service

@@ -1,5 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-
 stowage_tests(surrogate
   SOURCES
     accuracy_test.cpp

@@ -15,9 +15,11 @@ namespace {
 using ::testing::HasSubstr;
 using Names = std::vector<std::string>;
 
-Settings read(std::string_view text) { return read_config(testing::Scratch().write("c.yaml", text)); }
+Settings settings_in(std::string_view text) { return read_config(testing::Scratch().write("c.yaml", text)); }
 
-std::vector<Queue> queues_of(std::string_view text) { return read(fmt::format("queues: {}", text)).queues; }
+std::vector<Queue> queues_of(std::string_view text) {
+  return settings_in(fmt::format("queues: {}", text)).queues;
+}
 
 std::vector<Queue> chain(std::size_t levels) {
   std::vector<Queue> queues{{.name = "leaf", .partitions = {{"arm", {.fixed_maximum = {{"cpu", 1}}}}}}};
@@ -26,7 +28,7 @@ std::vector<Queue> chain(std::size_t levels) {
 }
 
 TEST(QueueSettings, AreReadInFull) {
-  const Settings settings = read(R"(
+  const Settings settings = settings_in(R"(
 partitions: {node_label: kubernetes.io/arch, default: amd64, non_exclusive: [arm]}
 queue_label: team
 queues:
@@ -48,7 +50,7 @@ queues:
                 .partitions = {{"arm", {1.0}}, {"*", {.fixed_maximum = {{"cpu", 2000}}}}},
                 .queues = {b}};
   EXPECT_EQ(settings.queues, std::vector{a});
-  EXPECT_EQ(read(config_json(settings)), settings);
+  EXPECT_EQ(settings_in(config_json(settings)), settings);
 }
 
 TEST(QueueSettings, TellNoLabelsFromInheritedOnes) {
@@ -56,9 +58,9 @@ TEST(QueueSettings, TellNoLabelsFromInheritedOnes) {
       {"null", std::nullopt}, {"' '", Names{}},         {"[]", Names{}},
       {"'*'", Names{"*"}},    {"[a, '*']", Names{"*"}}, {"[b, a]", Names{"b", "a"}}};
   for (const auto& [text, labels] : cases) {
-    const Settings settings = read(fmt::format("queues: [{{name: q, labels: {}}}]", text));
+    const Settings settings = settings_in(fmt::format("queues: [{{name: q, labels: {}}}]", text));
     EXPECT_EQ(settings.queues.at(0).labels, labels) << text;
-    EXPECT_EQ(read(config_json(settings)), settings) << text;
+    EXPECT_EQ(settings_in(config_json(settings)), settings) << text;
   }
 }
 
@@ -76,7 +78,7 @@ TEST(QueueSettings, AreReadBackExactlyFromConfigsAndPlans) {
        {chain(max_queue_depth), {{.name = "root", .queues = chain(2)}}, {{.name = "007", .share = both}}}) {
     Plan plan;
     plan.settings.emplace().queues = queues;
-    EXPECT_EQ(read(config_json(*plan.settings)), *plan.settings);
+    EXPECT_EQ(settings_in(config_json(*plan.settings)), *plan.settings);
     EXPECT_EQ(read_plan(testing::Scratch().write("p.json", plan_json(plan))).settings, plan.settings);
   }
   EXPECT_THAT(queue_tree_problem(chain(max_queue_depth + 1)), HasSubstr("the limit of 32 levels"));

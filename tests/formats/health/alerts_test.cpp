@@ -20,7 +20,7 @@ struct Found {
   std::vector<std::string> warnings;
 };
 
-Found read(std::string_view text, const HealthSettings& settings = {}) {
+Found alerts_in(std::string_view text, const HealthSettings& settings = {}) {
   Snapshot snapshot = testing::three_nodes();
   Found found;
   add_alerts(snapshot, settings, testing::Scratch().write("alerts", text), found.warnings);
@@ -33,7 +33,8 @@ Found read(std::string_view text, const HealthSettings& settings = {}) {
 }
 
 Found read_labels(std::string_view labels) {
-  return read(fmt::format(R"([{{"labels": {{"alertname": "X", "severity": "critical", {}}}}}])", labels));
+  return alerts_in(
+      fmt::format(R"([{{"labels": {{"alertname": "X", "severity": "critical", {}}}}}])", labels));
 }
 
 TEST(Alerts, CountOnlyWhenFiringInEveryFormat) {
@@ -57,14 +58,14 @@ TEST(Alerts, CountOnlyWhenFiringInEveryFormat) {
       "node,alert,severity\na,Disk,P0\n",
       "Today\r\n\r\nName; Host; Level; Status\r\nDisk; A; Critical; Firing\r\nX; c; High; Resolved\r\n"};
   for (const std::string& file : files) {
-    const Found found = read(file);
+    const Found found = alerts_in(file);
     EXPECT_THAT(found.alerts, ElementsAre("a Disk P0")) << file;
     EXPECT_THAT(found.warnings, IsEmpty()) << file;
   }
-  const Found silenced = read("[" + alert(disk, R"("status": {"state": "suppressed"})") + "]");
+  const Found silenced = alerts_in("[" + alert(disk, R"("status": {"state": "suppressed"})") + "]");
   EXPECT_THAT(silenced.alerts, IsEmpty());
   EXPECT_THAT(silenced.warnings, ElementsAre(HasSubstr(R"(silenced or inhibited: "Disk")")));
-  EXPECT_THAT(read("[]").alerts, IsEmpty());
+  EXPECT_THAT(alerts_in("[]").alerts, IsEmpty());
 }
 
 TEST(Alerts, FindTheirNode) {
@@ -99,15 +100,15 @@ TEST(Alerts, AreReportedWhenTheirNodeIsUnknown) {
 }
 
 TEST(Alerts, ThatAlwaysFireOrOnlyInformDoNotCount) {
-  const Found found =
-      read("node,alertname,severity\n,Watchdog,critical\n,InfoInhibitor,\na,Throttled,info\n,Beat,none\n");
+  const Found found = alerts_in(
+      "node,alertname,severity\n,Watchdog,critical\n,InfoInhibitor,\na,Throttled,info\n,Beat,none\n");
   EXPECT_THAT(found.alerts, IsEmpty());
   EXPECT_THAT(found.warnings, IsEmpty());
 }
 
 TEST(Alerts, TakeTheirSeveritiesFromTheConfig) {
   const std::string file = "node,alert,severity\na,A,SEV1\na,B,warning\nc,C,critical\nc,Noisy,error\n";
-  const Found usual = read(file);
+  const Found usual = alerts_in(file);
   EXPECT_THAT(usual.alerts, ElementsAre("a A P2", "a B P2", "c C P0", "c Noisy P1"));
   EXPECT_THAT(usual.warnings, ElementsAre(HasSubstr(R"(count as P2: "sev1")")));
 
@@ -115,7 +116,7 @@ TEST(Alerts, TakeTheirSeveritiesFromTheConfig) {
   const Settings settings = read_config(
       scratch.write("c.yaml", "health: {severities: {Sev1: p0, warning: ignore}, ignored_alerts: [Noisy]}"));
   EXPECT_EQ(read_config(scratch.write("c.json", config_json(settings))), settings);
-  const Found mapped = read(file, settings.health);
+  const Found mapped = alerts_in(file, settings.health);
   EXPECT_THAT(mapped.alerts, ElementsAre("a A P0", "c C P0"));
   EXPECT_THAT(mapped.warnings, IsEmpty());
 }
@@ -133,7 +134,7 @@ TEST(Alerts, RefuseOtherFiles) {
       {"nod,severity\na,P0\n", R"(no column is named "node")"},
       {"node,severity,state\na,P0,on fire\n", R"(line 2: state: "on fire")"}};
   for (const auto& each : cases)
-    EXPECT_THAT(testing::refusal_of([&] { read(each.first); }), HasSubstr(each.second));
+    EXPECT_THAT(testing::refusal_of([&] { alerts_in(each.first); }), HasSubstr(each.second));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-LoadedHistory read(std::string_view text, const HistoryChoices& choices = {}) {
+LoadedHistory history_in(std::string_view text, const HistoryChoices& choices = {}) {
   return read_health_history(testing::Scratch().write("h.csv", text), choices);
 }
 
@@ -28,12 +28,12 @@ TEST(HealthHistory, NeverTakesAnIdentifierForASignal) {
   const std::string text =
       ",node,Serial "
       "Number,diskId,job_id,day,label,raid,vendor,faults\n0,1,11,5,7,1,0,0,acme,2\n1,2,12,6,8,2,1,1,zeta,3\n";
-  const LoadedHistory loaded = read(text);
+  const LoadedHistory loaded = history_in(text);
   EXPECT_THAT(signal_names(loaded), ElementsAre("raid", "faults"));
   EXPECT_THAT(loaded.unused, ElementsAre("node", "Serial Number", "diskId", "job_id"));
   EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr(R"(hold text and not plain numbers: "vendor")")));
-  EXPECT_THAT(signal_names(read(text, {.ignore = {"RAID"}})), ElementsAre("faults"));
-  EXPECT_THAT(signal_names(read(text, {.features = {"raid"}})), ElementsAre("raid"));
+  EXPECT_THAT(signal_names(history_in(text, {.ignore = {"RAID"}})), ElementsAre("faults"));
+  EXPECT_THAT(signal_names(history_in(text, {.features = {"raid"}})), ElementsAre("raid"));
 }
 
 TEST(HealthHistory, SplitsByDatesOrNumbers) {
@@ -46,29 +46,29 @@ TEST(HealthHistory, SplitsByDatesOrNumbers) {
       {"2013-04-30T23:59:59Z", "2013-05-01T02:00:00+02:00", "2013-05-01"}};
   for (const auto& [before, at, split] : cases) {
     const LoadedHistory loaded =
-        read(fmt::format("time,label,x\n{},0,1\n{},1,2\n", before, at), {.split = split});
+        history_in(fmt::format("time,label,x\n{},0,1\n{},1,2\n", before, at), {.split = split});
     EXPECT_LT(loaded.history.times[0], loaded.split) << before;
     EXPECT_EQ(loaded.history.times[1], loaded.split) << at;
   }
 }
 
 TEST(HealthHistory, ReadsOutcomesAsFailures) {
-  EXPECT_THAT(read("Failed;x\nyes;1\nFALSE;2\n1,0;3\n").history.failed, ElementsAre(true, false, true));
-  EXPECT_THAT(read("outcome,x\nfailed,1\nok,2\n").history.failed, ElementsAre(true, false));
-  const LoadedHistory healthy = read("healthy,x\n0,1\n1,2\n", {.label = "healthy"});
+  EXPECT_THAT(history_in("Failed;x\nyes;1\nFALSE;2\n1,0;3\n").history.failed, ElementsAre(true, false, true));
+  EXPECT_THAT(history_in("outcome,x\nfailed,1\nok,2\n").history.failed, ElementsAre(true, false));
+  const LoadedHistory healthy = history_in("healthy,x\n0,1\n1,2\n", {.label = "healthy"});
   EXPECT_THAT(healthy.history.failed, ElementsAre(true, false));
   EXPECT_THAT(healthy.warnings, ElementsAre(HasSubstr("a failure is a row in which healthy is 0")));
 }
 
 TEST(HealthHistory, KeepsMissingSignalsAndDropsRowsWithNoOutcome) {
-  const LoadedHistory loaded = read("day,label,x\n1,0,\n2,,5\n,1,6\n3,1,7\n");
+  const LoadedHistory loaded = history_in("day,label,x\n1,0,\n2,,5\n,1,6\n3,1,7\n");
   EXPECT_THAT(loaded.history.signals[0].values, ElementsAre(::testing::IsNan(), 7));
   EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr(R"("line 3", "line 4")")));
 }
 
 TEST(HealthHistory, NamesWhatItCannotRead) {
   const auto refusal = [](const char* text, const HistoryChoices& choices = {}) {
-    return testing::refusal_of([&] { read(text, choices); });
+    return testing::refusal_of([&] { history_in(text, choices); });
   };
   EXPECT_THAT(refusal("broke,x\n1,1\n"), HasSubstr("--label"));
   EXPECT_THAT(refusal("label,x\n2,1\n"), HasSubstr(R"(line 2: label: "2" is not an outcome)"));

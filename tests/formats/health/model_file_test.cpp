@@ -11,7 +11,7 @@ namespace {
 const HealthModelFile sample{{-4.25, {{"faults_7d", 1.5, true, 0.125}, {"heat", 0.03, false, 38}}},
                              {"failed", 7000, 120, 0.5, 0.81, false}};
 
-HealthModelFile read(std::string_view text) {
+HealthModelFile model_in(std::string_view text) {
   return read_health_model(testing::Scratch().write("m.json", text));
 }
 
@@ -23,7 +23,7 @@ TEST(HealthModelFile, ReadsBackEveryDigit) {
   HealthModelFile exact = sample;
   exact.model.terms[0].weight = 1e-9 / 3;
   exact.origin.held_out_auc.reset();
-  EXPECT_EQ(read(health_model_json(exact)), exact);
+  EXPECT_EQ(model_in(health_model_json(exact)), exact);
 }
 
 TEST(HealthModelFile, MustSayThatItPredictsFailure) {
@@ -35,7 +35,7 @@ TEST(HealthModelFile, MustSayThatItPredictsFailure) {
       {R"({"format": "stowage.plan/1"})", "is not the format expected here"},
       {"{}", R"(has no "format")"}};
   for (const auto& each : cases)
-    EXPECT_THAT(testing::refusal_of([&] { read(each.first); }), ::testing::HasSubstr(each.second));
+    EXPECT_THAT(testing::refusal_of([&] { model_in(each.first); }), ::testing::HasSubstr(each.second));
 }
 
 }  // namespace

@@ -15,7 +15,7 @@ using Signals = std::map<std::string, double>;
 
 const HealthModel model{-3, {{"faults_7d", 1, true}, {"heat", 0.1}, {"restarts", 1}}};
 
-std::vector<Signals> read(std::string_view text, std::vector<std::string>* warnings = nullptr) {
+std::vector<Signals> signals_in(std::string_view text, std::vector<std::string>* warnings = nullptr) {
   Snapshot snapshot = testing::three_nodes();
   std::vector<std::string> unread;
   add_signals(snapshot, model, testing::Scratch().write("s.csv", text),
@@ -28,7 +28,7 @@ TEST(Signals, GoToTheirNodesAndGapsStayGaps) {
        {"node,faults_7d,heat,note\na,2,41.5,hot\nc,,30,\n",
         "Readings\r\n\r\nHeat;Instance;Faults 7d\r\n30;10.0.0.3:9100;NaN\r\n41,5;A;2\r\n",
         "date,node,faults_7d,heat\n2025-03-02,a,2,41.5\n2025-03-01,a,9,9\n2025-03-01,c,-,30\n"}) {
-    EXPECT_THAT(read(text),
+    EXPECT_THAT(signals_in(text),
                 ElementsAre(Signals{{"faults_7d", 2}, {"heat", 41.5}}, Signals{}, Signals{{"heat", 30}}))
         << text;
   }
@@ -36,7 +36,7 @@ TEST(Signals, GoToTheirNodesAndGapsStayGaps) {
 
 TEST(Signals, OfUnknownNodesAreReported) {
   std::vector<std::string> warnings;
-  read("node,faults_7d,heat\na,1,1\nz,1,1\n", &warnings);
+  signals_in("node,faults_7d,heat\na,1,1\nz,1,1\n", &warnings);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr(R"(nodes that the snapshot lacks: "z")")));
 }
 
@@ -49,7 +49,7 @@ TEST(Signals, RefuseWhatCannotBeUsed) {
       {"node,faults_7d,heat\na,1,warm\n", R"(heat: "warm" is not a number)"},
       {"node,faults_7d,heat\na,1,1e200\n", "is too large"}};
   for (const auto& each : cases)
-    EXPECT_THAT(testing::refusal_of([&] { read(each.first); }), HasSubstr(each.second));
+    EXPECT_THAT(testing::refusal_of([&] { signals_in(each.first); }), HasSubstr(each.second));
 }
 
 }  // namespace

@@ -1,9 +1,6 @@
-find_package(TBB REQUIRED)
-
 target_sources(models_tests
   PRIVATE
     calibration_test.cpp
     forecast_test.cpp
     lineage_test.cpp
     replay_test.cpp)
-target_link_libraries(models_tests PRIVATE TBB::tbb)

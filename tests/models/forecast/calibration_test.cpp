@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
-#include <tbb/task_arena.h>
 
 #include "models/forecast/forecast.hpp"
+#include "models/parallel.hpp"
 #include "tests/models/forecast/measured.hpp"
 
 namespace stowage::testing {
@@ -78,8 +78,8 @@ TEST(Calibration, GivesTheSameOnAnyNumberOfThreads) {
   const auto forecast_on = [](int threads) {
     Snapshot snapshot = machines(4, 16, pods, 1);
     const Usage usage = bursts(snapshot, 2, 0.15);
-    const ForecastReport report =
-        tbb::task_arena(threads).execute([&] { return forecast_usage(snapshot, usage, {}); });
+    ForecastReport report;
+    with_threads(threads, [&] { report = forecast_usage(snapshot, usage, {}); });
     return std::pair(snapshot.forecast, report);
   };
   EXPECT_EQ(forecast_on(1), forecast_on(2));

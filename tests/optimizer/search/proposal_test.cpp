@@ -9,8 +9,8 @@
 #include <string>
 
 #include <gtest/gtest.h>
-#include <oneapi/tbb/task_arena.h>
 
+#include "models/parallel.hpp"
 #include "optimizer/search/hypervolume.hpp"
 
 namespace stowage {
@@ -107,7 +107,9 @@ TEST(Propose, FillsABatchLargerThanItsPopulation) { expect_new_points(sampled(tr
 TEST(Propose, GivesTheSameBytesOnAnyNumberOfThreads) {
   const std::vector<Sample> samples = sampled(awkward, 6, 45);
   const auto on = [&](int threads) {
-    return tbb::task_arena(threads).execute([&] { return propose(samples, 8, 9); });
+    Proposal proposal;
+    with_threads(threads, [&] { proposal = propose(samples, 8, 9); });
+    return proposal;
   };
   const Proposal one = on(1);
   const Proposal two = on(2);

@@ -1,0 +1,63 @@
+# The headers that programs may include. What they declare keeps working in every later release.
+set(public_headers
+  cluster/constraints.hpp
+  cluster/creation.hpp
+  cluster/hold.hpp
+  cluster/input_error.hpp
+  cluster/job.hpp
+  cluster/node.hpp
+  cluster/objectives.hpp
+  cluster/plan.hpp
+  cluster/pod.hpp
+  cluster/queues.hpp
+  cluster/resources.hpp
+  cluster/run.hpp
+  cluster/selector.hpp
+  cluster/settings.hpp
+  cluster/snapshot.hpp
+  cluster/taint.hpp
+  cluster/usage.hpp
+  formats/config/config.hpp
+  formats/jobs/job_reader.hpp
+  formats/plan/plan_file.hpp
+  formats/run/run_folder.hpp
+  formats/snapshot_reader.hpp
+  live/apply.hpp
+  live/connection.hpp
+  live/steering_options.hpp
+  live/take_snapshot.hpp
+  models/ids.hpp
+  models/model.hpp
+  models/node_health.hpp
+  models/placement.hpp
+  models/pod_class.hpp
+  models/problem.hpp
+  models/rule.hpp
+  models/sizes.hpp
+  models/stuck_pods.hpp
+  models/term.hpp
+  models/tracker.hpp
+  optimizer/choose.hpp
+  optimizer/optimize.hpp
+  planner/inspect.hpp
+  planner/verify.hpp
+  scheduler/explain.hpp
+  scheduler/fleet/batcher.hpp
+  scheduler/fleet/fleet.hpp
+  scheduler/place.hpp
+  scheduler/queue_standings.hpp
+  scheduler/rebalance.hpp
+  scheduler/recover.hpp
+  scheduler/scheduling.hpp)
+
+# Installed only because those above include them. They may change.
+set(supporting_headers
+  formats/output/descriptor.hpp
+  models/curves.hpp
+  models/holds.hpp
+  models/node_set.hpp
+  models/queues/partitions.hpp
+  models/queues/queue_tree.hpp
+  models/queues/tenancy.hpp
+  models/queues/tenant.hpp
+  models/standby.hpp)
