@@ -17,12 +17,12 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using Ending = MockReply::Ending;
 
-json named(const std::string& name, const std::string& version = "1") {
-  return {{"metadata", {{"name", name}, {"resourceVersion", version}}}};
+json named(const std::string& name, const std::string& revision = "1") {
+  return {{"metadata", {{"name", name}, {"resourceVersion", revision}}}};
 }
 
-MockReply page(const std::string& name, const std::string& next = "", const std::string& version = "1") {
-  return page_of(json::array({named(name)}), next, version);
+MockReply page(const std::string& name, const std::string& next = "", const std::string& revision = "1") {
+  return page_of(json::array({named(name)}), next, revision);
 }
 
 std::string event(const std::string& type, const json& object) {
