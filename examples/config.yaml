@@ -1,3 +1,5 @@
+# yaml-language-server: $schema=../docs/schemas/config.schema.json
+#
 # stowage optimize examples/cluster.yaml --config examples/config.yaml -o run
 #
 # Whatever is left out keeps its default. docs/configuration.md lists every key.
