@@ -1,0 +1,36 @@
+"""The bundled examples do what the README and the manual say of them."""
+import json
+import re
+import shlex
+import tempfile
+import unittest
+
+from manual import ROOT, Page, assert_excerpt, stowage
+
+
+def commands_in(text):
+    """The arguments of each line that runs the built command."""
+    return [shlex.split(line) for line in re.findall(r"^build/stowage (.*)$", text, re.MULTILINE)]
+
+
+class Examples(unittest.TestCase):
+    def test_the_demo_prints_the_readmes_menu(self):
+        (arguments,) = commands_in((ROOT / "scripts" / "demo").read_text())
+        (menu,) = [text for _, text in Page.read("README.md").blocks() if "do nothing" in text]
+        with tempfile.TemporaryDirectory() as run:
+            arguments[arguments.index("-o") + 1] = run
+            assert_excerpt(menu, stowage(*arguments))
+
+    def test_an_excerpt_must_be_printed_whole_and_in_order(self):
+        assert_excerpt("a   1\n...\nc ...", "a 1\nb 2\nc 3")
+        for excerpt in ("a 2", "a", "b 2\na 1"):
+            with self.subTest(excerpt), self.assertRaises(AssertionError):
+                assert_excerpt(excerpt, "a 1\nb 2\nc 3")
+
+    def test_arm_jobs_stay_on_arm_and_others_borrow_it(self):
+        place, queues = commands_in(Page.read("docs/queues.md").text)
+        jobs = {job["job"]: (job["partition"], job["borrowed"], job["placed"])
+                for job in json.loads(stowage(*place, "--json"))["jobs"]}
+        self.assertEqual(jobs, {"transcode": ("arm64", False, 3), "api": (None, False, 4),
+                                "reindex": ("arm64", True, 4), "train": (None, False, 0)})
+        self.assertEqual({each["partition"] for each in json.loads(stowage(*queues, "--json"))}, {None, "arm64"})
