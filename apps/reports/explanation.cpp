@@ -189,9 +189,11 @@ Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGro
                     group.remedy.empty() ? "none" : group.remedy, claim_of(group)});
   }
   Page page;
-  page.line(fmt::format("Plan {} keeps {}, at a price of {}. No plan can release {} of them, which cost {}.",
-                        plan.id, counted(plan.nodes, "node"), figure(plan.objectives[Objective::resource]),
-                        nodes, figure(price)));
+  page.line(fmt::format("Plan {} keeps {}, at a price of {}. {}", plan.id, counted(plan.nodes, "node"),
+                        figure(plan.objectives[Objective::resource]),
+                        rows.empty() ? "No hold or rule ties a pod to any of them."
+                                     : fmt::format("{} of them, at a price of {}, must stay in every plan.",
+                                                   nodes, figure(price))));
   if (!rows.empty()) {
     page.gap();
     page.excerpt("rrlll", {"price", "nodes", "stay only for", "smallest change", "effect"}, std::move(rows),

@@ -1,5 +1,7 @@
 #include "apps/reports/run_report.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "apps/reports/blockers.hpp"
@@ -31,13 +33,16 @@ void add_front(Page& page, const RunSummary& run) {
 }
 
 void add_accuracy(Page& page, const RunSummary& run) {
-  if (run.accuracy.empty()) return;
+  // An objective that was the same in every evaluation has no correlation.
+  const auto never_varied = [](const SurrogateAccuracy& each) {
+    return each.correlation == 0 && each.rmse == 0;
+  };
+  if (std::ranges::all_of(run.accuracy, never_varied)) return;
   Rows rows = {{""}, {"R"}, {"RMSE"}};
-  for (const auto& [objective, correlation, rmse] : run.accuracy) {
-    rows[0].emplace_back(name_of(objective));
-    // An objective that was the same in every evaluation has no correlation.
-    rows[1].push_back(correlation == 0 && rmse == 0 ? "-" : fmt::format("{:.2f}", correlation));
-    rows[2].push_back(figure(rmse));
+  for (const SurrogateAccuracy& each : run.accuracy) {
+    rows[0].emplace_back(name_of(each.objective));
+    rows[1].push_back(never_varied(each) ? "-" : fmt::format("{:.2f}", each.correlation));
+    rows[2].push_back(figure(each.rmse));
   }
   page.section(
       "The surrogates, on evaluations that they had not seen. They only steer: plans' figures are exact.");

@@ -206,6 +206,7 @@ void CsvInventory::check_selectors() {
   Tally homeless;
   for (const Pod& pod : snapshot_.pods) {
     const Selector& selector = pod.constraints.node_selector;
+    if (selector == Selector{}) continue;
     const auto [known, fresh] = matched.try_emplace(selector);
     if (fresh)
       known->second = std::ranges::any_of(kinds, [&](const Labels& each) { return selector.matches(each); });

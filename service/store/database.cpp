@@ -1,9 +1,12 @@
 #include "service/store/database.hpp"
 
+#include <cerrno>
+
 #include <fcntl.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "formats/output/write_file.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -32,8 +35,11 @@ Database::Cell cell_at(sqlite3_stmt* statement, int at) {
 Database::Database(const std::filesystem::path& file) : connection_(nullptr, sqlite3_close) {
   // SQLite gives some relative names, such as ":memory:", a meaning that would lose every job.
   const std::filesystem::path path = std::filesystem::current_path() / file;
-  if (const int made = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600); made >= 0)
+  if (const int made = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0600); made >= 0) {
     close(made);
+  } else if (errno != EEXIST || access(path.c_str(), W_OK) != 0) {
+    fail_to_write(file, errno);
+  }
   sqlite3* opened = nullptr;
   const int result = sqlite3_open_v2(path.c_str(), &opened, SQLITE_OPEN_READWRITE, nullptr);
   connection_.reset(opened);

@@ -1,7 +1,9 @@
 stowage_tests(apps
   SOURCES
+    bare_clusters_test.cpp
     completion_test.cpp
     explain_test.cpp
+    faults_test.cpp
     fit_health_test.cpp
     fleet_test.cpp
     inspect_test.cpp
@@ -11,6 +13,7 @@ stowage_tests(apps
     process.cpp
     ranks_test.cpp
     scheduler_test.cpp
+    stored_files_test.cpp
     survival_test.cpp
     usage_test.cpp
   LINKS nlohmann_json::nlohmann_json)

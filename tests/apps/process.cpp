@@ -17,6 +17,13 @@ Finished run_stowage(Words arguments, const Streams& streams) {
 
 std::string example(const std::string& name) { return source_path("examples/" + name); }
 
+std::map<std::string, std::string> files_of(const std::filesystem::path& folder) {
+  std::map<std::string, std::string> files;
+  for (const auto& entry : std::filesystem::directory_iterator(folder))
+    files[entry.path().filename()] = contents_of(entry);
+  return files;
+}
+
 std::size_t widest_line(const std::string& text) {
   std::istringstream lines(text);
   std::size_t widest = 0;

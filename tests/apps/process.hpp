@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "tests/support/process.hpp"
@@ -14,6 +15,9 @@ Finished run_stowage(Words arguments, const Streams& streams = {});
 
 /// A file of examples/.
 std::string example(const std::string& name = "cluster.yaml");
+
+/// The contents of each file of a folder, by name.
+std::map<std::string, std::string> files_of(const std::filesystem::path& folder);
 
 /// The longest line of `text`, in bytes.
 std::size_t widest_line(const std::string& text);

@@ -1,5 +1,4 @@
 #include <csignal>
-#include <map>
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -12,13 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-std::map<std::string, std::string> files_of(const fs::path& folder) {
-  std::map<std::string, std::string> files;
-  for (const auto& entry : fs::directory_iterator(folder))
-    files[entry.path().filename()] = contents_of(entry);
-  return files;
-}
 
 /// Its cluster keeps a search busy long after the first checkpoint.
 class Survival : public ::testing::Test {

@@ -57,13 +57,6 @@ TEST(WriteFile, SaysWhyItCannotWrite) {
             "/dev/full: cannot be written: the disk is full");
 }
 
-TEST(WriteFile, RefusesAReadOnlyFolder) {
-  if (geteuid() == 0) GTEST_SKIP() << "root writes anywhere";
-  const testing::Scratch scratch;
-  fs::permissions(scratch.path(), fs::perms(0500));
-  EXPECT_THAT(refusal_of([&] { write_file(scratch.path() / "x", ""); }), HasSubstr("read-only"));
-}
-
 TEST(WriteFile, WritesIntoStreamsAndDoesNotReplaceThem) {
   ::testing::internal::CaptureStdout();
   write_file("-", "a");
