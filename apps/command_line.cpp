@@ -94,7 +94,11 @@ void check_together(const Command& command, const Arguments& arguments) {
 std::string usage_of(const Command& command) {
   std::string text = "stowage " + command.name;
   for (const Option& option : command.options) {
-    if (option.required) text += " " + synopsis(option);
+    if (option.required) {
+      text += " " + synopsis(option);
+    } else if (option.positional()) {
+      text += " [" + synopsis(option) + "]";
+    }
   }
   return text + " [OPTIONS]";
 }

@@ -35,7 +35,7 @@ namespace stowage {
 enum class Opening {
   create,    ///< Refuse it, whether it is finished or not.
   resume,    ///< Carry it on, and refuse it if it is of another snapshot. With none there, start one.
-  overwrite  ///< Replace it, even a damaged or newer one. It stays as it is until the first write.
+  overwrite  ///< Replace it, even a damaged or newer one. Its front stays until the new one is stored.
 };
 
 /// The one writer of a run. It holds a lock until it is destroyed or its process ends, and a second is
@@ -70,7 +70,7 @@ class RunWriter {
   const Snapshot& snapshot_;
   Descriptor lock_;
   std::string fingerprint_;
-  bool replacing_ = false;  ///< The folder may still hold the run that is to be overwritten.
+  bool replacing_ = false;  ///< Any checkpoint in the folder is that of the run that is to be overwritten.
   bool finished_ = false;
 };
 

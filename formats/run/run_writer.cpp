@@ -118,7 +118,7 @@ void RunWriter::refuse_existing_run() const {
 }
 
 /// A checkpoint outranks a summary. Beside a finished one, it is from a writer that was killed as it ended,
-/// or as it began to overwrite, and carrying it on is right in both cases.
+/// or that was overwriting it, and carrying it on is right in both cases.
 void RunWriter::take_up_existing_run() {
   if (checkpoint() || !has(folder_, summary_name)) return;
   const RunSummary summary = read_summary(folder_ / summary_name).summary;
@@ -139,9 +139,7 @@ void RunWriter::write_checkpoint(std::string_view bytes) {
   std::string file;
   append_envelope(file, Contents::checkpoint, std::string(fingerprint_).append(bytes));
   write_file(folder_ / checkpoint_name, file);
-  if (!std::exchange(replacing_, false)) return;
-  discard(folder_ / summary_name);
-  sweep("", "");
+  replacing_ = false;
 }
 
 void RunWriter::write(const Run& run) {

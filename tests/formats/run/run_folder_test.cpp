@@ -143,7 +143,10 @@ TEST_F(RunFolder, OverwritesOnlyItsOwnFiles) {
   open(Opening::overwrite).write(sample_run(Stop::time_limit));
   EXPECT_EQ(open(Opening::resume).checkpoint(), std::nullopt);
   open(Opening::overwrite).write_checkpoint("new");
-  EXPECT_THAT(refusal_to_read(), HasSubstr("is an unfinished run"));
+  EXPECT_EQ(whole_run(folder), sample_run(Stop::time_limit));
+  EXPECT_EQ(open(Opening::resume).checkpoint(), "new");
+  open(Opening::resume).write(sample_run());
+  EXPECT_EQ(whole_run(folder), sample_run());
   EXPECT_EQ(files().at("plans-for-friday.bin"), "mine");
 }
 
