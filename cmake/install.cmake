@@ -21,7 +21,8 @@ install(FILES cmake/StowageConfig.cmake cmake/dependencies.cmake ${PROJECT_BINAR
 # The manual keeps its place beside the files that it links to.
 set(shared ${CMAKE_INSTALL_DATADIR}/stowage)
 install(FILES LICENSE README.md DESTINATION ${shared})
-install(DIRECTORY deploy docs examples DESTINATION ${shared} USE_SOURCE_PERMISSIONS PATTERN __pycache__ EXCLUDE)
+# The practice cluster needs the checkout.
+install(DIRECTORY deploy docs examples DESTINATION ${shared} PATTERN practice EXCLUDE)
 
 if(STOWAGE_COMMAND)
   set(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
