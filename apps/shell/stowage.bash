@@ -3,12 +3,14 @@
 
 _stowage() {
   local words=() word line offers=() files=false
+  # A redirection takes a file, whatever the command.
+  [[ ${COMP_WORDS[COMP_CWORD - 1]} != *[\<\>] ]] || return 0
   # Bash splits --allow=job and NAME=FILE at the sign. What follows it is completed as the option's value.
   for word in "${COMP_WORDS[@]:1:COMP_CWORD}"; do
     if [[ $word == = && ${#words[@]} -gt 0 ]]; then
       [[ ${words[-1]} == -* ]] || unset 'words[-1]'
     else
-      words+=("$word")
+      words+=("${word#[\"\']}")
     fi
   done
   [[ ${COMP_WORDS[COMP_CWORD]} != = ]] || words+=("")
