@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 
@@ -13,10 +14,8 @@ std::optional<std::uint64_t> Arguments::whole(const std::string& name, std::uint
                                               std::uint64_t most) const {
   if (!has(name)) return std::nullopt;
   const std::string& given = text(name);
-  const char* const last = given.data() + given.size();
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(given.data(), last, number);
-  if (error != std::errc() || end != last || number < least || number > most) {
+  const auto number = parse_number<std::uint64_t>(given);
+  if (!number || *number < least || *number > most) {
     throw InputError({.field = name}, given, fmt::format("is not a whole number from {} to {}", least, most));
   }
   return number;

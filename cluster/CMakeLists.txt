@@ -7,5 +7,6 @@ stowage_library(cluster
     run.cpp
     selector.cpp
     snapshot.cpp
+    text.cpp
     usage.cpp
   LINKS PkgConfig::xxhash)

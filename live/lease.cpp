@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <charconv>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -15,6 +14,7 @@
 #include <unistd.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -52,8 +52,8 @@ Lease::Legacy legacy_of(const json& lease) {
   if (!notes.contains(plan_key)) return legacy;
   Bookmark bookmark{.plan = notes.at(plan_key), .steered = notes.value(steered_key, "") != "false"};
   const std::string wave = notes.value(wave_key, "");
-  const auto [stop, error] = std::from_chars(wave.data(), wave.data() + wave.size(), bookmark.wave);
-  if (error != std::errc{} || stop != wave.data() + wave.size() || bookmark.wave < 0) {
+  bookmark.wave = parse_number<int>(wave).value_or(-1);
+  if (bookmark.wave < 0) {
     throw InputError({.object = fmt::format("Lease {}", lease_name), .field = wave_key}, wave,
                      "is not a wave's number: remove that annotation and stowage/plan");
   }

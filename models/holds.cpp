@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/sorted_set.hpp"
 #include "models/class_index.hpp"
 
 namespace stowage {
@@ -36,8 +37,7 @@ std::vector<std::string> Holds::unsupported(const Pod& pod) const {
       std::ranges::any_of(pod.constraints.anti_affinity, unreadable)) {
     features.emplace_back("a namespace selector, with no namespaces in the snapshot");
   }
-  std::ranges::sort(features);
-  features.erase(std::unique(features.begin(), features.end()), features.end());
+  make_sorted_set(features);
   return features;
 }
 

@@ -11,7 +11,7 @@
 #include "apps/reports/apply_report.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/usage/usage_reader.hpp"
 #include "models/forecast/forecast.hpp"

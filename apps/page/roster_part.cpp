@@ -5,6 +5,7 @@
 
 #include "apps/page/part_writer.hpp"
 #include "apps/text/json.hpp"
+#include "cluster/sorted_set.hpp"
 
 namespace stowage {
 namespace {
@@ -60,8 +61,7 @@ struct PackedUids {
 std::vector<std::string_view> workloads_of(const Roster& roster) {
   std::vector<std::string_view> workloads = {""};
   for (const Roster::Entry& pod : roster.pods) workloads.emplace_back(pod.workload);
-  std::ranges::sort(workloads);
-  workloads.erase(std::ranges::unique(workloads).begin(), workloads.end());
+  make_sorted_set(workloads);
   return workloads;
 }
 

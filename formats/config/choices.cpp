@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -13,16 +13,6 @@ namespace {
 using Kind = JsonValue::Kind;
 
 constexpr std::string_view cleanup_name = "cleanup";
-
-std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> parts;
-  while (!text.empty()) {
-    const std::size_t end = std::min(text.find_first_of(separators), text.size());
-    if (const auto part = trimmed(text.substr(0, end)); !part.empty()) parts.push_back(part);
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return parts;
-}
 
 void allow(Allowances& allowances, std::string_view name, const JsonField& field) {
   const auto* found = std::ranges::find(hold_names, folded(name), folded);
@@ -51,7 +41,7 @@ Binding by_objective(Objectives& numbers, BindNumber bind_number) {
 /// "resource=3,loss=1" as the map that it stands for.
 JsonValue expanded(const JsonField& field) {
   JsonValue map{Kind::object};
-  for (const std::string_view part : split(field.text(), ",;")) {
+  for (const std::string_view part : list_items(field.text(), ",;")) {
     const std::size_t sign = part.find('=');
     if (sign == std::string_view::npos) field.fail("is not a list such as resource=3,loss=0.5");
     map.items.push_back(
@@ -73,7 +63,7 @@ std::vector<std::string_view> allowance_names() {
 Binding bind_allowances(Allowances& allowances) {
   return {[&allowances](const JsonField& field) {
             for (const JsonField& item : field.is(Kind::string) ? std::vector{field} : field.items()) {
-              for (const auto name : split(item.text(), ",; ")) allow(allowances, name, item);
+              for (const auto name : list_items(item.text(), ",; ")) allow(allowances, name, item);
             }
           },
           [&allowances] {

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/input/source.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 

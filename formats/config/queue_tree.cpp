@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -107,11 +107,8 @@ std::string problem_under(const Parent& parent, const std::vector<Queue>& siblin
 std::vector<std::string> comma_separated(std::string_view text) {
   std::vector<std::string> names;
   std::set<std::string_view> seen;
-  for (std::size_t from = 0; from < text.size();) {
-    const std::size_t comma = std::min(text.find(',', from), text.size());
-    const std::string_view name = trimmed(text.substr(from, comma - from));
-    if (!name.empty() && seen.insert(name).second) names.emplace_back(name);
-    from = comma + 1;
+  for (const std::string_view name : list_items(text, ",")) {
+    if (seen.insert(name).second) names.emplace_back(name);
   }
   return names;
 }

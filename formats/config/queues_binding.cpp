@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/config/queue_tree.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/document/resources_binding.hpp"
 
 namespace stowage {

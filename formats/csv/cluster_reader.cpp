@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/inventory.hpp"
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/workload_tables.hpp"

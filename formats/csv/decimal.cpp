@@ -5,7 +5,7 @@
 #include <charconv>
 #include <string>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {

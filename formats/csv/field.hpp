@@ -13,14 +13,6 @@ std::string csv_field(std::string_view text);
 /// A field's text without the apostrophe that `csv_field` adds, or the ="..." that keeps leading zeros.
 std::string_view unguarded(std::string_view field);
 
-/// `text` without the spaces around it, no-break and zero-width ones included.
-std::string_view trimmed(std::string_view text);
-
-std::string lower_case(std::string_view text);
-
-/// `text` in lower case, without ASCII spaces and punctuation, so that "Max per node" is "max_per_node".
-std::string folded(std::string_view text);
-
 /// Reads "true", "yes", "1" and their like, as people and spreadsheets write them.
 std::optional<bool> parse_boolean(std::string_view text);
 

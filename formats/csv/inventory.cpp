@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/inventory_columns.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 #include "formats/csv/tally.hpp"

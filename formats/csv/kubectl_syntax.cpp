@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -83,9 +82,7 @@ std::vector<std::string> read_list(Scanner& in) {
 
 std::string read_bound(Scanner& in) {
   std::string word = in.key();
-  std::int64_t number = 0;
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
-  if (error != std::errc{} || end != word.data() + word.size()) in.fail("compares with no whole number");
+  if (!parse_number<std::int64_t>(word)) in.fail("compares with no whole number");
   return word;
 }
 

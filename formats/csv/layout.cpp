@@ -7,8 +7,8 @@
 #include <iconv.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
-#include "formats/csv/field.hpp"
 
 namespace stowage {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 
 namespace stowage {

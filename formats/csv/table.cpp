@@ -6,17 +6,11 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/input/source.hpp"
 
 namespace stowage {
-namespace {
-
-bool among(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, text) != words.end();
-}
-
-}  // namespace
 
 CsvTable::CsvTable(const std::filesystem::path& path, std::span<const std::string_view> keys)
     : CsvTable(read_text(path), path == "-" ? "standard input" : path.string(), keys) {}

@@ -1,6 +1,6 @@
 #include "formats/csv/workload_index.hpp"
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/csv/field.hpp"
 

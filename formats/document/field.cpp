@@ -1,11 +1,9 @@
 #include "formats/document/field.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -25,12 +23,7 @@ std::optional<std::string> path_to(const JsonValue* target, const JsonValue& fro
 }
 
 /// 0 when it is no positive number.
-unsigned long version_in(std::string_view text) {
-  unsigned long version = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), version).ptr == text.data() + text.size()
-             ? version
-             : 0;
-}
+unsigned long version_in(std::string_view text) { return parse_number<unsigned long>(text).value_or(0); }
 
 }  // namespace
 

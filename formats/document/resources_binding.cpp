@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/resource_column.hpp"
 
 namespace stowage {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/document/field.hpp"
 #include "formats/input/node_finder.hpp"

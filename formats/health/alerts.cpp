@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/health/alert_files.hpp"
 #include "formats/input/node_finder.hpp"

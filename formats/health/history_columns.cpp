@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cctype>
 
+#include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/health/signal_cell.hpp"
 
 namespace stowage {
 namespace {
-
-bool among(std::string_view word, std::span<const std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
 
 /// "node_id", "Node ID" and "nodeId" all give "id".
 std::string last_word(std::string_view name) {

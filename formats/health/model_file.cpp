@@ -1,7 +1,7 @@
 #include "formats/health/model_file.hpp"
 
+#include "cluster/text.hpp"
 #include "formats/config/health_binding.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/input/source.hpp"
 
 namespace stowage {

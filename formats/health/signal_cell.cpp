@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "cluster/settings.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 
 namespace stowage {

@@ -1,12 +1,12 @@
 #include "formats/input/find_files.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -14,8 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string extension_of(const fs::path& path) {
-  std::string name = path.filename().string();
-  for (char& letter : name) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  std::string name = lower_case(path.filename().string());
   if (name.ends_with(".gz")) name.resize(name.size() - 3);
   return fs::path(name).extension().string();
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 #include "formats/document/binding.hpp"
 #include "formats/plan/verbatim_bindings.hpp"

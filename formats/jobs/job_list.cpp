@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/document/resources_binding.hpp"
 #include "formats/jobs/job_fields.hpp"

@@ -6,12 +6,12 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/sorted_set.hpp"
+#include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/jobs/job_list.hpp"
 #include "formats/jobs/workload_object.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 
 namespace stowage {

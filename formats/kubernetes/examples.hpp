@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cluster/input_error.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
+#include "cluster/sorted_set.hpp"
 
 namespace stowage {
 

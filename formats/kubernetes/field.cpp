@@ -1,13 +1,13 @@
 #include "formats/kubernetes/field.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <deque>
 #include <utility>
 
 #include <fmt/format.h>
 #include <simdjson.h>
 
+#include "cluster/text.hpp"
 #include "formats/input/timestamp.hpp"
 
 namespace stowage {
@@ -168,16 +168,18 @@ int Field::integer(int fallback, int least, int most) const {
 
 std::int64_t Field::wide_integer(std::int64_t fallback, std::int64_t least, std::int64_t most) const {
   if (!*this) return fallback;
-  std::int64_t value = 0;
-  bool whole = tree_->steps[step_].value.get(value) == simdjson::SUCCESS;
-  if (!whole) {
-    const std::string_view given = text();
-    const auto [end, error] = std::from_chars(given.data(), given.data() + given.size(), value);
-    whole = error == std::errc{} && end == given.data() + given.size();
-  }
-  if (!whole || value < least || value > most)
+  std::int64_t given = 0;
+  const bool in_json = tree_->steps[step_].value.get(given) == simdjson::SUCCESS;
+  const auto value = in_json ? std::optional(given) : parse_number<std::int64_t>(text());
+  if (!value || *value < least || *value > most)
     refuse(fmt::format("is not a whole number from {} to {}", least, most));
-  return value;
+  return *value;
+}
+
+double Field::number() const {
+  const auto value = parse_number<double>(required_text());
+  if (!value) refuse("is not a finite number");
+  return *value;
 }
 
 std::optional<Timestamp> Field::time() const {

@@ -47,6 +47,7 @@ class Field {
   bool flag() const;
   int integer(int fallback, int least = 0, int most = INT32_MAX) const;
   std::int64_t wide_integer(std::int64_t fallback, std::int64_t least, std::int64_t most) const;
+  double number() const;  ///< Required. Prometheus' "NaN" and "Inf" pass.
   std::optional<Timestamp> time() const;
   Quantity quantity() const;
 

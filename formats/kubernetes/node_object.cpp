@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/requests.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 #include "formats/kubernetes/times.hpp"
 
 namespace stowage {

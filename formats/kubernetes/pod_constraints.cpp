@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/requests.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 
 namespace stowage {
 namespace {

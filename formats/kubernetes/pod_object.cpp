@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/pod_constraints.hpp"
 #include "formats/kubernetes/requests.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 #include "formats/kubernetes/times.hpp"
 
 namespace stowage {

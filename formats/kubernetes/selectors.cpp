@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/kubernetes/sorted_set.hpp"
+#include "cluster/sorted_set.hpp"
 
 namespace stowage {
 namespace {

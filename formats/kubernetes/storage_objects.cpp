@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/pod_object.hpp"
 #include "formats/kubernetes/selectors.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 
 namespace stowage {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {

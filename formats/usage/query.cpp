@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <cctype>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
 
 bool in_name(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == ':';
-}
-
-bool among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
 }
 
 /// Takes up to the next `closer` that is outside quotes.

@@ -1,10 +1,9 @@
 #include "formats/usage/replies.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/kubernetes/field.hpp"
 #include "formats/kubernetes/json_splitter.hpp"
@@ -15,14 +14,6 @@
 
 namespace stowage {
 namespace {
-
-double number_in(Field field) {
-  const std::string_view text = field.required_text();
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) field.refuse("is not a finite number");
-  return value;
-}
 
 class ReplyReader final : public JsonSplitter::Handler {
  public:
@@ -154,9 +145,9 @@ class ReplyReader final : public JsonSplitter::Handler {
     for (const Field point : points) {
       const std::vector<Field> pair = point.items();
       if (pair.size() != 2) point.refuse("is not a time and a value");
-      const auto time = time_from_epoch(number_in(pair[0]));
+      const auto time = time_from_epoch(pair[0].number());
       if (!time) pair[0].refuse("is not a time in seconds since 1970");
-      const double amount = number_in(pair[1]) * scale;
+      const double amount = pair[1].number() * scale;
       if (amount < 0) pair[1].refuse("is negative");
       if (amount > static_cast<double>(max_amount)) pair[1].refuse("is too large");
       if (!std::isnan(amount)) samples.push_back({*time, amount});

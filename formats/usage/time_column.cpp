@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "formats/csv/field.hpp"
-
 namespace stowage {
 namespace {
 

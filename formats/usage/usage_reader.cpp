@@ -4,7 +4,7 @@
 #include <set>
 #include <tuple>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/usage/replies.hpp"

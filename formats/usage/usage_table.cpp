@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/usage/metric_labels.hpp"
 #include "formats/usage/time_column.hpp"

@@ -9,8 +9,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/input/timestamp.hpp"
 
 namespace stowage {

@@ -1,21 +1,21 @@
 #include "formats/yaml/scalars.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
+
 namespace stowage {
 namespace {
 
 template <typename Number>
 std::optional<std::string> respelt_as(std::string_view text) {
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(value)) return std::nullopt;
-  return fmt::format("{}", value);
+  const auto value = parse_number<Number>(text);
+  if (!value || !std::isfinite(*value)) return std::nullopt;
+  return fmt::to_string(*value);
 }
 
 std::optional<std::string> as_literal(std::string_view text) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "cluster/text.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/csv/decimal.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/input/quantity.hpp"
 #include "formats/yarn/resources.hpp"
 

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/yarn/xml.hpp"
 
 namespace stowage {

@@ -4,9 +4,9 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
-#include "formats/csv/field.hpp"
+#include "cluster/sorted_set.hpp"
+#include "cluster/text.hpp"
 #include "formats/document/binding.hpp"
-#include "formats/kubernetes/sorted_set.hpp"
 #include "formats/yarn/replies.hpp"
 #include "formats/yarn/resources.hpp"
 

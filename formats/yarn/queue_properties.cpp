@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/config/queue_tree.hpp"
-#include "formats/csv/field.hpp"
 #include "formats/kubernetes/examples.hpp"
 #include "formats/yarn/capacity.hpp"
 #include "formats/yarn/unmodelled.hpp"

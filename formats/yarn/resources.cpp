@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/input/quantity.hpp"
 #include "formats/yarn/document.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/yarn/replies.hpp"
 #include "formats/yarn/resources.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/csv/field.hpp"
+#include "cluster/text.hpp"
 #include "formats/kubernetes/examples.hpp"
 
 namespace stowage {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/text.hpp"
 #include "live/client/api_session.hpp"
 
 namespace stowage {
@@ -20,7 +21,7 @@ std::string ApiReply::message() const {
   const auto found = parsed.find("message");
   std::string text = found != parsed.end() && found->is_string() ? found->get<std::string>().substr(0, 2000)
                                                                  : body.substr(0, 300);
-  text.erase(text.find_last_not_of(" \t\r\n") + 1);
+  trim_end(text);
   return text.empty() ? "the server gives no reason" : printable(text);
 }
 

@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cluster/text.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 #include "live/client/base64.hpp"
 #include "live/client/client.hpp"
@@ -204,7 +205,7 @@ void read_user(const SecretField& user, const SecretField& cluster, ClusterAcces
       user[name].fail("is not supported; use a token, a client certificate or an exec plugin");
   }
   access.token = {user["token"].text(), path_in(user["tokenFile"]), user["tokenFile"].where()};
-  access.token.text.erase(access.token.text.find_last_not_of(" \t\r\n") + 1);
+  trim_end(access.token.text);
   access.certificate = pem_in(user, "client-certificate");
   access.key = pem_in(user, "client-key");
   if (access.certificate.given() != access.key.given())

@@ -1,12 +1,12 @@
 #include "live/snapshot/prometheus.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/text.hpp"
 #include "formats/kubernetes/field.hpp"
 #include "live/client/client.hpp"
 #include "live/client/secret_field.hpp"
@@ -35,22 +35,14 @@ HttpEndpoint endpoint_of(const PrometheusSource& source) {
                  fmt::format("Prometheus at {}: {} (HTTP {})", url, shown.message(), reply.status));
 }
 
-double number_in(Field field) {
-  const std::string_view text = field.required_text();
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) field.refuse("is not a finite number");
-  return value;
-}
-
 std::vector<UsageSample> samples_of(Field series, double scale) {
   std::vector<UsageSample> samples;
   for (const Field point : series["values"].items()) {
     const std::vector<Field> pair = point.items();
     if (pair.size() != 2) point.refuse("is not a time and a value");
-    const double amount = number_in(pair[1]) * scale;
+    const double amount = pair[1].number() * scale;
     if (amount < 0 || amount > static_cast<double>(max_amount)) pair[1].refuse("is not an amount used");
-    if (!std::isnan(amount)) samples.push_back({std::llround(number_in(pair[0])), amount});
+    if (!std::isnan(amount)) samples.push_back({std::llround(pair[0].number()), amount});
   }
   return samples;
 }
@@ -77,7 +69,7 @@ PrometheusClient::PrometheusClient(PrometheusSource source)
     throw InputError("the step must be at least a second, and the history from 1 to 1000000 steps");
   if (!source_.token_file.empty())
     source_.token = read_secret_file(source_.token_file, {"the option for Prometheus' token"});
-  source_.token.erase(source_.token.find_last_not_of(" \t\r\n") + 1);
+  trim_end(source_.token);
   if (!source_.token.empty()) http_.require_private();
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/sorted_set.hpp"
 
 namespace stowage {
 namespace {
@@ -22,8 +23,7 @@ class Remarks {
   void report(std::vector<std::string>& warnings) {
     constexpr std::size_t shown = 3;
     for (auto& [remark, names] : names_) {
-      std::ranges::sort(names);
-      names.erase(std::unique(names.begin(), names.end()), names.end());
+      make_sorted_set(names);
       const std::string more = names.size() > shown ? fmt::format(" and {} more", names.size() - shown) : "";
       names.resize(std::min(names.size(), shown));
       warnings.push_back(

@@ -1,7 +1,8 @@
 #include "models/forecast/lineage.hpp"
 
 #include <algorithm>
-#include <cctype>
+
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -13,12 +14,6 @@ constexpr std::string_view digits = "0123456789";
 /// Kubernetes cuts a generated name's prefix to this length, and then adds the random letters.
 constexpr std::size_t longest_prefix = 58;
 constexpr std::size_t random_letters = 5;
-
-std::string in_lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  return result;
-}
 
 std::string_view last_segment(std::string_view name) { return name.substr(name.rfind('/') + 1); }
 
@@ -63,7 +58,7 @@ void Lineage::Names::add(const std::string& name, Match match) {
     if (!fresh && entry->second != match) entry->second = {Kind::ambiguous};
   };
   enter(exact_, name);
-  const std::string loose = in_lower_case(name);
+  const std::string loose = lower_case(name);
   if (loose != name) enter(loose_, loose);
   if (const std::size_t slash = loose.find('/'); slash != std::string::npos) {
     enter(loose_, loose.substr(slash + 1));
@@ -72,7 +67,7 @@ void Lineage::Names::add(const std::string& name, Match match) {
 
 Lineage::Match Lineage::Names::find(std::string_view name) const {
   if (const auto found = exact_.find(std::string(name)); found != exact_.end()) return found->second;
-  const std::string loose = in_lower_case(name);
+  const std::string loose = lower_case(name);
   if (const auto found = exact_.find(loose); found != exact_.end()) return found->second;
   const auto found = loose_.find(loose);
   return found == loose_.end() ? Match{} : found->second;

@@ -1,11 +1,11 @@
 #include "optimizer/ranks/launch.hpp"
 
-#include <charconv>
 #include <cstdlib>
 #include <limits>
 #include <string_view>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {
@@ -15,12 +15,11 @@ bool is_set(const char* variable) { return std::getenv(variable) != nullptr; }
 int number_in(const char* variable, int least, int most) {
   const char* const value = std::getenv(variable);
   const std::string_view text = value != nullptr ? value : "";
-  int number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || number < least || number > most)
+  const auto number = parse_number<int>(text);
+  if (!number || *number < least || *number > most)
     throw InputError({.field = variable}, text,
                      "is not what mpirun or srun would set; unset it to run alone");
-  return number;
+  return *number;
 }
 
 Launch launch_from(const char* size_variable, const char* rank_variable, bool can_connect) {

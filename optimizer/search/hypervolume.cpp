@@ -9,6 +9,7 @@
 #include <pagmo/utils/hv_algos/hv_hv2d.hpp>
 #include <pagmo/utils/hv_algos/hv_hvwfg.hpp>
 
+#include "cluster/sorted_set.hpp"
 #include "optimizer/search/rays.hpp"
 
 namespace stowage {
@@ -32,8 +33,7 @@ double hypervolume(std::span<const Point> points, const Point& reference) {
   for (std::size_t k = 0; k < ideal.size(); ++k) box *= reference[k] - ideal[k];
   if (!std::isfinite(box)) throw std::invalid_argument("hypervolume: the volume is not finite");
 
-  std::ranges::sort(inside);
-  inside.erase(std::ranges::unique(inside).begin(), inside.end());
+  make_sorted_set(inside);
   if (inside.size() == 1 || reference.size() == 1) return box;
   if (reference.size() == 2) return pagmo::hv2d().compute(inside, reference);
   // Not pagmo's default for three objectives, which has trouble with points that share a coordinate.

@@ -1,11 +1,11 @@
 #include "service/api/routes.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "service/api/documents.hpp"
 #include "service/api/metrics.hpp"
@@ -19,11 +19,9 @@ constexpr int usual_page = 100;
 
 template <typename Number>
 Number number_of(const std::string& text, const char* field) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || !(number >= 0))
-    throw InputError({.field = field}, text, "is not a number from 0 up");
-  return number;
+  const auto number = parse_number<Number>(text);
+  if (!number || !(*number >= 0)) throw InputError({.field = field}, text, "is not a number from 0 up");
+  return *number;
 }
 
 Id id_in(const Request& request) { return number_of<Id>(request.captures.back(), "id"); }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/input/source.hpp"
 #include "live/client/members.hpp"
 
@@ -32,7 +33,7 @@ ServiceClient::ServiceClient(ServiceAccess access) : access_(std::move(access)),
 std::string ServiceClient::token() const {
   const bool in_file = !access_.token_file.empty();
   std::string token = in_file ? read_text(access_.token_file, max_credential_bytes) : access_.token;
-  token.erase(token.find_last_not_of(" \t\r\n") + 1);
+  trim_end(token);
   const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
   if ((in_file && token.empty()) || !std::ranges::all_of(token, is_visible))
     throw InputError({in_file ? access_.token_file.string() : "STOWAGE_TOKEN"},

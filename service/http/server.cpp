@@ -7,6 +7,7 @@
 #include <httplib.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/text.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -87,11 +88,7 @@ std::multimap<std::string, std::string> query_of(std::string_view target) {
 
 Request request_of(const httplib::Request& given) {
   Request request{given.method, given.path, query_of(given.target)};
-  for (const auto& [name, value] : given.headers) {
-    std::string lower = name;
-    for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    request.headers.emplace(std::move(lower), value);
-  }
+  for (const auto& [name, value] : given.headers) request.headers.emplace(lower_case(name), value);
   return request;
 }
 

@@ -3,4 +3,5 @@ stowage_tests(cluster
     fingerprint_test.cpp
     input_error_test.cpp
     selector_test.cpp
+    text_test.cpp
   USES cluster)
