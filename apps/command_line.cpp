@@ -9,6 +9,7 @@
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

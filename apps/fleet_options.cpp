@@ -9,6 +9,7 @@
 #include "apps/scheduling_run.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 
 namespace stowage {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "apps/text/console.hpp"
+#include "cluster/phrases.hpp"
 #include "live/client/client.hpp"
 #include "live/client/members.hpp"
 

@@ -8,6 +8,7 @@
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "live/connection.hpp"
 
 namespace stowage {

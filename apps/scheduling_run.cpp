@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "apps/text/console.hpp"
-#include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "planner/verify.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "optimizer/choose.hpp"
 
 namespace stowage {

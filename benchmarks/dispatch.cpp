@@ -10,6 +10,7 @@
 #include "planner/random.hpp"
 #include "scheduler/fleet/batcher.hpp"
 #include "scheduler/fleet/fleet.hpp"
+#include "scheduler/fleet/merge.hpp"
 #include "scheduler/place.hpp"
 
 namespace stowage {

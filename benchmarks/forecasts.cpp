@@ -11,6 +11,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/usage_span.hpp"
 #include "formats/config/config.hpp"
 #include "formats/snapshot_reader.hpp"
 #include "formats/usage/usage_reader.hpp"

@@ -10,6 +10,7 @@
 #include "benchmarks/roadef_problem/extensions.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/output/write_file.hpp"
+#include "models/model.hpp"
 #include "planner/aim.hpp"
 #include "planner/local_search.hpp"
 
@@ -46,7 +47,7 @@ void solve(const Options& options) {
   Extensions extensions;
   add_rules(instance, extensions);
   add_costs(instance, extensions);
-  const Model model(snapshot, {}, extensions);
+  const Model model(snapshot, {}, &extensions);
 
   State state(model, costs_of(model, {}));
   LocalSearch search(state, static_cast<std::uint64_t>(number_in(options, "-s")), scale_of(model, {}));

@@ -3,10 +3,11 @@ stowage_library(cluster
     creation.cpp
     fingerprint.cpp
     input_error.cpp
+    phrases.cpp
     resources.cpp
     run.cpp
     selector.cpp
     snapshot.cpp
     text.cpp
-    usage.cpp
+    usage_span.cpp
   LINKS PkgConfig::xxhash)

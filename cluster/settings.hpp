@@ -82,8 +82,9 @@ struct HealthModel {
     std::string signal;
     double weight = 0;
     bool log1p = false;  ///< The signal enters as log(1 + signal).
-    std::optional<double>
-        typical;  ///< Stands in where a node lacks the signal. Without it, that is an error.
+
+    /// Stands in where a node lacks the signal. Without it, that is an error.
+    std::optional<double> typical;
 
     bool operator==(const Term&) const = default;
   };
@@ -158,15 +159,5 @@ struct Settings {
 
   bool operator==(const Settings&) const = default;
 };
-
-/// What the settings charge for a node that has no price of its own.
-inline double price_by_size(const Node& node, const Settings& settings) {
-  double price = settings.price_per_node;
-  for (const auto& [resource, amount] : node.allocatable) {
-    price +=
-        settings.prices.of(kind_of(resource), 0) * in_natural_units(resource, static_cast<double>(amount));
-  }
-  return price;
-}
 
 }  // namespace stowage

@@ -1,15 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "cluster/pod.hpp"
 
 namespace stowage {
-
-inline constexpr std::int64_t seconds_per_day = 86'400;
 
 struct UsageSample {
   Timestamp time = 0;
@@ -46,24 +42,5 @@ struct Series {
 };
 
 using Usage = std::vector<Series>;
-
-/// The times of the first and the last sample.
-struct UsageSpan {
-  Timestamp first = 0;
-  Timestamp last = 0;
-  std::int64_t step = 0;  ///< The typical time between samples. 0 when no series has two.
-};
-
-/// None when there is no series.
-std::optional<UsageSpan> span_of(const Usage& usage);
-
-/// The samples at `from` or later, and before `until`.
-std::span<const UsageSample> samples_between(const Series& series, Timestamp from, Timestamp until);
-
-/// What was known before `cut`.
-Usage usage_before(const Usage& usage, Timestamp cut);
-
-/// "2025-03-01T12:00:00Z".
-std::string describe_time(Timestamp time);
 
 }  // namespace stowage

@@ -1,7 +1,9 @@
-# The headers that programs may include. What they declare keeps working in every later release.
+# The headers that programs may include. What they declare keeps working in every later release, but for the
+# members of Problem and Placement that are marked as serving the search.
 set(public_headers
   cluster/constraints.hpp
   cluster/creation.hpp
+  cluster/grade.hpp
   cluster/hold.hpp
   cluster/input_error.hpp
   cluster/job.hpp
@@ -15,6 +17,7 @@ set(public_headers
   cluster/selector.hpp
   cluster/settings.hpp
   cluster/snapshot.hpp
+  cluster/stuck.hpp
   cluster/taint.hpp
   cluster/usage.hpp
   formats/config/config.hpp
@@ -26,15 +29,11 @@ set(public_headers
   live/connection.hpp
   live/steering_options.hpp
   live/take_snapshot.hpp
+  models/extensions.hpp
   models/ids.hpp
-  models/model.hpp
-  models/node_health.hpp
   models/placement.hpp
-  models/pod_class.hpp
   models/problem.hpp
   models/rule.hpp
-  models/sizes.hpp
-  models/stuck_pods.hpp
   models/term.hpp
   models/tracker.hpp
   optimizer/choose.hpp
@@ -44,6 +43,7 @@ set(public_headers
   scheduler/explain.hpp
   scheduler/fleet/batcher.hpp
   scheduler/fleet/fleet.hpp
+  scheduler/fleet/merge.hpp
   scheduler/place.hpp
   scheduler/queue_standings.hpp
   scheduler/rebalance.hpp
@@ -52,12 +52,13 @@ set(public_headers
 
 # Installed only because those above include them. They may change.
 set(supporting_headers
-  formats/output/descriptor.hpp
   models/curves.hpp
   models/holds.hpp
   models/node_set.hpp
+  models/pod_class.hpp
   models/queues/partitions.hpp
   models/queues/queue_tree.hpp
   models/queues/tenancy.hpp
   models/queues/tenant.hpp
+  models/sizes.hpp
   models/standby.hpp)

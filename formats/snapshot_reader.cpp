@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "formats/csv/cluster_reader.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/kubernetes/assemble.hpp"

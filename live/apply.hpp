@@ -40,8 +40,10 @@ struct ApplyOptions {
   const std::atomic<bool>* stop = nullptr;  ///< When it turns true, the apply winds down.
 
   // Any of these may be empty.
-  std::function<void(Snapshot&)>
-      enrich;  ///< Adds what the API lacks to each fresh snapshot: forecasts, signals.
+
+  /// Adds what the API lacks to each fresh snapshot: forecasts, signals.
+  std::function<void(Snapshot&)> enrich;
+
   std::function<bool(const ApplyPreview&)> approve;  ///< Called before anything is changed, and in a dry run.
   std::function<void(const std::string&)> report_progress;
   std::function<void(const std::string&)> warn;

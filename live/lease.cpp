@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 
 namespace stowage {

@@ -14,8 +14,9 @@ struct SteeringOptions {
   /// Where the webhook listens, as "HOST:PORT". The default is a free port on the pod's own address in a
   /// cluster, and on loopback when the API server is there too.
   std::string webhook_listen;
-  std::string
-      webhook_url;  ///< Where the API server reaches it. The default is the address that it listens on.
+
+  /// Where the API server reaches it. The default is the address that it listens on.
+  std::string webhook_url;
 };
 
 }  // namespace stowage

@@ -37,7 +37,7 @@ struct SnapshotSummary {
 };
 
 /// Writes what planning needs of a live cluster, and nothing else, for `read_snapshot`. The file is written
-/// as by `write_file`, once all is in hand, and gzipped if its name ends in .gz. Until then it is held
+/// atomically, once all is in hand, and gzipped if its name ends in .gz. Until then it is held
 /// compressed. Throws ApiError and InputError.
 SnapshotSummary take_snapshot(const Connection& connection, const SnapshotOptions& options,
                               const std::filesystem::path& file);

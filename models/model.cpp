@@ -5,13 +5,14 @@
 
 namespace stowage {
 
-Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions& extensions)
+Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions)
     : problem_(snapshot, settings), start_(problem_) {
+  const Extensions own = extensions != nullptr ? *extensions : Extensions{};
   for (const auto make : built_in_rules) rules_.push_back(make(start_));
-  for (const auto& make : extensions.rules) rules_.push_back(make(start_));
+  for (const auto& make : own.rules) rules_.push_back(make(start_));
   std::erase(rules_, nullptr);
   for (const auto make : objective_terms) terms_.push_back(make(start_));
-  for (const auto& make : extensions.costs) own_costs_.push_back(make(start_));
+  for (const auto& make : own.costs) own_costs_.push_back(make(start_));
   std::erase(own_costs_, nullptr);
 }
 

@@ -1,26 +1,14 @@
 #pragma once
 
-#include <array>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "cluster/grade.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 
 namespace stowage {
-
-enum class Grade { healthy, warning, fatal };
-
-constexpr std::string_view name_of(Grade grade) {
-  return std::array<std::string_view, 3>{"healthy", "warning", "fatal"}[static_cast<int>(grade)];
-}
-
-struct NodeHealth {
-  double probability = 1;  ///< Of staying normal.
-  Grade grade = Grade::healthy;
-};
 
 /// Each node's health. A term of the model reads the node's own signal of that name, or else a built-in one,
 /// or else its typical value. Throws InputError when it has none of these. A node that is not Ready is fatal,

@@ -7,14 +7,12 @@
 
 namespace stowage {
 
-/// Where each pod is, and what that puts on each node. It checks no rule.
+/// Where each pod is, and what that puts on each node. It checks no rule. A program's own rules and costs are
+/// handed one to read.
 ///
 /// A node is kept while it is pinned, is marked spare, or holds a pod that needs it. The rest are released.
 class Placement {
  public:
-  /// The snapshot's own placement, with no node spare.
-  explicit Placement(const Problem& problem);
-
   const Problem& problem() const { return *problem_; }
 
   NodeId node_of(PodId pod) const { return spots_[pod].node; }
@@ -31,6 +29,15 @@ class Placement {
   /// In no particular order.
   std::span<const NodeId> kept_nodes() const { return kept_; }
 
+  // The rest serves Stowage's own search, and may change in any release.
+
+  /// The snapshot's own placement, with no node spare.
+  explicit Placement(const Problem& problem);
+
+  /// The node's load in one period, as an amount.
+  double load_at(NodeId node, int column, int period) const;
+  double peak_load(NodeId node, int column) const;
+
   const Amount* requested(NodeId node) const { return requested_.data() + node * sizes_->width(); }
   const Block* load(NodeId node, int curve) const { return load_.data() + sizes_->offset(node, curve); }
 
@@ -38,10 +45,6 @@ class Placement {
   TrialCurve trial(NodeId node, int curve, ClassId in, ClassId out) const {
     return {load(node, curve), sizes_->load(in, curve), sizes_->load(out, curve), sizes_->blocks()};
   }
-
-  /// The node's load in one period, as an amount.
-  double load_at(NodeId node, int column, int period) const;
-  double peak_load(NodeId node, int column) const;
 
   void add(PodId pod, NodeId node);
   void remove(PodId pod);

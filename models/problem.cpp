@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "cluster/price.hpp"
 #include "models/class_index.hpp"
 #include "models/node_filter.hpp"
+#include "models/node_health.hpp"
 #include "models/stuck_pods.hpp"
 
 namespace stowage {

@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
+#include "cluster/grade.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 #include "models/holds.hpp"
-#include "models/node_health.hpp"
 #include "models/node_set.hpp"
 #include "models/pod_class.hpp"
 #include "models/queues/tenancy.hpp"
@@ -16,7 +16,7 @@
 namespace stowage {
 
 struct PodFacts {
-  ClassId kind = 0;
+  ClassId kind = 0;       ///< Shared by pods that no built-in rule or objective can tell apart.
   NodeId home = no_node;  ///< Its node in the snapshot.
 
   /// A pod that is expected to stick when evicted leaves a ghost: a Terminating twin that goes on holding its
@@ -44,26 +44,33 @@ struct NodeFacts {
 /// A snapshot and settings compiled to dense tables. Immutable, so all threads share one.
 class Problem {
  public:
+  const Snapshot& snapshot() const { return snapshot_; }
+  const Settings& settings() const { return settings_; }
+
+  int node_count() const { return static_cast<int>(nodes_.size()); }
+  int pod_count() const { return static_cast<int>(snapshot_.pods.size()); }
+  int pod_and_ghost_count() const { return static_cast<int>(pods_.size()); }
+  int class_count() const { return static_cast<int>(classes_.size()); }
+
+  const NodeFacts& node(NodeId node) const { return nodes_[node]; }
+  const PodFacts& pod(PodId pod) const { return pods_[pod]; }
+
+  /// A pod of the class. A ghost's class has the pod that it stands for.
+  const Pod& example(ClassId kind) const { return *classes_[kind].example; }
+
+  // The rest serves Stowage's own search, and may change in any release.
+
   /// The snapshot must outlive the problem. Throws InputError.
   Problem(const Snapshot& snapshot, Settings settings);
   Problem(Snapshot&&, Settings) = delete;
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
-  const Snapshot& snapshot() const { return snapshot_; }
-  const Settings& settings() const { return settings_; }
   const Sizes& sizes() const { return sizes_; }
   const Holds& holds() const { return holds_; }
   const Tenancy& tenancy() const { return tenancy_; }
-
-  int node_count() const { return static_cast<int>(nodes_.size()); }
-  int pod_count() const { return static_cast<int>(snapshot_.pods.size()); }
-  int pod_and_ghost_count() const { return static_cast<int>(pods_.size()); }
-  int class_count() const { return static_cast<int>(classes_.size()); }
   int pool_count() const { return pool_count_; }
 
-  const NodeFacts& node(NodeId node) const { return nodes_[node]; }
-  const PodFacts& pod(PodId pod) const { return pods_[pod]; }
   const PodClass& kind(ClassId kind) const { return classes_[kind]; }
   const PodClass& kind_of(PodId pod) const { return classes_[pods_[pod].kind]; }
   std::span<const PodClass> classes() const { return classes_; }

@@ -40,10 +40,4 @@ class Rule : public Tracker {
   virtual std::optional<std::string> complaint(const Placement& /*placement*/) const { return std::nullopt; }
 };
 
-/// A rule's "no", for people.
-struct Refusal {
-  std::string rule;
-  std::string reason;
-};
-
 }  // namespace stowage

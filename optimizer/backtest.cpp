@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
+#include "cluster/usage_span.hpp"
 #include "optimizer/choose.hpp"
 
 namespace stowage {

@@ -4,6 +4,7 @@
 #include "cluster/input_error.hpp"
 #include "models/parallel.hpp"
 #include "optimizer/front_search.hpp"
+#include "optimizer/workers.hpp"
 #include "planner/survey.hpp"
 
 namespace stowage {
@@ -25,7 +26,7 @@ Checkpoint begin(const Model& model, const RunControl& control) {
   return known;
 }
 
-Run search(const Model& model, const RunControl& control) {
+Run search(const Model& model, const RunControl& control, Workers& workers) {
   const std::string snapshot = fingerprint_of(model.problem().snapshot());
   const std::string settings = fingerprint_of(model.problem().settings());
   const bool fresh = control.resume_from.empty();
@@ -43,8 +44,6 @@ Run search(const Model& model, const RunControl& control) {
   RunControl own = control;
   // Duties that were cut short are nothing to resume from.
   if (fresh && control.stop != nullptr && control.stop->load()) own.save_checkpoint = nullptr;
-  Threads threads;
-  Workers& workers = control.workers != nullptr ? *control.workers : threads;
   workers.prepare(known.start.steps);
   FrontSearch front(model, std::move(known), own, workers);
   front.run();
@@ -54,13 +53,19 @@ Run search(const Model& model, const RunControl& control) {
 }  // namespace
 
 Run optimize(const Snapshot& snapshot, const Settings& settings, const RunControl& control) {
+  Threads threads;
+  return optimize_on(threads, snapshot, settings, control);
+}
+
+Run optimize_on(Workers& workers, const Snapshot& snapshot, const Settings& settings,
+                const RunControl& control) {
   require_listed_pods(snapshot, "optimize");
-  const Model model(snapshot, settings, control.extensions != nullptr ? *control.extensions : Extensions{});
+  const Model model(snapshot, settings, control.extensions);
   for (const std::string& warning : warnings_about(model.problem())) {
     if (control.warn) control.warn(warning);
   }
   Run run;
-  with_threads(usable_threads(control.threads), [&] { run = search(model, control); });
+  with_threads(usable_threads(control.threads), [&] { run = search(model, control, workers); });
   return run;
 }
 

@@ -12,7 +12,6 @@
 
 namespace stowage {
 
-class Workers;
 struct Extensions;
 
 /// How far a run has come.
@@ -45,11 +44,8 @@ struct RunControl {
   std::function<void(const RunProgress&)> report_progress;
   std::function<void(const std::string&)> warn;
 
-  /// The program's own rules and costs: see models/model.hpp.
+  /// The program's own rules and costs: see models/extensions.hpp.
   const Extensions* extensions = nullptr;
-
-  /// Does the exact evaluations in place of this process's threads: see optimizer/ranks/leader.hpp.
-  Workers* workers = nullptr;
 };
 
 /// Searches for a front of plans. Each has passed the verifier, and every figure is exact. Without a

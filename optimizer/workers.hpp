@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "optimizer/optimize.hpp"
 #include "optimizer/task.hpp"
 
 namespace stowage {
@@ -32,6 +33,10 @@ class Threads final : public Workers {
   std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
                               const Effort& limit) override;
 };
+
+/// As `optimize`, with the exact evaluations done by `workers`.
+Run optimize_on(Workers& workers, const Snapshot& snapshot, const Settings& settings,
+                const RunControl& control);
 
 /// Whether a limit's deadline has passed or its stop is set.
 bool reached(const Effort& limit);

@@ -4,6 +4,7 @@
 
 #include "models/rules/capacity.hpp"
 #include "models/rules/eligibility.hpp"
+#include "models/stuck_pods.hpp"
 #include "planner/outcome.hpp"
 #include "planner/survey.hpp"
 

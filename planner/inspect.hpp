@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "cluster/grade.hpp"
 #include "cluster/run.hpp"
 #include "cluster/snapshot.hpp"
-#include "models/node_health.hpp"
-#include "models/stuck_pods.hpp"
+#include "cluster/stuck.hpp"
 
 namespace stowage {
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "models/refusal.hpp"
 #include "models/stuck_pods.hpp"
 
 namespace stowage {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/model.hpp"
+#include "models/refusal.hpp"
 #include "planner/effort.hpp"
 
 namespace stowage {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "models/node_health.hpp"
 #include "planner/replay.hpp"
 
 namespace stowage {
@@ -69,15 +70,14 @@ Verdict verify_on(const Model& model, const Plan& plan) {
 
 Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
                const Extensions* extensions) {
-  const Extensions own = extensions != nullptr ? *extensions : Extensions{};
-  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, own), plan);
+  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, extensions), plan);
   Snapshot grown;
   try {
     grown = with_created_pods(snapshot, plan.creates);
   } catch (const InputError& clash) {
     return {Violation{0, "stale", clash.what()}};
   }
-  return verify_on(Model(grown, settings, own), plan);
+  return verify_on(Model(grown, settings, extensions), plan);
 }
 
 Snapshot after(Snapshot snapshot, const Plan& plan) {

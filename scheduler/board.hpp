@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/queues/ledger.hpp"
+#include "models/refusal.hpp"
 #include "planner/state.hpp"
 #include "scheduler/guidance.hpp"
 

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
+
 namespace stowage {
 namespace {
 
@@ -28,7 +30,7 @@ std::string describe(const std::vector<Obstacle>& obstacles) {
   std::vector<std::string> parts;
   parts.reserve(obstacles.size());
   for (const Obstacle& each : obstacles)
-    parts.push_back(fmt::format("{} {}: {}", each.nodes, each.nodes == 1 ? "node" : "nodes", each.reason));
+    parts.push_back(fmt::format("{}: {}", counted(each.nodes, "node"), each.reason));
   return parts.empty() ? "there is no node" : fmt::to_string(fmt::join(parts, "; "));
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/refusal.hpp"
 #include "scheduler/board.hpp"
 #include "scheduler/scheduling.hpp"
 

@@ -99,7 +99,7 @@ Placed place(const Snapshot& snapshot, const Settings& settings, std::span<const
   std::vector<std::string> warnings;
   Admissions admissions = admit(snapshot, limited, jobs, warnings);
   const Snapshot grown = with_created_pods(snapshot, admissions.creations);
-  const Model model(grown, limited, control.extensions != nullptr ? *control.extensions : Extensions{});
+  const Model model(grown, limited, control.extensions);
   std::ranges::move(warnings_about(model.problem()), std::back_inserter(warnings));
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
 

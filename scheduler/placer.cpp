@@ -4,6 +4,7 @@
 #include <queue>
 #include <utility>
 
+#include "models/refusal.hpp"
 #include "scheduler/obstacles.hpp"
 
 namespace stowage {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "models/refusal.hpp"
 #include "planner/survey.hpp"
 #include "scheduler/dealer.hpp"
 #include "scheduler/finish.hpp"
@@ -167,8 +168,7 @@ Rebalanced rebalance(const Snapshot& snapshot, const Settings& settings, const B
   require_listed_pods(snapshot, "rebalance");
   if (!(balance.threshold > 0))
     throw InputError(fmt::format("the threshold is {}, and must be above 0", balance.threshold));
-  const Model model(snapshot, within_limits_of(control.guide, settings),
-                    control.extensions != nullptr ? *control.extensions : Extensions{});
+  const Model model(snapshot, within_limits_of(control.guide, settings), control.extensions);
   std::vector<std::string> warnings = warnings_about(model.problem());
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
   Board board(model, guidance, true);

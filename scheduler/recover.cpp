@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "models/refusal.hpp"
 #include "planner/survey.hpp"
 #include "scheduler/dealer.hpp"
 #include "scheduler/finish.hpp"
@@ -174,8 +175,7 @@ class Rescue {
 Recovered recover(const Snapshot& snapshot, const Settings& settings, const Failures& failures,
                   const SchedulerControl& control) {
   require_listed_pods(snapshot, "recover");
-  const Model model(snapshot, within_limits_of(control.guide, settings),
-                    control.extensions != nullptr ? *control.extensions : Extensions{});
+  const Model model(snapshot, within_limits_of(control.guide, settings), control.extensions);
   std::vector<std::string> warnings = warnings_about(model.problem());
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
   const Casualties casualties(model.problem(), failures);

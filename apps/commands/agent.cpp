@@ -4,6 +4,7 @@
 #include "apps/interruption.hpp"
 #include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 
 namespace stowage {

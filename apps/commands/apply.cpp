@@ -11,6 +11,7 @@
 #include "apps/reports/apply_report.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/usage/usage_reader.hpp"

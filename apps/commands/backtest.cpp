@@ -9,6 +9,7 @@
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/config/config.hpp"
 #include "formats/usage/written_time.hpp"
 #include "optimizer/choose.hpp"

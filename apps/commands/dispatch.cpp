@@ -12,12 +12,13 @@
 #include "apps/text/page.hpp"
 #include "apps/text/wording.hpp"
 #include "cluster/fingerprint.hpp"
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/jobs/job_manifest.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "planner/verify.hpp"
+#include "scheduler/fleet/merge.hpp"
 
 namespace stowage {
 namespace {

@@ -2,6 +2,7 @@
 #include "apps/reports/forecast_report.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/usage/forecast_writer.hpp"
 
 namespace stowage {

@@ -18,6 +18,7 @@
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
+#include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/run/run_folder.hpp"
 #include "optimizer/ranks/follower.hpp"
@@ -31,12 +32,6 @@ using Clock = std::chrono::steady_clock;
 Opening opening_of(const Arguments& arguments) {
   if (arguments.has("--resume")) return Opening::resume;
   return arguments.has("--overwrite") ? Opening::overwrite : Opening::create;
-}
-
-void search(const Snapshot& snapshot, const Settings& settings, RunControl control, RunWriter& writer) {
-  control.stop = &catch_interruptions();
-  control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
-  writer.write(optimize(snapshot, settings, control));
 }
 
 void print_report(const Arguments& arguments, const ForecastReport& forecast, const RunReader& reader) {
@@ -120,13 +115,15 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
   } else {
     ProgressDisplay display(start);
     RunControl control = options.control(start, snapshot, display);
-    control.workers = leader ? &*leader : nullptr;
     control.resume_from = writer.checkpoint().value_or("");
     if (arguments.has("--resume")) {
       print_aside(control.resume_from.empty() ? "There is no checkpoint yet, so the search starts afresh.\n"
                                               : "Resuming from the checkpoint.\n");
     }
-    search(snapshot, settings, std::move(control), writer);
+    control.stop = &catch_interruptions();
+    control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
+    writer.write(leader ? optimize_on(*leader, snapshot, settings, control)
+                        : optimize(snapshot, settings, control));
     display.clear();
     if (leader) {
       print_aside(fmt::format("{} ranks had {} threads in all. Tasks by rank: {}.\n", launch.size,

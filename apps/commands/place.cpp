@@ -6,7 +6,7 @@
 
 #include "apps/scheduling_run.hpp"
 #include "apps/text/console.hpp"
-#include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 
 namespace stowage {

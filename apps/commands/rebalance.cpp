@@ -6,6 +6,7 @@
 
 #include "apps/scheduling_run.hpp"
 #include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

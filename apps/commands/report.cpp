@@ -6,7 +6,7 @@
 #include "apps/run_output.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
-#include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/output/write_file.hpp"
 
 namespace stowage {

@@ -4,8 +4,8 @@
 
 #include "apps/cluster_options.hpp"
 #include "apps/text/console.hpp"
-#include "apps/text/wording.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "live/take_snapshot.hpp"
 
 namespace stowage {

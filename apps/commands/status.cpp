@@ -8,6 +8,7 @@
 #include "apps/reports/service_report.hpp"
 #include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "live/client/client.hpp"
 #include "live/client/members.hpp"

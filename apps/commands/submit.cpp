@@ -8,6 +8,7 @@
 #include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "live/client/members.hpp"
 #include "service/client/job_body.hpp"

@@ -10,7 +10,7 @@
 
 #include "apps/scheduling_run.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

@@ -8,6 +8,7 @@
 #include "apps/text/json.hpp"
 #include "apps/text/page.hpp"
 #include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

@@ -10,6 +10,7 @@
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/stuck_pod.hpp"
 #include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/output/write_file.hpp"
 
 namespace stowage {

@@ -9,6 +9,7 @@
 
 #include "apps/text/console.hpp"
 #include "apps/text/wording.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

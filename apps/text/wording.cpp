@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {
@@ -50,10 +50,6 @@ std::string figure(double value) {
 }
 
 std::string percent(double share, int decimals) { return fixed(100 * share, decimals) + "%"; }
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string age(std::int64_t seconds) {
   const std::int64_t minutes = seconds / 60;

@@ -16,9 +16,6 @@ std::string figure(double value);
 /// 0.125 is "12.5%".
 std::string percent(double share, int decimals = 1);
 
-/// "1 pod", "2 pods".
-std::string counted(std::int64_t count, std::string_view noun);
-
 /// "45s", "12m", "3h20m" or "9d4h", as kubectl gives ages.
 std::string age(std::int64_t seconds);
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benchmarks/roadef_problem/instance.hpp"
-#include "models/model.hpp"
+#include "models/extensions.hpp"
 
 namespace stowage::roadef {
 

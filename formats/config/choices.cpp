@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 
 namespace stowage {

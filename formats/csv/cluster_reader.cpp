@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/inventory.hpp"
 #include "formats/csv/resource_column.hpp"

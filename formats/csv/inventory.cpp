@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/inventory_columns.hpp"
 #include "formats/csv/kubectl_syntax.hpp"

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 
 namespace stowage {

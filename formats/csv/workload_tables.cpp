@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/csv/workload_index.hpp"

@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/csv/field.hpp"

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/document/resources_binding.hpp"

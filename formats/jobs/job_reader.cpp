@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/sorted_set.hpp"
 #include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "formats/jobs/job_fields.hpp"
 #include "formats/jobs/job_manifest.hpp"
 #include "formats/kubernetes/inventory.hpp"

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/sorted_set.hpp"
 
 namespace stowage {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/phrases.hpp"
 #include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/requests.hpp"

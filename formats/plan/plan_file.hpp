@@ -22,7 +22,7 @@ Plan parse_plan(std::string_view json, const std::string& file);
 /// One move a line.
 std::string plan_json(Plan plan);
 
-/// Atomically, as `write_file` does. `-` is standard output.
+/// Replaces the file atomically. `-` is standard output.
 void write_plan(const std::filesystem::path& path, Plan plan);
 
 }  // namespace stowage

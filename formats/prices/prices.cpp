@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/price.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/csv/tally.hpp"

@@ -1,23 +1,22 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "cluster/run.hpp"
 #include "cluster/snapshot.hpp"
-#include "formats/output/descriptor.hpp"
 
 // A run on disk: a folder with all that later commands need. docs/plans.md lists its files.
 //
 // To optimize:
 //
 //     RunWriter writer(folder, resume ? Opening::resume : Opening::create, snapshot);
-//     if (!writer.finished()) {
-//       // Start from writer.checkpoint() if there is one, and call writer.write_checkpoint(bytes) on the
-//       way. writer.write(run);
-//     }
+//     RunControl control{.resume_from = writer.checkpoint().value_or("")};
+//     control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
+//     if (!writer.finished()) writer.write(optimize(snapshot, settings, control));
 //
 // To list, choose and explain:
 //
@@ -29,6 +28,8 @@
 // Every failure is an InputError that names the folder or file and what to do.
 
 namespace stowage {
+
+class Descriptor;
 
 /// What to do about a run that is already in the folder. A folder that holds other files and no run is
 /// refused in every case, and files that a user has put beside a run are never touched.
@@ -45,6 +46,8 @@ class RunWriter {
  public:
   /// Makes the folder and its parents. `snapshot` is the one that is optimized, and must outlive the writer.
   RunWriter(std::filesystem::path folder, Opening opening, const Snapshot& snapshot);
+  RunWriter(RunWriter&& other) noexcept;
+  ~RunWriter();
 
   /// Whether the run has ended, so that there is nothing to resume, and nothing more may be written. The
   /// settings that it ended under are in its summary.
@@ -68,7 +71,7 @@ class RunWriter {
 
   std::filesystem::path folder_;
   const Snapshot& snapshot_;
-  Descriptor lock_;
+  std::unique_ptr<Descriptor> lock_;
   std::string fingerprint_;
   bool replacing_ = false;  ///< Any checkpoint in the folder is that of the run that is to be overwritten.
   bool finished_ = false;

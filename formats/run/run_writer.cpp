@@ -7,6 +7,7 @@
 
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
+#include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/run/archive.hpp"
 #include "formats/run/envelope.hpp"
@@ -98,12 +99,15 @@ std::string plans_bytes(const Run& run) {
 RunWriter::RunWriter(fs::path folder, Opening opening, const Snapshot& snapshot)
     : folder_(std::move(folder)),
       snapshot_(snapshot),
-      lock_(lock(folder_)),
+      lock_(std::make_unique<Descriptor>(lock(folder_))),
       fingerprint_(fingerprint_of(snapshot)),
       replacing_(opening == Opening::overwrite) {
   if (opening == Opening::create) refuse_existing_run();
   if (opening == Opening::resume) take_up_existing_run();
 }
+
+RunWriter::RunWriter(RunWriter&& other) noexcept = default;
+RunWriter::~RunWriter() = default;
 
 void RunWriter::refuse_existing_run() const {
   if (has(folder_, checkpoint_name)) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cluster/input_error.hpp"
 #include "formats/csv/tally.hpp"
 
 namespace stowage {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/kubernetes/field.hpp"

@@ -4,6 +4,7 @@
 #include <set>
 #include <tuple>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/kubernetes/dump_reader.hpp"

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/kubernetes/examples.hpp"

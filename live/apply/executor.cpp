@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/phrases.hpp"
 #include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/pod_actions.hpp"
@@ -189,8 +190,8 @@ void Executor::nominate_ahead(int wave, const std::function<bool(const std::stri
 
 void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
   if (legs.empty()) return;
-  say(fmt::format("Wave {} of {}: {} {}", wave + 1, itinerary_.plan().waves.size(), legs.size(),
-                  legs.size() == 1 ? "pod" : "pods"));
+  say(fmt::format("Wave {} of {}: {}", wave + 1, itinerary_.plan().waves.size(),
+                  counted(std::ssize(legs), "pod")));
   std::set<std::string> workloads;
   for (const Leg* leg : legs) {
     if (leg->kind != Leg::Kind::pending && !leg->move().workload.empty())

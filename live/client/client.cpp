@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "live/client/api_session.hpp"
 

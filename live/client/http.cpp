@@ -8,6 +8,7 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
 #include "live/client/url.hpp"
 #include "live/connection.hpp"
 

@@ -8,6 +8,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 #include "live/client/base64.hpp"

@@ -7,7 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/input/byte_stream.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/usage/recorded_usage.hpp"

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/phrases.hpp"
+#include "cluster/usage_span.hpp"
 #include "models/forecast/resource_forecast.hpp"
 
 namespace stowage {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/sorted_set.hpp"
 
 namespace stowage {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "cluster/usage_span.hpp"
+
 namespace stowage {
 namespace {
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
+#include "cluster/usage_span.hpp"
 #include "models/forecast/background.hpp"
 #include "models/forecast/trial_nodes.hpp"
 #include "models/parallel.hpp"

@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "cluster/usage_span.hpp"
+
 namespace stowage {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cluster/usage_span.hpp"
+
 namespace stowage {
 
 Timeline Timeline::sliced(std::int64_t step, int most) const {

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "models/health_fit/logistic.hpp"
 
 namespace stowage {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

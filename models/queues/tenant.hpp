@@ -9,11 +9,13 @@ namespace stowage {
 /// A pod's standing among the partitions and queues.
 struct Tenant {
   int queue = 0;
-  bool unlabelled =
-      false;  ///< It asks for no partition, so what it takes outside the default one is borrowed.
 
-  std::vector<int>
-      permitted;          ///< The partitions in which it may run: those that it asks for, then the lenders.
+  /// It asks for no partition, so what it takes outside the default one is borrowed.
+  bool unlabelled = false;
+
+  /// The partitions in which it may run: those that it asks for, then the lenders.
+  std::vector<int> permitted;
+
   std::vector<int> open;  ///< Those in which it may arrive. A running pod leaves its own only for its home.
   bool roams = false;     ///< It may arrive in a partition that it is not in.
 

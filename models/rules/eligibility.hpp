@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "models/problem.hpp"
+#include "models/refusal.hpp"
 #include "models/rule.hpp"
 
 // The fixed rules, which no move can alter: a node's state, selectors, taints and volumes. The problem folds

@@ -39,8 +39,7 @@ void serve(Post& post, const RankInput& input) {
   post.send(leader, Topic::hello,
             pack(Hello{post.host(), fingerprint_of(input.snapshot), fingerprint_of(input.settings),
                        usable_threads(input.threads)}));
-  const Model model(input.snapshot, input.settings,
-                    input.extensions != nullptr ? *input.extensions : Extensions{});
+  const Model model(input.snapshot, input.settings, input.extensions);
   const Letter first = post.wait();
   if (first.subject == Topic::begin) do_orders(post, Planner(model, unpack<PlanSteps>(first.body)));
 }

@@ -19,8 +19,7 @@ struct Letter;
 ///
 ///     Leader leader(launch);   // before anything that can fail, so that no rank is left waiting
 ///     leader.gather(snapshot, settings, control.threads);
-///     control.workers = &leader;
-///     optimize(snapshot, settings, control);
+///     optimize_on(leader, snapshot, settings, control);
 class Leader final : public Workers {
  public:
   /// Initialises MPI. Throws InputError when the ranks cannot connect, or the build has no MPI.

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
+#include "models/refusal.hpp"
 #include "scheduler/explain/causes.hpp"
 #include "scheduler/explain/what_if.hpp"
 

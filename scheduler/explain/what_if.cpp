@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "models/refusal.hpp"
 #include "planner/aim.hpp"
 #include "planner/local_search.hpp"
 #include "planner/moves/bulk.hpp"

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/grade.hpp"
 #include "cluster/job.hpp"
 #include "cluster/plan.hpp"
-#include "models/node_health.hpp"
 
 // Which of several clusters a job goes to. docs/fleet.md describes it.
 
@@ -32,8 +32,10 @@ struct ClusterInput {
   std::string name;
   Snapshot snapshot;
   Settings settings;
-  std::optional<Plan>
-      guide;      ///< Its chosen plan. A stale one is reported, and left out if it shares no node.
+
+  /// Its chosen plan. A stale one is reported, and left out if it shares no node.
+  std::optional<Plan> guide;
+
   Labels labels;  ///< Beside those that all its nodes have.
 };
 
@@ -77,8 +79,9 @@ struct Allotment {
   std::string cluster;
   int replicas = 0;  ///< With those that exist.
   int existing = 0;
-  Plan plan;  ///< Creates the new ones and names their nodes, under the cluster's settings. It has no
-              ///< objectives.
+
+  /// Creates the new ones and names their nodes, under the cluster's settings. It has no objectives.
+  Plan plan;
 };
 
 /// Why a cluster was dropped, or else what it scored.

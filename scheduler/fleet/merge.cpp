@@ -1,7 +1,7 @@
+#include "scheduler/fleet/merge.hpp"
+
 #include <algorithm>
 #include <tuple>
-
-#include "scheduler/fleet/batcher.hpp"
 
 namespace stowage {
 namespace {

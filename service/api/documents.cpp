@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/document/binding.hpp"
 
 namespace stowage::service {
@@ -29,9 +28,7 @@ std::string with_plan(const Document& document, const std::string& plan) {
 
 Document or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
 
-std::string moment(Time time) {
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(static_cast<std::time_t>(time.count())));
-}
+std::string moment(Time time) { return describe_time(static_cast<Timestamp>(time.count())); }
 
 Document amounts_of(const Resources& resources) {
   Document amounts = Document::object();

@@ -6,6 +6,7 @@
 #include "cluster/input_error.hpp"
 #include "formats/jobs/job_manifest.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "scheduler/fleet/merge.hpp"
 #include "service/engine/jobs.hpp"
 
 namespace stowage::service {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "formats/document/value.hpp"
 #include "service/refusal.hpp"
 

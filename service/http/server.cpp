@@ -7,6 +7,7 @@
 #include <httplib.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "service/refusal.hpp"
 

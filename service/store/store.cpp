@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/input_error.hpp"
+#include "cluster/phrases.hpp"
 #include "service/store/schema.hpp"
 
 namespace stowage::service {

@@ -2,6 +2,7 @@ stowage_tests(cluster
   SOURCES
     fingerprint_test.cpp
     input_error_test.cpp
+    phrases_test.cpp
     selector_test.cpp
     text_test.cpp
   USES cluster)

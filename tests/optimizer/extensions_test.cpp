@@ -1,6 +1,7 @@
+#include "models/extensions.hpp"
+
 #include <gmock/gmock.h>
 
-#include "models/model.hpp"
 #include "tests/optimizer/fronts.hpp"
 #include "tests/support/random_cluster.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "scheduler/fleet/merge.hpp"
 #include "tests/scheduler/jobs.hpp"
 
 namespace stowage::testing {

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "cluster/usage_span.hpp"
 #include "models/forecast/forecast.hpp"
 #include "models/parallel.hpp"
 #include "tests/models/forecast/measured.hpp"

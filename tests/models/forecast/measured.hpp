@@ -6,6 +6,7 @@
 
 #include "cluster/snapshot.hpp"
 #include "cluster/usage.hpp"
+#include "cluster/usage_span.hpp"
 
 namespace stowage::testing {
 

@@ -1,8 +1,6 @@
-#include "cluster/usage.hpp"
+#include "cluster/usage_span.hpp"
 
 #include <algorithm>
-
-#include <fmt/chrono.h>
 
 namespace stowage {
 namespace {
@@ -49,7 +47,5 @@ Usage usage_before(const Usage& usage, Timestamp cut) {
   }
   return known;
 }
-
-std::string describe_time(Timestamp time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time)); }
 
 }  // namespace stowage
