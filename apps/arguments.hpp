@@ -21,6 +21,7 @@ struct Arguments {
 
   /// The value of an option that is required, or known to be given.
   const std::string& text(const std::string& name) const { return all(name).at(0); }
+  std::string text_or_empty(const std::string& name) const { return has(name) ? text(name) : ""; }
 
   std::optional<int> count(const std::string& name, int least = 0,
                            int most = std::numeric_limits<int>::max()) const;

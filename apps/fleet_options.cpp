@@ -11,16 +11,10 @@
 #include "cluster/input_error.hpp"
 #include "cluster/phrases.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
+#include "scheduler/fleet/cluster_name.hpp"
 
 namespace stowage {
 namespace {
-
-/// Names become folders and parts of URLs.
-bool is_cluster_name(std::string_view name) {
-  return !name.empty() && name.size() <= 63 && !name.starts_with('.') && !name.starts_with('-') &&
-         name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.") ==
-             std::string_view::npos;
-}
 
 std::pair<std::string, std::string> split(const std::string& text) {
   const std::size_t sign = text.find('=');

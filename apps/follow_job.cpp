@@ -4,8 +4,8 @@
 
 #include "apps/text/console.hpp"
 #include "cluster/phrases.hpp"
-#include "live/client/client.hpp"
 #include "live/client/members.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 

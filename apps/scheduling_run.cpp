@@ -71,7 +71,7 @@ void deliver(const Arguments& arguments, Scheduled result, Page page, Json json)
   json.add("reopened", Json::list(result.reopened, std::identity()));
   json.add("warnings", Json::list(result.warnings, std::identity()));
 
-  const std::string output = arguments.has("--output") ? arguments.text("--output") : "";
+  const std::string output = arguments.text_or_empty("--output");
   if (output == "-" || output == "/dev/stdout") {
     print_result(plan_json(std::move(result.plan)));
     print_aside(page.text());

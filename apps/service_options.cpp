@@ -1,16 +1,8 @@
 #include "apps/service_options.hpp"
 
-#include <cstdlib>
+#include "formats/input/environment.hpp"
 
 namespace stowage {
-namespace {
-
-std::string from_environment(const char* name, const char* otherwise) {
-  const char* value = std::getenv(name);
-  return value == nullptr || *value == '\0' ? otherwise : value;
-}
-
-}  // namespace
 
 std::vector<Option> with_service_options(std::vector<Option> own) {
   own.insert(own.end(),
@@ -21,8 +13,8 @@ std::vector<Option> with_service_options(std::vector<Option> own) {
 }
 
 ServiceAccess service_access_of(const Arguments& arguments) {
-  ServiceAccess access{.url = from_environment("STOWAGE_SERVER", "http://127.0.0.1:7070"),
-                       .token = from_environment("STOWAGE_TOKEN", "")};
+  ServiceAccess access{.url = environment_variable("STOWAGE_SERVER", "http://127.0.0.1:7070"),
+                       .token = environment_variable("STOWAGE_TOKEN")};
   if (arguments.has("--server")) access.url = arguments.text("--server");
   if (arguments.has("--token-file")) access.token_file = arguments.text("--token-file");
   if (arguments.has("--ca")) access.authorities = arguments.text("--ca");

@@ -1,5 +1,7 @@
 stowage_library(formats
   SOURCES
+    base64.cpp
+    input/address.cpp
     input/byte_stream.cpp
     input/find_files.cpp
     input/node_finder.cpp
@@ -27,6 +29,7 @@ stowage_library(formats
     yaml/yaml_to_json.cpp
   USES cluster
   LINKS
+    OpenSSL::Crypto
     PkgConfig::libyaml
     simdjson::simdjson
     ZLIB::ZLIB)

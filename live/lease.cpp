@@ -5,7 +5,6 @@
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
-#include <random>
 #include <thread>
 
 #include <fmt/chrono.h>
@@ -16,6 +15,8 @@
 #include "cluster/input_error.hpp"
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "live/client/url.hpp"
+#include "live/random_token.hpp"
 
 namespace stowage {
 namespace {
@@ -39,7 +40,7 @@ constexpr const char* died_key = "stowage/died";
 std::string new_identity() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}_{}_{:08x}", host.data(), getpid(), std::random_device{}());
+  return fmt::format("{}_{}_{}", host.data(), getpid(), random_token(8));
 }
 
 /// Only people read it: we never compare our clock with another's.

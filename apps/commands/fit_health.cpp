@@ -12,9 +12,6 @@ namespace stowage {
 namespace {
 
 HistoryChoices choices_of(const Arguments& arguments) {
-  const auto one = [&](const std::string& option) {
-    return arguments.has(option) ? arguments.text(option) : "";
-  };
   const auto several = [&](const std::string& option) {
     std::vector<std::string> names;
     for (const std::string& value : arguments.all(option)) {
@@ -23,7 +20,8 @@ HistoryChoices choices_of(const Arguments& arguments) {
     }
     return names;
   };
-  return {one("--label"), one("--time"), several("--features"), several("--ignore"), one("--split")};
+  return {arguments.text_or_empty("--label"), arguments.text_or_empty("--time"), several("--features"),
+          several("--ignore"), arguments.text_or_empty("--split")};
 }
 
 double l2_of(const Arguments& arguments) {
@@ -52,7 +50,7 @@ Exit run_fit_health(const Arguments& arguments) {
   const HealthFit fit = fit_health(loaded.history, {arguments.has("--log1p"), l2, loaded.split});
   for (const std::string& warning : fit.warnings) print_warning(warning);
 
-  const std::string output = arguments.has("--output") ? arguments.text("--output") : "";
+  const std::string output = arguments.text_or_empty("--output");
   if (arguments.has("--output")) write_file(output, health_model_json(file_of(loaded.history, fit)));
   const std::string report = (arguments.has("--json") ? health_fit_json : health_fit_text)(loaded, fit);
   if (output == "-") {

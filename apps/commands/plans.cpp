@@ -1,3 +1,5 @@
+#include <functional>
+
 #include <fmt/format.h>
 
 #include "apps/command.hpp"
@@ -8,16 +10,6 @@
 
 namespace stowage {
 namespace {
-
-Json plan_entry(const PlanSummary& plan) {
-  return Json::object({{"id", plan.id},
-                       {"nodes", plan.nodes},
-                       {"moves", plan.moves},
-                       {"waves", plan.waves},
-                       {"left_pending", plan.left_pending},
-                       {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
-                       {"objectives", plan.objectives}});
-}
 
 std::string plans_text(const RunSummary& summary) {
   Page page;
@@ -36,7 +28,8 @@ Exit run_plans(const Arguments& arguments) {
   if (summary.stop == RunSummary::Stop::interrupted) {
     print_warning("this run was interrupted; `stowage optimize --resume` may find better plans");
   }
-  print_result(arguments.has("--json") ? Json::list(summary.plans, plan_entry).text() : plans_text(summary));
+  print_result(arguments.has("--json") ? Json::list(summary.plans, std::identity()).text()
+                                       : plans_text(summary));
   return Exit::done;
 }
 

@@ -1,4 +1,3 @@
-#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -6,6 +5,7 @@
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/phrases.hpp"
+#include "formats/input/environment.hpp"
 #include "live/take_snapshot.hpp"
 
 namespace stowage {
@@ -27,13 +27,11 @@ std::optional<PrometheusSource> prometheus_of(const Arguments& arguments) {
     }
     return {};
   }
-  const auto text = [&](const std::string& name) { return arguments.has(name) ? arguments.text(name) : ""; };
-  const char* token = std::getenv("STOWAGE_PROMETHEUS_TOKEN");
-  PrometheusSource source{.url = text("--prometheus"),
-                          .token = token == nullptr ? "" : token,
-                          .token_file = text("--prometheus-token-file"),
-                          .authorities = text("--prometheus-ca"),
-                          .matchers = text("--prometheus-match")};
+  PrometheusSource source{.url = arguments.text_or_empty("--prometheus"),
+                          .token = environment_variable("STOWAGE_PROMETHEUS_TOKEN"),
+                          .token_file = arguments.text_or_empty("--prometheus-token-file"),
+                          .authorities = arguments.text_or_empty("--prometheus-ca"),
+                          .matchers = arguments.text_or_empty("--prometheus-match")};
   using std::chrono::seconds;
   if (const auto history = arguments.duration("--history"))
     source.history = std::chrono::round<seconds>(*history);

@@ -10,8 +10,8 @@
 #include "apps/text/console.hpp"
 #include "cluster/phrases.hpp"
 #include "formats/plan/plan_file.hpp"
-#include "live/client/client.hpp"
 #include "live/client/members.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

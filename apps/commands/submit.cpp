@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <random>
 
 #include <fmt/format.h>
 
@@ -11,6 +10,7 @@
 #include "cluster/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "live/client/members.hpp"
+#include "live/random_token.hpp"
 #include "service/client/job_body.hpp"
 
 namespace stowage {
@@ -22,10 +22,7 @@ using nlohmann::json;
 constexpr std::size_t longest_key = 64;
 
 std::string key_of(const Arguments& arguments) {
-  if (!arguments.has("--key")) {
-    std::random_device random;
-    return fmt::format("{:08x}{:08x}{:08x}", random(), random(), random());
-  }
+  if (!arguments.has("--key")) return random_token(24);
   const std::string& key = arguments.text("--key");
   const auto is_visible = [](char letter) { return letter > ' ' && letter <= '~'; };
   if (key.empty() || key.size() > longest_key || !std::ranges::all_of(key, is_visible))

@@ -4,8 +4,9 @@
 #include <new>
 #include <vector>
 
-#include <openssl/evp.h>
 #include <zlib.h>
+
+#include "formats/base64.hpp"
 
 namespace stowage {
 namespace {
@@ -54,14 +55,7 @@ std::string PartWriter::packed() const {
   // With room for the worst case, only memory can run out.
   if (compress(deflated.data(), &size, reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size()) != Z_OK)
     throw std::bad_alloc();
-  return page_base64(std::span(deflated).first(size));
-}
-
-std::string page_base64(std::span<const unsigned char> bytes) {
-  std::string text(4 * ((bytes.size() + 2) / 3) + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), bytes.data(),
-                              static_cast<int>(bytes.size())));
-  return text;
+  return to_base64({reinterpret_cast<const char*>(deflated.data()), size});
 }
 
 }  // namespace stowage

@@ -39,6 +39,4 @@ class PartWriter {
   std::string bytes_;
 };
 
-std::string page_base64(std::span<const unsigned char> bytes);
-
 }  // namespace stowage

@@ -16,21 +16,11 @@ namespace {
 
 constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
 
-Json plan_line(const PlanSummary& plan) {
-  return Json::object({{"id", plan.id},
-                       {"nodes", plan.nodes},
-                       {"moves", plan.moves},
-                       {"waves", plan.waves},
-                       {"left_pending", plan.left_pending},
-                       {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
-                       {"objectives", plan.objectives}});
-}
-
 void add_front(Json& json, const RunSummary& run) {
-  json.add("plans", Json::list(run.plans, plan_line));
+  json.add("plans", Json::list(run.plans, std::identity()));
   json.add("price_bound", run.price_bound ? Json(*run.price_bound) : Json());
   json.add("baselines", Json::list(run.baselines, [](const Baseline& baseline) {
-             return Json::object({{"name", baseline.name}, {"result", plan_line(baseline.result)}});
+             return Json::object({{"name", baseline.name}, {"result", Json(baseline.result)}});
            }));
   json.add("resolution", run.resolution);
   json.add("constant", Json::list(run.constant, [](Objective objective) { return name_of(objective); }));

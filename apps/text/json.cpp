@@ -21,6 +21,15 @@ Json::Json(const Resources& amounts) : Json(object()) {
     add(resource, in_natural_units(resource, static_cast<double>(amount)));
 }
 
+Json::Json(const PlanSummary& plan)
+    : Json(object({{"id", plan.id},
+                   {"nodes", plan.nodes},
+                   {"moves", plan.moves},
+                   {"waves", plan.waves},
+                   {"left_pending", plan.left_pending},
+                   {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
+                   {"objectives", plan.objectives}})) {}
+
 Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   Json result;
   result.value_.kind = JsonValue::Kind::object;

@@ -10,6 +10,7 @@
 
 #include "cluster/objectives.hpp"
 #include "cluster/resources.hpp"
+#include "cluster/run.hpp"
 #include "formats/document/value.hpp"
 
 namespace stowage {
@@ -25,6 +26,7 @@ class Json {
   Json(const std::convertible_to<std::string_view> auto& text)
       : value_{JsonValue::Kind::string, std::string(text)} {}
   Json(const Objectives& objectives);
+  explicit Json(const PlanSummary& plan);
   explicit Json(const Resources& amounts);  ///< In GiB and whole units.
 
   static Json object(std::initializer_list<std::pair<std::string_view, Json>> members = {});

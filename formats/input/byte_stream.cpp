@@ -41,6 +41,20 @@ class FileStream final : public ByteStream {
   int descriptor_;
 };
 
+class MemoryStream final : public ByteStream {
+ public:
+  explicit MemoryStream(std::string_view bytes) : rest_(bytes) {}
+
+ private:
+  std::string_view produce() override {
+    const std::string_view piece = rest_.substr(0, chunk_bytes);
+    rest_.remove_prefix(piece.size());
+    return piece;
+  }
+
+  std::string_view rest_;
+};
+
 class GzipStream final : public ByteStream {
  public:
   GzipStream(std::unique_ptr<ByteStream> compressed, std::string name)
@@ -151,6 +165,10 @@ std::string_view ByteStream::next() {
 
 std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path, std::string name) {
   return std::make_unique<FileStream>(path, std::move(name));
+}
+
+std::unique_ptr<ByteStream> open_memory(std::string_view bytes) {
+  return std::make_unique<MemoryStream>(bytes);
 }
 
 std::unique_ptr<ByteStream> gunzip(std::unique_ptr<ByteStream> compressed, std::string name) {

@@ -39,6 +39,9 @@ class ByteStream {
 /// `-` is standard input.
 std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path, std::string name);
 
+/// The bytes must outlive the stream.
+std::unique_ptr<ByteStream> open_memory(std::string_view bytes);
+
 /// Reads every member of a gzip stream, and checks their checksums.
 std::unique_ptr<ByteStream> gunzip(std::unique_ptr<ByteStream> compressed, std::string name);
 

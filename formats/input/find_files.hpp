@@ -15,6 +15,8 @@ struct FoundFile {
   std::filesystem::path path;
   std::string extension;   ///< In lower case, and without any ".gz": ".json".
   bool in_folder = false;  ///< Found in a folder, and not itself named.
+
+  bool is_table() const { return extension == ".csv" || extension == ".tsv"; }
 };
 
 /// The files named and those in the folders named, at any depth, each once and sorted by path. Hidden entries

@@ -108,8 +108,6 @@ bool opens_document(std::string_view line) {
   return end != std::string_view::npos && line[end] == ':';
 }
 
-bool is_table_name(const FoundFile& file) { return file.extension == ".csv" || file.extension == ".tsv"; }
-
 bool is_document_name(const FoundFile& file) {
   return file.extension == ".yaml" || file.extension == ".yml" || file.extension == ".json";
 }
@@ -143,7 +141,7 @@ void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string
   if (text.size() > max_job_file_bytes) {
     throw InputError({source.name()}, fmt::format("is over the limit of {} MiB", max_job_file_bytes >> 20));
   }
-  if (is_table_name(file) || (!is_document_name(file) && looks_like_table(text))) {
+  if (file.is_table() || (!is_document_name(file) && looks_like_table(text))) {
     jobs.add_table(text, source.name(), warnings);
   } else if (file.extension == ".json" || looks_like_json(source)) {
     jobs.add_document(text, source.name());
@@ -162,7 +160,7 @@ void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string
 std::vector<Job> read_jobs(const std::filesystem::path& path, std::vector<std::string>& warnings) {
   JobCollector jobs;
   for (const FoundFile& file : find_files({&path, 1})) {
-    if (!file.in_folder || is_table_name(file) || is_document_name(file)) add_file(file, jobs, warnings);
+    if (!file.in_folder || file.is_table() || is_document_name(file)) add_file(file, jobs, warnings);
   }
   return std::move(jobs).finish(path == "-" ? "standard input" : path.string(), warnings);
 }

@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_table(const FoundFile& file) { return file.extension == ".csv" || file.extension == ".tsv"; }
-
 bool is_yaml(Source& source) {
   const std::string_view head = source.peek(16);
   return head.starts_with("apiVersion:") || head.starts_with("kind:") || head.starts_with("---");
@@ -55,15 +53,16 @@ std::vector<UsageFile> find_usage_files(std::span<const fs::path> snapshot,
   for (const UsageFile& each : given) {
     const std::size_t before = files.size();
     for (const FoundFile& file : find_files({&each.path, 1})) {
-      const bool is_data = is_table(file) || file.extension.ends_with("json") || file.extension == ".jsonl" ||
-                           file.extension == ".yaml" || file.extension == ".yml";
+      const bool is_data = file.is_table() || file.extension.ends_with("json") ||
+                           file.extension == ".jsonl" || file.extension == ".yaml" ||
+                           file.extension == ".yml";
       if (!file.in_folder || is_data) files.push_back({file.path, each.resource});
     }
     if (files.size() == before) throw InputError({each.path.string()}, "holds no .csv, .json or .yaml file");
   }
   const auto named = static_cast<std::ptrdiff_t>(files.size());
   for (const FoundFile& file : find_files(snapshot)) {
-    if (!is_table(file) || !named_as_usage(file.path.string())) continue;
+    if (!file.is_table() || !named_as_usage(file.path.string())) continue;
     const auto same = [&](const UsageFile& other) {
       std::error_code missing;
       return fs::equivalent(file.path, other.path, missing);

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "live/client/url.hpp"
+
 namespace stowage {
 namespace {
 

@@ -1,6 +1,5 @@
 target_sources(stowage_live PRIVATE
   api_session.cpp
-  base64.cpp
   client.cpp
   credentials.cpp
   exec_plugin.cpp

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "live/client/url.hpp"
+
 namespace stowage {
 namespace {
 

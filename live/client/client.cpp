@@ -26,19 +26,6 @@ std::string ApiReply::message() const {
   return text.empty() ? "the server gives no reason" : printable(text);
 }
 
-std::string url_escaped(std::string_view text) {
-  constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~";
-  std::string escaped;
-  for (const char letter : text) {
-    if (plain.find(letter) != std::string_view::npos) {
-      escaped += letter;
-    } else {
-      escaped += fmt::format("%{:02X}", static_cast<unsigned char>(letter));
-    }
-  }
-  return escaped;
-}
-
 KubeClient::KubeClient(const Connection& connection) : parts_(std::make_unique<Parts>(connection)) {}
 
 KubeClient::~KubeClient() = default;

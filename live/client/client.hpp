@@ -35,8 +35,6 @@ struct ApiReply {
   std::string message() const;
 };
 
-std::string url_escaped(std::string_view text);
-
 /// Talks to one API server, over verified TLS. Threads may share it. Its user agent, and so its field
 /// manager, is "stowage".
 class KubeClient {

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include "cluster/phrases.hpp"
+#include "formats/input/address.hpp"
 #include "live/client/url.hpp"
 #include "live/connection.hpp"
 
@@ -93,8 +94,7 @@ class Transfer {
     Url named = url_;
     if (!endpoint.server_name.empty() && url_.scheme == "https") {
       // libcurl verifies the URL's host, so the name goes there and the connection is diverted.
-      const bool ipv6 = endpoint.server_name.find(':') != std::string::npos;
-      named.host = ipv6 ? "[" + endpoint.server_name + "]" : endpoint.server_name;
+      named.host = host_in_url(endpoint.server_name);
       diversions_.add("::" + url_.host + ":");
       set(CURLOPT_CONNECT_TO, diversions_.get());
       add_header("Host", url_.authority());

@@ -1,6 +1,5 @@
 #include "live/client/kubeconfig.hpp"
 
-#include <cstdlib>
 #include <deque>
 #include <map>
 #include <set>
@@ -10,10 +9,13 @@
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "formats/base64.hpp"
+#include "formats/input/address.hpp"
+#include "formats/input/environment.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
-#include "live/client/base64.hpp"
 #include "live/client/client.hpp"
 #include "live/client/secret_field.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {
@@ -21,18 +23,13 @@ namespace {
 namespace fs = std::filesystem;
 using nlohmann::json;
 
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::vector<fs::path> kubeconfig_files(const Connection& connection) {
   if (!connection.kubeconfig.empty()) return {connection.kubeconfig};
   std::vector<fs::path> files;
-  std::istringstream list(variable("KUBECONFIG"));
+  std::istringstream list(environment_variable("KUBECONFIG"));
   for (std::string name; std::getline(list, name, ':');) files.emplace_back(name);
-  if (files.empty() && !variable("HOME").empty())
-    files.push_back(fs::path(variable("HOME")) / ".kube/config");
+  if (files.empty() && !environment_variable("HOME").empty())
+    files.push_back(fs::path(environment_variable("HOME")) / ".kube/config");
   std::erase_if(files, [](const fs::path& file) {
     std::error_code error;
     return file.empty() || (!fs::exists(file, error) && !error);
@@ -219,16 +216,15 @@ void read_user(const SecretField& user, const SecretField& cluster, ClusterAcces
 }
 
 ClusterAccess in_cluster_access(const fs::path& folder) {
-  std::string host = variable("KUBERNETES_SERVICE_HOST");
-  const std::string port = variable("KUBERNETES_SERVICE_PORT");
+  const std::string host = environment_variable("KUBERNETES_SERVICE_HOST");
+  const std::string port = environment_variable("KUBERNETES_SERVICE_PORT");
   if (host.empty() || port.empty()) {
     throw InputError(
         "no cluster is configured in --kubeconfig, $KUBECONFIG or ~/.kube/config, and this is not a pod");
   }
-  if (host.find(':') != std::string::npos) host = "[" + host + "]";
   const std::string account = "the pod's service account";
   return {.context = "in-cluster",
-          .endpoint = {.url = "https://" + host + ":" + port,
+          .endpoint = {.url = "https://" + host_in_url(host) + ":" + port,
                        .authorities = read_secret_file(folder / "ca.crt", {account, folder / "ca.crt"}),
                        .origin = {"$KUBERNETES_SERVICE_HOST"}},
           .token = {.file = folder / "token", .origin = {account, folder / "token"}}};

@@ -1,6 +1,7 @@
 #include "live/client/url.hpp"
 
 #include <memory>
+#include <new>
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
@@ -34,6 +35,14 @@ std::optional<Url> parse_url(const std::string& text) {
   while (url.path.ends_with('/')) url.path.pop_back();
   if (url.host.empty()) return {};
   return url;
+}
+
+std::string url_escaped(std::string_view text) {
+  if (text.empty()) return {};  // To libcurl, a length of 0 means a C string.
+  const std::unique_ptr<char, void (*)(void*)> escaped(
+      curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size())), curl_free);
+  if (!escaped) throw std::bad_alloc();
+  return escaped.get();
 }
 
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace stowage {
 
@@ -23,5 +24,8 @@ struct Url {
 
 /// None when it is malformed or has no scheme.
 std::optional<Url> parse_url(const std::string& text);
+
+/// `text` as one segment of a path, or one value of a query.
+std::string url_escaped(std::string_view text);
 
 }  // namespace stowage

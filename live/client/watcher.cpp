@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "live/client/api_session.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

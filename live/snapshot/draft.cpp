@@ -13,23 +13,6 @@
 #include "formats/usage/recorded_usage.hpp"
 
 namespace stowage {
-namespace {
-
-class MemoryStream final : public ByteStream {
- public:
-  explicit MemoryStream(std::string_view bytes) : rest_(bytes) {}
-
- private:
-  std::string_view produce() override {
-    const std::string_view piece = rest_.substr(0, chunk_bytes);
-    rest_.remove_prefix(piece.size());
-    return piece;
-  }
-
-  std::string_view rest_;
-};
-
-}  // namespace
 
 /// Makes one gzip member.
 class SnapshotDraft::Deflater {
@@ -102,7 +85,7 @@ void SnapshotDraft::end() {
 
 std::unique_ptr<Source> SnapshotDraft::read(const std::string& name) {
   end();
-  return std::make_unique<Source>(std::make_unique<MemoryStream>(committed_), name);
+  return std::make_unique<Source>(open_memory(committed_), name);
 }
 
 void SnapshotDraft::write(const std::filesystem::path& file) {

@@ -10,6 +10,7 @@
 #include "formats/kubernetes/field.hpp"
 #include "live/client/client.hpp"
 #include "live/client/secret_field.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

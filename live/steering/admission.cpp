@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
-#include <random>
 #include <thread>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
+
+#include "live/client/url.hpp"
+#include "live/random_token.hpp"
 
 namespace stowage::admission {
 namespace {
@@ -136,16 +138,11 @@ json namespace_selector(const std::set<std::string>& workloads, const std::strin
   return selector;
 }
 
-std::string new_marker() {
-  std::random_device random;
-  return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
-}
-
 void put_in_force(const KubeClient& client, const std::string& space,
                   const std::function<void(const std::string&)>& install, const std::string& advice) {
   // Admission can miss a change that is made while the API server starts, so it is made twice if need be.
   for (const auto patience : {probe_patience / 3, probe_patience * 2 / 3}) {
-    const std::string marker = new_marker();
+    const std::string marker = random_token(32);
     install(marker);
     if (probes_show(client, space, marker, patience)) return;
   }

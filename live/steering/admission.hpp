@@ -48,9 +48,6 @@ nlohmann::json pod_rules();
 /// Matches the namespaces of `workloads`, and `space`.
 nlohmann::json namespace_selector(const std::set<std::string>& workloads, const std::string& space);
 
-/// Hexadecimal digits that nobody can guess.
-std::string new_marker();
-
 /// Has `install` write a configuration with a new marker, and returns once probes are gated under that. If
 /// they never are, throws ApiError, with `advice`.
 void put_in_force(const KubeClient& client, const std::string& space,

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "live/client/base64.hpp"
+#include "formats/base64.hpp"
 #include "live/steering/admission.hpp"
 #include "live/steering/steering.hpp"
 

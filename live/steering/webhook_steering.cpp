@@ -1,12 +1,13 @@
-#include <charconv>
-#include <cstdlib>
 #include <mutex>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cluster/input_error.hpp"
-#include "live/client/base64.hpp"
+#include "formats/base64.hpp"
+#include "formats/input/address.hpp"
+#include "formats/input/environment.hpp"
+#include "live/random_token.hpp"
 #include "live/steering/methods.hpp"
 #include "live/steering/tls_server.hpp"
 #include "live/steering/webhook_review.hpp"
@@ -18,37 +19,19 @@ using nlohmann::json;
 
 constexpr std::string_view https = "https://";
 
-struct Address {
-  std::string host;
-  int port = 0;
-};
-
-/// From "HOST", "HOST:PORT" or "[IPV6]:PORT".
-std::optional<Address> address_in(std::string_view text) {
-  Address address;
-  if (const std::size_t colon = text.rfind(':'); colon != std::string_view::npos && !text.ends_with(']')) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + colon + 1, end, address.port);
-    if (error != std::errc{} || stop != end || address.port < 0 || address.port > 65535) return std::nullopt;
-    text = text.substr(0, colon);
-  }
-  address.host = text.starts_with('[') && text.ends_with(']') ? text.substr(1, text.size() - 2) : text;
-  return address.host.empty() ? std::nullopt : std::optional(address);
-}
-
 std::optional<Address> address_of_url(std::string_view url) {
   if (!url.starts_with(https) || url.find_first_of("?#@") != std::string_view::npos) return std::nullopt;
   url.remove_prefix(https.size());
-  return address_in(url.substr(0, url.find('/')));
+  return parse_address(url.substr(0, url.find('/')));
 }
 
 Address listening_address(const KubeClient& client, const SteeringOptions& options) {
   if (!options.webhook_listen.empty()) {
-    if (const auto given = address_in(options.webhook_listen)) return *given;
+    if (const auto given = parse_address(options.webhook_listen)) return *given;
     throw InputError({.field = "--webhook-listen"}, options.webhook_listen, "is not HOST:PORT");
   }
   if (!options.webhook_url.empty()) throw InputError("--webhook-url needs --webhook-listen");
-  if (const char* own = std::getenv("POD_IP"); own != nullptr && *own != '\0') return {own};
+  if (const std::string own = environment_variable("POD_IP"); !own.empty()) return {own};
   const std::string server = address_of_url(client.server()).value_or(Address{}).host;
   if (server == "127.0.0.1" || server == "::1" || server == "localhost") return {"127.0.0.1"};
   throw InputError(
@@ -67,8 +50,7 @@ std::string public_host(const Address& listening, const std::string& url) {
 }
 
 std::string url_of(const std::string& host, int port) {
-  const bool ipv6 = host.find(':') != std::string::npos;
-  return fmt::format("{}{}:{}", https, ipv6 ? "[" + host + "]" : host, port);
+  return fmt::format("{}{}:{}", https, host_in_url(host), port);
 }
 
 class WebhookSteering final : public Steering {
@@ -78,7 +60,7 @@ class WebhookSteering final : public Steering {
       : client_(client),
         space_(std::move(space)),
         certificate_(public_host(listening, url)),
-        server_(certificate_, listening.host, listening.port,
+        server_(certificate_, listening.host, listening.port.value_or(0),
                 [this](const std::string& path, const std::string& body) { return answer(path, body); }),
         url_(url.empty() ? url_of(listening.host, server_.port())
                          : url.substr(0, url.find_last_not_of('/') + 1)) {}
@@ -131,7 +113,7 @@ class WebhookSteering final : public Steering {
 
   const KubeClient& client_;
   std::string space_;
-  std::string secret_ = new_marker();  ///< Only those who can read the configuration get an answer.
+  std::string secret_ = random_token(32);  ///< Only those who can read the configuration get an answer.
   std::mutex mutex_;
   std::shared_ptr<const Orders> orders_ = std::make_shared<const Orders>();
   bool alone_ = false;

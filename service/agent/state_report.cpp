@@ -10,6 +10,7 @@
 
 #include "formats/output/write_file.hpp"
 #include "live/client/client.hpp"
+#include "live/client/url.hpp"
 #include "live/take_snapshot.hpp"
 
 namespace stowage {

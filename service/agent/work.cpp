@@ -7,6 +7,7 @@
 #include "formats/plan/plan_file.hpp"
 #include "live/apply/itinerary.hpp"
 #include "live/client/members.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

@@ -8,6 +8,7 @@
 #include "live/apply/itinerary.hpp"
 #include "live/apply/patient_api.hpp"
 #include "live/client/members.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

@@ -8,6 +8,7 @@
 #include "formats/document/resources_binding.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "live/client/client.hpp"
+#include "live/client/url.hpp"
 
 namespace stowage {
 namespace {

@@ -12,6 +12,7 @@
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "models/forecast/forecast.hpp"
+#include "scheduler/fleet/cluster_name.hpp"
 #include "scheduler/rebalance.hpp"
 #include "scheduler/recover.hpp"
 #include "service/refusal.hpp"
@@ -21,23 +22,9 @@ namespace {
 
 constexpr const char* snapshot_name = "the snapshot";
 
-class BytesInMemory final : public ByteStream {
- public:
-  explicit BytesInMemory(std::string_view bytes) : rest_(bytes) {}
-
- private:
-  std::string_view produce() override {
-    const std::string_view piece = rest_.substr(0, chunk_bytes);
-    rest_.remove_prefix(piece.size());
-    return piece;
-  }
-
-  std::string_view rest_;
-};
-
 /// A pass of its own, so that nothing is parsed of what will be refused.
 void check_unpacked_size(std::string_view bytes, std::size_t max_bytes) {
-  Source source(std::make_unique<BytesInMemory>(bytes), snapshot_name);
+  Source source(open_memory(bytes), snapshot_name);
   std::size_t total = 0;
   for (std::size_t size = 0; (size = source.next().size()) > 0;) {
     total += size;
@@ -79,9 +66,7 @@ Job read_submitted(std::string_view body) {
 }
 
 void check_cluster_name(std::string_view name) {
-  if (name.empty() || name.size() > 63 || name.starts_with('.') || name.starts_with('-') ||
-      name.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.") !=
-          std::string_view::npos)
+  if (!is_cluster_name(name))
     throw InputError({.field = "cluster"}, name,
                      "is not a name of up to 63 letters, digits, hyphens, periods and underscores");
 }
@@ -105,7 +90,7 @@ ClusterReport read_report(const std::string& cluster, std::string_view bytes, st
                           Labels labels, const std::optional<Plan>& guide, const ServicePolicy& policy) {
   check_cluster_name(cluster);
   check_unpacked_size(bytes, max_bytes);
-  Source source(std::make_unique<BytesInMemory>(bytes), snapshot_name);
+  Source source(open_memory(bytes), snapshot_name);
   Inventory inventory;
   if (!read_dump(source, inventory) || inventory.nodes.empty())
     throw InputError({snapshot_name}, "holds no nodes");

@@ -9,6 +9,7 @@
 #include "cluster/input_error.hpp"
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "formats/input/address.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -129,16 +130,10 @@ std::unique_ptr<httplib::Server> make_server(const Listening& where) {
 }  // namespace
 
 Listening parse_listening(const std::string& text) {
-  const std::size_t colon = text.rfind(':');
-  Listening where{.host = text.substr(0, colon)};
-  if (where.host.starts_with('[') && where.host.ends_with(']'))
-    where.host = where.host.substr(1, where.host.size() - 2);
-  const char* last = text.data() + text.size();
-  const auto [end, error] =
-      std::from_chars(colon == std::string::npos ? last : text.data() + colon + 1, last, where.port);
-  if (where.host.empty() || error != std::errc{} || end != last || where.port < 0 || where.port > 65535)
+  const auto address = parse_address(text);
+  if (!address || !address->port)
     throw InputError({.field = "--listen"}, text, "is not HOST:PORT, such as 127.0.0.1:7070");
-  return where;
+  return {.host = address->host, .port = *address->port};
 }
 
 struct HttpServer::Parts {
@@ -203,8 +198,7 @@ HttpServer::HttpServer(const Listening& where, Router router)
   parts_->route();
   const int port = parts_->bind(where);
   parts_->url =
-      fmt::format("{}://{}:{}", where.certificate.empty() ? "http" : "https",
-                  where.host.find(':') == std::string::npos ? where.host : "[" + where.host + "]", port);
+      fmt::format("{}://{}:{}", where.certificate.empty() ? "http" : "https", host_in_url(where.host), port);
   parts_->thread = std::thread([parts = parts_.get()] {
     parts->server->listen_after_bind();
     parts->ended = true;

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "live/client/base64.hpp"
+#include "formats/base64.hpp"
 #include "live/client/client.hpp"
 #include "live/client/kubeconfig.hpp"
 #include "tests/live/client_mock.hpp"

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "live/client/http.hpp"
+#include "live/client/url.hpp"
 #include "live/client/watcher.hpp"
 #include "tests/live/client_mock.hpp"
 

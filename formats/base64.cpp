@@ -1,4 +1,6 @@
-#include "live/client/base64.hpp"
+#include "formats/base64.hpp"
+
+#include <openssl/evp.h>
 
 namespace stowage {
 namespace {
@@ -9,18 +11,14 @@ constexpr std::string_view blanks = " \t\r\n";
 }  // namespace
 
 std::string to_base64(std::string_view bytes) {
-  std::string text;
-  unsigned held = 0;
-  int bits = 0;
-  for (const unsigned char byte : bytes) {
-    held = held << 8 | byte;
-    for (bits += 8; bits >= 6; bits -= 6) text += digits[held >> (bits - 6) & 63];
-  }
-  if (bits > 0) text += digits[held << (6 - bits) & 63];
-  while (text.size() % 4 != 0) text += '=';
+  std::string text(4 * ((bytes.size() + 2) / 3) + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
+                              reinterpret_cast<const unsigned char*>(bytes.data()),
+                              static_cast<int>(bytes.size())));
   return text;
 }
 
+/// OpenSSL's decoders refuse text that has lost its padding.
 std::optional<std::string> from_base64(std::string_view text) {
   std::string bytes;
   unsigned held = 0;
