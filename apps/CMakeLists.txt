@@ -58,6 +58,7 @@ add_executable(stowage
   text/console.cpp
   text/page.cpp
   text/progress.cpp
+  text/shell_line.cpp
   text/wording.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
                       stowage::optimizer stowage::page stowage::ranks stowage::scheduler stowage::service

@@ -25,10 +25,4 @@ class Refusal : public std::runtime_error {
   Kind kind;
 };
 
-/// The database could not be read or written, as on a full disk.
-class StoreError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
-
 }  // namespace stowage::service

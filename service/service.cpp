@@ -6,6 +6,7 @@
 
 #include "cluster/input_error.hpp"
 #include "service/refusal.hpp"
+#include "service/store/store_error.hpp"
 
 namespace stowage::service {
 namespace {

@@ -16,7 +16,7 @@
 #include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
-#include "apps/text/wording.hpp"
+#include "apps/text/shell_line.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"

@@ -6,7 +6,7 @@
 #include "apps/reports/service_report.hpp"
 #include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
-#include "apps/text/wording.hpp"
+#include "apps/text/shell_line.hpp"
 #include "cluster/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "live/client/members.hpp"

@@ -1,12 +1,9 @@
 #include "apps/text/wording.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include <fmt/format.h>
-
-#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {
@@ -14,23 +11,6 @@ namespace {
 std::string fixed(double value, int decimals) {
   const bool rounds_to_zero = std::abs(value) * std::pow(10.0, decimals) < 0.5;
   return fmt::format("{:.{}f}", rounds_to_zero ? 0.0 : value, decimals);
-}
-
-std::string shell_word(const std::string& word) {
-  const auto plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 ||
-           std::string_view("_-+=.,/:@").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-  // Only $'...' reads the escapes that make control characters printable.
-  const bool escapes = printable(word) != word;
-  std::string quoted = escapes ? "$'" : "'";
-  for (const char c : word) {
-    if (escapes && (c == '\'' || c == '\\')) quoted += '\\';
-    if (!escapes && c == '\'') quoted += "'\\'";
-    quoted += c;
-  }
-  return printable(quoted + "'");
 }
 
 }  // namespace
@@ -58,12 +38,6 @@ std::string age(std::int64_t seconds) {
   if (hours < 2) return fmt::format("{}m", minutes);
   return hours < 48 ? fmt::format("{}h{}m", hours, minutes % 60)
                     : fmt::format("{}d{}h", hours / 24, hours % 24);
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_word(word);
-  return line;
 }
 
 }  // namespace stowage

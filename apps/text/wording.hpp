@@ -2,10 +2,8 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
-#include <vector>
 
-// Numbers, times and commands as people read them.
+// Numbers and times as people read them.
 
 namespace stowage {
 
@@ -18,8 +16,5 @@ std::string percent(double share, int decimals = 1);
 
 /// "45s", "12m", "3h20m" or "9d4h", as kubectl gives ages.
 std::string age(std::int64_t seconds);
-
-/// A line that a shell reads back as these words.
-std::string shell_line(const std::vector<std::string>& words);
 
 }  // namespace stowage

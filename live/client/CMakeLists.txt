@@ -6,6 +6,7 @@ target_sources(stowage_live PRIVATE
   http.cpp
   kubeconfig.cpp
   secret_field.cpp
+  secret_file.cpp
   subprocess.cpp
   url.cpp
   watcher.cpp)

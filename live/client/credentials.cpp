@@ -1,6 +1,6 @@
 #include "live/client/credentials.hpp"
 
-#include "live/client/secret_field.hpp"
+#include "live/client/secret_file.hpp"
 
 namespace stowage {
 namespace {

@@ -15,6 +15,7 @@
 #include "formats/yaml/yaml_to_json.hpp"
 #include "live/client/client.hpp"
 #include "live/client/secret_field.hpp"
+#include "live/client/secret_file.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {

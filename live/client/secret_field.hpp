@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -34,9 +33,5 @@ class SecretField {
   const nlohmann::json* value_;
   Location where_;
 };
-
-/// A file's contents, without white space around them. Throws InputError about `where` when it is unreadable
-/// or empty, and leaves the path out: it may be the secret itself, in the wrong field.
-std::string read_secret_file(const std::filesystem::path& path, const Location& where);
 
 }  // namespace stowage

@@ -9,7 +9,7 @@
 #include "cluster/text.hpp"
 #include "formats/kubernetes/field.hpp"
 #include "live/client/client.hpp"
-#include "live/client/secret_field.hpp"
+#include "live/client/secret_file.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {

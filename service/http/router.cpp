@@ -8,6 +8,7 @@
 #include "cluster/phrases.hpp"
 #include "formats/document/value.hpp"
 #include "service/refusal.hpp"
+#include "service/store/store_error.hpp"
 
 namespace stowage::service {
 namespace {

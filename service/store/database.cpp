@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "formats/output/write_file.hpp"
-#include "service/refusal.hpp"
+#include "service/store/store_error.hpp"
 
 namespace stowage::service {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "service/refusal.hpp"
+#include "service/store/store_error.hpp"
 
 namespace stowage::service {
 namespace {

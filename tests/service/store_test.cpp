@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "service/engine/engine.hpp"
-#include "service/refusal.hpp"
+#include "service/store/store_error.hpp"
 #include "tests/support/files.hpp"
 
 namespace stowage::service {
