@@ -18,7 +18,7 @@ std::string to_base64(std::string_view bytes) {
   return text;
 }
 
-/// OpenSSL's decoders refuse text that has lost its padding.
+/// OpenSSL's decoders need the padding, which this does without.
 std::optional<std::string> from_base64(std::string_view text) {
   std::string bytes;
   unsigned held = 0;

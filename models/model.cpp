@@ -7,7 +7,8 @@ namespace stowage {
 
 Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions)
     : problem_(snapshot, settings), start_(problem_) {
-  const Extensions own = extensions != nullptr ? *extensions : Extensions{};
+  const Extensions none;
+  const Extensions& own = extensions != nullptr ? *extensions : none;
   for (const auto make : built_in_rules) rules_.push_back(make(start_));
   for (const auto& make : own.rules) rules_.push_back(make(start_));
   std::erase(rules_, nullptr);

@@ -40,7 +40,7 @@ std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId
     if (taint.effect == TaintEffect::prefer_no_schedule || reports_state(taint)) continue;
     if (!tolerates(asks.tolerations, taint)) return refusal_by(taint);
   }
-  for (const std::string& claim : problem.kind(kind).example->claims) {
+  for (const std::string& claim : problem.example(kind).claims) {
     const auto volume = snapshot.volumes.find(claim);
     if (volume == snapshot.volumes.end()) continue;
     for (const NodeAffinity& reach : volume->second.reach) {
