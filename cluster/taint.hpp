@@ -1,12 +1,21 @@
 #pragma once
 
+#include <array>
 #include <compare>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace stowage {
 
 enum class TaintEffect { no_schedule, prefer_no_schedule, no_execute };
+
+inline constexpr std::array<std::string_view, 3> taint_effect_names = {"NoSchedule", "PreferNoSchedule",
+                                                                       "NoExecute"};
+
+constexpr std::string_view name_of(TaintEffect effect) {
+  return taint_effect_names[static_cast<std::size_t>(effect)];
+}
 
 struct Taint {
   std::string key;

@@ -31,7 +31,6 @@ constexpr auto trusted_for = 10s;  ///< The rest is left for a request that is u
 constexpr auto renewal_period = 2s;
 constexpr int conflict = 409;
 
-constexpr const char* lease_name = "stowage-apply";
 constexpr const char* plan_key = "stowage/plan";
 constexpr const char* wave_key = "stowage/wave";
 constexpr const char* steered_key = "stowage/steered";

@@ -8,6 +8,8 @@
 
 namespace stowage {
 
+inline constexpr const char* lease_name = "stowage-apply";
+
 /// How far an apply has come. It is kept on the lease, where it outlives the process.
 struct Bookmark {
   std::string plan;  ///< The plan's id.
@@ -15,7 +17,7 @@ struct Bookmark {
   bool steered = true;
 };
 
-/// The Lease "stowage-apply", which keeps two applies apart. A thread renews it while this object holds it.
+/// The Lease that keeps two applies apart. A thread renews it while this object holds it.
 class Lease {
  public:
   /// What the last holder left.

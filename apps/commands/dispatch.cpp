@@ -182,8 +182,7 @@ void write_plans(const Arguments& arguments, const std::vector<Submission>& subm
     }
   }
   const std::filesystem::path folder = arguments.text("--output");
-  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
-    fail_to_write(folder, error.value());
+  make_folder(folder);
   for (auto& [cluster, plan] : plans) {
     const Verdict verdict = verify(snapshots.at(cluster), plan.settings.value_or(Settings{}), plan);
     if (verdict.violation)

@@ -149,8 +149,7 @@ Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
   if (best.empty()) page.section("Every cluster is fatal, so none is planned.");
   print_result(page.text());
   const std::filesystem::path folder = arguments.text("--output");
-  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
-    fail_to_write(folder, error.value());
+  make_folder(folder);
   for (std::size_t i = 0; i < best.size() && !catch_interruptions(); ++i) {
     Arguments own = arguments_for(arguments, best[i].name);
     own.values["--output"] = {folder / best[i].name};

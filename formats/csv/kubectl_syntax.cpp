@@ -1,7 +1,6 @@
 #include "formats/csv/kubectl_syntax.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
@@ -104,11 +103,11 @@ Requirement read_requirement(Scanner& in) {
 }
 
 TaintEffect read_effect(Scanner& in) {
-  constexpr std::array<std::string_view, 3> names = {"NoSchedule", "PreferNoSchedule", "NoExecute"};
   const std::string word = in.key();
-  const auto* found = std::ranges::find(names, folded(word), folded);
-  if (found == names.end()) in.fail(fmt::format("has an unknown effect; {}", suggest(word, names)));
-  return static_cast<TaintEffect>(found - names.begin());
+  const auto* found = std::ranges::find(taint_effect_names, folded(word), folded);
+  if (found == taint_effect_names.end())
+    in.fail(fmt::format("has an unknown effect; {}", suggest(word, taint_effect_names)));
+  return static_cast<TaintEffect>(found - taint_effect_names.begin());
 }
 
 Toleration read_toleration(Scanner& in) {

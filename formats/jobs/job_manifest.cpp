@@ -14,7 +14,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr auto operators = std::to_array<const char*>({"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"});
-constexpr auto effects = std::to_array<const char*>({"NoSchedule", "PreferNoSchedule", "NoExecute"});
 constexpr const char* required = "requiredDuringSchedulingIgnoredDuringExecution";
 
 std::string compact(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
@@ -59,7 +58,7 @@ Json toleration_of(const Toleration& toleration) {
   Json result = {{"operator", toleration.value ? "Equal" : "Exists"}};
   if (!toleration.key.empty()) result["key"] = toleration.key;
   if (toleration.value) result["value"] = *toleration.value;
-  if (toleration.effect) result["effect"] = effects[static_cast<std::size_t>(*toleration.effect)];
+  if (toleration.effect) result["effect"] = name_of(*toleration.effect);
   return result;
 }
 
@@ -115,7 +114,7 @@ std::string job_manifest(const Job& job) {
   if (!job.queue.empty()) metadata["labels"][std::string(queue_label)] = job.queue;
   if (!job.label.empty()) metadata["labels"][std::string(partition_label)] = job.label;
   if (!job.reach.group.empty()) metadata["labels"][std::string(group_label)] = job.reach.group;
-  if (job.gang) metadata["annotations"]["stowage/gang"] = "true";
+  if (job.gang) metadata["annotations"][gang_mark] = "true";
 
   object["spec"] = {{"parallelism", job.replicas}, {"completions", job.replicas}};
   Json& pod = object["spec"]["template"];

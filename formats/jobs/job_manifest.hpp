@@ -8,6 +8,9 @@
 
 namespace stowage {
 
+/// The annotation of work that is placed whole or not at all.
+inline constexpr const char* gang_mark = "stowage/gang";
+
 /// A batch/v1 Job, as compact JSON, that runs all the job's replicas at once. It has the job's requests, node
 /// selector, tolerations, queue, label, `gang` and `one_per_node`. With no `command`, the image's own runs.
 ///

@@ -148,7 +148,7 @@ void read_reach(Field object, Field pod, const std::string& place, Job& job) {
     const std::string where = fmt::format("{}: {}", place, key);
     if (!value.text.empty()) field.read({value, where}, job);
   }
-  keys.insert(keys.end(), {"stowage/gang", std::string(queue_label), std::string(partition_label)});
+  keys.insert(keys.end(), {gang_mark, std::string(queue_label), std::string(partition_label)});
   refuse_slips(object, {keys.begin(), keys.end()});
   refuse_slips(pod, {keys.begin(), keys.end()});
   const Field spec = object["spec"];
@@ -178,7 +178,7 @@ Job read_workload(Field object, const WorkloadType& type) {
   if (type.kind == Job::Kind::stateful_set) job.claim_templates = read_claim_templates(spec);
   job.queue = find_mark(object, source, queue_label).text();
   job.label = find_mark(object, source, partition_label).text();
-  job.gang = find_mark(object, source, "stowage/gang").flag();
+  job.gang = find_mark(object, source, gang_mark).flag();
   read_reach(object, source, fmt::format("{} {}", type.name, job.name), job);
   job.manifest = manifest_to_create(object.json(), type.api_version, type.name);
   return job;

@@ -47,10 +47,10 @@ void read_conditions(Field status, Node& node) {
 
 TaintEffect read_taint_effect(Field effect) {
   // In the order of the enumeration.
-  static constexpr std::array<std::string_view, 3> names = {"NoSchedule", "PreferNoSchedule", "NoExecute"};
-  const auto* found = std::ranges::find(names, effect.required_text());
-  if (found == names.end()) effect.refuse("is not a taint effect; " + suggest(effect.text(), names));
-  return static_cast<TaintEffect>(found - names.begin());
+  const auto* found = std::ranges::find(taint_effect_names, effect.required_text());
+  if (found == taint_effect_names.end())
+    effect.refuse("is not a taint effect; " + suggest(effect.text(), taint_effect_names));
+  return static_cast<TaintEffect>(found - taint_effect_names.begin());
 }
 
 Node read_node(Field object) {

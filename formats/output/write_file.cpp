@@ -122,6 +122,12 @@ void write_file_in_pieces(const fs::path& path, const Pieces& pieces) {
   if (const int error = write_to(path, pieces)) fail_to_write(path == "-" ? "standard output" : path, error);
 }
 
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) fail_to_write(folder, error.value());
+}
+
 bool is_partial_file(const fs::path& path) { return path.filename().string().starts_with(partial_prefix); }
 
 void fail_to_write(const fs::path& path, int error) {

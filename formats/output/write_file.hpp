@@ -17,6 +17,9 @@ void write_file(const std::filesystem::path& path, std::string_view bytes);
 /// The same for what `pieces` gives, call by call, until it gives nothing. It must not throw.
 void write_file_in_pieces(const std::filesystem::path& path, const std::function<std::string_view()>& pieces);
 
+/// Makes a folder and its parents, unless it is there. Throws as `write_file` does.
+void make_folder(const std::filesystem::path& folder);
+
 /// Whether this is what a process leaves when it is killed inside `write_file`.
 bool is_partial_file(const std::filesystem::path& path);
 

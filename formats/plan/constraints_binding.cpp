@@ -12,7 +12,6 @@ using Members = std::vector<bind::Member>;
 
 constexpr auto operators =
     std::to_array<std::string_view>({"In", "NotIn", "Exists", "DoesNotExist", "Gt", "Lt"});
-constexpr auto effects = std::to_array<std::string_view>({"NoSchedule", "PreferNoSchedule", "NoExecute"});
 
 Members requirement(Requirement& each) {
   return {{"key", bind::verbatim(each.key)},
@@ -35,8 +34,9 @@ Binding bind_node_affinity(NodeAffinity& affinity) {
 Members toleration(Toleration& each) {
   return {{"key", bind::verbatim(each.key)},
           {"value", bind::optional(each.value, bind::verbatim)},
-          {"effect",
-           bind::optional(each.effect, [](TaintEffect& effect) { return bind::choice(effect, effects); })}};
+          {"effect", bind::optional(each.effect, [](TaintEffect& effect) {
+             return bind::choice(effect, taint_effect_names);
+           })}};
 }
 
 Members pod_term(PodTerm& term) {

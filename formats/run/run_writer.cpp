@@ -54,8 +54,7 @@ Descriptor lock(const fs::path& folder) {
   if (fs::exists(folder, error) && !fs::is_directory(folder, error)) {
     throw InputError({folder.string()}, "is a file, but a run is a folder; give a new or empty one");
   }
-  fs::create_directories(folder, error);
-  if (error) fail_to_write(folder, error.value());
+  make_folder(folder);
   refuse_foreign(folder);
   if (access(folder.c_str(), W_OK) != 0) fail_to_write(folder, errno);
 

@@ -19,7 +19,7 @@ bool is_cordoned(const json& node) { return member(member(node, "spec"), "unsche
 /// field.
 bool is_ours(const json& node, const std::string& plan_id) {
   const json& metadata = member(node, "metadata");
-  const std::string mark = text_in(member(metadata, "annotations"), cordon_mark);
+  const std::string mark = annotation_of(node, cordon_mark);
   const auto is_anothers = [](const json& entry) {
     return text_in(entry, "manager") != "stowage" &&
            member(member(entry, "fieldsV1"), "f:spec").contains("f:unschedulable");

@@ -14,8 +14,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* creation_mark = "stowage/placed-by";
-
 struct Endpoint {
   std::string_view group;
   std::string_view resource;
@@ -86,7 +84,7 @@ Attempt attempt(const PatientApi& api, const Creation& creation, const std::stri
           {"POST", fmt::format("{}{}", path.substr(0, path.rfind('/')), query), object.dump()});
     } else if (reply.ok()) {
       const json live = reply.json();
-      result.done_before = text_in(member(member(live, "metadata"), "annotations"), creation_mark) == plan_id;
+      result.done_before = annotation_of(live, creation_mark) == plan_id;
       if (!result.done_before && endpoint->second.group != "/apis/apps/v1")
         result.problem = "it exists already";
       if (result.done_before || !result.problem.empty()) return;

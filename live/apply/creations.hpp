@@ -7,6 +7,9 @@
 
 namespace stowage {
 
+/// The annotation that holds the id of the plan that last created or scaled up an object.
+inline constexpr const char* creation_mark = "stowage/placed-by";
+
 /// Why the plan's new work cannot be created, as a dry run shows. Empty when it can.
 std::string obstacle_to_creating(const PatientApi& api, const Creation& creation, const std::string& plan_id);
 

@@ -17,17 +17,12 @@ namespace {
 
 using nlohmann::json;
 
-int number_in(const json& object, std::string_view key) {
-  const json& value = member(object, key);
-  return value.is_number_integer() ? value.get<int>() : 0;
-}
-
 /// The API server allows nothing until the controller has seen the latest spec.
 int allowance_of(const json& budget) {
   const json& status = member(budget, "status");
   const bool seen =
-      number_in(status, "observedGeneration") >= number_in(member(budget, "metadata"), "generation");
-  return seen ? number_in(status, "disruptionsAllowed") : 0;
+      integer_in(status, "observedGeneration") >= integer_in(member(budget, "metadata"), "generation");
+  return seen ? integer_in(status, "disruptionsAllowed") : 0;
 }
 
 /// Reads a budget's figures from the whole object, which a snapshot does not keep.
@@ -36,8 +31,8 @@ void note_budget(const json& budget, LiveState& state, std::map<std::string, int
   const json& status = member(budget, "status");
   const std::string name = text_in(metadata, "namespace") + "/" + text_in(metadata, "name");
   state.allowed_now[name] = allowance_of(budget);
-  when_healthy[name] = std::max(number_in(status, "disruptionsAllowed"),
-                                number_in(status, "expectedPods") - number_in(status, "desiredHealthy"));
+  when_healthy[name] = std::max(integer_in(status, "disruptionsAllowed"),
+                                integer_in(status, "expectedPods") - integer_in(status, "desiredHealthy"));
 }
 
 std::optional<std::string> described(const Verdict& verdict) {

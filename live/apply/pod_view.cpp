@@ -18,7 +18,7 @@ PodView view_of(const nlohmann::json& pod) {
                .name = space + "/" + text_in(metadata, "name"),
                .node = text_in(spec, "nodeName"),
                .nominated = text_in(status, "nominatedNodeName"),
-               .mark = text_in(member(metadata, "annotations"), move_mark),
+               .mark = annotation_of(pod, move_mark),
                .created = text_in(metadata, "creationTimestamp"),
                .terminating = !text_in(metadata, "deletionTimestamp").empty(),
                .ready = text_in(status, "phase") == "Succeeded",

@@ -22,4 +22,14 @@ inline std::string text_in(const nlohmann::json& object, std::string_view key) {
   return value.is_string() ? value.get<std::string>() : "";
 }
 
+/// 0 unless the member is a whole number.
+inline int integer_in(const nlohmann::json& object, std::string_view key) {
+  const nlohmann::json& value = member(object, key);
+  return value.is_number_integer() ? value.get<int>() : 0;
+}
+
+inline std::string annotation_of(const nlohmann::json& object, std::string_view key) {
+  return text_in(member(member(object, "metadata"), "annotations"), key);
+}
+
 }  // namespace stowage

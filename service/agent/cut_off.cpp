@@ -35,7 +35,7 @@ void steer_gated_pods(const PatientApi& api, const AgentTask& job) {
 const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptions& options,
                                       std::span<const AgentTask> tasks) {
   const std::string path =
-      object_path("/apis/coordination.k8s.io/v1", "leases", options.space + "/stowage-apply");
+      object_path("/apis/coordination.k8s.io/v1", "leases", options.space + "/" + lease_name);
   if (client.send({.path = path}).status == 404) return nullptr;
   Lease lease(client, options.space);
   const auto& [bookmark, died] = lease.legacy();

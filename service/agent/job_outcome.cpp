@@ -10,10 +10,6 @@ namespace {
 
 using nlohmann::json;
 
-int count_in(const json& object, std::string_view key) {
-  return member(object, key).is_number_integer() ? member(object, key).get<int>() : 0;
-}
-
 std::string reason_in(const json& object) {
   const std::string message = text_in(object, "message");
   return message.empty() ? text_in(object, "reason") : message;
@@ -30,9 +26,10 @@ TaskNews progress_of_job(const json& status) {
 
 TaskNews progress_of_replicas(const json& object) {
   const json& status = member(object, "status");
-  if (count_in(status, "observedGeneration") < count_in(member(object, "metadata"), "generation"))
+  if (integer_in(status, "observedGeneration") < integer_in(member(object, "metadata"), "generation"))
     return {"started"};
-  if (count_in(status, "readyReplicas") >= count_in(member(object, "spec"), "replicas")) return {"succeeded"};
+  if (integer_in(status, "readyReplicas") >= integer_in(member(object, "spec"), "replicas"))
+    return {"succeeded"};
   for (const json& condition : member(status, "conditions")) {
     if (text_in(condition, "reason") == "ProgressDeadlineExceeded") return {"failed", reason_in(condition)};
   }
@@ -45,7 +42,7 @@ std::vector<int> exit_codes(const json& pod, const std::string& container) {
   for (const json& status : member(member(pod, "status"), "containerStatuses")) {
     const json& ended = member(member(status, "state"), "terminated");
     if (!ended.is_null() && (container.empty() || text_in(status, "name") == container))
-      codes.push_back(count_in(ended, "exitCode"));
+      codes.push_back(integer_in(ended, "exitCode"));
   }
   return codes;
 }
@@ -57,8 +54,7 @@ TaskNews::Part result_of(const AgentTask& job, const AgentTask::Part& part, std:
   std::optional<int> failure;
   for (const json& pod : pods) {
     const json& metadata = member(pod, "metadata");
-    const std::string index =
-        text_in(member(metadata, "annotations"), "batch.kubernetes.io/job-completion-index");
+    const std::string index = annotation_of(pod, "batch.kubernetes.io/job-completion-index");
     for (const int code : exit_codes(pod, merged ? part.container : "")) {
       if (code == 0) done.insert(index.empty() ? text_in(metadata, "name") : index);
       if (code != 0 && !failure) failure = code;

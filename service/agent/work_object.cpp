@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "live/apply/creations.hpp"
 #include "live/apply/itinerary.hpp"
 #include "live/apply/patient_api.hpp"
 #include "live/client/members.hpp"
@@ -23,10 +24,6 @@ const std::map<std::string, std::pair<std::string_view, std::string_view>> colle
     {"StatefulSet", {apps, "statefulsets"}},
     {"Job", {"/apis/batch/v1", "jobs"}},
     {"Pod", {"/api/v1", "pods"}}};
-
-std::string annotation_of(const json& object, std::string_view key) {
-  return text_in(member(member(object, "metadata"), "annotations"), key);
-}
 
 /// Every pod of the object has its template's labels, and so those of the selector that are plain.
 std::string pod_selector_of(const json& object) {
@@ -61,7 +58,7 @@ bool WorkObject::is_begun() const {
   if (is_own()) return true;
   if (!scales_ || live_.is_null()) return false;
   // A later scale-up overwrites the annotation, but only after the service has been told of this one.
-  return job_.started || annotation_of(live_, "stowage/placed-by") == Itinerary(job_.plan).id();
+  return job_.started || annotation_of(live_, creation_mark) == Itinerary(job_.plan).id();
 }
 
 std::vector<json> WorkObject::pods() const {

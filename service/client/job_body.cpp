@@ -7,7 +7,6 @@
 #include "cluster/input_error.hpp"
 #include "formats/document/resources_binding.hpp"
 #include "formats/jobs/job_reader.hpp"
-#include "live/client/client.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {
@@ -31,9 +30,7 @@ std::string text_of(const Requirement& requirement) {
 std::string text_of(const Toleration& toleration) {
   std::string text = toleration.key.empty() ? "*" : toleration.key;
   if (toleration.value) text += "=" + *toleration.value;
-  if (toleration.effect == TaintEffect::no_schedule) text += ":NoSchedule";
-  if (toleration.effect == TaintEffect::prefer_no_schedule) text += ":PreferNoSchedule";
-  if (toleration.effect == TaintEffect::no_execute) text += ":NoExecute";
+  if (toleration.effect) text += fmt::format(":{}", name_of(*toleration.effect));
   return text;
 }
 
