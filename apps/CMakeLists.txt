@@ -30,6 +30,7 @@ add_executable(stowage
   commands/status.cpp
   commands/submit.cpp
   commands/verify.cpp
+  dispatch_batch.cpp
   fleet_options.cpp
   follow_job.cpp
   inputs.cpp
@@ -38,6 +39,7 @@ add_executable(stowage
   node_files.cpp
   reports/apply_report.cpp
   reports/blockers.cpp
+  reports/dispatch_report.cpp
   reports/explanation.cpp
   reports/fleet_report.cpp
   reports/forecast_report.cpp

@@ -1,6 +1,7 @@
 stowage_tests(formats
   SOURCES
     document/resources_binding_test.cpp
+    input/address_test.cpp
     input/encodings.cpp
     input/quantity_test.cpp
     input/source_test.cpp
