@@ -21,7 +21,9 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+set(stowage_finding REQUIRED)
 include(cmake/dependencies.cmake)
+include(cmake/publish_headers.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 

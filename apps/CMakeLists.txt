@@ -37,6 +37,7 @@ add_executable(stowage
   interruption.cpp
   main.cpp
   node_files.cpp
+  output_guard.cpp
   reports/apply_report.cpp
   reports/blockers.cpp
   reports/dispatch_report.cpp
@@ -50,7 +51,6 @@ add_executable(stowage
   reports/run_report.cpp
   reports/service_report.cpp
   reports/stuck_pod.cpp
-  run_output.cpp
   scheduling_run.cpp
   search_options.cpp
   served_runs.cpp

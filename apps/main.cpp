@@ -3,6 +3,7 @@
 #include <new>
 
 #include "apps/command_line.hpp"
+#include "apps/output_guard.hpp"
 #include "apps/shell/completion.hpp"
 #include "apps/shell/man_page.hpp"
 #include "apps/text/console.hpp"
@@ -70,7 +71,9 @@ Exit dispatch(std::vector<std::string> words) {
     throw InputError({}, words[1], "is not a command; " + suggest(words[1], names));
   }
   const auto arguments = parse_arguments(*command, words);
-  return arguments ? command->run(*arguments) : Exit::done;
+  if (!arguments) return Exit::done;
+  refuse_harmful_output(*arguments);
+  return command->run(*arguments);
 }
 
 }  // namespace

@@ -10,9 +10,3 @@ file(CREATE_LINK stowage.1.gz ${share}/man/man1/kubectl-stowage.1.gz SYMBOLIC)
 file(MAKE_DIRECTORY ${share}/doc/stowage)
 file(COPY_FILE ${share}/stowage/docs/licence.md ${share}/doc/stowage/copyright)
 file(CREATE_LINK ../../stowage/docs ${share}/doc/stowage/manual SYMBOLIC)
-
-# What is compiled in from headers brings no package, and so no notice, of its own.
-file(MAKE_DIRECTORY ${share}/doc/stowage/notices)
-foreach(package libcli11-dev libeigen3-dev libjs-d3 nlohmann-json3-dev)
-  file(COPY_FILE /usr/share/doc/${package}/copyright ${share}/doc/stowage/notices/${package})
-endforeach()

@@ -1,15 +1,13 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
-include(cmake/public_headers.cmake)
 
 # The libraries.
-set(headers ${CMAKE_INSTALL_INCLUDEDIR}/stowage)
 set(package ${CMAKE_INSTALL_LIBDIR}/cmake/Stowage)
 list(TRANSFORM public_libraries PREPEND stowage_ OUTPUT_VARIABLE libraries)
-install(TARGETS ${libraries} EXPORT StowageTargets INCLUDES DESTINATION ${headers})
+install(TARGETS ${libraries} EXPORT StowageTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 foreach(header IN LISTS public_headers supporting_headers)
   cmake_path(GET header PARENT_PATH folder)
-  install(FILES ${header} DESTINATION ${headers}/${folder})
+  install(FILES ${published_headers}/stowage/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/stowage/${folder})
 endforeach()
 
 install(EXPORT StowageTargets NAMESPACE stowage:: DESTINATION ${package})
@@ -23,6 +21,11 @@ set(shared ${CMAKE_INSTALL_DATADIR}/stowage)
 install(FILES LICENSE README.md DESTINATION ${shared})
 # The practice cluster needs the checkout.
 install(DIRECTORY deploy docs examples DESTINATION ${shared} PATTERN practice EXCLUDE)
+
+# What is compiled in from headers brings no package, and so no notice, of its own.
+foreach(source libcli11-dev libeigen3-dev libjs-d3 nlohmann-json3-dev)
+  install(FILES /usr/share/doc/${source}/copyright DESTINATION ${shared}/notices RENAME ${source} OPTIONAL)
+endforeach()
 
 if(STOWAGE_COMMAND)
   set(bash ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)

@@ -21,15 +21,23 @@ set(public_headers
   cluster/taint.hpp
   cluster/usage.hpp
   formats/config/config.hpp
+  formats/health/alerts.hpp
+  formats/health/model_file.hpp
+  formats/health/signals.hpp
   formats/jobs/job_reader.hpp
   formats/plan/plan_file.hpp
+  formats/prices/prices.hpp
   formats/run/run_folder.hpp
   formats/snapshot_reader.hpp
+  formats/usage/usage_reader.hpp
   live/apply.hpp
   live/connection.hpp
   live/steering_options.hpp
   live/take_snapshot.hpp
   models/extensions.hpp
+  models/forecast/calibration.hpp
+  models/forecast/forecast.hpp
+  models/forecast/score.hpp
   models/ids.hpp
   models/placement.hpp
   models/problem.hpp

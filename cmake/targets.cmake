@@ -3,6 +3,7 @@
 function(stowage_compile_options target)
   set_property(GLOBAL APPEND PROPERTY STOWAGE_TARGETS ${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
   # Fused multiply-add would round differently from one processor to the next.
   target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
@@ -18,8 +19,10 @@ function(stowage_library name)
   list(TRANSFORM arg_USES PREPEND stowage::)
   add_library(stowage_${name} STATIC ${arg_SOURCES})
   add_library(stowage::${name} ALIAS stowage_${name})
-  set_target_properties(stowage_${name} PROPERTIES EXPORT_NAME ${name})
-  target_include_directories(stowage_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  set_target_properties(stowage_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  # So that code which may go into a shared library is inlined as freely as any other.
+  target_compile_options(stowage_${name} PRIVATE -fno-semantic-interposition)
+  target_include_directories(stowage_${name} INTERFACE $<BUILD_INTERFACE:${published_headers}>)
   target_link_libraries(stowage_${name} PUBLIC ${arg_USES} PRIVATE fmt::fmt ${arg_LINKS})
   stowage_compile_options(stowage_${name})
 endfunction()

@@ -6,11 +6,25 @@
 
 #include <fmt/format.h>
 
+#include "cluster/deployment.hpp"
 #include "models/node_filter.hpp"
 #include "models/problem.hpp"
 
 namespace stowage {
 namespace {
+
+/// Whether Kubernetes, or an agent that is still starting on the node, is likely to lift it.
+bool is_passing(const Taint& taint) {
+  const std::string& key = taint.key;
+  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
+         key.find("-taint.cluster-autoscaler.kubernetes.io/") != std::string::npos ||
+         key == "karpenter.sh/unregistered" || key.ends_with("not-ready");
+}
+
+std::string deployment_of(const Pod& pod) {
+  const auto hash = pod.labels.find(std::string(template_hash_label));
+  return hash == pod.labels.end() ? "" : deployment_above(pod.workload, hash->second);
+}
 
 class Chooser {
  public:
@@ -18,10 +32,12 @@ class Chooser {
       : problem_(problem), snapshot_(problem.snapshot()), sizes_(problem.sizes()), filter_(snapshot_) {
     for (NodeId node = 0; node < problem.node_count(); ++node) {
       const std::vector<Amount> limit(sizes_.limit(node), sizes_.limit(node) + sizes_.width());
-      hosts_.push_back({limit, limit, problem.node(node).pinned});
+      hosts_.push_back({limit, limit, limit, problem.node(node).pinned});
     }
     for (PodId id = 0; id < problem.pod_count(); ++id) {
       const PodFacts& pod = problem.pod(id);
+      if (stopping(id) && snapshot_.pods[id].controller == Controller::replica_set)
+        wholly_stopping_.insert(deployment_of(snapshot_.pods[id]));
       if (pod.home == no_node) continue;
       Host& host = hosts_[pod.home];
       host.kept |= pod.needs_node && !pod.movable;
@@ -30,7 +46,13 @@ class Chooser {
         places_[problem.kind(pod.kind).workload].push_back(pod.home);
       if (pod.clearable) continue;
       take(host.free_now, pod.kind);
-      if (!stopping(id)) take(host.free_soon, pod.kind);
+      if (stopping(id)) continue;
+      take(host.free_soon, pod.kind);
+      if (!pod.movable) take(host.free_emptied, pod.kind);
+    }
+    wholly_stopping_.erase("");
+    for (const Pod& pod : snapshot_.pods) {
+      if (!wholly_stopping_.empty() && !pod.terminating()) wholly_stopping_.erase(deployment_of(pod));
     }
   }
 
@@ -39,18 +61,11 @@ class Chooser {
     const Pod& pod = snapshot_.pods[id];
     if (pod.node_bound) return;
     if (pod.terminating()) {
-      // A ReplicaSet's replacement is in the snapshot already. A StatefulSet's comes only once the old pod
-      // has gone.
-      if (pod.controller != Controller::stateful_set || facts.home == no_node ||
-          !snapshot_.nodes[facts.home].ready)
-        return;
-      if (problem_.node(facts.home).takes_pods) {
-        book(facts.home, id, "its StatefulSet will start it again");
-      } else {
-        find_room(id, "its StatefulSet will start it again");
-      }
+      provide_for_successor(id);
     } else if (facts.home == no_node) {
-      if (!facts.movable) {
+      if (!shut_nodes_awaited_by(id).empty()) {
+        await_shut_node(id);
+      } else if (!facts.movable) {
         find_room(id, "it is Pending, and not ours to place");
       } else if (any_stopping_ && !fits_now(id)) {
         find_room(id, "it is Pending until a Terminating pod has gone");
@@ -117,6 +132,8 @@ class Chooser {
     std::vector<Amount> free_now;
     std::vector<Amount>
         free_soon;  ///< Once its stopping pods have gone, and those that it stands by for have come.
+    std::vector<Amount>
+        free_emptied;  ///< Once its movable pods have gone too, and those that wait for it have come.
     bool kept = false;
   };
 
@@ -152,7 +169,6 @@ class Chooser {
     const Pod& pod = snapshot_.pods[id];
     if (pod.constraints.host_ports.empty() && pod.constraints.anti_affinity.empty()) return false;
     const Labels& here = snapshot_.nodes[node].labels;
-    if (pod.constraints.host_ports.empty() && pod.constraints.anti_affinity.empty()) return false;
     return std::ranges::any_of(places_[problem_.kind_of(id).workload], [&](NodeId other) {
       const Labels& there = snapshot_.nodes[other].labels;
       const auto parts_them = [&](const PodTerm& term) {
@@ -178,25 +194,95 @@ class Chooser {
     if (!facts.stuck || facts.clearable || facts.home != node) take(hosts_[node].free_soon, facts.kind);
   }
 
-  void find_room(PodId id, const char* why) {
-    const ClassId kind = problem_.pod(id).kind;
+  /// Most replacements are in the snapshot already. A StatefulSet's comes only once the old pod has gone, and
+  /// so do those of a Deployment that stops all its pods first.
+  void provide_for_successor(PodId id) {
     const Pod& pod = snapshot_.pods[id];
+    const NodeId home = problem_.pod(id).home;
+    const bool of_stateful_set = pod.controller == Controller::stateful_set;
+    if (home == no_node || !snapshot_.nodes[home].ready) return;
+    if (!of_stateful_set && !(stopping(id) && wholly_stopping_.contains(deployment_of(pod)))) return;
+    const char* why =
+        of_stateful_set ? "its StatefulSet will start it again" : "its Deployment may start it again";
+    if (problem_.node(home).takes_pods) {
+      book(home, id, why);
+    } else {
+      find_room(id, why);
+    }
+  }
+
+  /// The nodes that its selectors and volumes allow.
+  NodeSet suited_to(const Pod& pod) {
     NodeSet nodes = filter_.wanted(pod.constraints);
-    nodes &= filter_.tolerated(pod.constraints.tolerations);
     for (const std::string& claim : pod.claims) {
       const auto volume = snapshot_.volumes.find(claim);
       if (volume == snapshot_.volumes.end()) continue;
       for (const NodeAffinity& reach : volume->second.reach) nodes &= filter_.matching(reach);
     }
+    return nodes;
+  }
+
+  /// The nodes that could take the pod but for a cordon, their health or a passing taint. Empty if a node
+  /// that is open could ever take it.
+  const std::vector<NodeId>& shut_nodes_awaited_by(PodId id) {
+    const ClassId kind = problem_.pod(id).kind;
+    const auto [entry, fresh] = shut_nodes_.try_emplace(kind);
+    std::vector<NodeId>& shut = entry->second;
+    if (!fresh) return shut;
+    const Pod& pod = snapshot_.pods[id];
+    const auto repels_for_good = [&](const Taint& taint) {
+      return taint.effect != TaintEffect::prefer_no_schedule && !is_passing(taint) &&
+             !tolerates(pod.constraints.tolerations, taint);
+    };
+    const NodeSet suited = suited_to(pod);
+    for (NodeId node = 0; node < problem_.node_count(); ++node) {
+      const Node& host = snapshot_.nodes[node];
+      if (!suited.contains(node) || host.being_removed || !fits(hosts_[node].free_emptied, kind) ||
+          std::ranges::any_of(host.taints, repels_for_good) ||
+          !problem_.kind(kind).tenant.may_enter(problem_.tenancy().partitions().of(node)))
+        continue;
+      if (problem_.node(node).takes_pods && repelling_taint(pod.constraints.tolerations, host) == nullptr) {
+        shut.clear();
+        break;
+      }
+      shut.push_back(node);
+    }
+    return shut;
+  }
+
+  void await_shut_node(PodId id) {
+    const ClassId kind = problem_.pod(id).kind;
+    std::vector<NodeId> able = shut_nodes_awaited_by(id);
+    std::erase_if(able, [&](NodeId node) {
+      return !fits(hosts_[node].free_emptied, kind) || beside_a_sibling(id, node);
+    });
+    if (able.empty()) return;
+    const NodeId node = cheapest_to_keep(able);
+    keep(node, id, "only a node that is cordoned, unhealthy or starting could take it");
+    places_[problem_.kind(kind).workload].push_back(node);
+    take(hosts_[node].free_emptied, kind);
+  }
+
+  NodeId cheapest_to_keep(const std::vector<NodeId>& nodes) const {
+    return std::ranges::min(
+        nodes, {}, [&](NodeId node) { return std::pair(!hosts_[node].kept, problem_.node(node).price); });
+  }
+
+  void find_room(PodId id, const char* why) {
+    const ClassId kind = problem_.pod(id).kind;
+    const Pod& pod = snapshot_.pods[id];
+    NodeSet nodes = suited_to(pod);
+    nodes &= filter_.tolerated(pod.constraints.tolerations);
     std::vector<NodeId> able = nodes.members();
     std::erase_if(able, [&](NodeId node) {
       return !problem_.node(node).takes_pods || !fits(hosts_[node].free_soon, kind) ||
              beside_a_sibling(id, node);
     });
-    if (able.empty()) return;
-    book(std::ranges::min(
-             able, {}, [&](NodeId node) { return std::pair(!hosts_[node].kept, problem_.node(node).price); }),
-         id, why);
+    if (able.empty()) {
+      await_shut_node(id);
+    } else {
+      book(cheapest_to_keep(able), id, why);
+    }
   }
 
   const Problem& problem_;
@@ -207,6 +293,8 @@ class Chooser {
   std::map<NodeId, Standby> standbys_;
   std::map<int, std::vector<NodeId>> places_;  ///< By workload: where its pods are or are expected.
   std::map<ClassId, std::size_t> first_open_;
+  std::map<ClassId, std::vector<NodeId>> shut_nodes_;
+  std::set<std::string> wholly_stopping_;  ///< The Deployments of which every pod is Terminating.
   bool any_stopping_ = false;
 };
 

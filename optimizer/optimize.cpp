@@ -1,5 +1,7 @@
 #include "optimizer/optimize.hpp"
 
+#include <algorithm>
+
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
 #include "models/parallel.hpp"
@@ -50,6 +52,15 @@ Run search(const Model& model, const RunControl& control, Workers& workers) {
   return front.result();
 }
 
+bool leaves_no_worker(const Problem& problem, const PlanSteps& plan) {
+  const auto is_worker = [&](NodeId node) {
+    return problem.node(node).takes_pods && !problem.snapshot().nodes[node].control_plane;
+  };
+  std::ptrdiff_t workers = 0;
+  for (NodeId node = 0; node < problem.node_count(); ++node) workers += is_worker(node) ? 1 : 0;
+  return !plan.release.empty() && std::ranges::count_if(plan.release, is_worker) == workers;
+}
+
 }  // namespace
 
 Run optimize(const Snapshot& snapshot, const Settings& settings, const RunControl& control) {
@@ -66,6 +77,11 @@ Run optimize_on(Workers& workers, const Snapshot& snapshot, const Settings& sett
   }
   Run run;
   with_threads(usable_threads(control.threads), [&] { run = search(model, control, workers); });
+  if (control.warn && std::ranges::any_of(run.steps, [&](const PlanSteps& plan) {
+        return leaves_no_worker(model.problem(), plan);
+      })) {
+    control.warn("some plans keep no worker node that takes pods, so no new work could start after them");
+  }
   return run;
 }
 

@@ -4,7 +4,6 @@
 
 #include "apps/command.hpp"
 #include "apps/reports/plan_lines.hpp"
-#include "apps/run_output.hpp"
 #include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
@@ -60,7 +59,6 @@ Exit run_choose(const Arguments& arguments) {
   }
   const Choice choice = choice_of(arguments, summary);
   const std::string& output = arguments.text("--output");
-  refuse_run_file(output, arguments.text("RUN"));
   const Plan plan = reader.plan(choice.id);
 
   Page page;

@@ -106,11 +106,15 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
   const std::string& folder = arguments.text("--output");
   RunWriter writer(folder, opening_of(arguments), snapshot);
   if (writer.finished()) {
-    if (RunReader(folder).summary().settings != settings) {
+    const RunReader finished(folder);
+    if (finished.summary().settings != settings) {
       throw InputError({folder},
                        "holds a run that finished under other settings; replace it with --overwrite, "
                        "or give another folder");
     }
+    // It has finished only if all of it is still there.
+    finished.snapshot();
+    finished.plan(finished.summary().plans.back().id);
     print_aside("This run had already finished.\n");
   } else {
     ProgressDisplay display(start);

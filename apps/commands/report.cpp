@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "apps/command.hpp"
-#include "apps/run_output.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
 #include "cluster/phrases.hpp"
@@ -19,7 +18,6 @@ Exit run_report(const Arguments& arguments) {
   if (const auto size = arguments.count("--max-kb", 1)) options.max_bytes = *size * kilobyte;
   const RunReader reader(options.folder);
   const std::string& output = arguments.text("--output");
-  refuse_run_file(output, options.folder);
 
   const ReportData data = report_data(reader, options);
   if (!data.left_out.empty()) {

@@ -39,8 +39,12 @@ std::string value_offers(const Option& option, const std::string& begun) {
 
 std::string argument_offers(const Command& command, std::span<const std::string> before,
                             const std::string& begun) {
+  const std::size_t sign = begun.find('=');
   for (const Option& option : command.options) {
-    if (!option.value.empty() && is_spelt(option, before.back())) return value_offers(option, begun);
+    if (option.value.empty()) continue;
+    if (is_spelt(option, before.back())) return value_offers(option, begun);
+    if (sign != std::string::npos && begun.substr(0, sign) == option.name)
+      return value_offers(option, begun.substr(sign + 1));
   }
   Offers offers(begun);
   if (!begun.starts_with('-') && std::ranges::any_of(command.options, &Option::positional)) {

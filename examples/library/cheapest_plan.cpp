@@ -4,17 +4,20 @@
 #include <string>
 #include <vector>
 
-#include <formats/plan/plan_file.hpp>
-#include <formats/snapshot_reader.hpp>
-#include <optimizer/choose.hpp>
-#include <optimizer/optimize.hpp>
+#include <stowage/formats/plan/plan_file.hpp>
+#include <stowage/formats/snapshot_reader.hpp>
+#include <stowage/models/forecast/forecast.hpp>
+#include <stowage/optimizer/choose.hpp>
+#include <stowage/optimizer/optimize.hpp>
 
 int main(int argc, char** argv) try {
   const std::vector<std::filesystem::path> files(argv + 1, argv + argc);
-  const stowage::LoadedSnapshot loaded = stowage::read_snapshot(files);
+  stowage::LoadedSnapshot loaded = stowage::read_snapshot(files);
   for (const std::string& warning : loaded.warnings) std::cerr << "warning: " << warning << '\n';
-  if (!loaded.usage.empty()) std::cerr << "warning: the snapshot's measured usage is not used\n";
-  const stowage::Settings settings;
+
+  stowage::Settings settings;
+  settings.forecast.from_usage = !loaded.usage.empty();
+  if (settings.forecast.from_usage) stowage::forecast_usage(loaded.snapshot, loaded.usage, settings);
 
   const stowage::Run run = stowage::optimize(loaded.snapshot, settings);
   const int id = stowage::choose(run.summary, stowage::strategies_of(settings).at("cheapest"));

@@ -50,6 +50,7 @@ TEST(BareClusters, TheMainJobEndsInAPlanThatMovesNothing) {
     const Finished optimized = run_stowage({"optimize", cluster, "-o", run});
     ASSERT_EQ(optimized.status, 0) << optimized.err;
     EXPECT_THAT(optimized.out, Not(::testing::ContainsRegex("nan|inf|RMSE")));
+    EXPECT_EQ(optimized.err.find("keep no worker") != std::string::npos, each.kept == 0);
     ASSERT_EQ(run_stowage({"choose", run, "-o", file}).status, 0);
 
     const auto plan = nlohmann::json::parse(contents_of(file));

@@ -37,6 +37,7 @@ TEST(Completion, OffersCommandsOptionsAndValues) {
       {{"choose", "run", "--max-moves", "3", "--max"}, {":4"}},
       {{"choose", "run", "-o", ""}, {":0"}},
       {{"choose", "run", "--strategy", "g"}, {"gentlest", ":4"}},
+      {{"choose", "run", "--strategy=g"}, {"gentlest", ":4"}},
       {{"dispatch", "--strategy", "lo"}, {"lowest-load", ":4"}},
       {{"inspect", "--allow", "job", "--all"}, {"--allow", ":4"}},
       {{"inspect", "--allow", "job,s"}, {"job,sole-replica", "job,slow-start", ":4"}},

@@ -80,6 +80,35 @@ TEST_F(Faults, ADamagedRunIsNamedAndReplacesNoReport) {
   EXPECT_TRUE(files_of(run) == before);
 }
 
+TEST_F(Faults, ResumingAFinishedRunNoticesThatItsPlansAreGone) {
+  for (const auto& [name, bytes] : before) {
+    if (name.starts_with("plans-")) fs::remove(run / name);
+  }
+  const Finished done = run_stowage({"optimize", example(), "-o", run, "--resume", "--evaluations", "8"});
+  EXPECT_EQ(done.status, 2);
+  EXPECT_THAT(done.err, HasSubstr("plans-"));
+}
+
+TEST_F(Faults, NoOutputReplacesAnInputOrAPartOfARun) {
+  const std::string dump = scratch.write("run/cluster.yaml", contents_of(example()));
+  const std::string jobs = scratch.write("run/jobs.csv", "name,replicas,cpu\nindex,1,1\n");
+  const std::string plan = run / "plan.json";
+  before = files_of(run);
+  const std::vector<std::pair<Words, std::string>> cases = {
+      {{"recover", dump, "-o", run / "." / "cluster.yaml"}, "is also read as SNAPSHOT"},
+      {{"place", dump, "--jobs", jobs, "-o", jobs}, "is also read as --jobs"},
+      {{"rebalance", dump, "--usage", "cpu=" + jobs, "-o", jobs}, "is also read as --usage"},
+      {{"rebalance", dump, "--plan", plan, "-o", plan}, "is also read as --plan"},
+      {{"fit-health", jobs, "-o", jobs}, "is also read as HISTORY"},
+      {{"rebalance", dump, "-o", run / "run.json"}, "is part of the run"}};
+  for (const auto& [words, message] : cases) {
+    const Finished done = run_stowage(words);
+    EXPECT_EQ(done.status, 2) << message;
+    EXPECT_THAT(done.err, HasSubstr(message));
+  }
+  EXPECT_TRUE(files_of(run) == before);
+}
+
 TEST_F(Faults, ASecondRunOnOneFolderIsRefusedAndTheFirstGoesOn) {
   Process first(command_line({"optimize", example(), "-o", run, "--overwrite", "--evaluations", "100000"}));
   ASSERT_TRUE(first.wait_for(run / "checkpoint.bin"));

@@ -38,6 +38,42 @@ TEST(Standby, APendingPodKeepsTheNodeWhereAnotherIsStopping) {
   expect_kept_on_standby(sketch, "a");
 }
 
+TEST(Standby, APendingPodKeepsTheOnlyNodeForItWhileThatIsShut) {
+  for (const Node& state : {Node{.taints = {{"node.kubernetes.io/unschedulable"}}, .cordoned = true},
+                            Node{.ready = false}, Node{.taints = {{"node.cilium.io/agent-not-ready"}}}}) {
+    Sketch sketch = two_nodes();
+    Node& large = sketch.add_node("large", 16);
+    large.taints = state.taints;
+    large.cordoned = state.cordoned;
+    large.ready = state.ready;
+    sketch.add_pod("train-1", "", 12);
+    expect_kept_on_standby(sketch, "large");
+  }
+}
+
+TEST(Standby, NoShutNodeIsKeptForAPodThatHasAnotherOrMayNeverUseIt) {
+  Sketch sketch = two_nodes();
+  sketch.node("b").cordoned = true;
+  sketch.add_node("large", 16).taints = {{"team", "ml"}};
+  sketch.add_pod("web-1", "", 1);
+  sketch.add_pod("train-1", "", 12);
+  EXPECT_THAT(Front(sketch).best(Objective::resource).release, ::testing::ElementsAre("b", "large"));
+}
+
+TEST(Standby, ADeploymentKeepsItsNodeOnlyWhileAllItsPodsAreStopping) {
+  Sketch sketch = two_nodes();
+  const auto add_pod_of = [&](const std::string& hash, const std::string& node) -> Pod& {
+    Pod& pod = sketch.add_pod("web-" + hash, node);
+    pod.workload = "shop/ReplicaSet/web-" + hash;
+    pod.labels["pod-template-hash"] = hash;
+    return pod;
+  };
+  terminate(add_pod_of("old", "a"));
+  expect_kept_on_standby(sketch, "a");
+  add_pod_of("new", "b").opted_out = true;
+  EXPECT_THAT(Front(sketch).best(Objective::resource).release, Contains("a"));
+}
+
 TEST(Standby, TwoPendingPodsDoNotCountOnTheSameRoom) {
   Sketch sketch = two_nodes();
   terminate(sketch.add_pod("old-1", "b", 3));
