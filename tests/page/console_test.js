@@ -131,13 +131,11 @@ test("it shows each run beside the clusters, queues and jobs", async (t) => {
     JSON.stringify({ name: "render", image: "busybox", cpu: "100m", queue: "batch" }),
   );
   await page.locator("#jobs td", { hasText: "render" }).first().waitFor();
-  assert.deepEqual(
-    (await rowsOf(page, "#clusters")).map((row) => [row[0], row[3]]),
-    [
-      ["east", "9"],
-      ["west", "9"],
-    ],
-  );
+  // Their rank depends on whether the job has been dispatched yet.
+  assert.deepEqual((await rowsOf(page, "#clusters")).map((row) => [row[0], row[3]]).sort(), [
+    ["east", "9"],
+    ["west", "9"],
+  ]);
   await page
     .locator("#queues tr", { hasText: /east.*batch.*30%/ })
     .first()
