@@ -112,13 +112,14 @@ void count_submissions(int count) {
     double next = 0;
     for (int tick = 0; std::ssize(jobs) < count || batcher.size() > 0; ++tick) {
       const double time = 0.1 * tick;
-      for (; next <= time && std::ssize(jobs) < count; next -= std::log1p(-random.uniform()) / rate) {
+      while (next <= time && std::ssize(jobs) < count) {
         jobs.push_back({.name = "small",
                         .replicas = 1 << random.below(3),
                         .queue = random.one_in(2) ? "a" : "b",
                         .mergeable = !random.one_in(5)});
         arrivals.push_back(next);
         batcher.add(std::ssize(jobs) - 1, jobs.back().replicas, Batcher::Time(next));
+        next -= std::log1p(-random.uniform()) / rate;
       }
       std::vector<Job> batch;
       for (const Batcher::Id id : batcher.take(Batcher::Time(time), max_replicas, max_replicas)) {

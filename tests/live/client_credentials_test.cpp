@@ -13,7 +13,7 @@ using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-const std::string version = "client.authentication.k8s.io/v1";
+const std::string credential_api = "client.authentication.k8s.io/v1";
 
 int status_with(const Connection& connection) { return KubeClient(connection).send({.path = "/api"}).status; }
 
@@ -24,7 +24,7 @@ MockServer::Answer accepting(const std::string& token) {
 }
 
 std::string credential(const json& status) {
-  return json{{"apiVersion", version}, {"kind", "ExecCredential"}, {"status", status}}.dump();
+  return json{{"apiVersion", credential_api}, {"kind", "ExecCredential"}, {"status", status}}.dump();
 }
 
 /// A user whose plugin prints token-1, token-2 and so on, and notes what it was given in `folder`.
@@ -34,7 +34,7 @@ json counting_user(const Scratch& folder, const std::string& expiry) {
                                 printf "$REPLY" $(wc -l <runs))";
   const std::string reply = credential({{"token", "token-%d"}, {"expirationTimestamp", expiry}});
   return {{"exec",
-           {{"apiVersion", version},
+           {{"apiVersion", credential_api},
             {"command", "sh"},
             {"args", {"-c", script, "sh", "$HOME; a b"}},
             {"env", {{{"name", "FOLDER"}, {"value", folder.path()}}, {{"name", "REPLY"}, {"value", reply}}}},
@@ -70,7 +70,7 @@ TEST(ClientTls, PresentsACertificateFromAFileFromDataOrFromAPlugin) {
   for (const json& user :
        {json{{"client-certificate", mine.file}, {"client-key", mine.key_file}},
         json{{"client-certificate-data", to_base64(certificate)}, {"client-key-data", to_base64(key)}},
-        json{{"exec", {{"apiVersion", version}, {"command", "printf"}, {"args", {"%s", output}}}}}}) {
+        json{{"exec", {{"apiVersion", credential_api}, {"command", "printf"}, {"args", {"%s", output}}}}}}) {
     EXPECT_EQ(status_with(server.connection(user, cluster)), 200);
   }
   EXPECT_THROW(status_with(server.connection({}, cluster)), ApiError);
@@ -129,7 +129,7 @@ TEST(ClientPlugin, FailuresAreExplainedWithoutItsOutput) {
       {{"sh", {"-c", "echo SECRET; exit 3"}}, "sh exited with status 3"},
       {{"echo", {"{\"token\": SECRET"}}, "is not an ExecCredential"},
       {{"echo", {credential({{"token", "SECRET"}})}}, "apiVersion: must be"},
-      {{"printf", {"%s", credential({{"clientKeyData", "SECRET"}})}, {}, version}, "needs a token"},
+      {{"printf", {"%s", credential({{"clientKeyData", "SECRET"}})}, {}, credential_api}, "needs a token"},
       {{"yes", {"SECRET"}}, "printed more than 1 MiB"},
       {{.command = "true", .may_ask = false, .must_ask = true}, "is not a terminal"},
       {{.command = "sleep",

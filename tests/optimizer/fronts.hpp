@@ -22,11 +22,14 @@ inline Settings with_little_effort(Settings settings, int evaluations = 12, doub
 }
 
 /// The result of `optimize`, held to what every run promises: each plan passes the verifier and the oracle
-/// with the figures that the run gives, and the only warnings are those that `inspect` has too.
+/// with the figures that the run gives, and the only warnings about the input are those that `inspect` has
+/// too.
 struct Front {
   Front(const Snapshot& snapshot, const Settings& settings, RunControl control = {.threads = 1}) {
     std::vector<std::string> warnings;
-    control.warn = [&](const std::string& warning) { warnings.push_back(warning); };
+    control.warn = [&](const std::string& warning) {
+      if (!warning.starts_with("some plans keep no worker")) warnings.push_back(warning);
+    };
     run = optimize(snapshot, settings, control);
     EXPECT_EQ(warnings, inspect(snapshot, settings).warnings);
     for (const PlanSummary& summary : run.summary.plans) {
