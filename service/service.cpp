@@ -55,13 +55,13 @@ void Service::wake_all() {
 }
 
 void Service::run(std::function<void(Engine&, Time)> step) {
-  std::future<void> done;
+  std::future<std::exception_ptr> done;
   {
     const std::scoped_lock lock(mutex_);
     done = tasks_.emplace_back(std::move(step)).done.get_future();
   }
   has_tasks_.notify_one();
-  done.get();
+  if (const std::exception_ptr failure = done.get()) std::rethrow_exception(failure);
 }
 
 void Service::serve() {
@@ -91,7 +91,7 @@ void Service::serve() {
 }
 
 bool Service::transact(std::vector<Task>& tasks) {
-  std::exception_ptr failure;
+  bool lasted = true;
   try {
     if (must_reload_) {
       engine_->store.roll_back();
@@ -111,18 +111,14 @@ bool Service::transact(std::vector<Task>& tasks) {
     engine_->store.commit();
   } catch (const std::exception& error) {
     if (!is_failing()) log_(fmt::format("a transaction was undone: {}", error.what()));
-    failure = std::make_exception_ptr(StoreError(error.what()));
+    for (Task& task : tasks) task.failure = std::make_exception_ptr(StoreError(error.what()));
+    lasted = false;
     failed_at_ = now().count();
     must_reload_ = true;
   }
-  for (Task& task : tasks) {
-    if (failure || task.failure) {
-      task.done.set_exception(failure ? failure : task.failure);
-    } else {
-      task.done.set_value();
-    }
-  }
-  return !failure;
+  // Each exception is handed over whole: ThreadSanitizer cannot see the count that keeps a shared one alive.
+  for (Task& task : tasks) task.done.set_value(std::move(task.failure));
+  return lasted;
 }
 
 /// Planning takes long, so it has this thread, and the engine is only given the results.

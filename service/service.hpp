@@ -48,7 +48,7 @@ class Service {
  private:
   struct Task {
     std::function<void(Engine&, Time)> step;
-    std::promise<void> done;
+    std::promise<std::exception_ptr> done;
     std::exception_ptr failure;
   };
 

@@ -1,4 +1,5 @@
 #include <ctime>
+#include <mutex>
 
 #include <gmock/gmock.h>
 
@@ -55,6 +56,11 @@ class TakeSnapshot : public ::testing::Test {
  protected:
   void SetUp() override { serve(source_path("tests/live/snapshot_objects.yaml")); }
 
+  void answer(const std::string& path, MockServer::Answer with) {
+    const std::scoped_lock lock(mutex);
+    answers[path] = std::move(with);
+  }
+
   void serve(const fs::path& dump) {
     std::map<std::string, json> items;
     Source source(dump);
@@ -67,7 +73,7 @@ class TakeSnapshot : public ::testing::Test {
         of_its_kind.push_back(std::move(object));
       }
     }
-    for (const auto& [kind, path] : paths) answers[path] = in_turn({page_of(items[kind])});
+    for (const auto& [kind, path] : paths) answer(path, in_turn({page_of(items[kind])}));
   }
 
   void serve_metrics() {
@@ -77,9 +83,9 @@ class TakeSnapshot : public ::testing::Test {
                   {"timestamp", now},
                   {"containers", {{{"name", "x"}, {"usage", usage}}, {{"name", "y"}, {"usage", usage}}}}};
     };
-    answers[pod_metrics] = in_turn({page_of({metrics("rich"), metrics("static")})});
+    answer(pod_metrics, in_turn({page_of({metrics("rich"), metrics("static")})}));
     const json node = {{"metadata", {{"name", "a"}}}, {"timestamp", now}, {"usage", usage}};
-    answers["/apis/metrics.k8s.io/v1beta1/nodes"] = in_turn({page_of(json::array({node}))});
+    answer("/apis/metrics.k8s.io/v1beta1/nodes", in_turn({page_of(json::array({node}))}));
   }
 
   SnapshotSummary take(const SnapshotOptions& options = {}) {
@@ -104,8 +110,10 @@ class TakeSnapshot : public ::testing::Test {
   const std::string now = describe_time(std::time(nullptr));
   Scratch folder;
   fs::path file = folder.path() / "cluster.json";
+  std::mutex mutex;
   std::map<std::string, MockServer::Answer> answers;
   MockServer api{[this](MockRequest& request) {
+    const std::scoped_lock lock(mutex);
     return answers.contains(request.path) ? answers[request.path](request) : MockReply{404};
   }};
 };
@@ -128,9 +136,9 @@ TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {
   const auto pod = [](const char* name) {
     return json::array({{{"metadata", {{"name", name}}}, {"spec", {{"containers", {{{"name", "main"}}}}}}}});
   };
-  answers[paths.at("Pod")] =
-      in_turn({page_of(pod("gone"), "x"), {410}, page_of(pod("a"), "y"), page_of(pod("b"))});
-  answers[paths.at("PodDisruptionBudget")] = in_turn({page_of({})});
+  answer(paths.at("Pod"),
+         in_turn({page_of(pod("gone"), "x"), {410}, page_of(pod("a"), "y"), page_of(pod("b"))}));
+  answer(paths.at("PodDisruptionBudget"), in_turn({page_of({})}));
   EXPECT_EQ(take().pods, 2);
   EXPECT_EQ(read(file).snapshot.pods.size(), 2);
   EXPECT_THAT(read(file).warnings, ElementsAre());
@@ -144,7 +152,8 @@ TEST_F(TakeSnapshot, ObjectsMayBeAdjustedBeforeTheyAreTrimmed) {
 }
 
 TEST_F(TakeSnapshot, WhatIsForbiddenIsToldNowAndOnEveryReading) {
-  answers[paths.at("CSINode")] = answers[pod_metrics] = in_turn({{403}});
+  answer(paths.at("CSINode"), in_turn({{403}}));
+  answer(pod_metrics, in_turn({{403}}));
   EXPECT_THAT(take().warnings, ElementsAre(HasSubstr("list on csinodes.storage.k8s.io"),
                                            HasSubstr("list on pods.metrics.k8s.io")));
   EXPECT_THAT(read(file).warnings, Contains(AllOf(HasSubstr("was taken"), HasSubstr("list on csinodes"))));
@@ -152,9 +161,9 @@ TEST_F(TakeSnapshot, WhatIsForbiddenIsToldNowAndOnEveryReading) {
 
 TEST_F(TakeSnapshot, AFailureLeavesTheOldFile) {
   folder.write("cluster.json", "old");
-  answers[paths.at("PersistentVolume")] = in_turn({{500}});
+  answer(paths.at("PersistentVolume"), in_turn({{500}}));
   EXPECT_THROW(take(), ApiError);
-  answers[paths.at("PodDisruptionBudget")] = in_turn({{403, R"({"message":"forbidden"})"}});
+  answer(paths.at("PodDisruptionBudget"), in_turn({{403, R"({"message":"forbidden"})"}}));
   const Finished failed = command({"snapshot", "-o", file});
   EXPECT_EQ(failed.status, 2);
   EXPECT_THAT(failed.err,
