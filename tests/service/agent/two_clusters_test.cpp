@@ -39,7 +39,8 @@ class TwoClusters : public OnKubernetes {
   void TearDown() override {
     if (!HasFailure() || !service) return;
     for (const auto& [name, agent] : agents) std::cerr << name << ":\n" << agent.err();
-    std::cerr << service->run({"status"}).out;
+    std::cerr << "the service:\n"
+              << contents_of(service->folder().path() / "log") << service->run({"status"}).out;
   }
 
   void serve(Words options = {}) {
