@@ -35,13 +35,12 @@ Words mpirun(const std::vector<Words>& commands) {
   Words words = {mpirun_program, "--oversubscribe", "--bind-to", "none", "--timeout", "240"};
   words = joined(words, {"--mca", "pml", "ob1", "--mca", "btl", "self,vader"});
   words = joined(words, {"--mca", "oob_tcp_if_include", "lo"});
-  // Open MPI leaks from plugins that it has unloaded by the end, so a sanitizer cannot tell its leaks from
-  // ours.
-  words = joined(words, {"-x", "LSAN_OPTIONS=detect_leaks=0"});
   if (geteuid() == 0) words.emplace_back("--allow-run-as-root");
   for (const Words& command : commands) words = joined(joined(words, {"-n", "1"}), joined(command, {":"}));
   words.pop_back();
-  return words;
+  // Open MPI leaks from plugins that it has unloaded by the end, so a sanitizer cannot tell its leaks from
+  // ours.
+  return with_variables({"LSAN_OPTIONS=detect_leaks=0"}, words);
 }
 
 Words mpirun(int ranks, const Words& command) { return mpirun(std::vector(ranks, command)); }
