@@ -57,8 +57,8 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                  .usual_values = allowance_names()});
   own.push_back({.name = "--usage",
                  .value = "[RESOURCE=]FILE",
-                 .help = "Measured usage to forecast load from: CSV, a Prometheus result or a metrics.k8s.io "
-                         "reply. May be repeated",
+                 .help = "Measured usage to forecast load from: CSV, a Prometheus result, a metrics.k8s.io "
+                         "reply or the output of kubectl top. May be repeated",
                  .repeats = true});
   own.push_back(
       {"--queues", "FILE", "Queues as YARN has them: capacity-scheduler.xml, or the scheduler-conf reply"});
@@ -93,7 +93,7 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   std::vector<UsageFile> given;
   for (const std::string& text : arguments.all("--usage")) given.push_back(UsageFile::named(text));
   LoadedSnapshot loaded = read_snapshot(paths);
-  usage = read_usage(find_usage_files(paths, given), loaded.warnings);
+  usage = read_usage_for(loaded.snapshot, paths, given, loaded.warnings);
   add_other_resources(usage, std::move(loaded.usage));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   inputs.snapshot = std::move(loaded.snapshot);

@@ -9,5 +9,6 @@ stowage_library(cluster
     selector.cpp
     snapshot.cpp
     text.cpp
+    unicode.cpp
     usage_span.cpp
-  LINKS PkgConfig::xxhash)
+  LINKS PkgConfig::icu PkgConfig::xxhash)

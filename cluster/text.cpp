@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "cluster/unicode.hpp"
+
 namespace stowage {
 namespace {
 
@@ -39,12 +41,7 @@ std::string lower_case(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
-  std::string result = lower_case(text);
-  for (const std::string_view space : wide_spaces) {
-    for (auto at = result.find(space); at != std::string::npos; at = result.find(space, at)) {
-      result.replace(at, space.size(), space.size(), ' ');
-    }
-  }
+  std::string result = caseless(text);
   std::erase_if(result, [](char c) { return is_ascii(c) && (c < 'a' || c > 'z') && (c < '0' || c > '9'); });
   return result;
 }

@@ -34,6 +34,7 @@ stowage_find_package(ZLIB)
 
 stowage_find_module(CLP clp)
 stowage_find_module(httplib cpp-httplib)
+stowage_find_module(icu icu-uc)
 stowage_find_module(libyaml yaml-0.1)
 stowage_find_module(nlopt nlopt)
 stowage_find_module(xxhash libxxhash)

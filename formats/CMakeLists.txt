@@ -4,11 +4,14 @@ stowage_library(formats
     input/address.cpp
     input/byte_stream.cpp
     input/find_files.cpp
+    input/kubectl_text.cpp
     input/node_finder.cpp
     input/quantity.cpp
     input/source.cpp
+    input/stray_files.cpp
     input/timestamp.cpp
     kubernetes/assemble.cpp
+    kubernetes/damaged_dump.cpp
     kubernetes/dump_reader.cpp
     kubernetes/field.cpp
     kubernetes/gaps.cpp

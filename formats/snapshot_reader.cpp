@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -9,7 +10,9 @@
 #include "cluster/phrases.hpp"
 #include "formats/csv/cluster_reader.hpp"
 #include "formats/input/find_files.hpp"
+#include "formats/input/stray_files.hpp"
 #include "formats/kubernetes/assemble.hpp"
+#include "formats/kubernetes/damaged_dump.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/examples.hpp"
 #include "formats/yarn/yarn_inputs.hpp"
@@ -44,18 +47,56 @@ bool read_if_dump(const FoundFile& file, Inventory& inventory, YarnInputs& yarn)
   throw InputError({source.name()}, head, "holds no Kubernetes object; dump them with kubectl get -o json");
 }
 
+/// Returns false for a file that is skipped, unless it has a warning of its own.
+bool read_unless_stray(const FoundFile& file, Inventory& inventory, YarnInputs& yarn,
+                       std::vector<std::string>& strays) {
+  try {
+    return read_if_dump(file, inventory, yarn);
+  } catch (const DamagedDump&) {
+    throw;
+  } catch (const InputError& error) {
+    if (!file.in_folder || is_damaged_dump(file.path)) throw;
+    strays.push_back(stray_warning(error, "nodes, pods or their budgets and volumes"));
+    return true;
+  }
+}
+
+void warn_of_strays(std::vector<std::string> strays, std::vector<std::string>& warnings) {
+  constexpr std::size_t strays_shown = 10;
+  if (strays.size() > strays_shown) {
+    const std::string more =
+        fmt::format("Skipped {} like those.",
+                    counted(static_cast<std::int64_t>(strays.size() - strays_shown), "more file"));
+    strays.resize(strays_shown);
+    strays.push_back(more);
+  }
+  warnings.insert(warnings.end(), strays.begin(), strays.end());
+}
+
+InputError nothing_to_plan(std::span<const fs::path> paths, const std::string& skipped_note,
+                           const std::vector<std::string>& strays) {
+  std::string problem = "holds no nodes or pods.";
+  if (!skipped_note.empty()) problem += ' ' + skipped_note;
+  if (!strays.empty()) problem += ' ' + strays.front() + '.';
+  return {{examples({paths.begin(), paths.end()})},
+          problem + " To take a snapshot: kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes -A -o json"};
+}
+
 }  // namespace
 
 LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
   Inventory inventory;
   YarnInputs yarn;
   std::vector<fs::path> tables;
+  std::set<fs::path> unnamed_tables;
   std::vector<std::string> skipped;
+  std::vector<std::string> strays;
   for (const FoundFile& file : find_files(paths)) {
     if (file.extension == ".csv" || file.extension == ".tsv") {
       tables.push_back(file.path);
+      if (file.in_folder) unnamed_tables.insert(file.path);
     } else if (!file.in_folder || std::ranges::count(dump_extensions, file.extension) > 0) {
-      if (!read_if_dump(file, inventory, yarn)) skipped.push_back(file.path.string());
+      if (!read_unless_stray(file, inventory, yarn, strays)) skipped.push_back(file.path.string());
     } else if (!is_log_or_note(file)) {
       skipped.push_back(file.path.string());
     }
@@ -73,26 +114,24 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
                        "a YARN cluster cannot be merged with Kubernetes objects; give one or the other");
     }
     loaded.snapshot = yarn.take_snapshot();
-    add_csv_tables(loaded.snapshot, tables, loaded.warnings);
+    add_csv_tables(loaded.snapshot, tables, loaded.warnings, unnamed_tables);
   } else if (!inventory.nodes.empty() || !inventory.pods.empty()) {
     loaded.snapshot = assemble_snapshot(std::move(inventory), loaded.warnings);
-    add_csv_tables(loaded.snapshot, tables, loaded.warnings);
+    add_csv_tables(loaded.snapshot, tables, loaded.warnings, unnamed_tables);
   } else if (tables.empty() && !yarn.empty()) {
     throw InputError({examples({paths.begin(), paths.end()})},
                      "holds no nodes. For YARN's, add the reply of /ws/v1/cluster/nodes");
   } else if (tables.empty()) {
-    throw InputError({examples({paths.begin(), paths.end()})},
-                     fmt::format("holds no nodes or pods.{}{} To take a snapshot: kubectl get "
-                                 "nodes,pods,pdb,pv,pvc,namespaces,csinodes -A -o json",
-                                 skipped.empty() ? "" : " ", skipped.empty() ? "" : skipped_note));
+    throw nothing_to_plan(paths, skipped.empty() ? "" : skipped_note, strays);
   } else if (inventory.objects > 0) {
     throw InputError({tables.front().string()},
                      "a CSV cluster cannot be merged with Kubernetes objects; give one or the other");
   } else {
-    loaded.snapshot = read_csv_cluster(tables, loaded.warnings);
+    loaded.snapshot = read_csv_cluster(tables, loaded.warnings, unnamed_tables);
   }
   yarn.complete(loaded);
   if (!skipped.empty()) loaded.warnings.push_back(skipped_note);
+  warn_of_strays(std::move(strays), loaded.warnings);
   for (std::string& warning : loaded.warnings) warning = printable(warning);
   return loaded;
 }

@@ -58,7 +58,7 @@ void add_shortfalls(Page& page, const std::vector<JobResult>& jobs) {
 
 Exit run_place(const Arguments& arguments) {
   std::vector<std::string> warnings;
-  const std::vector<Job> jobs = read_jobs(arguments.text("--jobs"), warnings);
+  const std::vector<Job> jobs = read_jobs_if_any(arguments.text("--jobs"), warnings);
   for (const std::string& warning : warnings) print_warning(warning);
   const SchedulingInputs inputs = load_scheduling_inputs(arguments);
   Placed placed = place(inputs.snapshot, inputs.settings, jobs, inputs.control());

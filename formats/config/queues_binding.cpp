@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/document/resources_binding.hpp"
 
@@ -15,13 +16,23 @@ using Kind = JsonValue::Kind;
 
 Binding bind_fraction(double& value) { return bind::number(value, {0, 1, bind::Suffix::percent}); }
 
+/// In the form that the names in tables and jobs are read in.
+Binding bind_composed(Binding (*plain)(std::string&), std::string& name) {
+  const Binding binding = plain(name);
+  return {[binding, &name](const JsonField& field) {
+            binding.read(field);
+            name = composed(name);
+          },
+          binding.write};
+}
+
 /// A list, or comma-separated text.
 Binding bind_labels(std::vector<std::string>& labels) {
   const Binding list = bind::list(labels, bind::name);
   return {[&labels](const JsonField& field) {
             std::string text;
             for (const JsonField& item : field.is(Kind::list) ? field.items() : std::vector{field})
-              text += item.text() + ",";
+              text += composed(item.text()) + ",";
             labels = label_list(text);
           },
           list.write};
@@ -77,7 +88,7 @@ Binding object_with_share(QueueShare& share, std::vector<bind::Member> more) {
 Binding bind_shares(std::map<std::string, QueueShare>& shares) {
   return {[&shares](const JsonField& field) {
             for (const JsonField& member : field.members()) {
-              const auto [share, added] = shares.try_emplace(std::string(trimmed(member.key())));
+              const auto [share, added] = shares.try_emplace(composed(trimmed(member.key())));
               if (!added) member.fail_key("is given twice");
               if (share->first.empty())
                 field.fail_key("has an empty label; the queue's own capacity is of the default partition");
@@ -96,9 +107,9 @@ Binding bind_siblings(std::vector<Queue>& queues);
 
 Binding bind_queue(Queue& queue) {
   const auto need = queue.name.empty() ? bind::Need::required : bind::Need::optional;
-  return object_with_share(queue.share, {{"name", bind::name(queue.name), need},
+  return object_with_share(queue.share, {{"name", bind_composed(bind::name, queue.name), need},
                                          {"labels", bind::optional(queue.labels, bind_labels)},
-                                         {"default_label", bind::text(queue.default_label)},
+                                         {"default_label", bind_composed(bind::text, queue.default_label)},
                                          {"stopped", bind::flag(queue.stopped)},
                                          {"partitions", bind_shares(queue.partitions)},
                                          {"queues", bind_siblings(queue.queues)}});
@@ -111,7 +122,7 @@ Binding bind_siblings(std::vector<Queue>& queues) {
             if (!field.is(Kind::object)) return list.read(field);
             queues.clear();
             for (const JsonField& member : field.members()) {
-              const std::string name(trimmed(member.key()));
+              const std::string name = composed(trimmed(member.key()));
               bind_queue(queues.emplace_back(Queue{name})).read(member);
               if (queues.back().name != name) member.fail_key("has a name that differs from its key");
             }
@@ -156,8 +167,8 @@ Binding bind_partitions(PartitionSettings& partitions) {
     if (!field.is(Kind::null)) labels.read(field);
     if (grants_label(partitions.non_exclusive, "*")) field.fail_key("takes no \"*\"; name each partition");
   };
-  return bind::object({{"node_label", bind::text(partitions.node_label)},
-                       {"default", bind::text(partitions.default_value)},
+  return bind::object({{"node_label", bind_composed(bind::text, partitions.node_label)},
+                       {"default", bind_composed(bind::text, partitions.default_value)},
                        {"non_exclusive", {read_labels, labels.write}}});
 }
 

@@ -1,5 +1,6 @@
 target_sources(stowage_formats
   PRIVATE
+    boundaries.cpp
     cluster_reader.cpp
     decimal.cpp
     field.cpp
@@ -7,8 +8,11 @@ target_sources(stowage_formats
     inventory_columns.cpp
     kubectl_syntax.cpp
     layout.cpp
+    price_cell.cpp
     records.cpp
     resource_column.cpp
+    statistics_columns.cpp
     table.cpp
+    totals.cpp
     workload_index.cpp
     workload_tables.cpp)

@@ -12,7 +12,9 @@
 #include "cluster/text.hpp"
 #include "formats/csv/inventory.hpp"
 #include "formats/csv/resource_column.hpp"
+#include "formats/csv/statistics_columns.hpp"
 #include "formats/csv/workload_tables.hpp"
+#include "formats/input/stray_files.hpp"
 
 namespace stowage {
 namespace {
@@ -42,25 +44,46 @@ std::optional<Kind> kind_by_header(const CsvTable& table) {
   if (has("time", "timestamp")) return std::nullopt;
   if (has("workload") && has("maxpernode", "other")) return Kind::colocation;
   if (has("workload", "pod") && has("resource")) return Kind::forecast;
-  if (has("pod", "podname", "vm")) return Kind::pods;
+  if (has("pod", "podname", "vm", "vmid")) return Kind::pods;
   // Prices and health signals are listed by node too, but with no resource.
   const bool has_resource = std::ranges::any_of(table.header(), [](const std::string& title) {
-    return kind_of(ResourceColumn::named(title).resource) != ResourceKind::other;
+    return maximum_column(title) || kind_of(ResourceColumn::named(title).resource) != ResourceKind::other;
   });
   if (has("node", "nodename", "host", "hostname") && has_resource && !has("workload")) return Kind::nodes;
   return std::nullopt;
 }
 
-Tables open_tables(std::span<const fs::path> files, std::vector<std::string>& warnings) {
+bool is_damaged_table(const fs::path& file) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"nodes", "hosts", "pods", "vms", "vhost", "vinfo", "forecast", "colocation", "colocations"});
+  const Remains remains(file);
+  return remains.locked() || name_has_word(file, words) ||
+         (remains.mention({"node", "host", "pod", "vm", "workload"}) &&
+          remains.mention({"cpu", "cores", "mem", "other"}));
+}
+
+/// `whole` says that the tables are all of the cluster, and not additions to objects from elsewhere.
+Tables open_tables(std::span<const fs::path> files, const std::set<fs::path>& unnamed, bool whole,
+                   std::vector<std::string>& warnings) {
   Tables tables;
   for (const fs::path& file : files) {
     const std::string name = lower_case(file.filename().string());
     const std::string stem = name.substr(0, name.find('.'));
     if (stem.starts_with("usage-") || stem.starts_with("usage_")) continue;
-    auto table = std::make_unique<CsvTable>(file, header_keys);
     auto kind = kind_by_name(stem);
+    const bool may_be_stray = !kind && unnamed.contains(file);
+    std::unique_ptr<CsvTable> table;
+    try {
+      table = std::make_unique<CsvTable>(file, header_keys);
+    } catch (const InputError& error) {
+      if (!may_be_stray || is_damaged_table(file)) throw;
+      warnings.push_back(stray_warning(error, "being a cluster's table"));
+      continue;
+    }
     if (!kind) kind = kind_by_header(*table);
-    if (kind) {
+    if (!whole && may_be_stray && (kind == Kind::nodes || kind == Kind::pods)) {
+      warnings.push_back(printable(table->file() + ": ignored, as the nodes and pods come from other files"));
+    } else if (kind) {
       tables[*kind].push_back(std::move(table));
     } else {
       warnings.push_back(printable(fmt::format(
@@ -91,8 +114,9 @@ void warn_of_idle_resources(std::set<std::string> idle, const Snapshot& snapshot
 
 }  // namespace
 
-Snapshot read_csv_cluster(std::span<const fs::path> files, std::vector<std::string>& warnings) {
-  Tables tables = open_tables(files, warnings);
+Snapshot read_csv_cluster(std::span<const fs::path> files, std::vector<std::string>& warnings,
+                          const std::set<fs::path>& unnamed) {
+  Tables tables = open_tables(files, unnamed, true, warnings);
   if (tables[Kind::nodes].empty()) {
     std::vector<std::string> names;
     for (const fs::path& file : files) names.push_back(file.string());
@@ -111,8 +135,9 @@ Snapshot read_csv_cluster(std::span<const fs::path> files, std::vector<std::stri
   return snapshot;
 }
 
-void add_csv_tables(Snapshot& snapshot, std::span<const fs::path> files, std::vector<std::string>& warnings) {
-  Tables tables = open_tables(files, warnings);
+void add_csv_tables(Snapshot& snapshot, std::span<const fs::path> files, std::vector<std::string>& warnings,
+                    const std::set<fs::path>& unnamed) {
+  Tables tables = open_tables(files, unnamed, false, warnings);
   for (const Kind kind : {Kind::nodes, Kind::pods}) {
     if (tables[kind].empty()) continue;
     throw InputError(

@@ -8,8 +8,11 @@
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
+#include "formats/csv/boundaries.hpp"
 #include "formats/csv/inventory_columns.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
+#include "formats/csv/statistics_columns.hpp"
 #include "formats/csv/tally.hpp"
 
 namespace stowage {
@@ -17,9 +20,16 @@ namespace {
 
 constexpr Amount one_pod = 1000;
 
+const KnownColumn cluster_column = {"cluster",
+                                    {"cluster_name", "vsphere_cluster", "compute_cluster", "cluster_id"}};
+const KnownColumn datacenter_column = {"datacenter", {"datacentre", "datacenter_name"}};
+const KnownColumn vcenter_column = {"vcenter", {"vcenter_server", "vi_sdk_server"}};
+
 const std::vector<KnownColumn> node_columns = {
-    {"node", {"node_name", "name", "nodes", "host", "hostname"}},
-    {"cluster", {}},
+    {"node", {"node_name", "name", "nodes", "host", "hostname", "vm_host"}},
+    cluster_column,
+    datacenter_column,
+    vcenter_column,
     {"zone", {"availability_zone"}},
     {"pool", {"node_pool"}},
     {"instance_type", {}},
@@ -29,7 +39,10 @@ const std::vector<KnownColumn> node_columns = {
 
 const std::vector<KnownColumn> pod_columns = {{"pod", {"pod_name", "name", "vm"}},
                                               {"workload", {}},
-                                              {"node", {"node_name", "host"}},
+                                              {"node", {"node_name", "host", "vm_host"}},
+                                              cluster_column,
+                                              datacenter_column,
+                                              vcenter_column,
                                               {"selector", {"node_selector"}},
                                               {"tolerations", {"toleration"}},
                                               {"movable", {"moveable"}},
@@ -37,9 +50,10 @@ const std::vector<KnownColumn> pod_columns = {{"pod", {"pod_name", "name", "vm"}
                                               {"queue", {}},
                                               {"partition", {"label", "node_label"}}};
 
+/// A node or a pod keeps the form that its own row has, by which its own system knows it.
 std::string new_name(const CsvTable& table, int column, auto& places) {
   std::string name(table.name(column));
-  const auto [place, fresh] = places.try_emplace(name, &table, table.line());
+  const auto [place, fresh] = places.try_emplace(composed(name), &table, table.line());
   if (!fresh) {
     const auto& [first_table, line] = place->second;
     table.fail(column, fmt::format("is already on line {} of {}", line, first_table->file()));
@@ -70,7 +84,7 @@ void warn_of_near_twins(const std::vector<Item>& items, std::string Item::* memb
   for (const Item& item : items) {
     const std::string_view spelling = item.*member;
     if (!spellings.insert(spelling).second) continue;
-    if (!names.insert(lower_case(spelling.substr(0, spelling.find_last_not_of('.') + 1))).second)
+    if (!names.insert(caseless(spelling.substr(0, spelling.find_last_not_of('.') + 1))).second)
       twins.add(spelling);
   }
   twins.warn(
@@ -93,7 +107,7 @@ void CsvInventory::add_nodes(CsvTable& table) {
 
 Node CsvInventory::read_node(const CsvTable& table, InventoryColumns& columns) {
   Node node{.name = new_name(table, columns.key(), node_places_)};
-  nodes_by_lower_case_.emplace(lower_case(node.name), node.name);
+  nodes_by_caseless_name_.emplace(caseless(node.name), node.name);
   node.allocatable = columns.amounts(Round::up);
   for (const auto& [column, resource] : columns.resources()) {
     if (is_essential(resource.resource) && table.blank(column)) {
@@ -104,7 +118,11 @@ Node CsvInventory::read_node(const CsvTable& table, InventoryColumns& columns) {
   if (const auto at = columns.filled("price")) node.price = table.money(*at);
   if (const auto at = columns.filled("taints")) node.taints = parse_taints(table.text(*at), table.where(*at));
   if (const auto at = columns.filled("labels")) node.labels = parse_labels(table.text(*at), table.where(*at));
-  mirror_as_label(table, columns, "cluster", node.cluster, node.labels);
+  for (const char* key : boundary_columns) {
+    std::string value;
+    mirror_as_label(table, columns, key, value, node.labels);
+  }
+  if (node.labels.contains("cluster")) node.cluster = node.labels.at("cluster");
   mirror_as_label(table, columns, "zone", node.zone, node.labels);
   mirror_as_label(table, columns, "pool", node.pool, node.labels);
   mirror_as_label(table, columns, "instance_type", node.instance_type, node.labels);
@@ -118,6 +136,7 @@ void CsvInventory::add_pods(CsvTable& table) {
   Tally unsized;
   while (columns.next(warnings_)) {
     Pod& pod = snapshot_.pods.emplace_back(read_pod(table, columns));
+    for (const char* key : boundary_columns) boundaries_[key].push_back(columns.text(key));
     const auto lacks = [&](const auto& each) {
       return is_essential(each.second.resource) && table.blank(each.first);
     };
@@ -143,7 +162,8 @@ std::set<std::string> CsvInventory::unsupplied(const CsvTable& table, const Inve
     const std::string problem =
         fmt::format("is no resource of the nodes; {}", suggest(resource.resource, names));
     const std::string& title = table.header()[column];
-    if (resource.evident()) throw InputError(table.where_named(column), title, problem);
+    if (resource.evident() && (is_essential(resource.resource) || !maximum_column(title)))
+      throw InputError(table.where_named(column), title, problem);
     warnings_.push_back(
         printable(fmt::format("{}: ignored the column \"{}\", which {}", table.file(), title, problem)));
     ignored.insert(resource.resource);
@@ -157,8 +177,8 @@ Pod CsvInventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
   pod.requests = columns.amounts(Round::down);
   if (const auto at = columns.filled("node")) {
     pod.node = listed_node(table, *at);
-  } else if (node_places_.contains(columns.text("node"))) {
-    pod.node = columns.text("node");
+  } else if (node_places_.contains(columns.written("node"))) {
+    pod.node = columns.written("node");
   }
   if (const auto at = columns.filled("selector")) {
     pod.constraints.node_selector = parse_selector(table.text(*at), table.where(*at));
@@ -170,7 +190,8 @@ Pod CsvInventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
        {std::pair("queue", queue_label), std::pair("partition", partition_label)}) {
     if (std::string value = columns.text(column); !value.empty()) pod.labels.emplace(label, std::move(value));
   }
-  if (const auto at = columns.filled("movable")) pod.opted_out = !table.boolean(*at);
+  const auto movable = columns.filled("movable");
+  pod.opted_out = movable ? !table.boolean(*movable) : folded(columns.written("movable")) == "unknown";
   if (const auto at = columns.filled("priority")) {
     using Range = std::numeric_limits<std::int32_t>;
     pod.priority = static_cast<std::int32_t>(table.integer(*at, Range::min(), Range::max()));
@@ -179,10 +200,11 @@ Pod CsvInventory::read_pod(const CsvTable& table, InventoryColumns& columns) {
 }
 
 std::string CsvInventory::listed_node(const CsvTable& table, int column) const {
-  std::string name(table.text(column));
-  if (node_places_.contains(name)) return name;
-  const std::string lower = lower_case(name);
-  if (nodes_by_lower_case_.count(lower) == 1) return nodes_by_lower_case_.find(lower)->second;
+  const std::string name = composed(table.text(column));
+  const auto [first, last] = nodes_by_caseless_name_.equal_range(caseless(name));
+  for (auto each = first; each != last; ++each) {
+    if (std::next(first) == last || composed(each->second) == name) return each->second;
+  }
   table.fail(column, "is not among the nodes; add it there, or leave the cell empty for a pending pod");
 }
 
@@ -191,12 +213,12 @@ void CsvInventory::give_each_pod_a_workload() {
   for (const Pod& pod : snapshot_.pods) shared.insert(pod.workload);
   for (Pod& pod : snapshot_.pods) {
     if (!pod.workload.empty()) continue;
-    if (shared.contains(pod.name)) {
-      const auto& [table, line] = pod_places_.at(pod.name);
+    pod.workload = composed(pod.name);
+    if (shared.contains(pod.workload)) {
+      const auto& [table, line] = pod_places_.at(pod.workload);
       throw InputError({table->file(), fmt::format("line {}", line), "workload"}, pod.name,
                        "has no workload, but is the name of other pods' workload; fill the cell in");
     }
-    pod.workload = pod.name;
   }
 }
 
@@ -223,9 +245,11 @@ std::set<std::string> CsvInventory::unrequested() const {
 }
 
 Snapshot CsvInventory::finish() && {
+  for (const auto& [column, named] : boundaries_) confine_pods(snapshot_, column, named, warnings_);
   std::ranges::sort(snapshot_.nodes, {}, &Node::name);
   std::ranges::sort(snapshot_.pods, {}, &Pod::name);
   warn_of_near_twins(snapshot_.nodes, &Node::zone, "zones", warnings_);
+  warn_of_near_twins(snapshot_.nodes, &Node::cluster, "clusters", warnings_);
   warn_of_near_twins(snapshot_.pods, &Pod::workload, "workloads", warnings_);
   give_each_pod_a_workload();
   check_selectors();

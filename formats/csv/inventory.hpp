@@ -39,9 +39,10 @@ class CsvInventory {
 
   std::vector<std::string>& warnings_;
   Snapshot snapshot_{.source = Snapshot::Source::csv};
-  Places node_places_;  ///< Where each name was first given. The tables outlive this object.
+  Places node_places_;  ///< Where each composed name was given. The tables outlive this object.
   Places pod_places_;
-  std::multimap<std::string, std::string> nodes_by_lower_case_;
+  std::multimap<std::string, std::string> nodes_by_caseless_name_;
+  std::map<std::string, std::vector<std::string>> boundaries_;  ///< By column, what each pod's row names.
   std::set<std::string, std::less<>> supplied_;
   std::set<std::string> requested_ = {"pods"};
 };

@@ -7,6 +7,9 @@
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
+#include "formats/csv/statistics_columns.hpp"
+#include "formats/csv/tally.hpp"
 
 namespace stowage {
 namespace {
@@ -38,7 +41,7 @@ std::optional<int> find_known(const CsvTable& table, const KnownColumn& known) {
 
 InventoryColumns::InventoryColumns(CsvTable& table, std::span<const KnownColumn> known,
                                    std::vector<std::string>& warnings)
-    : table_(table) {
+    : table_(table), totals_(table) {
   std::vector<std::string> titles = table.header();
   if (titles.size() > max_inventory_columns) {
     throw InputError({table.file()},
@@ -50,21 +53,56 @@ InventoryColumns::InventoryColumns(CsvTable& table, std::span<const KnownColumn>
   key_ = known_.contains(known[0].name) ? known_[known[0].name] : table.require(known[0].name);
   for (const auto& [name, column] : known_) titles[column].clear();
 
+  for (const int column : add_maximums(titles)) {
+    warnings.push_back(printable(
+        fmt::format("{}: ignored the column \"{}\", which is usage beside the column of its maximum",
+                    table.file(), table.header()[column])));
+  }
+
   std::vector<std::pair<int, ResourceColumn>> others;
   for (int column = 0; column < std::ssize(titles); ++column) {
     if (titles[column].empty()) continue;
     ResourceColumn resource = ResourceColumn::named(titles[column]);
-    if (kind_of(resource.resource) != ResourceKind::other) {
+    if (kind_of(resource.resource) != ResourceKind::other && !is_statistic(titles[column])) {
       add_resource(column, std::move(resource));
     } else {
       others.emplace_back(column, std::move(resource));
     }
   }
+  Tally statistics;
   for (auto& [column, resource] : others) {
     check_spelling(column, known);
-    if (resource.evident() || holds_numbers(column, resource, warnings))
+    if (is_statistic(titles[column])) {
+      statistics.add(titles[column]);
+    } else if (resource.evident() || holds_numbers(column, resource, warnings)) {
       add_resource(column, std::move(resource));
+    }
   }
+  statistics.warn(warnings,
+                  table.file() + ": ignored columns that are measurements or identifiers, not sizes");
+}
+
+/// Takes "maxcpu" and its like for the resource, and clears the titles that it has dealt with. Returns the
+/// columns that turn out to be usage.
+std::vector<int> InventoryColumns::add_maximums(std::vector<std::string>& titles) {
+  for (int column = 0; column < std::ssize(titles); ++column) {
+    auto maximum = maximum_column(titles[column]);
+    if (!maximum) continue;
+    add_resource(column, std::move(*maximum));
+    titles[column].clear();
+  }
+  // Proxmox's list of one node's guests has "cpus" where its other lists have "maxcpu".
+  const bool beside_cpus = !resources_.empty() && table_.find("cpus");
+  std::vector<int> usage;
+  for (int column = 0; column < std::ssize(titles); ++column) {
+    const std::string resource = ResourceColumn::named(titles[column]).resource;
+    const auto gives_it = [&](const auto& each) { return each.second.resource == resource; };
+    if (std::ranges::none_of(resources_, gives_it) && !(beside_cpus && lower_case(titles[column]) == "cpu"))
+      continue;
+    usage.push_back(column);
+    titles[column].clear();
+  }
+  return usage;
 }
 
 void InventoryColumns::add_resource(int column, ResourceColumn resource) {
@@ -91,7 +129,11 @@ void InventoryColumns::check_spelling(int column, std::span<const KnownColumn> k
        {std::pair("cpu", "cpu"), std::pair("memory", "memory_gib"), std::pair("storage", "storage_gib")}) {
     const auto is_it = [&](const auto& each) { return each.second.resource == resource; };
     if (std::ranges::any_of(resources_, is_it)) continue;
-    if (looks_like(word, resource) || ResourceColumn::named(word).resource == resource) refuse(spelling);
+    if (!looks_like(word, resource) && ResourceColumn::named(word).resource != resource) continue;
+    if (!is_statistic(title)) refuse(spelling);
+    if (std::string_view(resource) == "storage") continue;
+    throw InputError(table_.where_named(column), title,
+                     fmt::format("is a measurement, not a size; add a column \"{}\"", spelling));
   }
 }
 
@@ -128,37 +170,57 @@ std::string InventoryColumns::text(std::string_view name) const {
   if (found == known_.end()) return {};
   // Among names, NA is North America.
   const std::string_view cell = table_.text(found->second);
-  return std::string(table_.blank(found->second) && lower_case(cell) != "na" ? "" : cell);
+  return composed(table_.blank(found->second) && lower_case(cell) != "na" ? "" : cell);
+}
+
+std::string InventoryColumns::written(std::string_view name) const {
+  const auto found = known_.find(name);
+  return found == known_.end() ? "" : std::string(table_.text(found->second));
 }
 
 bool InventoryColumns::next(std::vector<std::string>& warnings) {
-  while (table_.next()) {
-    if (!is_total()) return true;
-    warnings.push_back(
-        printable(fmt::format("{}: ignored line {}, a row of totals", table_.file(), table_.line())));
+  if (!totals_.next(warnings, [&] { return !is_total(); })) return false;
+  if (among(folded(table_.text(key_)), {"total", "totals", "subtotal", "grandtotal"})) {
+    warnings.push_back(printable(fmt::format(
+        "{}: line {} is called \"{}\", but is not the sum of the rows above, so it is read like them",
+        table_.file(), table_.line(), table_.text(key_))));
   }
-  return false;
+  return true;
 }
 
-/// A row that is called a total is one when some amount in it is the sum of those above.
-bool InventoryColumns::is_total() const {
-  if (table_.text(key_).size() > 12) return false;
-  const std::string name = folded(table_.text(key_));
-  if (name != "total" && name != "totals" && name != "sum" && name != "grandtotal") return false;
-  return std::ranges::any_of(resources_, [&](const auto& each) {
-    const auto sum = sums_.find(each.first);
-    if (sum == sums_.end() || table_.blank(each.first)) return false;
+/// A row that is called a total is one when it has no name, or some amount in it sums up those above.
+bool InventoryColumns::is_total() {
+  const auto sums_up = [&](const auto& each) {
+    const auto found = summaries_.find(each.first);
+    if (found == summaries_.end() || table_.blank(each.first)) return false;
     const auto amount = static_cast<double>(each.second.read(table_, each.first, Round::up));
-    return amount > 0 && std::abs(amount - sum->second) <= amount / 100;
-  });
+    const auto is = [&](double figure) { return amount > 0 && std::abs(amount - figure) <= amount / 100; };
+    const Summary& above = found->second;
+    const std::string label = folded(table_.text(key_));
+    // A machine may well be called Max.
+    if (among(label, {"max", "min"})) return false;
+    if (label.ends_with("average") || among(label, {"avg", "mean", "mittelwert"}))
+      return is(above.sum / above.count);
+    return is(above.sum) || is(above.subtotal);
+  };
+  if (!table_.text(key_).empty() &&
+      (!is_summary_label(table_.text(key_)) || std::ranges::none_of(resources_, sums_up)))
+    return false;
+  for (auto& [column, summary] : summaries_) summary.subtotal = 0;
+  return true;
 }
 
 Resources InventoryColumns::amounts(Round bytes) {
   Resources result;
   for (const auto& [column, resource] : resources_) {
-    if (table_.blank(column)) continue;
+    // Arithmetic that failed leaves NaN too, and a pod that requests nothing fits anywhere.
+    const bool vital = resource.resource == "cpu" || resource.resource == "memory";
+    if (table_.blank(column) && !(vital && lower_case(table_.text(column)) == "nan")) continue;
     const Amount amount = resource.read(table_, column, bytes);
-    sums_[column] += static_cast<double>(amount);
+    Summary& summary = summaries_[column];
+    summary.sum += static_cast<double>(amount);
+    summary.subtotal += static_cast<double>(amount);
+    ++summary.count;
     result.emplace(resource.resource, amount);
   }
   return result;

@@ -10,6 +10,7 @@
 
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/table.hpp"
+#include "formats/csv/totals.hpp"
 
 namespace stowage {
 
@@ -31,8 +32,11 @@ class InventoryColumns {
   /// A known column, if the table has it and the present row's cell is not blank.
   std::optional<int> filled(std::string_view name) const;
 
-  /// The present row's text in a known column. Empty when it is blank.
+  /// The present row's text in a known column. Empty when it is blank, and in composed form.
   std::string text(std::string_view name) const;
+
+  /// The same cell as it stands, even if it is a word for no value.
+  std::string written(std::string_view name) const;
 
   const std::vector<std::pair<int, ResourceColumn>>& resources() const { return resources_; }
 
@@ -46,13 +50,22 @@ class InventoryColumns {
   void add_resource(int column, ResourceColumn resource);
   void check_spelling(int column, std::span<const KnownColumn> known) const;
   bool holds_numbers(int column, const ResourceColumn& resource, std::vector<std::string>& warnings);
-  bool is_total() const;
+  bool is_total();
+  std::vector<int> add_maximums(std::vector<std::string>& titles);
 
   CsvTable& table_;
   int key_ = 0;
   std::map<std::string_view, int> known_;
   std::vector<std::pair<int, ResourceColumn>> resources_;
-  std::map<int, double> sums_;  ///< By column, over the rows so far.
+
+  /// Of a column's amounts in the rows so far.
+  struct Summary {
+    double sum = 0;
+    double subtotal = 0;  ///< Since the last row of totals.
+    int count = 0;
+  };
+  std::map<int, Summary> summaries_;
+  TotalRows totals_;
 };
 
 }  // namespace stowage

@@ -6,6 +6,7 @@
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 
 namespace stowage {
 namespace {
@@ -47,7 +48,7 @@ class Scanner {
   std::string value() {
     const std::string_view word = rest_.substr(0, rest_.find_first_of(not_in_words));
     rest_.remove_prefix(word.size());
-    return std::string(word);
+    return composed(word);
   }
 
   std::string key() {

@@ -9,6 +9,7 @@
 #include "cluster/input_error.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
+#include "formats/csv/price_cell.hpp"
 
 namespace stowage {
 namespace {
@@ -116,8 +117,8 @@ char find_decimal_mark(std::string_view text, const CsvLayout& layout) {
   char found = 0;
   for (CsvRecords records(text, layout.separator, layout.body); records.next();) {
     for (std::string_view cell : records.cells()) {
-      if (cell.starts_with('$')) cell.remove_prefix(1);
       if (cell.find_first_of(".,") == std::string_view::npos) continue;
+      cell = PriceCell::parse(cell).amount;
       const auto point = parse_measure(cell, '.');
       const auto comma = parse_measure(cell, ',');
       if (point.has_value() == comma.has_value()) continue;

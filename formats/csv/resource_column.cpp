@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 
 namespace stowage {
 namespace {
@@ -94,7 +95,7 @@ ResourceColumn ResourceColumn::named(std::string_view title) {
 
   // Kubernetes' own names, such as "hugepages-2Mi", keep their letter case.
   const bool qualified = title.starts_with("hugepages-") || title.find('/') < title.find_first_of(" (");
-  std::string name = title.starts_with("hugepages-") ? std::string(title) : lower_case(title);
+  std::string name = title.starts_with("hugepages-") ? std::string(title) : lower_case(composed(title));
   if (name.ends_with(')') || name.ends_with(']')) name.pop_back();
   std::optional<Unit> unit;
   constexpr std::string_view breaks = "_ ([";

@@ -8,9 +8,21 @@
 
 #include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
+#include "formats/csv/price_cell.hpp"
+#include "formats/input/kubectl_text.hpp"
 #include "formats/input/source.hpp"
 
 namespace stowage {
+namespace {
+
+constexpr auto words_for_no_value = std::to_array<std::string_view>(
+    {"-",        "--",          "---",           "\u2013",        "\u2014",  "na",
+     "n/a",      "n.a.",        "#n/a",          "#nv",           "nan",     "nat",
+     "null",     "\\n",         "nil",           "none",          "blank",   "empty",
+     "unset",    "not set",     "undefined",     "unknown",       "missing", "no data",
+     "no value", "unavailable", "not available", "not applicable"});
+
+}  // namespace
 
 CsvTable::CsvTable(const std::filesystem::path& path, std::span<const std::string_view> keys)
     : CsvTable(read_text(path), path == "-" ? "standard input" : path.string(), keys) {}
@@ -48,6 +60,7 @@ std::optional<int> CsvTable::find_any(std::span<const std::string_view> column_n
 
 int CsvTable::require(std::string_view column_name) const {
   if (const auto column = find(column_name)) return *column;
+  refuse_kubectl_text(text_, file_, fmt::format(R"(give a CSV table with a column "{}")", column_name));
   const auto shown = std::span(header()).first(std::min<std::size_t>(header().size(), 12));
   throw InputError({file_, fmt::format("line {}", layout_.header_line)},
                    fmt::format(R"(no column is named "{}"; the header has "{:.300}")", column_name,
@@ -88,9 +101,14 @@ void CsvTable::rewind() { records_ = CsvRecords(text_, layout_.separator, layout
 bool CsvTable::blank(int column) const {
   const std::string_view cell = text(column);
   if (cell.empty()) return true;
-  if (cell.size() > 6 || (cell[0] >= '0' && cell[0] <= '9')) return false;
-  return among(lower_case(cell),
-               {"-", "--", "\u2013", "\u2014", "na", "n/a", "#n/a", "null", "none", "<none>"});
+  constexpr std::size_t longest_word = 16;
+  if (cell.size() > longest_word || (cell.back() >= '0' && cell.back() <= '9')) return false;
+  const std::string lower = lower_case(cell);
+  std::string_view word = lower;
+  // As in kubectl's <none>, pandas' <NA> and a pivot table's (blank).
+  if (word.size() > 2 && among(std::string{word.front(), word.back()}, {"<>", "()", "[]"}))
+    word = word.substr(1, word.size() - 2);
+  return among(word, words_for_no_value);
 }
 
 std::string_view CsvTable::name(int column) const {
@@ -134,25 +152,19 @@ double CsvTable::number(int column) const {
 }
 
 double CsvTable::money(int column) const {
-  constexpr std::array<std::string_view, 9> currencies = {"$",   "\u20ac", "\u00a3", "\u00a5", "\u20b9",
-                                                          "USD", "EUR",    "GBP",    "CHF"};
-  std::string_view cell = name(column);
-  for (const std::string_view currency : currencies) {
-    if (!cell.starts_with(currency) && !cell.ends_with(currency)) continue;
-    if (!currency_.empty() && currency_ != currency) {
+  const PriceCell price = PriceCell::parse(name(column));
+  if (!price.currency.empty()) {
+    if (!currency_.empty() && currency_ != price.currency) {
       fail(column, fmt::format("is not in {}, as the rows above are", currency_));
     }
-    currency_ = currency;
-    cell =
-        trimmed(cell.substr(cell.starts_with(currency) ? currency.size() : 0, cell.size() - currency.size()));
-    break;
+    currency_ = price.currency;
   }
-  const Measure read = measure_in(cell, column);
-  if (!read.unit.empty()) fail(column, "is not a price");
+  const Measure read = measure_in(price.amount, column);
+  if (!read.unit.empty()) fail(column, "is not a price; write it like 0.19, $0.19 hourly or 140 EUR/month");
   if (read.number.negative) fail(column, "is negative");
   const auto value = read.number.value();
-  if (!value || *value > static_cast<double>(max_amount)) fail(column, "is too large");
-  return *value;
+  if (!value || *value / price.hours > static_cast<double>(max_amount)) fail(column, "is too large");
+  return *value / price.hours;
 }
 
 std::int64_t CsvTable::integer(int column, std::int64_t least, std::int64_t most) const {

@@ -54,14 +54,14 @@ class CsvTable {
     return column < std::ssize(cells) ? cells[column] : std::string_view();
   }
 
-  /// Whether the cell is empty or says so: "-", "n/a", "null", "<none>" and the like. "NaN" does not.
+  /// Whether the cell is empty or says so: "-", "n/a", "null", "<none>", "unavailable" and the like.
   bool blank(int column) const;
 
   /// These read a cell that must not be blank.
   std::string_view name(int column) const;
   Measure measure(int column) const;  ///< Leaves the sign and the unit to the caller.
   double number(int column) const;
-  double money(int column) const;  ///< Not negative. A currency sign may go with it, the same in every row.
+  double money(int column) const;  ///< For an hour, and not negative. Any currency is that of all rows.
   std::int64_t integer(int column, std::int64_t least, std::int64_t most) const;
   bool boolean(int column) const;
 

@@ -1,13 +1,13 @@
 #include "formats/csv/workload_index.hpp"
 
-#include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 
 namespace stowage {
 
 WorkloadIndex::WorkloadIndex(const Snapshot& snapshot) {
   for (const Pod& pod : snapshot.pods) {
     if (pod.workload.empty() || !workloads_.insert(pod.workload).second) continue;
-    const auto add = [&](const std::string& alias) { by_alias_[lower_case(alias)].insert(pod.workload); };
+    const auto add = [&](const std::string& alias) { by_alias_[caseless(alias)].insert(pod.workload); };
     add(pod.workload);
     if (pod.space.empty()) continue;
     std::string name = pod.workload.substr(pod.workload.rfind('/') + 1);
@@ -22,8 +22,8 @@ WorkloadIndex::WorkloadIndex(const Snapshot& snapshot) {
 }
 
 std::set<std::string> WorkloadIndex::find(std::string_view name) const {
-  if (workloads_.contains(name)) return {std::string(name)};
-  const auto found = by_alias_.find(lower_case(name));
+  if (std::string exact = composed(name); workloads_.contains(exact)) return {std::move(exact)};
+  const auto found = by_alias_.find(caseless(name));
   return found == by_alias_.end() ? std::set<std::string>() : found->second;
 }
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <limits>
 #include <set>
+#include <unordered_map>
 
 #include <fmt/format.h>
 
 #include "cluster/phrases.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/tally.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/csv/workload_index.hpp"
 
 namespace stowage {
@@ -68,15 +71,32 @@ struct Owners {
   std::set<std::string> names;
 };
 
-Owners owners_of(const std::string& name, const Snapshot& snapshot, const WorkloadIndex& index) {
-  std::set<std::string> workloads = index.find(name);
-  if (workloads.contains(name)) return {.names = std::move(workloads)};
-  if (snapshot.find_pod(name)) return {&Forecast::pods, {name}};
-  const std::string rest = name.substr(name.find(':') + 1);
-  if (name.starts_with(forecast_pod_prefix) && snapshot.find_pod(rest)) return {&Forecast::pods, {rest}};
-  if (name.starts_with(forecast_node_prefix) && snapshot.find_node(rest)) return {&Forecast::nodes, {rest}};
-  return {.names = std::move(workloads)};
-}
+/// Finds the owners of a forecast's rows, whichever of Unicode's forms a name is in.
+class OwnerIndex {
+ public:
+  explicit OwnerIndex(const Snapshot& snapshot) : workloads_(snapshot) {
+    for (const Pod& pod : snapshot.pods) pods_.emplace(composed(pod.name), pod.name);
+    for (const Node& node : snapshot.nodes) nodes_.emplace(composed(node.name), node.name);
+  }
+
+  Owners find(std::string_view written) const {
+    const std::string name = composed(written);
+    std::set<std::string> workloads = workloads_.find(name);
+    if (workloads.contains(name)) return {.names = std::move(workloads)};
+    if (pods_.contains(name)) return {&Forecast::pods, {pods_.at(name)}};
+    const std::string rest = name.substr(name.find(':') + 1);
+    if (name.starts_with(forecast_pod_prefix) && pods_.contains(rest))
+      return {&Forecast::pods, {pods_.at(rest)}};
+    if (name.starts_with(forecast_node_prefix) && nodes_.contains(rest))
+      return {&Forecast::nodes, {nodes_.at(rest)}};
+    return {.names = std::move(workloads)};
+  }
+
+ private:
+  WorkloadIndex workloads_;
+  std::unordered_map<std::string, std::string> pods_;
+  std::unordered_map<std::string, std::string> nodes_;
+};
 
 }  // namespace
 
@@ -85,21 +105,22 @@ void add_forecast(Snapshot& snapshot, CsvTable& table, std::vector<std::string>&
       !table.find("workload") && table.find("pod") ? table.require("pod") : table.require("workload");
   const int resource = table.require("resource");
   const std::vector<int> periods = period_columns(table, workload, resource, warnings);
-  const WorkloadIndex index(snapshot);
+  const OwnerIndex index(snapshot);
   std::set<std::string_view> supplied;
   for (const Node& node : snapshot.nodes) {
     for (const auto& [name, amount] : node.allocatable) supplied.insert(name);
   }
 
   Tally unknown;
-  while (table.next()) {
+  TotalRows totals(table);
+  while (totals.next(warnings, [&] { return !index.find(table.text(workload)).names.empty(); })) {
     const ResourceColumn named = resource_of_row(table, resource, supplied);
     std::vector<Amount> curve;
     curve.reserve(periods.size());
     for (const int column : periods) curve.push_back(named.read(table, column, Round::up));
 
     const std::string name(table.name(workload));
-    const auto [among, owners] = owners_of(name, snapshot, index);
+    const auto [among, owners] = index.find(name);
     if (owners.empty()) unknown.add(name);
     for (const std::string& owner : owners) {
       set_periods(snapshot.forecast, static_cast<int>(periods.size()), table);
@@ -126,12 +147,13 @@ void add_colocations(Snapshot& snapshot, CsvTable& table, std::vector<std::strin
   const WorkloadIndex index(snapshot);
   auto& rules = snapshot.colocations;
   Tally unknown;
-  while (table.next()) {
+  TotalRows totals(table);
+  while (totals.next(warnings, [&] { return !index.find(table.text(workload)).empty(); })) {
     const auto most = static_cast<int>(table.integer(limit, 0, std::numeric_limits<int>::max()));
     const auto hosts = index.find(table.name(workload));
     const auto guests = index.find(table.name(other));
     if (hosts.empty() || guests.empty()) unknown.add(table.text(hosts.empty() ? workload : other));
-    if (most == 0 && table.text(workload) == table.text(other)) {
+    if (most == 0 && composed(table.text(workload)) == composed(table.text(other))) {
       table.fail(limit, "would keep the workload off every node; for one replica a node, write 1");
     }
     for (const std::string& host : hosts) {

@@ -5,6 +5,7 @@
 
 #include "cluster/text.hpp"
 #include "formats/csv/table.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/document/field.hpp"
 #include "formats/input/node_finder.hpp"
 #include "formats/input/source.hpp"
@@ -81,7 +82,8 @@ bool looks_like_json(std::string_view text) {
   return text.starts_with('{') || text.starts_with('[') || text.starts_with("/*");
 }
 
-std::vector<RawAlert> read_table(std::string text, const std::string& file) {
+std::vector<RawAlert> read_table(std::string text, const std::string& file,
+                                 std::vector<std::string>& warnings) {
   constexpr std::array<std::string_view, 3> severity_names = {"severity", "priority", "level"};
   CsvTable table(std::move(text), file, severity_names);
   std::map<std::string, int> columns;
@@ -96,7 +98,14 @@ std::vector<RawAlert> read_table(std::string text, const std::string& file) {
   if (!table.find_any(node_column_names) && !table.find("pod")) table.require("node");
 
   std::vector<RawAlert> alerts;
-  while (table.next()) {
+  // A row of totals has a count where an alert has its severity, or nothing.
+  const auto is_data = [&] {
+    const std::string_view cell = table.text(columns["severity"]);
+    return !cell.empty() && !is_summary_label(cell) &&
+           !(parse_number<int>(cell) && is_summary_label(table.text(0)));
+  };
+  TotalRows totals(table);
+  while (totals.next(warnings, is_data)) {
     RawAlert& alert = alerts.emplace_back();
     for (const auto& [label, column] : columns) {
       // "none" is a severity, and elsewhere an empty cell.
@@ -113,13 +122,13 @@ std::vector<RawAlert> read_table(std::string text, const std::string& file) {
 
 }  // namespace
 
-std::vector<RawAlert> read_alert_file(const std::filesystem::path& path) {
+std::vector<RawAlert> read_alert_file(const std::filesystem::path& path, std::vector<std::string>& warnings) {
   const std::string file = path == "-" ? "standard input" : path.string();
   std::string text = read_text(path, max_alert_bytes);
   const std::string_view start = trimmed(text);
   if (start.empty())
     throw InputError({file}, "is empty; did the command that wrote it fail? No alerts at all is []");
-  if (!looks_like_json(start)) return read_table(std::move(text), file);
+  if (!looks_like_json(start)) return read_table(std::move(text), file, warnings);
   const JsonValue document = parse_json(text, file);
   std::vector<RawAlert> alerts;
   collect(JsonField(document, file), alerts);

@@ -17,6 +17,6 @@ struct RawAlert {
 };
 
 /// Reads JSON from Alertmanager or Prometheus, or CSV, told apart by how they start. Throws InputError.
-std::vector<RawAlert> read_alert_file(const std::filesystem::path& path);
+std::vector<RawAlert> read_alert_file(const std::filesystem::path& path, std::vector<std::string>& warnings);
 
 }  // namespace stowage

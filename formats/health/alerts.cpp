@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/health/alert_files.hpp"
 #include "formats/input/node_finder.hpp"
@@ -45,6 +46,10 @@ class AlertSorter {
       : snapshot_(snapshot), nodes_(snapshot), severities_(with_usual_meanings(settings.severities)) {
     for (const std::string_view name : always_firing) ignored_.insert(folded(name));
     for (const std::string& name : settings.ignored_alerts) ignored_.insert(folded(name));
+    for (int at = 0; at < std::ssize(snapshot.pods); ++at) {
+      if (std::string name = composed(snapshot.pods[at].name); name != snapshot.pods[at].name)
+        decomposed_pods_[std::move(name)] = at;
+    }
   }
 
   void add(const RawAlert& alert) {
@@ -110,11 +115,15 @@ class AlertSorter {
   std::optional<int> node_of_pod(const std::string& space, const std::string& name) const {
     auto pod = snapshot_.find_pod(space + "/" + name);
     if (!pod) pod = snapshot_.find_pod(name);
+    if (!pod) pod = snapshot_.find_pod(composed(name));
+    if (const auto other = decomposed_pods_.find(composed(name)); !pod && other != decomposed_pods_.end())
+      pod = other->second;
     return pod ? snapshot_.find_node(snapshot_.pods[*pod].node) : std::nullopt;
   }
 
   Snapshot& snapshot_;
   NodeFinder nodes_;
+  std::map<std::string, int> decomposed_pods_;  ///< By their composed names.
   SeverityMap severities_;
   std::set<std::string> ignored_;
   std::set<std::string> unknown_labels_;
@@ -135,7 +144,7 @@ void tidy(std::vector<Alert>& alerts) {
 void add_alerts(Snapshot& snapshot, const HealthSettings& settings, const std::filesystem::path& file,
                 std::vector<std::string>& warnings) {
   AlertSorter sorter(snapshot, settings);
-  for (const RawAlert& alert : read_alert_file(file)) sorter.add(alert);
+  for (const RawAlert& alert : read_alert_file(file, warnings)) sorter.add(alert);
   sorter.warn(file.string(), warnings);
   tidy(snapshot.alerts);
   for (Node& node : snapshot.nodes) tidy(node.alerts);

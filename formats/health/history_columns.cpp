@@ -44,7 +44,7 @@ std::vector<int> without_text(CsvTable& table, const std::vector<int>& columns,
   std::vector<std::int64_t> lead(table.header().size());
   while (table.next()) {
     for (const int column : columns) {
-      if (is_missing(table, column)) continue;
+      if (table.blank(column)) continue;
       const std::string_view cell = table.text(column);
       const auto is_number = [&](char mark) {
         const auto measure = parse_measure(cell, mark);

@@ -7,6 +7,7 @@
 #include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/tally.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/health/history_columns.hpp"
 #include "formats/health/moments.hpp"
 #include "formats/health/signal_cell.hpp"
@@ -63,8 +64,14 @@ LoadedHistory read_health_history(const std::filesystem::path& file, const Histo
   }
 
   Tally incomplete;
-  while (table.next()) {
-    if (is_missing(table, columns.label) || (moments && is_missing(table, *columns.time))) {
+  // With no name to look up, a row of totals is one that has no time, or else whose label comes first.
+  const auto is_data = [&] {
+    if (columns.time) return !table.blank(*columns.time) && !is_summary_label(table.text(*columns.time));
+    return !is_summary_label(table.text(0));
+  };
+  TotalRows totals(table);
+  while (totals.next(loaded.warnings, is_data)) {
+    if (table.blank(columns.label) || (moments && table.blank(*columns.time))) {
       incomplete.add(fmt::format("line {}", table.line()));
       continue;
     }

@@ -1,6 +1,6 @@
 #include "formats/health/moments.hpp"
 
-#include "formats/health/signal_cell.hpp"
+#include "formats/csv/totals.hpp"
 
 namespace stowage {
 namespace {
@@ -15,7 +15,7 @@ std::optional<double> plain_number(std::string_view text) {
 
 bool holds_dates(CsvTable& table, int column) {
   while (table.next()) {
-    if (is_missing(table, column)) continue;
+    if (table.blank(column) || is_summary_label(table.text(column))) continue;
     // Seconds since 1970 and 20130501 are dates too, so that a split may be spelt as one.
     return !plain_number(table.text(column)) || WrittenTime::parse(table.text(column)).day_first;
   }

@@ -3,18 +3,12 @@
 #include <cmath>
 
 #include "cluster/settings.hpp"
-#include "cluster/text.hpp"
 #include "formats/csv/field.hpp"
 
 namespace stowage {
 
-bool is_missing(const CsvTable& table, int column) {
-  const std::string_view cell = table.text(column);
-  return table.blank(column) || (cell.size() == 3 && lower_case(cell) == "nan");
-}
-
 std::optional<double> read_signal(const CsvTable& table, int column) {
-  if (is_missing(table, column)) return std::nullopt;
+  if (table.blank(column)) return std::nullopt;
   if (table.text(column)[0] > '9') {
     if (const auto flag = parse_boolean(table.text(column))) return *flag ? 1 : 0;
   }

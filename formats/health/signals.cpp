@@ -4,6 +4,7 @@
 #include <set>
 
 #include "formats/csv/tally.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/health/history_columns.hpp"
 #include "formats/health/moments.hpp"
 #include "formats/health/signal_cell.hpp"
@@ -61,7 +62,8 @@ void add_signals(Snapshot& snapshot, const HealthModel& model, const std::filesy
   const NodeFinder nodes(snapshot);
   std::map<int, Reading> latest;
   std::set<std::string> unknown_names;
-  while (table.next()) {
+  TotalRows totals(table);
+  while (totals.next(warnings, [&] { return nodes.find(table.text(*key)).has_value(); })) {
     const auto node = nodes.find(table.name(*key));
     if (!node) {
       unknown_names.emplace(table.name(*key));

@@ -77,7 +77,9 @@ class GzipStream final : public ByteStream {
       }
       const int status = inflate(&zlib_, Z_NO_FLUSH);
       if (status == Z_BUF_ERROR) throw InputError({name_}, "the gzip data is cut short");
-      if (status != Z_OK && status != Z_STREAM_END) throw InputError({name_}, "the gzip data is damaged");
+      // What precedes the damage is handed on first. zlib then reports it again.
+      if (status != Z_OK && status != Z_STREAM_END && zlib_.avail_out == buffer_.size())
+        throw InputError({name_}, "the gzip data is damaged");
       between_members_ = status == Z_STREAM_END;
       if (between_members_) inflateReset(&zlib_);
     }

@@ -22,9 +22,11 @@ std::string extension_of(const fs::path& path) {
 class Finder {
  public:
   void add(const fs::path& path, bool in_folder) {
-    if (path != "-" && fs::is_directory(path)) {
+    // A link that leads nowhere passes as a file, and reading it says what is wrong.
+    std::error_code unreachable;
+    if (path != "-" && fs::is_directory(path, unreachable)) {
       if (first_visit(path)) add_folder(path);
-    } else if (!in_folder || !fs::is_other(path)) {
+    } else if (!in_folder || !fs::is_other(path, unreachable)) {
       if (first_visit(path)) files.push_back({path, extension_of(path), in_folder});
     }
   }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 
 namespace stowage {
 namespace {
@@ -30,7 +30,7 @@ NodeFinder::NodeFinder(const Snapshot& snapshot) : snapshot_(snapshot) {
   for (int at = 0; at < std::ssize(snapshot.nodes); ++at) {
     const auto enter = [at](Index& index, std::string_view name) {
       if (name.empty()) return;
-      std::optional<int>& entry = index.emplace(lower_case(name), at).first->second;
+      std::optional<int>& entry = index.emplace(caseless(name), at).first->second;
       if (entry != at) entry.reset();
     };
     const Node& node = snapshot.nodes[at];
@@ -47,7 +47,7 @@ NodeFinder::NodeFinder(const Snapshot& snapshot) : snapshot_(snapshot) {
 
 std::optional<int> NodeFinder::find(std::string_view text) const {
   if (const auto exact = snapshot_.find_node(text)) return exact;
-  const std::string lower = lower_case(text);
+  const std::string lower = caseless(text);
   const std::string_view host = host_in(lower);
   for (const std::string_view name : {std::string_view(lower), host}) {
     if (const auto found = names_.find(name); found != names_.end()) return found->second;

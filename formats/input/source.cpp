@@ -16,21 +16,37 @@ using namespace std::string_view_literals;
 struct Signature {
   std::string_view magic;
   std::string_view problem;
+  std::size_t offset = 0;
 };
 
-constexpr std::array<Signature, 6> unreadable = {{
+constexpr std::size_t tar_magic_offset = 257;
+constexpr std::string_view is_tar = "is a tar archive: unpack it with tar -xf, and give the folder";
+
+constexpr auto unreadable = std::to_array<Signature>({
+    {"ustar\0"sv, is_tar, tar_magic_offset},
+    {"ustar  \0"sv, is_tar, tar_magic_offset},
     {"\xff\xfe\0\0"sv, "is UTF-32: save it as UTF-8"},
     {"\0\0\xfe\xff"sv, "is UTF-32: save it as UTF-8"},
-    {"PK\x03\x04", "is a zip archive or a workbook: unpack it, or save it as text"},
-    {"\x28\xb5\x2f\xfd", "is compressed with zstd: unpack it, or use gzip"},
-    {"\xfd\x37zXZ", "is compressed with xz: unpack it, or use gzip"},
-    {"BZh91AY", "is compressed with bzip2: unpack it, or use gzip"},
-}};
+    {"PK\x03\x04", "is a zip archive or a workbook: unpack it with unzip, or save it as text"},
+    {"PK\x05\x06", "is an empty zip archive"},
+    {"7z\xbc\xaf\x27\x1c", "is a 7-Zip archive: unpack it with 7z x, and give the folder"},
+    {"Rar!\x1a\x07", "is a RAR archive: unpack it with unrar x, and give the folder"},
+    {"\x1f\x8b", "is compressed with gzip twice: unpack it once with gunzip"},
+    {"\x28\xb5\x2f\xfd", "is compressed with zstd: unpack it with unzstd, or use gzip"},
+    {"\xfd\x37zXZ", "is compressed with xz: unpack it with unxz, or use gzip"},
+    {"\x04\x22\x4d\x18", "is compressed with lz4: unpack it with unlz4, or use gzip"},
+    {"1AY&SY", "is compressed with bzip2: unpack it with bunzip2, or use gzip", 4},
+    {"\xd0\xcf\x11\xe0", "is an Excel workbook or another Office file: save it as CSV"},
+    {"PAR1\x15", "is a Parquet file: export it as CSV"},
+    {"SQLite format 3\0"sv, "is an SQLite database: export its tables as CSV"},
+    {"%PDF-", "is a PDF document: give the data that it was made from"},
+    {"k8s\0"sv, "is Kubernetes' protobuf: ask for JSON, as kubectl get -o json does"},
+});
 
 std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> stream, const std::string& name) {
-  const std::string_view head = stream->peek(8);
-  for (const auto& [magic, problem] : unreadable) {
-    if (head.starts_with(magic)) throw InputError({name}, problem);
+  const std::string_view head = stream->peek(tar_magic_offset + 8);
+  for (const auto& [magic, problem, offset] : unreadable) {
+    if (head.size() > offset && head.substr(offset).starts_with(magic)) throw InputError({name}, problem);
   }
   // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
   const bool half_zero = head.size() >= 2 && (head[0] == '\0') != (head[1] == '\0');

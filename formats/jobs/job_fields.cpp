@@ -7,6 +7,7 @@
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 #include "formats/document/binding.hpp"
 #include "formats/plan/verbatim_bindings.hpp"
@@ -18,9 +19,14 @@ using Kind = JsonValue::Kind;
 using Value = const JsonField&;
 
 void read_name(Value value, std::string& name) {
-  name = trimmed(value.text());
+  name = composed(trimmed(value.text()));
   if (name.find('/') != std::string::npos) value.fail("has a slash");
   if (printable(name) != name) value.fail("has a control character");
+}
+
+void read_composed(Value value, std::string& text) {
+  bind::text(text).read(value);
+  text = composed(text);
 }
 
 /// Appends to `into` what `parse` makes of a text, or of each in a list.
@@ -42,7 +48,9 @@ void read_selector(Value value, Selector& selector) {
   if (value.is(Kind::object)) {
     Labels labels;
     bind::labels(labels).read(value);
-    selector = Selector::equal_to(labels);
+    Labels in_one_form;
+    for (const auto& [key, text] : labels) in_one_form.emplace(composed(key), composed(text));
+    selector = Selector::equal_to(in_one_form);
     return;
   }
   read_kubectl_syntax(value, selector.requirements, [](std::string_view text, const Location& where) {
@@ -96,8 +104,8 @@ std::span<const JobField> job_fields() {
       {{"replicas", {"parallelism"}},
        [](Value v, Job& to) { bind::whole(to.replicas, 0, max_replicas).read(v); },
        true},
-      {{"queue", {}}, [](Value v, Job& to) { bind::text(to.queue).read(v); }},
-      {{"label", {"partition", "node_label"}}, [](Value v, Job& to) { bind::text(to.label).read(v); }},
+      {{"queue", {}}, [](Value v, Job& to) { read_composed(v, to.queue); }},
+      {{"label", {"partition", "node_label"}}, [](Value v, Job& to) { read_composed(v, to.label); }},
       {{"gang", {}}, [](Value v, Job& to) { bind::flag(to.gang).read(v); }},
       {{"one_per_node", {}}, [](Value v, Job& to) { bind::flag(to.one_per_node).read(v); }},
       {{"priority", {}}, [](Value v, Job& to) { bind::whole(to.pod.priority, lowest).read(v); }, true},

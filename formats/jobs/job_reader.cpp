@@ -1,6 +1,7 @@
 #include "formats/jobs/job_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <tuple>
 
@@ -10,6 +11,8 @@
 #include "cluster/sorted_set.hpp"
 #include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"
+#include "formats/input/kubectl_text.hpp"
+#include "formats/input/stray_files.hpp"
 #include "formats/jobs/job_list.hpp"
 #include "formats/jobs/workload_object.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
@@ -42,13 +45,22 @@ class JobCollector {
     read_job_table(std::move(text), file, jobs_, warnings);
   }
 
-  std::vector<Job> finish(const std::string& file, std::vector<std::string>& warnings) && {
+  std::size_t size() const { return jobs_.size(); }
+
+  std::vector<Job> finish(const std::string& file, std::vector<std::string>& warnings,
+                          bool hooks_suffice = false) && {
+    if (!beside_.not_installed.empty()) {
+      const std::string note =
+          "skipped hooks that an install or an upgrade does not run: " + some_of(beside_.not_installed, 10);
+      if (jobs_.empty() && !hooks_suffice) throw InputError({file}, "holds no job: " + note);
+      warnings.push_back(printable(fmt::format("{}: {}", file, note)));
+    }
     make_sorted_set(beside_.skipped);
     const std::string skipped = fmt::format(
         "skipped {:.1000}; jobs are Deployments, StatefulSets, Jobs, and ReplicaSets and Pods with no "
         "controller",
         fmt::format("{}", fmt::join(beside_.skipped, ", ")));
-    if (jobs_.empty())
+    if (jobs_.empty() && beside_.not_installed.empty())
       throw InputError({file}, beside_.skipped.empty() ? "holds no job" : "holds no job: " + skipped);
     check_jobs(file);
     resolve_priorities(file, warnings);
@@ -141,6 +153,7 @@ void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string
   if (text.size() > max_job_file_bytes) {
     throw InputError({source.name()}, fmt::format("is over the limit of {} MiB", max_job_file_bytes >> 20));
   }
+  refuse_kubectl_text(text, source.name(), "give manifests, as kubectl get deployments -o yaml prints them");
   if (file.is_table() || (!is_document_name(file) && looks_like_table(text))) {
     jobs.add_table(text, source.name(), warnings);
   } else if (file.extension == ".json" || looks_like_json(source)) {
@@ -155,14 +168,42 @@ void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string
   }
 }
 
+bool is_damaged_job_file(const std::filesystem::path& path) {
+  // A chart's own files speak of replicas and cpu too.
+  if (among(lower_case(path.stem().string()), {"chart", "values", "values.schema", "kustomization"}))
+    return false;
+  const Remains remains(path);
+  return remains.locked() ||
+         name_has_word(path, std::to_array<std::string_view>({"job", "jobs", "deployment", "statefulset"})) ||
+         remains.mention({"replicas", "parallelism", "containers:", "cpu", "mem", "gpu",
+                          "jobs:", "kind:deployment", "kind:statefulset", "kind:replicaset", "kind:job",
+                          "kind:pod", "kind:priorityclass"});
+}
+
+std::vector<Job> read_job_files(const std::filesystem::path& path, std::vector<std::string>& warnings,
+                                bool hooks_suffice) {
+  JobCollector jobs;
+  for (const FoundFile& file : find_files({&path, 1})) {
+    if (file.in_folder && !file.is_table() && !is_document_name(file)) continue;
+    const std::size_t before = jobs.size();
+    try {
+      add_file(file, jobs, warnings);
+    } catch (const InputError& error) {
+      if (!file.in_folder || jobs.size() > before || is_damaged_job_file(file.path)) throw;
+      warnings.push_back(stray_warning(error, "jobs"));
+    }
+  }
+  return std::move(jobs).finish(path == "-" ? "standard input" : path.string(), warnings, hooks_suffice);
+}
+
 }  // namespace
 
 std::vector<Job> read_jobs(const std::filesystem::path& path, std::vector<std::string>& warnings) {
-  JobCollector jobs;
-  for (const FoundFile& file : find_files({&path, 1})) {
-    if (!file.in_folder || file.is_table() || is_document_name(file)) add_file(file, jobs, warnings);
-  }
-  return std::move(jobs).finish(path == "-" ? "standard input" : path.string(), warnings);
+  return read_job_files(path, warnings, false);
+}
+
+std::vector<Job> read_jobs_if_any(const std::filesystem::path& path, std::vector<std::string>& warnings) {
+  return read_job_files(path, warnings, true);
 }
 
 std::vector<Job> parse_jobs(std::string_view json, const std::string& file,

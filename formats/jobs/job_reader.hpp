@@ -15,7 +15,10 @@ namespace stowage {
 /// one. Adds to `warnings` what it passes over. Throws InputError.
 std::vector<Job> read_jobs(const std::filesystem::path& path, std::vector<std::string>& warnings);
 
-/// The same from one JSON document. `file` is for messages. It shares no state between calls.
+/// The same, but input whose only workloads are hooks, such as Helm's tests, gives no job and is no error.
+std::vector<Job> read_jobs_if_any(const std::filesystem::path& path, std::vector<std::string>& warnings);
+
+/// As `read_jobs`, from one JSON document. `file` is for messages. It shares no state between calls.
 std::vector<Job> parse_jobs(std::string_view json, const std::string& file,
                             std::vector<std::string>& warnings);
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "cluster/phrases.hpp"
+#include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/jobs/job_fields.hpp"
 #include "formats/jobs/job_manifest.hpp"
 #include "formats/kubernetes/inventory.hpp"
@@ -44,6 +46,24 @@ bool is_part_of_another(Field object, Job::Kind kind) {
   return (kind == Job::Kind::pod || kind == Job::Kind::replica_set) &&
          std::ranges::any_of(object["metadata"]["ownerReferences"].items(),
                              [](Field owner) { return owner["controller"].flag(); });
+}
+
+/// The annotation by which installing or upgrading the manifests leaves an object out. Empty when none does.
+std::string mark_of_no_install(Field object) {
+  const Field annotations = object["metadata"]["annotations"];
+  const auto lacks = [&](std::string_view key, std::initializer_list<std::string_view> events) {
+    const std::vector<std::string_view> given = list_items(annotations[key].text(), ",");
+    return !given.empty() && std::ranges::none_of(given, [&](std::string_view each) {
+      return among(lower_case(each), events);
+    });
+  };
+  const auto shown = [&](std::string_view key) {
+    return fmt::format("{}: {:.80}", key, annotations[key].text());
+  };
+  constexpr std::string_view helm = "helm.sh/hook";
+  constexpr std::string_view argo = "argocd.argoproj.io/hook";
+  if (lacks(helm, {"pre-install", "post-install", "pre-upgrade", "post-upgrade"})) return shown(helm);
+  return lacks(argo, {"presync", "sync", "postsync"}) ? shown(argo) : "";
 }
 
 /// A slip in the key would otherwise give the default in silence.
@@ -176,8 +196,8 @@ Job read_workload(Field object, const WorkloadType& type) {
           .replicas = read_replicas(spec, type.kind)};
   read_template(object, source, job);
   if (type.kind == Job::Kind::stateful_set) job.claim_templates = read_claim_templates(spec);
-  job.queue = find_mark(object, source, queue_label).text();
-  job.label = find_mark(object, source, partition_label).text();
+  job.queue = composed(find_mark(object, source, queue_label).text());
+  job.label = composed(find_mark(object, source, partition_label).text());
   job.gang = find_mark(object, source, gang_mark).flag();
   read_reach(object, source, fmt::format("{} {}", type.name, job.name), job);
   job.manifest = manifest_to_create(object.json(), type.api_version, type.name);
@@ -201,7 +221,10 @@ void read_value(Field value, std::string_view api_version, std::string_view kind
     return;
   }
   const WorkloadType* type = type_of(value, api_version, kind);
-  if (type != nullptr && !is_part_of_another(value, type->kind)) {
+  if (const std::string mark = type == nullptr ? "" : mark_of_no_install(value); !mark.empty()) {
+    beside.not_installed.push_back(
+        fmt::format("{} {} ({})", kind, value["metadata"]["name"].text("with no name"), mark));
+  } else if (type != nullptr && !is_part_of_another(value, type->kind)) {
     jobs.push_back(read_workload(value, *type));
     const Field spec = type->kind == Job::Kind::pod ? value["spec"] : value["spec"]["template"]["spec"];
     const std::string_view priority_class = spec["priorityClassName"].text();

@@ -12,6 +12,7 @@ namespace stowage {
 /// What manifests hold beside jobs.
 struct BesideJobs {
   std::vector<std::string> skipped;                 ///< As "Kind name".
+  std::vector<std::string> not_installed;           ///< Workloads that are hooks, as "Kind name (its mark)".
   std::map<std::string, int> priorities;            ///< By PriorityClass.
   std::map<std::size_t, std::string> class_of_job;  ///< By the job's position.
 };

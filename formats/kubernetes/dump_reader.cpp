@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/input/kubectl_text.hpp"
 #include "formats/kubernetes/json_splitter.hpp"
 #include "formats/usage/recorded_usage.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
@@ -29,6 +30,7 @@ class DumpReader final : public JsonSplitter::Handler {
 
   void begin_items(std::string& head, std::size_t line) override {
     item_kind_ = kind_of_items(parser_.parse(head, where(line)));
+    ours_ = ours_ || (item_kind_ && item_kind_ != ObjectKind::other);
   }
 
   void item(std::string& json, std::size_t line) override {
@@ -53,6 +55,9 @@ class DumpReader final : public JsonSplitter::Handler {
     items_ = 0;
     item_kind_.reset();
   }
+
+  /// Whether it has met an object or a list of a kind that is read.
+  bool ours() const { return ours_; }
 
   bool finish() {
     if (documents_ == 0) throw InputError({file_}, "is empty; did the command that wrote it fail?");
@@ -79,7 +84,9 @@ class DumpReader final : public JsonSplitter::Handler {
     throw InputError({file_}, fmt::format("holds more than the limit of {} objects", max_list_items));
   }
 
-  static bool is_list_object(Field object) {
+  bool is_list_object(Field object) {
+    // Asked of every object, before a slip in its kind is refused.
+    ours_ = ours_ || is_record(object) || kind_by_shape(object);
     // Go writes an empty list's items as null, and a custom resource may have a kind such as AllowList.
     return object.peek("items").is_list() ||
            (stated_kind(object) && object["kind"].text().ends_with("List") && !object["spec"]);
@@ -105,6 +112,7 @@ class DumpReader final : public JsonSplitter::Handler {
     recognised_ = recognised_ || kind.has_value();
     if (!kind) ++unknown_in_document_;
     if (!kind || kind == ObjectKind::other) return std::nullopt;
+    ours_ = ours_ || value.peek("metadata").is_object();
     inventory_.add(*kind, value);
     return kind;
   }
@@ -122,6 +130,7 @@ class DumpReader final : public JsonSplitter::Handler {
     if (stated_kind(list)) recognised_ = true;
     if (kind == ObjectKind::other) return kind;
     if (kind) inventory_.listed.insert(*kind);
+    ours_ = ours_ || kind || list.peek("metadata").peek("continue");
     const Field metadata = list.peek("metadata");
     const Inventory::Listing listing(kind.value_or(ObjectKind::other),
                                      metadata.peek("resourceVersion").text());
@@ -175,23 +184,10 @@ class DumpReader final : public JsonSplitter::Handler {
   std::size_t unknown_ = 0;
   std::string unfinished_;
   bool recognised_ = false;
+  bool ours_ = false;
 };
 
-}  // namespace
-
-bool looks_like_json(Source& source) {
-  const std::string_view head = source.peek(4096);
-  const std::size_t first = head.find_first_not_of(" \t\r\n");
-  if (first == std::string_view::npos || (head[first] != '{' && head[first] != '[')) return false;
-  // YAML may open with brackets too, but its first key is then seldom in quotes.
-  const std::size_t key = head.find_first_not_of(" \t\r\n{}[],.-0123456789");
-  return key == std::string_view::npos || head[key] == '"';
-}
-
-bool read_dump(Source& source, Inventory& inventory) {
-  inventory.files.push_back(source.name());
-  const bool yaml = !looks_like_json(source);
-  DumpReader reader(source.name(), yaml, inventory);
+void feed_dump(Source& source, bool yaml, DumpReader& reader) {
   JsonSplitter splitter(source.name(), reader);
   if (yaml) {
     bool at_start = true;
@@ -207,7 +203,34 @@ bool read_dump(Source& source, Inventory& inventory) {
     for (auto chunk = source.next(); !chunk.empty(); chunk = source.next()) splitter.feed(chunk);
   }
   splitter.finish();
-  return reader.finish();
+}
+
+}  // namespace
+
+bool looks_like_json(Source& source) {
+  const std::string_view head = source.peek(4096);
+  const std::size_t first = head.find_first_not_of(" \t\r\n");
+  if (first == std::string_view::npos || (head[first] != '{' && head[first] != '[')) return false;
+  // YAML may open with brackets too, but its first key is then seldom in quotes.
+  const std::size_t key = head.find_first_not_of(" \t\r\n{}[],.-0123456789");
+  return key == std::string_view::npos || head[key] == '"';
+}
+
+bool read_dump(Source& source, Inventory& inventory) {
+  refuse_kubectl_text(
+      source.peek(kubectl_text_bytes), source.name(),
+      "dump the objects with -o json, as in: kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes "
+      "-A -o json");
+  inventory.files.push_back(source.name());
+  const bool yaml = !looks_like_json(source);
+  DumpReader reader(source.name(), yaml, inventory);
+  try {
+    feed_dump(source, yaml, reader);
+    return reader.finish();
+  } catch (const InputError& error) {
+    if (reader.ours()) throw DamagedDump(error);
+    throw;
+  }
 }
 
 }  // namespace stowage

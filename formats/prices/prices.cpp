@@ -6,21 +6,41 @@
 #include <fmt/format.h>
 
 #include "cluster/price.hpp"
-#include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/csv/tally.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/input/node_finder.hpp"
 
 namespace stowage {
 namespace {
 
-constexpr auto price_names =
-    std::to_array<std::string_view>({"price", "price_per_hour", "hourly_price", "price_hourly", "price_hour",
-                                     "price_hr", "price_h", "price_usd", "price_eur", "usd_per_hour",
-                                     "eur_per_hour", "cost_per_hour", "hourly_cost", "hourly", "cost"});
-constexpr auto type_names =
-    std::to_array<std::string_view>({"instance_type", "node.kubernetes.io/instance-type", "machine_type",
-                                     "node_type", "vm_size", "api_name", "flavor", "type"});
+constexpr auto price_names = std::to_array<std::string_view>({"price",
+                                                              "price_per_hour",
+                                                              "hourly_price",
+                                                              "price_hourly",
+                                                              "price_hour",
+                                                              "price_hr",
+                                                              "price_h",
+                                                              "price_usd",
+                                                              "price_eur",
+                                                              "usd_per_hour",
+                                                              "eur_per_hour",
+                                                              "cost_per_hour",
+                                                              "hourly_cost",
+                                                              "hourly",
+                                                              "cost",
+                                                              "price_usd_hr",
+                                                              "price_usd_hour",
+                                                              "on_demand",
+                                                              "on_demand_price",
+                                                              "on_demand_hourly_rate",
+                                                              "linux_on_demand_cost",
+                                                              "price_per_unit",
+                                                              "retail_price"});
+constexpr auto type_names = std::to_array<std::string_view>(
+    {"instance_type", "node.kubernetes.io/instance-type", "machine_type", "node_type", "vm_size", "api_name",
+     "arm_sku_name", "instance_name", "flavor", "type"});
 
 struct Quote {
   double price = 0;
@@ -30,7 +50,8 @@ struct Quote {
 /// The rows that concern this snapshot. A vendor's whole list may repeat the other types as it likes.
 class PriceList {
  public:
-  PriceList(CsvTable& table, const Snapshot& snapshot) : table_(table), nodes_(snapshot) {
+  PriceList(CsvTable& table, const Snapshot& snapshot, std::vector<std::string>& warnings)
+      : table_(table), nodes_(snapshot) {
     const auto price = table.find_any(price_names);
     price_ = price ? *price : table.require("price");
     type_ = table.find_any(type_names);
@@ -40,38 +61,47 @@ class PriceList {
       throw InputError({table.file()},
                        R"(needs a column named "instance_type" or "node", to say what each price is for)");
     }
-    for (const Node& node : snapshot.nodes) types_in_use_.insert(lower_case(node.instance_type));
-    while (table.next()) read_row();
+    for (const Node& node : snapshot.nodes) types_in_use_.insert(caseless(node.instance_type));
+    const auto is_data = [&] {
+      return (node_ && nodes_.find(table.text(*node_))) ||
+             is_type_in_use(table.text(type_ ? *type_ : *node_));
+    };
+    for (TotalRows totals(table); totals.next(warnings, is_data);) read_row();
   }
 
   std::optional<double> price_of(int position, const Node& node) const {
     if (const auto own = by_node_.find(position); own != by_node_.end()) return own->second.price;
-    const auto typical = by_type_.find(lower_case(node.instance_type));
+    const auto typical = by_type_.find(caseless(node.instance_type));
     return typical == by_type_.end() ? std::nullopt : std::optional(typical->second.price);
   }
 
   const Tally& strangers() const { return strangers_; }
 
  private:
+  bool is_type_in_use(std::string_view name) const {
+    return !name.empty() && types_in_use_.contains(caseless(name));
+  }
+
+  /// Only the prices that a node takes are read, as a vendor's list may have anything in the others.
   void read_row() {
     if (table_.blank(price_)) return;
-    const Quote quote{table_.money(price_), table_.line()};
     const bool names_node = node_ && !table_.blank(*node_);
     if (!names_node && (!type_ || table_.blank(*type_)))
       table_.fail(price_, "is the price of no node and no instance type");
     const std::string_view name = table_.text(names_node ? *node_ : *type_);
     if (const auto node = names_node ? nodes_.find(name) : std::nullopt) {
-      enter(by_node_, *node, quote);
-    } else if (types_in_use_.contains(lower_case(name)) && (!names_node || !type_)) {
+      enter(by_node_, *node);
+    } else if (is_type_in_use(name) && (!names_node || !type_)) {
       // A lone column called "instance" or "name" may hold either.
-      enter(by_type_, lower_case(name), quote);
+      enter(by_type_, caseless(name));
     } else if (names_node) {
       strangers_.add(name);
     }
   }
 
   template <typename Key>
-  void enter(std::map<Key, Quote>& quotes, const Key& key, const Quote& quote) const {
+  void enter(std::map<Key, Quote>& quotes, const Key& key) const {
+    const Quote quote{table_.money(price_), table_.line()};
     const Quote& first = quotes.emplace(key, quote).first->second;
     if (first.price == quote.price) return;
     table_.fail(
@@ -125,7 +155,7 @@ void estimate_the_rest(Snapshot& snapshot, const Settings& settings, const std::
 void add_prices(Snapshot& snapshot, const Settings& settings, const std::filesystem::path& file,
                 std::vector<std::string>& warnings) {
   CsvTable table(file, price_names);
-  const PriceList list(table, snapshot);
+  const PriceList list(table, snapshot, warnings);
   bool any = false;
   for (int at = 0; at < std::ssize(snapshot.nodes); ++at) {
     const auto price = list.price_of(at, snapshot.nodes[at]);

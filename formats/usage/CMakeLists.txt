@@ -2,6 +2,7 @@ target_sources(stowage_formats
   PRIVATE
     collector.cpp
     forecast_writer.cpp
+    kubectl_top.cpp
     metric.cpp
     metric_labels.cpp
     query.cpp

@@ -73,6 +73,7 @@ void Collector::add(const Part& part, const std::string& resource, const std::st
   if (samples_ > max_usage_samples) {
     throw InputError({file}, fmt::format("is past the limit of {} samples in all", max_usage_samples));
   }
+  latest_ = std::max(latest_, std::ranges::max(samples, {}, &UsageSample::time).time);
   Parts& parts = subjects_[{part.subject, resource}];
   if (parts.file.empty() || file < parts.file) parts.file = file;
   std::vector<UsageSample>& kept = parts.by_name[part.name];

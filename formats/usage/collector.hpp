@@ -28,6 +28,9 @@ class Collector {
   /// Those added so far.
   std::size_t samples() const { return samples_; }
 
+  /// The time of the last of them. 0 when there is none.
+  Timestamp latest() const { return latest_; }
+
   /// At each time a subject has the sum of its parts, or its own series where that is more. Of two samples of
   /// one part at one time, the higher counts.
   Usage finish(std::vector<std::string>& warnings) &&;
@@ -40,6 +43,7 @@ class Collector {
 
   std::map<std::pair<Subject, std::string>, Parts> subjects_;
   std::size_t samples_ = 0;
+  Timestamp latest_ = 0;
 };
 
 /// Whether there are many samples, and nearly all of them rise while none falls.

@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "formats/csv/totals.hpp"
+
 namespace stowage {
 namespace {
 
@@ -24,12 +26,14 @@ TimeColumn::TimeColumn(CsvTable& table) : TimeColumn(table, column_by_name(table
 
 TimeColumn::TimeColumn(CsvTable& table, int column) : table_(table), column_(column) {
   const auto date = table.find("date");
-  if (date && *date != column_ && table.next() && !parse().day_first && !time_.month_first) {
-    clock_column_ = std::exchange(column_, *date);
+  while (date && *date != column_ && table.next()) {
+    if (has_summary_label(table) && !has_time() && !WrittenTime::parse(table.text(*date)).day_first) continue;
+    if (!has_time()) clock_column_ = std::exchange(column_, *date);
+    break;
   }
   for (table.rewind(); order_ == Order::open && table.next();) {
-    if (table.blank(column_)) continue;
-    const auto& [day_first, month_first] = parse();
+    if (!has_time()) continue;
+    const auto& [day_first, month_first] = time_;
     if (day_first.has_value() != month_first.has_value())
       order_ = day_first ? Order::day_first : Order::month_first;
   }
@@ -42,6 +46,12 @@ const WrittenTime& TimeColumn::parse() {
   if (clock_column_) text_.append(" ").append(table_.name(*clock_column_));
   time_ = WrittenTime::parse(text_);
   return time_;
+}
+
+bool TimeColumn::has_time() {
+  if (table_.blank(column_) || (clock_column_ && table_.blank(*clock_column_))) return false;
+  const auto& [day_first, month_first] = parse();
+  return day_first || month_first;
 }
 
 Timestamp TimeColumn::read() {

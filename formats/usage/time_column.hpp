@@ -26,6 +26,9 @@ class TimeColumn {
 
   bool includes(int column) const { return column == column_ || column == clock_column_; }
 
+  /// Whether the table's present row has a time, in either order of day and month.
+  bool has_time();
+
   /// Of the table's present row. Throws InputError for what is no time, or could be two.
   Timestamp read();
 

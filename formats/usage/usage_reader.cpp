@@ -1,13 +1,19 @@
 #include "formats/usage/usage_reader.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <tuple>
+
+#include <fmt/format.h>
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/input/find_files.hpp"
+#include "formats/input/kubectl_text.hpp"
+#include "formats/input/stray_files.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
+#include "formats/usage/kubectl_top.hpp"
 #include "formats/usage/replies.hpp"
 #include "formats/usage/usage_table.hpp"
 
@@ -21,18 +27,92 @@ bool is_yaml(Source& source) {
   return head.starts_with("apiVersion:") || head.starts_with("kind:") || head.starts_with("---");
 }
 
-void read_file(const UsageFile& file, Collector& collector, std::vector<std::string>& warnings) {
-  Source source(file.path);
-  const MetricHints hints(source.name(), file.resource);
-  const std::size_t before = collector.samples();
-  if (const bool json = looks_like_json(source); json || is_yaml(source)) {
-    read_replies(source, json, hints, collector, warnings);
-  } else if (lower_case(file.path.extension().string()) == ".json") {
-    throw InputError({source.name()}, source.peek(40), "is not how a JSON reply starts");
-  } else {
-    read_usage_table(source, hints, collector, warnings);
+std::string table_text(Source& source) {
+  std::string text;
+  for (auto piece = source.next(); !piece.empty(); piece = source.next()) {
+    if (text.size() + piece.size() > max_text_bytes) {
+      throw InputError({source.name()}, fmt::format("is past the limit of {} GiB for a table; split it",
+                                                    max_text_bytes >> 30));
+    }
+    text += piece;
   }
-  if (collector.samples() == before) warnings.push_back(printable(source.name() + ": holds no sample"));
+  return text;
+}
+
+bool is_damaged_usage(const fs::path& path) {
+  const Remains remains(path);
+  const std::string name = path.filename().string();
+  return remains.locked() || Metric::in(name) ||
+         remains.mention({"metric:", "resulttype:", "errortype:", "usage:", "cpu(cores)"}) ||
+         (find_files({&path, 1}).at(0).is_table() &&
+          remains.mention({"time", "date", "epoch", "cpu", "mem"}));
+}
+
+class UsageReader {
+ public:
+  UsageReader(const Snapshot& snapshot, std::vector<std::string>& warnings)
+      : snapshot_(snapshot), warnings_(warnings) {}
+
+  void add(const UsageFile& file, bool may_be_stray) {
+    const std::size_t before = samples();
+    try {
+      read(file);
+    } catch (const InputError& error) {
+      if (!may_be_stray || samples() > before || is_damaged_usage(file.path)) throw;
+      warnings_.push_back(stray_warning(error, "usage"));
+    }
+  }
+
+  Usage finish() && {
+    for (const TopSample& each : from_top_) {
+      if (each.time) collect(each, *each.time);
+    }
+    const Timestamp now = collector_.samples() > 0 ? collector_.latest() : snapshot_.time;
+    for (const TopSample& each : from_top_) {
+      if (!each.time) collect(each, now);
+    }
+    return std::move(collector_).finish(warnings_);
+  }
+
+ private:
+  std::size_t samples() const { return collector_.samples() + from_top_.size(); }
+
+  void collect(const TopSample& sample, Timestamp time) {
+    collector_.add(sample.part, sample.resource, sample.file, {{time, sample.amount}}, false);
+  }
+
+  void read(const UsageFile& file) {
+    Source source(file.path);
+    const MetricHints hints(source.name(), file.resource);
+    const std::size_t before = samples();
+    const std::string head(source.peek(kubectl_text_bytes));
+    if (looks_like_top(head)) {
+      std::ranges::move(read_top(table_text(source), source.name(), snapshot_, warnings_),
+                        std::back_inserter(from_top_));
+    } else if (const bool json = looks_like_json(source); json || is_yaml(source)) {
+      read_replies(source, json, hints, collector_, warnings_);
+    } else {
+      refuse_kubectl_text(head, source.name(), "for usage, give the output of kubectl top pods -A");
+      if (lower_case(file.path.extension().string()) == ".json")
+        throw InputError({source.name()}, source.peek(40), "is not how a JSON reply starts");
+      read_usage_table(table_text(source), hints, collector_, warnings_);
+    }
+    if (samples() == before) warnings_.push_back(printable(source.name() + ": holds no sample"));
+  }
+
+  const Snapshot& snapshot_;
+  std::vector<std::string>& warnings_;
+  Collector collector_;
+  std::vector<TopSample> from_top_;
+};
+
+/// A folder's text files are notes, but for those that kubectl top wrote.
+bool holds_top(const FoundFile& file) {
+  try {
+    return file.extension == ".txt" && looks_like_top(Source(file.path).peek(kubectl_text_bytes));
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -56,7 +136,7 @@ std::vector<UsageFile> find_usage_files(std::span<const fs::path> snapshot,
       const bool is_data = file.is_table() || file.extension.ends_with("json") ||
                            file.extension == ".jsonl" || file.extension == ".yaml" ||
                            file.extension == ".yml";
-      if (!file.in_folder || is_data) files.push_back({file.path, each.resource});
+      if (!file.in_folder || is_data || holds_top(file)) files.push_back({file.path, each.resource});
     }
     if (files.size() == before) throw InputError({each.path.string()}, "holds no .csv, .json or .yaml file");
   }
@@ -73,9 +153,18 @@ std::vector<UsageFile> find_usage_files(std::span<const fs::path> snapshot,
 }
 
 Usage read_usage(std::span<const UsageFile> files, std::vector<std::string>& warnings) {
-  Collector collector;
-  for (const UsageFile& file : files) read_file(file, collector, warnings);
-  return std::move(collector).finish(warnings);
+  const Snapshot none;
+  UsageReader reader(none, warnings);
+  for (const UsageFile& file : files) reader.add(file, false);
+  return std::move(reader).finish();
+}
+
+Usage read_usage_for(const Snapshot& snapshot, std::span<const fs::path> paths,
+                     std::span<const UsageFile> given, std::vector<std::string>& warnings) {
+  UsageReader reader(snapshot, warnings);
+  for (const UsageFile& file : find_usage_files(paths, given))
+    reader.add(file, std::ranges::count(given, file.path, &UsageFile::path) == 0);
+  return std::move(reader).finish();
 }
 
 void add_other_resources(Usage& usage, Usage fallback) {

@@ -7,6 +7,7 @@
 
 #include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
+#include "formats/csv/totals.hpp"
 #include "formats/usage/metric_labels.hpp"
 #include "formats/usage/time_column.hpp"
 
@@ -30,7 +31,7 @@ std::string label_key(std::string_view title) {
 class TableReader {
  public:
   TableReader(CsvTable& table, const MetricHints& hints, std::vector<std::string>& warnings)
-      : table_(table), times_(table), hints_(hints), warnings_(warnings) {}
+      : table_(table), times_(table), totals_(table), hints_(hints), warnings_(warnings) {}
 
   void read(Collector& collector) {
     const auto names_subjects = [](const std::string& title) {
@@ -61,6 +62,10 @@ class TableReader {
       if (const auto column = table_.find(name)) return column;
     }
     return std::nullopt;
+  }
+
+  bool next_row() {
+    return totals_.next(warnings_, [&] { return times_.has_time(); });
   }
 
   bool holds_data(int column) const { return !times_.includes(column) && !table_.header()[column].empty(); }
@@ -121,7 +126,7 @@ class TableReader {
       series_.push_back(wide_column(column));
     }
     ignored.warn(warnings_, table_.file() + ": ignored columns without a number");
-    while (table_.next()) {
+    while (next_row()) {
       const Timestamp time = times_.read();
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (!table_.blank(columns[i])) add_sample(series_[i], columns[i], time);
@@ -161,6 +166,11 @@ class TableReader {
     }
     if (name_) labels["pod"] = table_.name(*name_);
     auto part = part_labelled(labels, false);
+    if (!part) {
+      // A pod may be called "unknown". If none is, its series is ignored with a warning.
+      for (const int column : labels_) labels[label_key(table_.header()[column])] = table_.text(column);
+      part = part_labelled(labels, false);
+    }
     if (!part)
       throw InputError({table_.file(), fmt::format("line {}", table_.line())},
                        "names no pod, workload or node");
@@ -192,7 +202,7 @@ class TableReader {
     }
     std::unordered_map<std::string, std::size_t> first_series;
     std::string key;
-    while (table_.next()) {
+    while (next_row()) {
       key.clear();
       for (const int column : keys) key.append(table_.text(column)).push_back('\0');
       const auto [entry, fresh] = first_series.try_emplace(key, series_.size());
@@ -209,6 +219,7 @@ class TableReader {
 
   CsvTable& table_;
   TimeColumn times_;
+  TotalRows totals_;
   const MetricHints& hints_;
   std::vector<std::string>& warnings_;
   std::deque<Column> series_;
@@ -224,17 +235,9 @@ class TableReader {
 
 }  // namespace
 
-void read_usage_table(Source& source, const MetricHints& hints, Collector& collector,
+void read_usage_table(std::string text, const MetricHints& hints, Collector& collector,
                       std::vector<std::string>& warnings) {
-  std::string text;
-  for (auto piece = source.next(); !piece.empty(); piece = source.next()) {
-    if (text.size() + piece.size() > max_text_bytes) {
-      throw InputError({source.name()}, fmt::format("is past the limit of {} GiB for a table; split it",
-                                                    max_text_bytes >> 30));
-    }
-    text += piece;
-  }
-  CsvTable table(std::move(text), source.name(), TimeColumn::names());
+  CsvTable table(std::move(text), hints.file(), TimeColumn::names());
   TableReader(table, hints, warnings).read(collector);
 }
 

@@ -54,8 +54,9 @@ std::vector<QueueUse> use_by_configured_queue(const std::vector<QueueUse>& uses,
 
 bool YarnInputs::add(const YarnDocument& document) {
   if (document.kind == YarnDocument::Kind::nodes) {
-    claim(Role::nodes, document.file);
+    // A file that is refused may turn out to be a stray, so it must not have claimed the role.
     snapshot_ = snapshot_from_nodes(document);
+    claim(Role::nodes, document.file);
   } else if (document.kind == YarnDocument::Kind::node_labels) {
     claim(Role::node_labels, document.file);
     non_exclusive_ = non_exclusive_labels(document);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/text.hpp"
+#include "cluster/unicode.hpp"
 
 namespace stowage {
 namespace {
@@ -58,7 +58,7 @@ void Lineage::Names::add(const std::string& name, Match match) {
     if (!fresh && entry->second != match) entry->second = {Kind::ambiguous};
   };
   enter(exact_, name);
-  const std::string loose = lower_case(name);
+  const std::string loose = caseless(name);
   if (loose != name) enter(loose_, loose);
   if (const std::size_t slash = loose.find('/'); slash != std::string::npos) {
     enter(loose_, loose.substr(slash + 1));
@@ -67,7 +67,7 @@ void Lineage::Names::add(const std::string& name, Match match) {
 
 Lineage::Match Lineage::Names::find(std::string_view name) const {
   if (const auto found = exact_.find(std::string(name)); found != exact_.end()) return found->second;
-  const std::string loose = lower_case(name);
+  const std::string loose = caseless(name);
   if (const auto found = exact_.find(loose); found != exact_.end()) return found->second;
   const auto found = loose_.find(loose);
   return found == loose_.end() ? Match{} : found->second;

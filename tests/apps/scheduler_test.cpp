@@ -43,6 +43,24 @@ TEST_F(SchedulerCommands, SendArmOnlyJobsToArmAndOthersToEither) {
   EXPECT_EQ(jobs[3]["placed"], 0);
 }
 
+TEST_F(SchedulerCommands, MoveNoVmOutOfItsCluster) {
+  const std::string nodes = scratch.write("nodes.csv", "Host,Cluster,Cores\nesx1,c1,32\nesx2,c2,8\n");
+  const std::string run = scratch.path() / "run";
+  for (const std::string cluster : {"c2", ""}) {
+    const std::string vms = scratch.write("pods.csv", "VM,CPUs,Cluster,Host\nv1,4,c1,esx1\nv2,4," + cluster +
+                                                          ",esx2\nv3,4," + cluster + ",esx2\n");
+    for (Words command : {Words{"recover", "--node", "esx2", "-o", plan}, Words{"rebalance", "-o", plan},
+                          Words{"optimize", "--evaluations", "8", "-o", run + cluster}}) {
+      command.insert(command.begin() + 1, {nodes, vms, "--allow", "sole-replica"});
+      const Finished done = run_stowage(command);
+      ASSERT_EQ(done.status, 0) << done.err;
+      if (command[0] == "optimize")
+        run_stowage({"choose", run + cluster, "--strategy", "cheapest", "-o", plan});
+      EXPECT_EQ(json::parse(contents_of(plan))["waves"].empty(), cluster == "c2") << command[0];
+    }
+  }
+}
+
 TEST_F(SchedulerCommands, RefuseALabelByNameAndPlaceTheRest) {
   const auto jobs = scratch.write("jobs.csv", "name,cpu,queue,label\nx,1,general,arm64\ny,1,general,\n");
   const json result = schedule({"place", mixed, "--config", queues, "--jobs", jobs}, 1);

@@ -5,4 +5,5 @@ stowage_tests(cluster
     phrases_test.cpp
     selector_test.cpp
     text_test.cpp
+    unicode_test.cpp
   USES cluster)

@@ -17,6 +17,7 @@ stowage_tests(formats
     kubernetes/requests_test.cpp
     kubernetes/storage_objects_test.cpp
     snapshot_reader_test.cpp
+    stray_files_test.cpp
     yaml/yaml_to_json_test.cpp
   USES formats
   LINKS

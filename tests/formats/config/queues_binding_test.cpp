@@ -124,5 +124,14 @@ TEST(QueueSettings, NameTheQueueOfAMistake) {
   }
 }
 
+TEST(QueueNames, AreReadInOneUnicodeForm) {
+  const auto with = [](const std::string& name) {
+    return read_config(testing::Scratch().write(
+        "config.yaml",
+        "queues: {" + name + ": {capacity: 100%, labels: [" + name + "], default_label: " + name + "}}"));
+  };
+  EXPECT_TRUE(with("cafe\u0301") == with("caf\u00e9"));
+}
+
 }  // namespace
 }  // namespace stowage

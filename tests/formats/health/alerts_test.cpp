@@ -137,5 +137,11 @@ TEST(Alerts, RefuseOtherFiles) {
     EXPECT_THAT(testing::refusal_of([&] { alerts_in(each.first); }), HasSubstr(each.second));
 }
 
+TEST(Alerts, DoNotComeFromARowOfTotals) {
+  const Found found = alerts_in("node,alert,severity\na,Total,critical\nTotal,,1\n");
+  EXPECT_THAT(found.alerts, ElementsAre("a Total P0"));
+  EXPECT_THAT(found.warnings, ElementsAre(HasSubstr("line 3, a row of totals")));
+}
+
 }  // namespace
 }  // namespace stowage

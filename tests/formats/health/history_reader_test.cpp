@@ -82,5 +82,14 @@ TEST(HealthHistory, NamesWhatItCannotRead) {
   EXPECT_THAT(refusal("day,label,x\n2013-05-01,0,1\n", {.split = "210"}), HasSubstr("--split"));
 }
 
+TEST(HealthHistory, CountsNoFailureInARowOfTotals) {
+  for (const char* text :
+       {"day,failed,faults\n1,0,2\n2,1,3\nTotal,1,5\n", "node,failed,faults\na,0,2\nb,1,3\nTotal,1,5\n"}) {
+    const LoadedHistory loaded = history_in(text);
+    EXPECT_EQ(loaded.history.failed.size(), 2) << text;
+    EXPECT_THAT(loaded.warnings, ElementsAre(HasSubstr("line 4, a row of totals"))) << text;
+  }
+}
+
 }  // namespace
 }  // namespace stowage

@@ -52,5 +52,12 @@ TEST(Signals, RefuseWhatCannotBeUsed) {
     EXPECT_THAT(testing::refusal_of([&] { signals_in(each.first); }), HasSubstr(each.second));
 }
 
+TEST(Signals, DoNotComeFromARowOfTotals) {
+  std::vector<std::string> warnings;
+  EXPECT_THAT(signals_in("date,node,faults_7d,heat\n2025-03-02,a,2,unavailable\nTotal,,2,\n", &warnings),
+              ElementsAre(Signals{{"faults_7d", 2}}, Signals{}, Signals{}));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("line 3, a row of totals")));
+}
+
 }  // namespace
 }  // namespace stowage

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/formats/jobs/reading.hpp"
 
 namespace stowage {
@@ -126,6 +128,18 @@ TEST_F(JobList, NamesWhatIsWrong) {
                    {"name,cpu\n,1\n", "line 2: name: is empty"},
                    {"name,cpu\n", "holds no job"}},
                   "jobs.csv");
+}
+
+TEST(JobNames, AreReadInOneUnicodeForm) {
+  const auto with = [](const std::string& name) {
+    std::vector<std::string> warnings;
+    return parse_jobs(
+        fmt::format(R"({{"name": "{0}", "queue": "{0}", "label": "{0}", "selector": {{"k": "{0}"}},
+                                      "tolerations": "{0}"}})",
+                    name),
+        "jobs", warnings);
+  };
+  EXPECT_EQ(with("cafe\u0301"), with("caf\u00e9"));
 }
 
 }  // namespace

@@ -124,5 +124,24 @@ TEST_F(Manifests, NameWhatIsWrong) {
        {"{kind: Job, metadata: {name: a}}", "apiVersion: is missing"}});
 }
 
+TEST_F(Manifests, LeaveOutHooksThatAnInstallDoesNotRun) {
+  const auto hook = [](const std::string& mark) {
+    return workload("Job", "", "", "annotations: {" + mark + "},");
+  };
+  for (const std::string mark :
+       {"helm.sh/hook: test", "helm.sh/hook: test-success", "helm.sh/hook: 'pre-delete, post-rollback'",
+        "argocd.argoproj.io/hook: SyncFail"}) {
+    EXPECT_THAT(read(workload("Deployment") + hook(mark)),
+                ElementsAre(::testing::Field(&Job::kind, Job::Kind::deployment)));
+    EXPECT_THAT(warnings, ElementsAre(AllOf(HasSubstr("skipped hooks"), HasSubstr("Job w ("))));
+  }
+  for (const std::string mark : {"helm.sh/hook: 'test,Pre-Install'", "argocd.argoproj.io/hook: PreSync"})
+    EXPECT_EQ(read(hook(mark)).size(), 1) << mark;
+  const std::string only_test = hook("helm.sh/hook: test");
+  expect_refusals({{only_test, "holds no job: skipped hooks"}});
+  EXPECT_THAT(read_jobs_if_any(scratch.write("test.yaml", only_test), warnings), ElementsAre());
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("Job w (helm.sh/hook: test)")));
+}
+
 }  // namespace
 }  // namespace stowage

@@ -61,14 +61,43 @@ TEST(Prices, RefuseWhatCannotBeUsed) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"type,price\nm5.large,1\nm5.large,2\n", R"(line 3: price: "2" differs from 1 on line 2)"},
       {"type,price\nm5.large,-1\n", "is negative"},
-      {"type,price\nm5.large,NaN\n", "is not a number"},
-      {"type,price\nm5.large,$1\nm6.large,1 EUR\n", "is not in $"},
+      {"type,price\nm5.large,ask us\n", "is not a number"},
+      {"type,price\nm5.large,$1 fortnightly\n", "is not a price"},
+      {"type,price\nm5.large,unavailable\n", "prices no node"},
+      {"name,price\nm5.large,$1\nc,1 EUR\n", "is not in $"},
       {"type,price\n,1\n", "is the price of no node"},
       {"type,price\nm6.large,1\n", "prices no node of the snapshot, such as a (m5.large)"},
       {"type,price_per_month\nm5.large,1\n", R"(no column is named "price")"},
       {"what,price\na,1\n", R"(needs a column named "instance_type" or "node")"}};
   for (const auto& each : cases)
     EXPECT_THAT(testing::refusal_of([&] { read(each.first); }), HasSubstr(each.second));
+}
+
+TEST(Prices, AreReadAsVendorsExportThem) {
+  for (const std::string cell :
+       {"$0.192000 hourly", "$0.192\u00a0hourly", "0.192/hr", "$0.192 per Hour", "0.192 USD / h", "US$0.192",
+        "$0.192 USD", "$140.16 monthly", "4.608/day", "$0.0032 minutely", "\"$1,681.92 annually\""}) {
+    EXPECT_NEAR(read("type,price\nm5.large," + cell + "\n").prices[0], 0.192, 1e-12) << cell;
+  }
+  for (const std::string header : {"API Name,Linux On Demand cost", "Instance name,On-Demand hourly rate",
+                                   "armSkuName,retailPrice", "Instance Type,PricePerUnit"}) {
+    EXPECT_EQ(read(header + "\nm5.large,0.192\n").prices[0], 0.192) << header;
+  }
+}
+
+TEST(Prices, ThatNoNodeTakesAreNotRead) {
+  const Priced priced =
+      read("name,price\nx9.huge,Contact sales\nm5.large,0.192\nc,1\na,unavailable\nTotal,1.192\n");
+  EXPECT_THAT(priced.prices, ElementsAre(0.192, 0.192, 1));
+  EXPECT_THAT(priced.warnings, ElementsAre(HasSubstr("line 6, a row of totals"), HasSubstr("x9.huge")));
+}
+
+TEST(Prices, MatchNamesInEitherUnicodeForm) {
+  Snapshot snapshot = testing::three_nodes();
+  snapshot.nodes[0].instance_type = "gro\u0308\u00dfer";
+  snapshot.nodes[2].name = "c\u00e9";
+  EXPECT_THAT(read("name,price\ngr\u00f6\u00dfer,3\nb,2\nce\u0301,1\n", {}, snapshot).prices,
+              ElementsAre(3, 2, 1));
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST_F(UsageTable, RefusesWithTheCause) {
            {"usage-memory.csv", "time,a\n1700000000,1\n", "has no unit"},
            {"usage-cpu_percent.csv", "time,a\n1700000000,1\n", "\"percent\" in its name"},
            {"usage-cpu.csv", "time,a\n1700000000,-1\n", "line 2: a: \"-1\" is negative"},
-           {"usage-cpu.csv", "time,a\n1700000000,NaN\n1700000060,1\n", "is not a number"},
+           {"usage-cpu.csv", "time,a\n1700000000,#DIV/0!\n1700000060,1\n", "is not a number"},
            {"usage-cpu.csv", "when,a\n1700000000,1\n", "no column is named \"time\""},
            {"usage-cpu.csv", "time,a\nsoon,1\n", "\"soon\" is not a time"},
            {"usage-cpu.csv", "time,a\n05/08/2013,1\n06/08/2013,1\n", "may have the day or the month first"},
@@ -91,6 +91,25 @@ TEST_F(UsageTable, FindsASnapshotsOwnFilesOnceAndJoinsThem) {
   const std::vector given = {UsageFile::named("cpu_milli=" + second.string())};
   EXPECT_EQ(listed(read_usage(find_usage_files({&scratch.path(), 1}, given), warnings)),
             "a cpu 1000@0 7@60\n");
+}
+
+TEST_F(UsageTable, IgnoresRowsOfTotals) {
+  for (const char* text :
+       {"time,pod,cpu\n1700000000,a,1\nTotal,,1\n", "time,pod,cpu\n,Grand Total,1\n1700000000,a,1\n",
+        "pod,time,cpu\na,1700000000,1\na Total,,1\nAverage,,1\n", "time,a\n1700000000,1\nMax,1\n",
+        "date,time,a\nTotal,,1\n14/11/2023,22:13:20,1\nSum,,1\n"}) {
+    warnings.clear();
+    EXPECT_EQ(listed(read("usage-cpu.csv", text)), "a cpu 1000@0\n") << text;
+    EXPECT_THAT(warnings, ElementsAre(HasSubstr("of totals"))) << text;
+  }
+  EXPECT_EQ(listed(read("x.csv", "time,pod,cpu\n1700000000,total,1\n1700000000,unknown,2\n")),
+            "total cpu 1000@0\nunknown cpu 2000@0\n");
+  EXPECT_THAT(refusal("x.csv", "time,pod,cpu\nnoon,a,1\n"), HasSubstr("is not a time"));
+}
+
+TEST_F(UsageTable, TakesAnExportersWordForAGap) {
+  EXPECT_EQ(listed(read("usage-cpu.csv", "time,a\n1700000000,NaN\n1700000060,1\n1700000120,No data\n")),
+            "a cpu 1000@60\n");
 }
 
 }  // namespace

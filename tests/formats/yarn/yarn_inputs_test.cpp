@@ -165,7 +165,7 @@ TEST(YarnInputs, NameTheFileOfAMistake) {
       {{{"s.json", R"({"scheduler": {"schedulerInfo": {"type": "fairScheduler"}}})"}}, "CapacityScheduler"},
       {{{"m.json", nodes()}, {"n.json", nodes()}}, "n.json: is a second list of nodes"},
       {{{"b.xml", queues}, {"c.xml", queues}, {"n.json", nodes()}}, "c.xml: is a second file of queues"},
-      {{{"c.xml", ""}, {"n.json", nodes()}}, "c.xml: is empty"},
+      {{{"capacity-scheduler.xml", ""}, {"n.json", nodes()}}, "capacity-scheduler.xml: is empty"},
       {{{"c.xml", queues}}, "add the reply of /ws/v1/cluster/nodes"},
       {{{"n.json", nodes()}, {"k.yaml", testing::node_yaml()}}, "cannot be merged"},
       {{{"n.json", nodes()}, {"nodes.csv", "node,cpu\na,4\n"}}, "cannot be merged"},

@@ -46,6 +46,12 @@ TEST(Lineage, GivesAStrangerToNone) {
   }
 }
 
+TEST(Lineage, MatchesANameInEitherUnicodeForm) {
+  const Lineage lineage(Snapshot{.pods = {{.name = "cafe\u0301"}, {.name = "th\u00e9"}}});
+  EXPECT_EQ(lineage.find({.name = "caf\u00e9"}), (Lineage::Match{Kind::pod, 0}));
+  EXPECT_EQ(lineage.find({.name = "the\u0301"}), (Lineage::Match{Kind::pod, 1}));
+}
+
 TEST(Lineage, TakesAShortNameOnlyWhenItFitsOneThing) {
   EXPECT_EQ(found("WEB-5d9f8b7c64-x2x2x"), "pod shop/web-5d9f8b7c64-x2x2x");
   EXPECT_EQ(found("web"), "shop/Deployment/web");
