@@ -17,7 +17,8 @@ std::vector<Option> apply_options() {
        {"--webhook-listen", "HOST:PORT", "Where the webhook listens"},
        {"--webhook-url", "URL", "Where the API server reaches the webhook, if not there"},
        {"--namespace", "NAME", "Where the lease is kept. The default is stowage"},
-       {"--budget-timeout", "TIME", "How long to wait for a spent disruption budget. The default is 10m"},
+       {"--budget-timeout", "TIME",
+        "How long to wait for a budget or a workload to allow an eviction. The default is 10m"},
        {"--pod-timeout", "TIME", "How long to wait for a replacement to be Ready. The default is 10m"},
        {"--api-timeout", "TIME", "How long to wait for a lost API server. The default is 5m"}});
   return options;

@@ -37,7 +37,7 @@ spec:
         - name: STOWAGE_SERVER
           valueFrom:
             secretKeyRef: {name: stowage-agent, key: server}
-        # Where the API server reaches the webhook.
+        # Where the webhook listens, and how it finds its own pod to put a Service in front of.
         - name: POD_IP
           valueFrom:
             fieldRef: {fieldPath: status.podIP}

@@ -27,7 +27,7 @@ spec:
         image: stowage:0.1.0
         args: [apply, /plan/plan.json, --yes]
         env:
-        # Where the API server reaches the webhook.
+        # Where the webhook listens, and how it finds its own pod to put a Service in front of.
         - name: POD_IP
           valueFrom:
             fieldRef: {fieldPath: status.podIP}

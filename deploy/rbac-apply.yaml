@@ -22,13 +22,28 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [watch, patch]
+# To ask a controller how many pods it wants. Add any other kind whose pods your plans move.
 - apiGroups: [apps]
   resources: [replicasets, statefulsets]
   verbs: [get]
 - apiGroups: [""]
+  resources: [replicationcontrollers]
+  verbs: [get]
+- apiGroups: [batch]
+  resources: [jobs]
+  verbs: [get]
+- apiGroups: [apps.kruise.io]
+  resources: [clonesets, statefulsets]
+  verbs: [get]
+# To notice an apply that keeps its lease in another namespace.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [stowage-apply]
+  verbs: [get, list]
+- apiGroups: [""]
   resources: [pods/eviction]
   verbs: [create]
-# To nominate a node, and to cordon one.
+# To nominate a node, to cordon one, and to keep autoscalers off one.
 - apiGroups: [""]
   resources: [pods/status, nodes]
   verbs: [patch]
@@ -59,6 +74,11 @@ rules:
   resources: [leases]
   resourceNames: [stowage-apply]
   verbs: [get, update, delete]
+# In front of the webhook.
+- apiGroups: [""]
+  resources: [services]
+  resourceNames: [stowage-steering]
+  verbs: [create, patch, delete]
 # Dry runs that show when admission is in force. RBAC cannot tell them from real pods.
 - apiGroups: [""]
   resources: [pods]

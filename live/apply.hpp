@@ -33,7 +33,7 @@ struct ApplyOptions {
   bool resume = false;
   bool force_cleanup = false;  ///< Clear the stuck pods that the plan lists.
 
-  Seconds budget_timeout{600};  ///< For a disruption budget to allow a wave.
+  Seconds budget_timeout{600};  ///< For a budget, a webhook or a workload to allow an eviction.
   Seconds pod_timeout{600};     ///< For a replacement to be Ready, beyond the old pod's grace period.
   Seconds api_timeout{300};     ///< For a lost connection to come back.
 
@@ -62,8 +62,10 @@ struct ApplyReport {
   enum class Outcome { done, dry_run, declined, stale, stopped, interrupted };
 
   Outcome outcome = Outcome::done;
-  std::string reason;                    ///< Why it is stale or stopped.
-  std::vector<std::string> differences;  ///< Between a stale plan and the cluster.
+  std::string reason;  ///< Why it is stale or stopped.
+
+  /// Between a stale plan and the cluster. Otherwise, why a move has no replacement or was not made.
+  std::vector<std::string> differences;
   std::vector<MoveReport> moves;
   std::vector<std::string> cleared;
   std::vector<std::string> released;  ///< Cordoned and empty, so that they can be switched off.
@@ -82,8 +84,8 @@ struct AbortReport {
   std::vector<std::string> uncordoned;
 };
 
-/// Removes our admission configuration, gates and cordons, and nobody else's. Throws ApiError, with status
-/// 409 while an apply is running.
+/// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's. Throws
+/// ApiError, with status 409 while an apply is running in any namespace.
 AbortReport abort_apply(const ApplyOptions& options);
 
 }  // namespace stowage

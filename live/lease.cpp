@@ -34,6 +34,7 @@ constexpr int conflict = 409;
 constexpr const char* plan_key = "stowage/plan";
 constexpr const char* wave_key = "stowage/wave";
 constexpr const char* steered_key = "stowage/steered";
+constexpr const char* newest_pod_key = "stowage/newest-pod";
 constexpr const char* died_key = "stowage/died";
 
 std::string new_identity() {
@@ -51,7 +52,9 @@ Lease::Legacy legacy_of(const json& lease) {
   const json notes = lease.value("/metadata/annotations"_json_pointer, json::object());
   Lease::Legacy legacy{.died = !holder_of(lease).empty() || notes.contains(died_key)};
   if (!notes.contains(plan_key)) return legacy;
-  Bookmark bookmark{.plan = notes.at(plan_key), .steered = notes.value(steered_key, "") != "false"};
+  Bookmark bookmark{.plan = notes.at(plan_key),
+                    .steered = notes.value(steered_key, "") != "false",
+                    .newest_pod = notes.value(newest_pod_key, "")};
   const std::string wave = notes.value(wave_key, "");
   bookmark.wave = parse_number<int>(wave).value_or(-1);
   if (bookmark.wave < 0) {
@@ -201,7 +204,8 @@ bool Lease::fresh() const {
 void Lease::record(const Bookmark& bookmark) {
   const json notes = {{plan_key, bookmark.plan},
                       {wave_key, std::to_string(bookmark.wave)},
-                      {steered_key, bookmark.steered ? "true" : "false"}};
+                      {steered_key, bookmark.steered ? "true" : "false"},
+                      {newest_pod_key, bookmark.newest_pod}};
   const std::scoped_lock lock(parts_->mutex);
   if (!parts_->update({{"metadata", {{"annotations", notes}}}}))
     throw ApiError(conflict,
@@ -229,6 +233,26 @@ void Lease::remove() {
     if (reply.status != 404) reply.json();
     parts_->ended = true;
   }
+}
+
+void Lease::give_back() { legacy().bookmark ? let_go(legacy().died) : remove(); }
+
+std::optional<std::vector<std::string>> other_leased_namespaces(const KubeClient& client,
+                                                                const std::string& space) {
+  std::vector<std::string> spaces;
+  const auto note = [&](const json& lease) {
+    const std::string home = lease.value("/metadata/namespace"_json_pointer, "");
+    if (home != space && legacy_of(lease).died) spaces.push_back(home);
+  };
+  try {
+    client.list(
+        fmt::format("/apis/coordination.k8s.io/v1/leases?fieldSelector=metadata.name%3D{}", lease_name), note,
+        [&] { spaces.clear(); });
+  } catch (const ApiError& error) {
+    if (error.status() != 403) throw;
+    return std::nullopt;
+  }
+  return spaces;
 }
 
 }  // namespace stowage

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "live/client/client.hpp"
 
@@ -15,6 +16,9 @@ struct Bookmark {
   std::string plan;  ///< The plan's id.
   int wave = 0;      ///< From 0: the first that has not ended.
   bool steered = true;
+
+  /// When the cluster's newest pod was created, as that wave began. Its replacements are newer.
+  std::string newest_pod;
 };
 
 /// The Lease that keeps two applies apart. A thread renews it while this object holds it.
@@ -46,10 +50,22 @@ class Lease {
   void record(const Bookmark& bookmark);
   void let_go(bool as_dead = false);  ///< Keeps the bookmark. With `as_dead`, the next holder is told `died`.
   void remove();
+  void give_back();  ///< Leaves it as it was found.
 
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+/// The namespaces other than `space` in which an apply is running, or was cut off. Ask only while holding the
+/// lease of `space`: of two that start together, at least one then sees the other. None when leases may not
+/// be listed. Throws ApiError.
+std::optional<std::vector<std::string>> other_leased_namespaces(const KubeClient& client,
+                                                                const std::string& space);
+
+/// For when they may not.
+inline constexpr const char* cannot_list_leases =
+    "the credentials may not list leases, so an apply under another --namespace would go unnoticed; "
+    "deploy/rbac-apply.yaml has that right";
 
 }  // namespace stowage

@@ -15,7 +15,8 @@ struct SteeringOptions {
   /// cluster, and on loopback when the API server is there too.
   std::string webhook_listen;
 
-  /// Where the API server reaches it. The default is the address that it listens on.
+  /// Where the API server reaches it. The default is a Service when it runs in a pod, and
+  /// otherwise the address that it listens on.
   std::string webhook_url;
 };
 

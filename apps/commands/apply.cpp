@@ -37,14 +37,14 @@ bool confirmed(std::string_view question, const std::atomic<bool>& stop) {
 std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settings& settings) {
   std::vector<UsageFile> files;
   for (const std::string& text : arguments.all("--usage")) files.push_back(UsageFile::named(text));
-  std::vector<std::string> warnings;
-  auto usage = std::make_shared<const Usage>(read_usage(find_usage_files({}, files), warnings));
-  for (const std::string& warning : warnings) print_warning(warning);
   auto first = std::make_shared<std::optional<Snapshot>>();
-  return [&arguments, settings, usage, first](Snapshot& snapshot) {
+  return [&arguments, settings, files, first](Snapshot& snapshot) {
     if (!*first) {
       load_health_files(arguments, settings, snapshot);
-      if (!usage->empty()) forecast_usage(snapshot, *usage, settings);
+      std::vector<std::string> warnings;
+      const Usage usage = read_usage_for(snapshot, {}, files, warnings);
+      for (const std::string& warning : warnings) print_warning(warning);
+      if (!usage.empty()) forecast_usage(snapshot, usage, settings);
       *first = Snapshot{.nodes = snapshot.nodes, .forecast = snapshot.forecast, .alerts = snapshot.alerts};
     }
     snapshot.forecast = (*first)->forecast;
@@ -67,8 +67,11 @@ Exit run_apply(const Arguments& arguments) {
         !confirmed("Remove Stowage's gates, cordons and admission configuration?", stop))
       return Exit::negative_verdict;
     try {
+      std::vector<std::string> lines;
+      options.warn = print_warning;
+      options.report_progress = [&](const std::string& line) { lines.push_back(line); };
       const AbortReport report = abort_apply(options);
-      print_result(json ? abort_report_json(report) : abort_report_text(report));
+      print_result(json ? abort_report_json(report) : abort_report_text(report, lines));
     } catch (const ApiError& error) {
       if (error.status() != 409) throw;
       print_error(error.what());
@@ -106,7 +109,7 @@ Command apply_command() {
       {.name = "--yes", .help = "Go ahead without asking", .letter = 'y'},
       {"--dry-run", "", "Verify the plan against the cluster and show it, but change nothing"},
       {"--resume", "", "Carry on an apply of this plan that stopped or was killed"},
-      {"--abort", "", "Remove our gates, cordons and admission configuration. It needs no plan"},
+      {"--abort", "", "Remove our gates, cordons, marks and admission configuration. It needs no plan"},
       {"--force-cleanup", "", "Force-delete the stuck pods that the plan lists"},
       {.name = "--usage",
        .value = "[RESOURCE=]FILE",

@@ -29,7 +29,7 @@ void add_landings(Page& page, const std::vector<MoveReport>& moves) {
   int on_target = 0;
   for (const auto& [planned, wave, landed, replacement, evicted] : moves) {
     on_target += landed == planned.to ? 1 : 0;
-    const char* nowhere = replacement.empty() ? "(evicted, and not replaced)" : "(Pending)";
+    const char* nowhere = replacement.empty() ? "(no replacement)" : "(Pending)";
     if (landed != planned.to && (evicted || !replacement.empty()))
       missed.push_back({std::to_string(wave), planned.pod, planned.to, landed.empty() ? nowhere : landed});
   }
@@ -94,6 +94,9 @@ std::string apply_report_text(const ApplyReport& report) {
   page.line(report.outcome == Outcome::done ? "The plan was carried out."
                                             : fmt::format("Stopped: {}.", report.reason));
   add_landings(page, report.moves);
+  Rows remarks;
+  for (const std::string& difference : report.differences) remarks.push_back({difference});
+  if (!remarks.empty()) page.excerpt("l", {"why"}, std::move(remarks), 20);
   add_names(page, "Cleared", "stuck pod", report.cleared);
   add_names(page, "You can now switch off", "cordoned node", report.released);
   add_names(page, "Our cordon stays on", "node", report.cordoned);
@@ -128,11 +131,12 @@ std::string apply_report_json(const ApplyReport& report) {
       .text();
 }
 
-std::string abort_report_text(const AbortReport& report) {
+std::string abort_report_text(const AbortReport& report, const std::vector<std::string>& further_lines) {
   Page page;
   if (report.removed_admission) page.line("Removed our admission configuration.");
   add_names(page, "Removed our gate from", "pod", report.ungated);
   add_names(page, "Lifted our cordon from", "node", report.uncordoned);
+  for (const std::string& line : further_lines) page.line(line);
   if (page.text().empty()) page.line("Nothing of ours was left in the cluster.");
   return page.text();
 }

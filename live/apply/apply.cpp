@@ -32,9 +32,9 @@ class Application {
 
   ApplyReport run() && {
     // A cluster that cannot be reached at all is not worth waiting for.
-    if (!options_.dry_run) require_rights(PatientApi(client_, Seconds(0), options_.stop), plan_);
-    if (options_.dry_run) std::ignore = client_.send({.path = "/version"});
+    PatientApi(client_, std::min(options_.api_timeout, Seconds(2)), nullptr).send({.path = "/version"});
     try {
+      if (!options_.dry_run) require_rights(api_, plan_);
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
       end_as(Ending::interrupted, interrupted.what());
@@ -48,7 +48,10 @@ class Application {
       end_as(Ending::stopped, error.what());
     }
     executor_ ? wind_down() : give_lease_back();
-    for (const Leg& leg : itinerary_.legs()) report_.moves.push_back(leg.report);
+    for (const Leg& leg : itinerary_.legs()) {
+      report_.moves.push_back(leg.report);
+      if (executor_ && !leg.remark.empty()) report_.differences.push_back(leg.move().pod + " " + leg.remark);
+    }
     return std::move(report_);
   }
 
@@ -66,10 +69,20 @@ class Application {
   bool take_lease() {
     if (options_.dry_run) return true;
     try {
-      lease_.emplace(client_, options_.space);
+      api_.persist([&] { lease_.emplace(client_, options_.space); });
     } catch (const ApiError& error) {
       if (error.status() != 409) throw;
       return end_as(Ending::stopped, error.what());
+    }
+    std::optional<std::vector<std::string>> others;
+    api_.persist([&] { others = other_leased_namespaces(client_, options_.space); });
+    if (!others) warn(cannot_list_leases);
+    if (others && !others->empty()) {
+      return end_as(
+          Ending::stopped,
+          fmt::format("an apply under --namespace {} is running or was cut off; let it end, --resume it "
+                      "there, or undo it with --abort",
+                      others->front()));
     }
     const auto& [bookmark, died] = lease_->legacy();
     const bool same_plan = bookmark && bookmark->plan == itinerary_.id();
@@ -117,7 +130,7 @@ class Application {
     if (!options_.dry_run) pods_.emplace(api_);
     if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
-      steering_ = make_steering(client_, options_.steering, options_.space);
+      api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 
     ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
                          steering_ ? steering_->describe() : "", itinerary_.remainder(state.snapshot)};
@@ -131,14 +144,13 @@ class Application {
 
   void execute() {
     executor_.emplace(api_, options_, itinerary_, *pods_, *lease_, steering_.get(), report_);
-    executor_->run(resumed_ ? resumed_->wave : 0);
+    executor_->run(resumed_);
   }
 
-  /// Leaves the lease as it was found.
   void give_lease_back() {
     if (!lease_) return;
     try {
-      lease_->legacy().bookmark ? lease_->let_go(lease_->legacy().died) : lease_->remove();
+      PatientApi(client_, Seconds(5), nullptr).persist([&] { lease_->give_back(); });
     } catch (const ApiError&) {
       warn("the lease could not be given back, and expires by itself");
     }

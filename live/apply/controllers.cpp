@@ -1,54 +1,148 @@
 #include "live/apply/controllers.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <set>
 
 #include <fmt/format.h>
 
+#include "cluster/deployment.hpp"
+#include "cluster/phrases.hpp"
+#include "cluster/text.hpp"
 #include "live/client/members.hpp"
 
 namespace stowage {
 namespace {
 
-constexpr std::string_view stateful_set = "/StatefulSet/";
-constexpr std::string_view replica_set = "/ReplicaSet/";
+using nlohmann::json;
 
-/// Its spec: null when it may not be read, and with no replicas when it has gone.
-nlohmann::json spec_of(const PatientApi& api, std::string workload, std::string_view kind) {
-  workload.replace(workload.find(kind), kind.size(), "/");
+/// Unlike PatientApi::send, it takes a denial for an answer: the right to read a controller is optional.
+ApiReply ask_for(const PatientApi& api, const std::string& path) {
   ApiReply reply;
   api.persist([&] {
-    reply = api.client().send(
-        {.path =
-             object_path("/apis/apps/v1", kind == stateful_set ? "statefulsets" : "replicasets", workload)});
+    reply = api.client().send({.path = path});
+    if (reply.status >= 500 || reply.status == 429) std::ignore = reply.json();
   });
-  if (reply.status == 404) return {{"replicas", 0}};
-  return reply.ok() ? member(reply.json(), "spec") : nlohmann::json();
+  return reply;
+}
+
+/// Empty when the API server does not serve the kind under this version.
+std::string controller_path(const PatientApi& api, const std::string& workload, const std::string& version) {
+  const std::size_t first = workload.find('/');
+  const std::size_t second = workload.find('/', first + 1);
+  if (second == std::string::npos || version.find("..") != std::string::npos) return "";
+  const std::string kind = workload.substr(first + 1, second - first - 1);
+  const std::string name = workload.substr(0, first) + workload.substr(second);
+  const std::string group = (version.find('/') == std::string::npos ? "/api/" : "/apis/") + version;
+  if (version == "apps/v1" && (kind == "ReplicaSet" || kind == "StatefulSet"))
+    return object_path(group, lower_case(kind) + "s", name);
+  const ApiReply served = ask_for(api, group);
+  const json listing = served.ok() ? served.json() : json();
+  for (const json& resource : member(listing, "resources")) {
+    const std::string plural = text_in(resource, "name");
+    if (text_in(resource, "kind") == kind && plural.find('/') == std::string::npos)
+      return object_path(group, plural, name);
+  }
+  return "";
+}
+
+std::string family_selector(const json& selector) {
+  std::vector<std::string> terms;
+  // A ReplicationController's is a plain map.
+  const json& labels = selector.contains("matchLabels") ? member(selector, "matchLabels") : selector;
+  if (!labels.is_object()) return "";
+  for (const auto& [key, value] : labels.items()) {
+    if (value.is_string() && key != template_hash_label)
+      terms.push_back(key + "=" + value.get<std::string>());
+  }
+  return fmt::format("{}", fmt::join(terms, ","));
+}
+
+/// Each is a number, or a range such as "3-5".
+std::pair<int, int> ordinal_range(const json& entry) {
+  const std::string text = entry.is_string() ? entry.get<std::string>() : entry.dump();
+  const std::size_t dash = text.find('-');
+  const int first = parse_number<int>(text.substr(0, dash)).value_or(-1);
+  return {first, dash == std::string::npos ? first : parse_number<int>(text.substr(dash + 1)).value_or(-1)};
+}
+
+ControllerSpec spec_in(const json& controller) {
+  const json& spec = member(controller, "spec");
+  ControllerSpec result{.deleted = member(controller, "metadata").contains("deletionTimestamp"),
+                        .selector = family_selector(member(spec, "selector")),
+                        .starts_in_order = text_in(spec, "podManagementPolicy") != "Parallel",
+                        .first_ordinal = integer_in(member(spec, "ordinals"), "start")};
+  if (member(spec, "replicas").is_number_integer()) result.replicas = integer_in(spec, "replicas");
+  result.family_replicas =
+      parse_number<int>(annotation_of(controller, "deployment.kubernetes.io/desired-replicas"));
+  if (!result.family_replicas) result.family_replicas = result.replicas;
+  for (const json& entry : member(spec, "reserveOrdinals"))
+    result.skipped_ordinals.push_back(ordinal_range(entry));
+  return result;
+}
+
+ControllerSpec read_controller(const PatientApi& api, const PodView& pod) {
+  // With no pod left to name the version, the stock controller is asked. Its absence then proves nothing.
+  const bool guessed = pod.owner_version.empty();
+  const char* stock = pod.workload.find("/Job/") == std::string::npos ? "apps/v1" : "batch/v1";
+  const std::string path = controller_path(api, pod.workload, guessed ? stock : pod.owner_version);
+  if (path.empty()) return {};
+  const ApiReply reply = ask_for(api, path);
+  return reply.ok() ? spec_in(reply.json()) : ControllerSpec{.deleted = reply.status == 404 && !guessed};
 }
 
 int ordinal_of(const std::string& pod) {
-  int ordinal = 0;
-  std::from_chars(pod.data() + pod.rfind('-') + 1, pod.data() + pod.size(), ordinal);
-  return ordinal;
+  return parse_number<int>(pod.substr(pod.rfind('-') + 1)).value_or(0);
 }
 
-int first_ordinal(const nlohmann::json& spec) {
-  const nlohmann::json& start = member(member(spec, "ordinals"), "start");
-  return start.is_number_integer() ? start.get<int>() : 0;
+bool wants_ordinal(const ControllerSpec& spec, int ordinal) {
+  if (ordinal < spec.first_ordinal || spec.skips(ordinal)) return false;
+  int earlier = 0;
+  for (int each = spec.first_ordinal; each < ordinal; ++each) earlier += spec.skips(each) ? 0 : 1;
+  return earlier < spec.replicas;
+}
+
+ControllerSpec controller_of_named(const PatientApi& api, const std::string& pod) {
+  const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", pod)});
+  return reply.ok() ? read_controller(api, view_of(reply.json())) : ControllerSpec{};
 }
 
 }  // namespace
 
+bool ControllerSpec::skips(int ordinal) const {
+  return std::ranges::any_of(
+      skipped_ordinals, [&](const auto& range) { return range.first <= ordinal && ordinal <= range.second; });
+}
+
+bool keeps_pod_names(const std::string& workload) {
+  return workload.empty() || workload.find("/StatefulSet/") != std::string::npos;
+}
+
+ControllerSpec refresh_family(const PatientApi& api, PodMirror& pods, const PodView& pod) {
+  ControllerSpec spec = read_controller(api, pod);
+  pods.refresh(api, pod, spec.selector);
+  return spec;
+}
+
+std::optional<std::string> why_not_replaced(const ControllerSpec& spec, const PodMirror& pods,
+                                            const Move& move) {
+  if (spec.deleted) return move.workload + " has been deleted";
+  if (!spec.replicas) return std::nullopt;
+  const bool wanted = keeps_pod_names(move.workload)
+                          ? wants_ordinal(spec, ordinal_of(move.pod))
+                          : std::ranges::count_if(pods.of(move.workload), &PodView::alive) < *spec.replicas;
+  if (wanted) return std::nullopt;
+  return fmt::format("{} has been scaled down to {}", move.workload, counted(*spec.replicas, "pod"));
+}
+
 std::optional<std::string> pod_that_would_not_return(const PatientApi& api, const Snapshot& snapshot,
                                                      const std::vector<Wave>& waves) {
   std::set<std::string_view> placed;
-  std::map<std::string, nlohmann::json> specs;
+  std::map<std::string, ControllerSpec> specs;
   for (const Wave& wave : waves) {
     for (const Move& move : wave) {
       if (move.from.empty()) placed.insert(move.pod);
-      if (move.from.empty() || move.workload.find(stateful_set) == std::string::npos) continue;
+      if (move.from.empty() || move.workload.empty() || !keeps_pod_names(move.workload)) continue;
       const std::string stem = move.pod.substr(0, move.pod.rfind('-') + 1);
       for (int ordinal = ordinal_of(move.pod) - 1; ordinal >= 0; --ordinal) {
         const std::string earlier = stem + std::to_string(ordinal);
@@ -56,9 +150,10 @@ std::optional<std::string> pod_that_would_not_return(const PatientApi& api, cons
         if (placed.contains(earlier) ||
             (found && snapshot.pods[*found].ready && !snapshot.pods[*found].terminating()))
           continue;
-        if (!specs.contains(move.workload)) specs[move.workload] = spec_of(api, move.workload, stateful_set);
-        const nlohmann::json& spec = specs[move.workload];
-        if (text_in(spec, "podManagementPolicy") == "Parallel" || ordinal < first_ordinal(spec)) break;
+        if (!specs.contains(move.workload)) specs[move.workload] = controller_of_named(api, move.pod);
+        const ControllerSpec& spec = specs[move.workload];
+        if (!spec.starts_in_order || ordinal < spec.first_ordinal) break;
+        if (spec.skips(ordinal)) continue;
         return fmt::format(
             "{} would not come back: its StatefulSet starts pods in order, and {} is not Ready", move.pod,
             earlier);
@@ -66,16 +161,6 @@ std::optional<std::string> pod_that_would_not_return(const PatientApi& api, cons
     }
   }
   return std::nullopt;
-}
-
-bool wants_no_replacement(const PatientApi& api, const PodMirror& pods, const Move& move) {
-  const bool numbered = move.workload.find(stateful_set) != std::string::npos;
-  if (!numbered && move.workload.find(replica_set) == std::string::npos) return false;
-  const nlohmann::json spec = spec_of(api, move.workload, numbered ? stateful_set : replica_set);
-  const nlohmann::json& wanted = member(spec, "replicas");
-  if (!wanted.is_number_integer()) return false;
-  if (numbered) return ordinal_of(move.pod) >= first_ordinal(spec) + wanted.get<int>();
-  return std::ranges::count_if(pods.of(move.workload), &PodView::alive) >= wanted.get<int>();
 }
 
 }  // namespace stowage

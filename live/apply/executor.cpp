@@ -8,10 +8,12 @@
 #include <nlohmann/json.hpp>
 
 #include "cluster/phrases.hpp"
+#include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
+#include "live/apply/rights.hpp"
 #include "models/node_health.hpp"
 
 namespace stowage {
@@ -57,6 +59,8 @@ void Executor::look() {
   state_ = read_live_state(api_);
   if (options_.enrich) options_.enrich(state_.snapshot);
   settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
+  availability_.note(state_.snapshot, settings_.allow);
+  marked_.merge(state_.marked_nodes);
   fatal_nodes_.clear();
   const std::vector<NodeHealth> health = assess_nodes(state_.snapshot, settings_);
   for (std::size_t node = 0; node < health.size(); ++node) {
@@ -106,37 +110,96 @@ void Executor::cordon_finished_nodes() {
   }
 }
 
-Wave Executor::verify_rest(int wave) {
+void Executor::mark_needed_nodes() {
+  if (!may_mark_) return;
+  const std::set<std::string> needed = itinerary_.needed_nodes();
+  for (const std::string& node : needed) {
+    api_.heed_stop();
+    if (marked_.insert(node).second) mark_as_needed(api_, node);
+  }
+  for (const std::string& node : std::set(marked_)) {
+    if (needed.contains(node)) continue;
+    remove_marks(api_, node);
+    marked_.erase(node);
+  }
+}
+
+std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
   look();
-  Plan rest = itinerary_.remainder(state_.snapshot);
+  rest = itinerary_.remainder(state_.snapshot);
   rest.waves.resize(std::max<std::size_t>(rest.waves.size(), wave + 1));
   std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
                        [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
   auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
                                     : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
   if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
-  if (fault) throw Halt("the rest of the plan no longer holds: " + *fault);
-  return std::move(rest.waves[wave]);
+  if (fault) return "the rest of the plan no longer holds: " + *fault;
+  return std::nullopt;
 }
 
-/// A wave's pods are evicted together, so none is until every budget has room for its share.
-Wave Executor::await_budgets(int wave) {
+/// Between waves no move has a claim on a gated pod.
+void Executor::pause(Seconds time) {
+  for (const Moment start = now(); now() - start < time;
+       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    pods_.catch_up();
+    for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
+  }
+}
+
+/// A family that these waves evict from, and that has fewer Ready pods than it had. With `only_if_blocking`,
+/// it must be so short that none of the evictions could go ahead. Empty when there is none.
+std::string Executor::shortage(const std::vector<Wave>& waves, bool only_if_blocking) {
+  std::map<std::string, std::vector<const Pod*>> evicted;
+  for (const Wave& wave : waves) {
+    for (const Move& move : wave) {
+      const auto pod = move.from.empty() ? std::nullopt : state_.snapshot.find_pod(move.pod);
+      if (pod) evicted[family_of(state_.snapshot.pods[*pod])].push_back(&state_.snapshot.pods[*pod]);
+    }
+  }
+  for (const auto& [family, pods] : evicted) {
+    const PodView* seen = pods_.find(pods.front()->uid);
+    if (!availability_.has_shrunk(family) || seen == nullptr) continue;
+    if (only_if_blocking && !std::ranges::all_of(pods, &Pod::ready)) continue;
+    const PodView example = *seen;
+    const int missing = availability_.missing(pods_, example, refresh_family(api_, pods_, example));
+    if (missing >= (only_if_blocking ? std::ssize(pods) : 1)) return family;
+  }
+  return "";
+}
+
+/// Verifies all that remains. The pods of a wave may depend on each other's leaving, so none is evicted until
+/// every budget has room for its share, and every workload can spare a pod.
+Wave Executor::await_clearance(int wave) {
   const Moment start = now();
-  for (;;) {
-    Wave moves = verify_rest(wave);
-    const std::map<std::string, int> needs = budgets_short_for(state_, moves);
-    if (needs.empty()) return moves;
+  std::string told;
+  const auto wait_for = [&](const std::string& what, const std::string& complaint) {
+    if (now() - start > options_.budget_timeout) throw Halt(complaint);
+    if (now() - start > Seconds(2) && std::exchange(told, what) != what) say("Waiting for " + what);
+    pause(Seconds(0.5));
+  };
+  for (bool unexplained = false;;) {
+    Plan rest;
+    const std::optional<std::string> fault = fault_in_rest(wave, rest);
+    // A pod that is not Ready for a moment may be all that is wrong.
+    const std::vector<Wave> waves = fault ? rest.waves : std::vector<Wave>(1, rest.waves[wave]);
+    const std::string family = shortage(waves, !fault);
+    // It may also have recovered since the listing, so a fault must be seen twice running.
+    if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Halt(*fault);
+    const auto needs = fault ? std::map<std::string, int>{} : budgets_short_for(state_, rest.waves[wave]);
+    if (!fault && family.empty() && needs.empty()) return std::move(rest.waves[wave]);
     for (const auto& [budget, need] : needs) {
-      for (bool told = false; allowed_by(api_, budget) < need;) {
-        if (now() - start > options_.budget_timeout)
-          throw Halt(fmt::format("the budget {} did not allow {} within the time limit", budget,
-                                 need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
-        if (now() - start > Seconds(2) && !std::exchange(told, true)) say("Waiting for the budget " + budget);
-        pods_.catch_up();
-        for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
-        std::this_thread::sleep_for(std::chrono::milliseconds(200));
+      while (allowed_by(api_, budget) < need) {
+        wait_for("the budget " + budget,
+                 fmt::format("the budget {} did not allow {} within the time limit", budget,
+                             need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
       }
     }
+    while (!family.empty() && shortage(waves, !fault) == family) {
+      wait_for(family + " to have its Ready pods back",
+               fault.value_or(family +
+                              " could not spare a pod within the time limit: fewer are Ready than before"));
+    }
+    if (fault && now() - start > options_.budget_timeout) throw Halt(*fault);
   }
 }
 
@@ -205,9 +268,10 @@ void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
     nominate_ahead(wave, expects_arrival);
   };
   const auto on_stranded = [this] { lift_cordons(api_); };
-  wave_.emplace(WaveRun::Context{api_, pods_, itinerary_, options_, steering_ != nullptr, fatal_nodes_,
-                                 between_steps, on_stranded},
-                state_.snapshot, legs);
+  wave_.emplace(
+      WaveRun::Context{api_, pods_, itinerary_, availability_, options_, steering_ != nullptr, fatal_nodes_,
+                       newest_pod_, between_steps, [this] { return lease_.fresh(); }, on_stranded},
+      state_.snapshot, legs);
   wave_->run();
   for (const Leg* leg : legs) {
     if (steering_ != nullptr && !leg->report.landed.empty() && leg->report.landed != leg->move().to)
@@ -231,16 +295,26 @@ void Executor::conclude() {
     throw Halt("the plan's end no longer holds: " + *fault);
 }
 
-void Executor::run(int first_wave) {
-  const auto record = [&](int wave) {
-    api_.persist([&] { lease_.record({itinerary_.id(), wave, steering_ != nullptr}); });
-  };
-  record(first_wave);
+void Executor::record(int wave) {
+  newest_pod_.clear();
+  for (const auto& [uid, pod] : pods_.all()) newest_pod_ = std::max(newest_pod_, pod.created);
+  api_.persist([&] { lease_.record({itinerary_.id(), wave, steering_ != nullptr, newest_pod_}); });
+}
+
+void Executor::run(const std::optional<Bookmark>& resumed) {
+  const int first_wave = resumed ? resumed->wave : 0;
+  if (resumed) newest_pod_ = resumed->newest_pod;
+  if (!resumed) record(first_wave);
+  may_mark_ = has_right(api_, "get", "nodes") && has_right(api_, "patch", "nodes");
+  if (!may_mark_ && options_.warn)
+    options_.warn("the credentials may not patch nodes, so an autoscaler may remove one that the plan needs");
   look();
   if (steering_ == nullptr) pass_over_what_needs_steering();
+  mark_needed_nodes();
   // The cluster may have changed while the operator thought it over.
   uncleared_ = itinerary_.plan().cleanup;
-  if (!options_.resume) verify_rest(first_wave);
+  Plan rest;
+  if (const auto fault = options_.resume ? std::nullopt : fault_in_rest(first_wave, rest)) throw Halt(*fault);
   uncleared_.clear();
   cordon_finished_nodes();
   if (options_.force_cleanup) {
@@ -249,10 +323,11 @@ void Executor::run(int first_wave) {
   }
   for (int wave = first_wave; wave < std::ssize(itinerary_.plan().waves); ++wave) {
     if (wave == first_wave) run_wave(wave, legs_under_way(wave));
-    if (!legs_of(wave, Stage::due).empty() && !await_budgets(wave).empty())
+    if (!legs_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
       run_wave(wave, legs_of(wave, Stage::due));
     record(wave + 1);
     cordon_finished_nodes();
+    mark_needed_nodes();
   }
   conclude();
 }
@@ -267,7 +342,8 @@ void Executor::see_replacements_land(const PatientApi& api) {
       if (!reply.ok()) break;
       const PodView pod = view_of(reply.json());
       leg.report.landed = pod.node;
-      if (pod.node.empty() && now() - start > Seconds(2)) return lift_cordons(api);
+      if (pod.node.empty() && now() - start > Seconds(pod.unschedulable.empty() ? 10 : 2))
+        return lift_cordons(api);
     }
   }
 }
@@ -301,6 +377,10 @@ void Executor::wind_down(const PatientApi& api) {
           (nominated_.contains(pod->uid) || leg->stage != Stage::due))
         nominate(api, *pod, "");
     }
+  });
+  attempt([&] {
+    for (const std::string& node : marked_) remove_marks(api, node);
+    if (died) remove_all_marks(api);
   });
   if (trouble) throw ApiError(*trouble);
 }

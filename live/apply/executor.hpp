@@ -21,8 +21,8 @@ class Executor {
   Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, PodMirror& pods,
            Lease& lease, Steering* steering, ApplyReport& report);
 
-  /// From this wave on, counted from 0. Throws Halt and ApiError.
-  void run(int first_wave);
+  /// From the start, or from where an earlier process stopped. Throws Halt and ApiError.
+  void run(const std::optional<Bookmark>& resumed);
 
   /// Removes all that would hinder a pod, however `run` ended. `api` must not heed a stop. Throws ApiError.
   void wind_down(const PatientApi& api);
@@ -34,8 +34,12 @@ class Executor {
   void clear_stuck_pods();
   void pass_over_what_needs_steering();
   void cordon_finished_nodes();
-  Wave verify_rest(int wave);
-  Wave await_budgets(int wave);
+  void record(int wave);
+  void mark_needed_nodes();
+  std::optional<std::string> fault_in_rest(int wave, Plan& rest);
+  void pause(Seconds time);
+  std::string shortage(const std::vector<Wave>& waves, bool only_if_blocking);
+  Wave await_clearance(int wave);
   std::vector<Leg*> legs_of(int wave, Leg::Stage stage);
   std::vector<Leg*> legs_under_way(int wave);
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
@@ -55,6 +59,10 @@ class Executor {
   LiveState state_;
   Settings settings_;
   std::set<std::string> fatal_nodes_;
+  Availability availability_;
+  std::string newest_pod_;  ///< As in the bookmark.
+  bool may_mark_ = false;
+  std::set<std::string> marked_;
   std::set<std::string> cordoned_;
   std::vector<std::string> uncleared_;
   std::vector<std::pair<const Leg*, int>>

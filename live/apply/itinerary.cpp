@@ -119,6 +119,9 @@ void Itinerary::pick_up(Leg& leg, const PodView* old, const PodView* replacement
   if (wave_is_over) {
     // A pod that is still where it started was passed over, as happens without steering.
     if (!untouched) end(leg, leg.kind == Leg::Kind::pending ? old : replacement);
+    leg.report.evicted = leg.kind == Leg::Kind::eviction && replacement != nullptr;
+    if (leg.kind == Leg::Kind::eviction && !untouched && replacement == nullptr)
+      leg.remark = "was dealt with before the apply was resumed, and no replacement of it is left";
     leg.stage = Leg::Stage::ended;
   } else if (!untouched && leg.kind != Leg::Kind::pending) {
     leg.stage = Leg::Stage::begun;
@@ -145,6 +148,7 @@ Plan Itinerary::remainder(const Snapshot& snapshot) {
     const auto found = by_uid.find(uid_of(leg));
     if (found == by_uid.end()) {
       leg.stage = Leg::Stage::ended;
+      leg.remark = "had gone before its turn";
       continue;
     }
     const Pod& pod = *found->second;
@@ -167,6 +171,17 @@ std::set<std::string_view> Itinerary::open_targets() const {
   std::set<std::string_view> nodes;
   for (const Leg& leg : legs_) {
     if (leg.stage != Leg::Stage::ended) nodes.insert(leg.move().to);
+  }
+  return nodes;
+}
+
+std::set<std::string> Itinerary::needed_nodes() const {
+  const std::set<std::string_view> released(plan_.release.begin(), plan_.release.end());
+  std::set<std::string> nodes;
+  for (const Leg& leg : legs_) {
+    for (const std::string& node : {leg.move().from, leg.move().to}) {
+      if (!node.empty() && (leg.stage != Leg::Stage::ended || !released.contains(node))) nodes.insert(node);
+    }
   }
   return nodes;
 }

@@ -21,6 +21,7 @@ struct Leg {
   std::string mark;                    ///< For its replacement.
   const Creation* creation = nullptr;  ///< For `Kind::creation`.
   std::string replacement_uid;
+  std::string remark;  ///< For the report: why it has no replacement, or was not made.
 
   const Move& move() const { return report.planned; }
 };
@@ -55,6 +56,9 @@ class Itinerary {
 
   /// The nodes on which moves have yet to end.
   std::set<std::string_view> open_targets() const;
+
+  /// The nodes that the plan moves pods from or to, but for those to release whose moves have all ended.
+  std::set<std::string> needed_nodes() const;
 
  private:
   void pick_up(Leg& leg, const PodView* old, const PodView* replacement, bool wave_is_over);

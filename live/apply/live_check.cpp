@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/kubernetes/gaps.hpp"
+#include "live/apply/autoscaler_marks.hpp"
 #include "live/client/members.hpp"
 #include "live/snapshot/live_snapshot.hpp"
 #include "planner/replay.hpp"
@@ -50,6 +51,8 @@ LiveState read_live_state(const PatientApi& api) {
   api.persist([&] {
     LoadedSnapshot loaded = read_live_snapshot(api.client(), [&](std::string_view kind, json& object) {
       if (kind == "PodDisruptionBudget") note_budget(object, state, when_healthy);
+      if (kind == "Node" && hide_marks(object))
+        state.marked_nodes.insert(text_in(member(object, "metadata"), "name"));
     });
     state.snapshot = std::move(loaded.snapshot);
     state.warnings = std::move(loaded.warnings);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct LiveState {
   /// Each budget allows what it will once its pods are healthy, as the executor waits for that.
   Snapshot snapshot;
   std::map<std::string, int> allowed_now;  ///< By budget.
+  std::set<std::string> marked_nodes;      ///< By us, for autoscalers. The snapshot lacks those marks.
   std::vector<std::string> warnings;
 };
 

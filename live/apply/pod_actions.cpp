@@ -32,26 +32,31 @@ void change(const PatientApi& api, const PodView& pod, const ApiRequest& request
 
 }  // namespace
 
-std::string evict(const PatientApi& api, const PodView& pod) {
+EvictionReply evict(const KubeClient& client, const PodView& pod) {
+  using Result = EvictionReply::Result;
   const std::size_t slash = pod.name.find('/');
   const json eviction = {
       {"apiVersion", "policy/v1"},
       {"kind", "Eviction"},
       {"metadata", {{"namespace", pod.name.substr(0, slash)}, {"name", pod.name.substr(slash + 1)}}},
       {"deleteOptions", {{"preconditions", {{"uid", pod.uid}}}}}};
-  std::string refusal;
-  api.persist([&] {
-    // A wrong UID is refused too, but only after the budget has been spent, and it then stays so for minutes.
-    if (!is_still_there(api, pod)) return;
-    const ApiReply reply = api.client().send({"POST", path_of(pod) + "/eviction", eviction.dump()});
-    if (reply.ok() || reply.status == 404) return;
-    refusal = reply.message();
-    if (reply.status == 429 || reply.status == 409) return;
-    if (reply.status >= 500 && refusal.find("more than one PodDisruptionBudget") == std::string::npos)
-      throw ApiError(reply.status, std::exchange(refusal, ""));
-    throw Halt(fmt::format("{} cannot be evicted: {}", pod.name, refusal));
-  });
-  return refusal;
+  ApiReply reply;
+  try {
+    reply = client.send(
+        {.method = "POST", .path = path_of(pod) + "/eviction", .body = eviction.dump(), .once = true});
+  } catch (const ApiError& error) {
+    return {Result::unanswered, error.what()};
+  }
+  if (reply.ok()) return {Result::accepted};
+  const std::string message = reply.message();
+  const auto says = [&](std::string_view words) { return message.find(words) != std::string::npos; };
+  // KubeVirt refuses, and migrates the machine to a new pod.
+  if (says("Eviction triggered evacuation") || says("Evacuation in progress")) return {Result::accepted};
+  if (says("more than one PodDisruptionBudget"))
+    throw Halt(fmt::format("{} cannot be evicted: {}", pod.name, message));
+  if (says("denied the request")) return {Result::refused, message};
+  if (reply.status == 404) return {Result::gone, message};
+  return {reply.status >= 500 ? Result::unanswered : Result::refused, message};
 }
 
 void nominate(const PatientApi& api, const PodView& pod, const std::string& node) {

@@ -11,9 +11,21 @@
 
 namespace stowage {
 
-/// Empty when the pod is evicted. Otherwise why not yet: its budget is spent. Throws Halt when waiting cannot
-/// help.
-std::string evict(const PatientApi& api, const PodView& pod);
+struct EvictionReply {
+  enum class Result {
+    accepted,
+    gone,        ///< It had left already.
+    refused,     ///< For now: by a budget, or by an admission webhook such as OpenKruise's.
+    unanswered,  ///< It may have taken effect, or may yet.
+  };
+
+  Result result;
+  std::string message;
+};
+
+/// Asks once, since only a fresh look can tell that asking again is safe. That look must also have shown the
+/// pod: a wrong UID is refused, but spends the budget for minutes. Throws Halt when waiting cannot help.
+EvictionReply evict(const KubeClient& client, const PodView& pod);
 
 /// Has the scheduler try this node first. An empty one takes that back.
 void nominate(const PatientApi& api, const PodView& pod, const std::string& node);

@@ -3,7 +3,22 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
+#include "cluster/text.hpp"
+#include "live/client/members.hpp"
+#include "live/client/url.hpp"
+
 namespace stowage {
+namespace {
+
+std::uint64_t version_in(const std::string& text) { return parse_number<std::uint64_t>(text).value_or(0); }
+
+std::uint64_t version_of(const nlohmann::json& object) {
+  return version_in(text_in(member(object, "metadata"), "resourceVersion"));
+}
+
+}  // namespace
 
 PodMirror::PodMirror(const PatientApi& api) : api_(api), watcher_(api.client(), "/api/v1/pods", handler()) {
   while (!listed_) catch_up();
@@ -14,8 +29,12 @@ Watcher::Handler PodMirror::handler() {
   return {.begin_list = [this] { listing_ = {{Kind::cleared}}; },
           .listed = [this](nlohmann::json& pod) { listing_.push_back({Kind::changed, view_of(pod)}); },
           .end_list = [this] { post(std::exchange(listing_, {})); },
-          .changed = [this](nlohmann::json& pod) { post({{Kind::changed, view_of(pod)}}); },
-          .removed = [this](nlohmann::json& pod) { post({{Kind::removed, view_of(pod)}}); }};
+          .changed = [this](nlohmann::json& pod) { post({{Kind::changed, view_of(pod), version_of(pod)}}); },
+          .removed = [this](nlohmann::json& pod) { post({{Kind::removed, view_of(pod), version_of(pod)}}); },
+          .listed_at =
+              [this](const std::string& version) {
+                for (Event& event : listing_) event.version = version_in(version);
+              }};
 }
 
 void PodMirror::post(std::vector<Event> events) {
@@ -24,10 +43,10 @@ void PodMirror::post(std::vector<Event> events) {
   news_.notify_one();
 }
 
-bool PodMirror::catch_up() {
+bool PodMirror::catch_up(Seconds pause) {
   api_.heed_stop();
   std::unique_lock lock(mutex_);
-  news_.wait_for(lock, std::chrono::milliseconds(100), [&] { return !events_.empty(); });
+  news_.wait_for(lock, pause, [&] { return !events_.empty(); });
   std::vector<Event> events = std::exchange(events_, {});
   lock.unlock();
   for (Event& event : events) take(std::move(event));
@@ -39,35 +58,69 @@ bool PodMirror::catch_up() {
   return !trouble;
 }
 
+void PodMirror::refresh(const PatientApi& api, const PodView& relative, const std::string& selector) {
+  const std::string family = relative.family();
+  const std::size_t slash = relative.name.find('/');
+  const std::string query =
+      relative.workload.empty()
+          ? "fieldSelector=" + url_escaped("metadata.name=" + relative.name.substr(slash + 1))
+          : "labelSelector=" + url_escaped(selector);
+  const std::string path =
+      fmt::format("/api/v1/namespaces/{}/pods?{}", url_escaped(relative.name.substr(0, slash)), query);
+  std::vector<PodView> members;
+  const auto note = [&](nlohmann::json& pod) {
+    PodView view = view_of(pod);
+    if (view.family() == family || view.workload == family) members.push_back(std::move(view));
+  };
+  api.persist([&] {
+    members.clear();
+    refreshed_at_[family] = version_in(api.client().list(path, note, [&] { members.clear(); }));
+  });
+  for (const std::string& uid : std::set(by_workload_[family])) forget(uid);
+  for (PodView& pod : members) keep(std::move(pod));
+}
+
 void PodMirror::forget(const std::string& uid) {
   const auto found = pods_.find(uid);
   if (found == pods_.end()) return;
   const PodView& pod = found->second;
   if (const auto name = by_name_.find(pod.name); name != by_name_.end() && name->second == uid)
     by_name_.erase(name);
-  for (const std::string& workload : {pod.workload, pod.deployment}) by_workload_[workload].erase(uid);
+  for (const std::string& workload : {pod.workload, pod.family()}) by_workload_[workload].erase(uid);
   gated_.erase(uid);
   pods_.erase(found);
 }
 
-void PodMirror::take(Event event) {
-  if (event.kind == Event::Kind::cleared) {
-    pods_.clear();
-    by_name_.clear();
-    by_workload_.clear();
-    gated_.clear();
-    listed_ = true;
-    return;
-  }
-  const std::string uid = event.pod.uid;
+void PodMirror::keep(PodView view) {
+  const std::string uid = view.uid;
   forget(uid);
-  if (event.kind == Event::Kind::removed) return;
-  const PodView& pod = pods_[uid] = std::move(event.pod);
+  const PodView& pod = pods_[uid] = std::move(view);
   by_name_[pod.name] = uid;
-  for (const std::string& workload : {pod.workload, pod.deployment}) {
+  for (const std::string& workload : {pod.workload, pod.family()}) {
     if (!workload.empty()) by_workload_[workload].insert(uid);
   }
   if (pod.gated) gated_.insert(uid);
+}
+
+bool PodMirror::knows_better(const PodView& pod, std::uint64_t version) const {
+  const auto is_later = [&](const std::string& family) {
+    const auto found = refreshed_at_.find(family);
+    return found != refreshed_at_.end() && found->second >= version;
+  };
+  return version != 0 && (is_later(pod.family()) || is_later(pod.workload));
+}
+
+void PodMirror::take(Event event) {
+  if (event.kind == Event::Kind::cleared) {
+    std::vector<std::string> outdated;
+    for (const auto& [uid, pod] : pods_) {
+      if (!knows_better(pod, event.version)) outdated.push_back(uid);
+    }
+    for (const std::string& uid : outdated) forget(uid);
+    listed_ = true;
+  } else if (!knows_better(event.pod, event.version)) {
+    event.kind == Event::Kind::removed ? forget(event.pod.uid) : keep(std::move(event.pod));
+  }
 }
 
 const PodView* PodMirror::find(const std::string& uid) const {

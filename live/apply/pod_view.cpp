@@ -21,11 +21,12 @@ PodView view_of(const nlohmann::json& pod) {
                .mark = annotation_of(pod, move_mark),
                .created = text_in(metadata, "creationTimestamp"),
                .terminating = !text_in(metadata, "deletionTimestamp").empty(),
-               .ready = text_in(status, "phase") == "Succeeded",
+               .succeeded = text_in(status, "phase") == "Succeeded",
                .failed = text_in(status, "phase") == "Failed"};
   for (const nlohmann::json& owner : member(metadata, "ownerReferences")) {
     if (member(owner, "controller") != true) continue;
     view.workload = fmt::format("{}/{}/{}", space, text_in(owner, "kind"), text_in(owner, "name"));
+    view.owner_version = text_in(owner, "apiVersion");
     view.deployment =
         deployment_above(view.workload, text_in(member(metadata, "labels"), template_hash_label));
   }

@@ -14,9 +14,10 @@ inline constexpr std::string_view move_mark = "stowage/move";
 /// What the executor needs to know of a live pod.
 struct PodView {
   std::string uid;
-  std::string name;        ///< "namespace/name".
-  std::string workload;    ///< "namespace/Kind/name", or empty.
-  std::string deployment;  ///< The same for the Deployment above its ReplicaSet, or empty.
+  std::string name;           ///< "namespace/name".
+  std::string workload;       ///< "namespace/Kind/name", or empty.
+  std::string deployment;     ///< The same for the Deployment above its ReplicaSet, or empty.
+  std::string owner_version;  ///< The apiVersion of its controller.
   std::string node;
   std::string nominated;
   std::string mark;
@@ -24,10 +25,17 @@ struct PodView {
   std::string unschedulable;  ///< The scheduler's message, if it has found no node.
   bool gated = false;         ///< By us.
   bool terminating = false;
-  bool ready = false;  ///< Or it has Succeeded.
+  bool ready = false;
+  bool succeeded = false;
   bool failed = false;
 
-  bool alive() const { return !terminating && !failed; }
+  bool alive() const { return !terminating && !succeeded && !failed; }
+  bool serving() const { return ready && alive(); }
+
+  /// What it is a replica of: its Deployment, or else its controller, or else its own name.
+  const std::string& family() const {
+    return !deployment.empty() ? deployment : workload.empty() ? name : workload;
+  }
 };
 
 PodView view_of(const nlohmann::json& pod);

@@ -10,6 +10,18 @@
 
 namespace stowage {
 
+bool has_right(const PatientApi& api, const std::string& verb, const std::string& resource,
+               const std::string& subresource) {
+  const nlohmann::json review = {
+      {"apiVersion", "authorization.k8s.io/v1"},
+      {"kind", "SelfSubjectAccessReview"},
+      {"spec",
+       {{"resourceAttributes", {{"verb", verb}, {"resource", resource}, {"subresource", subresource}}}}}};
+  const nlohmann::json answer =
+      api.send({"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review.dump()}).json();
+  return member(member(answer, "status"), "allowed") == true;
+}
+
 void require_rights(const PatientApi& api, const Plan& plan) {
   struct Right {
     bool needed;
@@ -30,15 +42,7 @@ void require_rights(const PatientApi& api, const Plan& plan) {
                                      {!plan.cleanup.empty(), "delete", "pods"}};
   std::vector<std::string> missing;
   for (const auto& [needed, verb, resource, subresource] : rights) {
-    if (!needed) continue;
-    const nlohmann::json review = {
-        {"apiVersion", "authorization.k8s.io/v1"},
-        {"kind", "SelfSubjectAccessReview"},
-        {"spec",
-         {{"resourceAttributes", {{"verb", verb}, {"resource", resource}, {"subresource", subresource}}}}}};
-    const nlohmann::json answer =
-        api.send({"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review.dump()}).json();
-    if (member(member(answer, "status"), "allowed") != true)
+    if (needed && !has_right(api, verb, resource, subresource))
       missing.push_back(
           fmt::format("{} {}{}{}", verb, resource, subresource.empty() ? "" : "/", subresource));
   }

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "live/apply/controllers.hpp"
-#include "live/apply/creations.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
 
@@ -18,18 +16,24 @@ using Stage = Leg::Stage;
 /// A step that others wait for is passed over once it has made no headway for this long.
 constexpr Seconds stall{5};
 
-/// A new pod that has no gate may be older than the eviction, so one with a gate is given time to show up.
-constexpr Seconds wait_for_a_gate{2};
-
 /// The scheduler backs off for up to ten seconds between tries.
 constexpr Seconds unschedulable_for{20};
 
 constexpr Seconds between_tries{1};
 
-/// New work that fails at once has still landed, and may have no successor to wait for.
+// Direct readings, beside those before evictions: of one workload, and of any two.
+constexpr Seconds between_readings{2};
+constexpr Seconds least_rest{0.1};
+
+/// As when its kubelet rejects each.
+constexpr int most_replacements_lost = 5;
+
+Moment after(Seconds wait) { return now() + std::chrono::duration_cast<Moment::duration>(wait); }
+
+/// Work that ends at once has still landed, and may have no successor to wait for.
 bool can_serve(const PodView* pod, const Leg& leg) {
-  return pod != nullptr &&
-         (pod->alive() || (leg.kind == Leg::Kind::creation && !pod->terminating && !pod->node.empty()));
+  return pod != nullptr && (pod->alive() || (!pod->terminating && !pod->node.empty() &&
+                                             (pod->succeeded || leg.kind == Leg::Kind::creation)));
 }
 
 }  // namespace
@@ -38,25 +42,35 @@ WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Le
     : context_(std::move(context)), snapshot_(snapshot) {
   std::map<std::string, int> groups;
   for (Leg* leg : legs) {
-    Errand errand{.leg = leg, .spec = spec_for(*leg), .since = now()};
     const std::string& workload = leg->move().workload;
+    const bool evicts = leg->kind == Leg::Kind::eviction;
+    Errand errand{.leg = leg,
+                  .spec = spec_for(*leg),
+                  .resumed = leg->stage == Stage::begun,
+                  .has_real_name = keeps_pod_names(workload),
+                  .since = now()};
     errand.group =
         groups.try_emplace(workload.empty() ? leg->move().pod : workload, groups.size()).first->second;
-    errand.has_real_name = workload.empty() || workload.find("/StatefulSet/") != std::string::npos;
+    if (groups.size() > groups_.size())
+      groups_.push_back({.example = example_for(*leg), .next_read = after(between_readings)});
     if (leg->kind == Leg::Kind::pending) leg->replacement_uid = context_.itinerary.uid_of(*leg);
-    if (leg->kind == Leg::Kind::eviction) errand.old_uid = context_.itinerary.uid_of(*leg);
+    if (evicts) errand.old_uid = context_.itinerary.uid_of(*leg);
     if (const PodView* old = old_pod(errand))
       errand.sticks = !errand.spec->finalizers.empty() || context_.sticky_nodes.contains(old->node);
+    leg->report.evicted = evicts && errand.resumed;
     // A pod that was not Ready before, or never ran, owes nobody readiness.
-    leg->report.evicted = leg->kind == Leg::Kind::eviction && leg->stage == Stage::begun;
-    errand.must_be_ready =
-        leg->kind == Leg::Kind::eviction && (errand.spec->ready || leg->stage == Stage::begun);
-    groups_.resize(groups.size());
+    errand.must_be_ready = evicts && (errand.spec->ready || errand.resumed);
+    shares_[groups_[errand.group].example.family()] += errand.must_be_ready ? 1 : 0;
+    // A snapshot leaves finished pods out.
+    for (const PodView* pod : context_.pods.of(workload)) {
+      if (!pod->alive() && !errand.resumed) errand.earlier.insert(pod->uid);
+    }
     groups_[errand.group].errands.push_back(errands_.size());
     errands_.push_back(std::move(errand));
   }
   relate_groups();
-  note_known_pods();
+  for (const Leg& leg : context_.itinerary.legs())
+    taken_.insert({context_.itinerary.uid_of(leg), leg.replacement_uid});
 }
 
 const Pod* WaveRun::spec_for(const Leg& leg) const {
@@ -71,6 +85,14 @@ const Pod* WaveRun::spec_for(const Leg& leg) const {
   return &unknown;
 }
 
+PodView WaveRun::example_for(const Leg& leg) const {
+  if (const PodView* own = context_.pods.find(context_.itinerary.uid_of(leg))) return *own;
+  for (const PodView* pod : context_.pods.of(leg.move().workload)) {
+    if (pod->workload == leg.move().workload) return *pod;
+  }
+  return {.name = leg.move().pod, .workload = leg.move().workload};
+}
+
 void WaveRun::relate_groups() {
   for (Group& group : groups_) {
     const Pod& own = *errands_[group.errands.front()].spec;
@@ -82,68 +104,81 @@ void WaveRun::relate_groups() {
   }
 }
 
-/// An earlier process may have begun a move whose replacement is there already, so then only the plan's own
-/// pods are ruled out.
-void WaveRun::note_known_pods() {
-  for (const Leg& leg : context_.itinerary.legs())
-    taken_.insert({context_.itinerary.uid_of(leg), leg.replacement_uid});
-  for (const Group& group : groups_) {
-    const bool resumed = std::ranges::any_of(
-        group.errands, [&](std::size_t i) { return errands_[i].leg->stage == Stage::begun; });
-    for (const PodView* pod : context_.pods.of(errands_[group.errands.front()].leg->move().workload)) {
-      if (!pod->gated && !resumed) taken_.insert(pod->uid);
-    }
-  }
+/// Null once it holds no room.
+const PodView* WaveRun::old_pod(const Errand& errand) const {
+  const PodView* pod = context_.pods.find(errand.old_uid);
+  return pod == nullptr || pod->succeeded || pod->failed ? nullptr : pod;
 }
 
-void WaveRun::begin(Errand& errand) {
+void WaveRun::say(const std::string& line) const {
+  if (context_.options.report_progress) context_.options.report_progress(line);
+}
+
+void WaveRun::read(const PatientApi& api, Group& group) {
+  const Moment start = now();
+  group.controller = refresh_family(api, context_.pods, group.example);
+  group.read_at = start;
+  group.next_read = after(between_readings);
+}
+
+/// These readings take at most half of the time, however slow the API server is.
+void WaveRun::read_one_that_is_due() {
+  Group& group = *std::ranges::min_element(groups_, {}, &Group::next_read);
+  if (now() < std::max(group.next_read, next_read_)) return;
+  read(context_.api, group);
+  next_read_ = after(std::clamp<Seconds>(now() - group.read_at, least_rest, between_readings));
+}
+
+/// Only a pod that came after the old one left.
+bool WaveRun::could_replace(const PodView* pod, const Errand& errand) const {
+  if (!can_serve(pod, *errand.leg) || taken_.contains(pod->uid) || errand.earlier.contains(pod->uid))
+    return false;
+  if (errand.resumed) return errand.has_real_name || pod->gated || pod->created > context_.newest_pod;
+  const auto known = snapshot_.find_pod(pod->name);
+  return !known || snapshot_.pods[*known].uid != pod->uid;
+}
+
+/// Prefers a namesake, then a pod that can be steered, then the newest, then one that is on the target by
+/// luck.
+const PodView* WaveRun::replacement_for(Errand& errand) {
   Leg& leg = *errand.leg;
-  if (leg.creation != nullptr && !failure_ && created_.insert(leg.creation).second)
-    create_work(context_.api, *leg.creation, context_.itinerary.id(), context_.steered);
-  if (leg.stage != Stage::due) return;
-  if (const PodView* old = old_pod(errand); old != nullptr && old->alive()) {
-    if (failure_ || now() - errand.last_try < between_tries) return;
-    const std::string refusal = evict(context_.api, *old);
-    errand.last_try = now();
-    if (!refusal.empty()) {
-      if (!errand.refused_since) errand.refused_since = now();
-      if (now() - *errand.refused_since > context_.options.budget_timeout)
-        failure_ = fmt::format("{} could not be evicted within the time limit: {}", old->name, refusal);
-      return;
-    }
-  } else if (leg.creation != nullptr && !created_.contains(leg.creation)) {
-    return;
+  if (const PodView* pod = context_.pods.find(leg.replacement_uid); can_serve(pod, leg)) return pod;
+  if (!std::exchange(leg.replacement_uid, "").empty()) {
+    ++errand.replacements_lost;
+    errand.steered = errand.bound = false;
+    errand.since = now();
+    errand.unmatched_since.reset();
+    leg.report.landed.clear();
+    leg.report.replacement.clear();
   }
-  leg.stage = Stage::begun;
-  leg.report.evicted = leg.kind == Leg::Kind::eviction;
-  errand.since = now();
-}
-
-/// Prefers a pod that can be steered, then one that is on the target by luck, then the newest.
-void WaveRun::match(Errand& errand) {
-  const Move& move = errand.leg->move();
+  const Move& move = leg.move();
   std::vector<const PodView*> pods =
       errand.has_real_name ? std::vector{context_.pods.named(move.pod)} : context_.pods.of(move.workload);
-  std::erase_if(
-      pods, [&](const PodView* pod) { return !can_serve(pod, *errand.leg) || taken_.contains(pod->uid); });
-  if (pods.empty()) return;
+  std::erase_if(pods, [&](const PodView* pod) { return !could_replace(pod, errand); });
+  if (pods.empty()) return nullptr;
   const PodView* pod = std::ranges::max(pods, {}, [&](const PodView* each) {
-    return std::tuple(each->gated, each->created, each->node == move.to);
+    return std::tuple(each->name == move.pod, each->gated, each->created, each->node == move.to);
   });
-  if (!errand.unmatched_since) errand.unmatched_since = now();
-  if (!pod->gated && context_.steered && !errand.has_real_name &&
-      now() - *errand.unmatched_since < wait_for_a_gate)
-    return;
-  errand.leg->replacement_uid = pod->uid;
+  // One without a gate may have gone since, or a likelier one may have come.
+  if (Group& group = groups_[errand.group]; !pod->gated && !errand.has_real_name) {
+    errand.unmatched_since = errand.unmatched_since.value_or(now());
+    if (group.read_at < *errand.unmatched_since) {
+      group.next_read = std::min(group.next_read, *errand.unmatched_since);
+      return nullptr;
+    }
+  }
+  leg.replacement_uid = pod->uid;
   taken_.insert(pod->uid);
+  return pod;
 }
 
 /// Its budget holds it up, or its controller does: a StatefulSet starts one pod only after another.
 bool WaveRun::is_stalled(const Errand& errand) const {
   if (errand.leg->stage == Stage::due)
-    return failure_ || (errand.refused_since && now() - *errand.refused_since > stall);
-  if (errand.steered) return now() - errand.since > stall;
-  return errand.leg->replacement_uid.empty() && now() - std::max(errand.since, errand.old_seen) > stall;
+    return failure_ || (errand.refused_since && errand.last_try - *errand.refused_since > stall);
+  if (errand.steered) return known_since(errand, errand.since) > stall;
+  return errand.leg->replacement_uid.empty() &&
+         known_since(errand, std::max(errand.since, errand.old_seen)) > stall;
 }
 
 bool WaveRun::has_its_turn(std::size_t index) const {
@@ -160,11 +195,11 @@ bool WaveRun::has_its_turn(std::size_t index) const {
   for (const int group : groups_[errand.group].blocked_by) {
     for (const std::size_t i : groups_[group].errands) {
       const Errand& other = errands_[i];
-      const PodView* old = old_pod(other);
-      if (!target || old == nullptr || other.sticks || (other.leg->stage == Stage::due && is_stalled(other)))
-        continue;
-      const bool overdue =
-          now() - start_ > Seconds(other.spec->grace_seconds) + context_.options.pod_timeout / 2;
+      if (!target || old_pod(other) == nullptr || other.sticks) continue;
+      const bool overdue = other.leg->stage == Stage::due
+                               ? is_stalled(other)
+                               : known_since(other, other.since) >
+                                     Seconds(other.spec->grace_seconds) + context_.options.pod_timeout / 2;
       if (!overdue && blocks(snapshot_, *other.spec, *errand.spec, snapshot_.nodes[*target])) return false;
     }
   }
@@ -182,57 +217,64 @@ void WaveRun::steer(const PatientApi& api, Errand& errand, const PodView& pod) {
 void WaveRun::follow(std::size_t index) {
   Errand& errand = errands_[index];
   Leg& leg = *errand.leg;
-  const PodView* pod = context_.pods.find(leg.replacement_uid);
-  if (!can_serve(pod, leg)) {
-    if (leg.kind == Leg::Kind::pending) return context_.itinerary.end(leg, nullptr);
-    leg.replacement_uid.clear();
-    errand.steered = errand.bound = false;
-    match(errand);
-    pod = context_.pods.find(leg.replacement_uid);
+  if (leg.kind == Leg::Kind::pending && !can_serve(context_.pods.find(leg.replacement_uid), leg)) {
+    leg.remark = "had gone before it was placed";
+    return context_.itinerary.end(leg, nullptr);
   }
-  if (pod != nullptr) {
-    errand.bound = !pod->node.empty();
-    leg.report.landed = pod->node;
-    leg.report.replacement = pod->name;
-    // A try that fails clears the nomination.
-    const bool forgotten = !errand.bound && pod->nominated.empty() && now() - errand.last_try > between_tries;
-    if (errand.steered ? forgotten : errand.bound || !context_.steered || has_its_turn(index))
-      steer(context_.api, errand, *pod);
-
-    if (errand.bound && errand.steered && (pod->ready || !errand.must_be_ready))
-      return context_.itinerary.end(leg, pod);
-  }
-  watch_the_clock(errand, pod);
+  const PodView* pod = replacement_for(errand);
+  if (errand.replacements_lost >= most_replacements_lost)
+    return fail(errand, nullptr,
+                fmt::format("the replacements of {} keep failing or being deleted", leg.move().pod));
+  if (pod == nullptr) return await_replacement(errand);
+  errand.bound = !pod->node.empty();
+  leg.report.landed = pod->node;
+  leg.report.replacement = pod->name;
+  // A try that fails clears the nomination. A view that still has the gate is older than the nomination.
+  const bool forgotten =
+      !errand.bound && !pod->gated && pod->nominated.empty() && now() - errand.last_try > between_tries;
+  if (errand.steered ? forgotten : errand.bound || !context_.steered || has_its_turn(index))
+    steer(context_.api, errand, *pod);
+  if (errand.bound && errand.steered && (pod->ready || pod->succeeded || !errand.must_be_ready))
+    return context_.itinerary.end(leg, pod);
+  if (errand.steered) await_landing(errand, *pod);
 }
 
-void WaveRun::watch_the_clock(Errand& errand, const PodView* pod) {
-  const Move& move = errand.leg->move();
-  const Seconds waited = now() - errand.since;
-  const Seconds limit = context_.options.pod_timeout;
-  if (pod == nullptr) {
-    if (waited > stall && errand.leg->kind == Leg::Kind::eviction && now() - errand.last_try > stall) {
-      errand.last_try = now();
-      if (wants_no_replacement(context_.api, context_.pods, move))
-        return context_.itinerary.end(*errand.leg, nullptr);
-      if (context_.options.report_progress && !std::exchange(errand.announced, true))
-        context_.options.report_progress("Waiting for the replacement of " + move.pod);
+void WaveRun::await_replacement(Errand& errand) {
+  Leg& leg = *errand.leg;
+  const Seconds waited =
+      known_since(errand, std::max(errand.since, errand.unmatched_since.value_or(Moment())));
+  if (waited < Seconds(0)) return;
+  if (const PodView* old = old_pod(errand);
+      leg.kind == Leg::Kind::eviction && (old == nullptr || !old->alive())) {
+    if (const auto why = why_not_replaced(groups_[errand.group].controller, context_.pods, leg.move())) {
+      leg.remark = "needs no replacement, as " + *why;
+      return context_.itinerary.end(leg, nullptr);
     }
-    if (waited > limit + Seconds(errand.spec->grace_seconds))
-      fail(errand, pod, fmt::format("no replacement of {} has appeared", move.pod));
-  } else if (errand.steered && !errand.bound) {
-    const bool hopeless =
-        !pod->unschedulable.empty() && now() - std::max(errand.since, room_freed_) > unschedulable_for;
-    if (!hopeless && waited <= limit) return;
-    if (errand.leg->kind == Leg::Kind::eviction) context_.on_stranded();
-    fail(errand, pod,
-         fmt::format("{} found no node: {}", pod->name,
-                     pod->unschedulable.empty() ? "the scheduler has not placed it" : pod->unschedulable));
-  } else if (errand.bound && waited > limit) {
-    fail(errand, pod, fmt::format("{} is not Ready on {} within the time limit", pod->name, pod->node));
+    if (waited > stall && old == nullptr && !std::exchange(errand.announced, true))
+      say("Waiting for the replacement of " + leg.move().pod);
   }
+  if (waited > context_.options.pod_timeout + Seconds(errand.spec->grace_seconds))
+    fail(errand, nullptr, fmt::format("no replacement of {} has appeared", leg.move().pod));
+}
+
+void WaveRun::await_landing(Errand& errand, const PodView& pod) {
+  const bool late = known_since(errand, errand.since) > context_.options.pod_timeout;
+  if (errand.bound) {
+    if (late)
+      fail(errand, &pod, fmt::format("{} is not Ready on {} within the time limit", pod.name, pod.node));
+    return;
+  }
+  const bool hopeless = !pod.unschedulable.empty() &&
+                        known_since(errand, std::max(errand.since, room_freed_)) > unschedulable_for;
+  if (!hopeless && !late) return;
+  if (errand.leg->kind == Leg::Kind::eviction) context_.on_stranded();
+  fail(errand, &pod,
+       fmt::format("{} found no node: {}", pod.name,
+                   pod.unschedulable.empty() ? "the scheduler has not placed it" : pod.unschedulable));
 }
 
 void WaveRun::fail(Errand& errand, const PodView* pod, std::string reason) {
+  errand.leg->remark = "failed to move: " + reason;
   if (!failure_) failure_ = std::move(reason);
   context_.itinerary.end(*errand.leg, pod);
 }
@@ -240,7 +282,12 @@ void WaveRun::fail(Errand& errand, const PodView* pod, std::string reason) {
 /// A gated pod that no move has claimed comes from a scale-up.
 void WaveRun::release_strangers() {
   for (const PodView* pod : context_.pods.gated()) {
-    if (taken_.insert(pod->uid).second) ungate(context_.api, *pod);
+    if (taken_.contains(pod->uid) || !released_.insert(pod->uid).second) continue;
+    for (Errand& errand : errands_) {
+      if (errand.leg->stage == Stage::due && errand.leg->move().workload == pod->workload)
+        errand.earlier.insert(pod->uid);
+    }
+    ungate(context_.api, *pod);
   }
 }
 
@@ -248,8 +295,8 @@ void WaveRun::release_strangers() {
 bool WaveRun::is_over() const {
   return std::ranges::all_of(errands_, [&](const Errand& errand) {
     if (errand.leg->stage != Stage::ended) return errand.leg->stage == Stage::due && failure_;
-    const bool overdue =
-        now() - errand.since > Seconds(errand.spec->grace_seconds) + context_.options.pod_timeout;
+    const bool overdue = known_since(errand, errand.since) >
+                         Seconds(errand.spec->grace_seconds) + context_.options.pod_timeout;
     return old_pod(errand) == nullptr || errand.sticks || overdue || failure_;
   });
 }
@@ -259,26 +306,18 @@ void WaveRun::run() {
     return std::ranges::any_of(
         errands_, [&](const Errand& each) { return !each.bound && each.leg->move().to == node; });
   };
-  while (!is_over()) {
+  for (bool busy = true; !is_over();) {
     const Moment before = now();
-    if (!context_.pods.catch_up()) {
-      // Nothing is known while the watch is down, so that time counts against no pod.
-      for (Errand& errand : errands_) errand.since += now() - before;
-      continue;
-    }
+    const bool watching = context_.pods.catch_up(Seconds(busy ? 0 : 0.1));
     context_.between_steps(expects_arrival);
+    create_all();
+    busy = evict_one();
+    if (!busy) read_one_that_is_due();
+    // Controllers and kubelets can do nothing while the API server is away, so that time counts against no
+    // pod.
     for (Errand& errand : errands_) {
-      context_.api.heed_stop();
-      try {
-        begin(errand);
-      } catch (const Interrupted&) {
-        throw;
-      } catch (const Halt& halt) {
-        if (!failure_) failure_ = halt.what();
-        created_.erase(errand.leg->creation);
-      }
-      if (old_pod(errand) != nullptr && !errand.sticks && errand.leg->stage != Stage::due)
-        room_freed_ = errand.old_seen = now();
+      if (!watching && errand.since < before) errand.since += now() - before;
+      note_departure(errand);
     }
     for (std::size_t i = 0; i < errands_.size(); ++i) {
       if (errands_[i].leg->stage == Stage::begun) follow(i);
@@ -289,9 +328,25 @@ void WaveRun::run() {
 }
 
 void WaveRun::hurry(const PatientApi& api) {
-  for (Errand& errand : errands_) {
-    const PodView* pod = context_.pods.find(errand.leg->replacement_uid);
-    if (pod != nullptr && pod->gated && !errand.steered) steer(api, errand, *pod);
+  const auto is_open = [&](std::size_t i) {
+    const Leg& leg = *errands_[i].leg;
+    return leg.kind != Leg::Kind::pending &&
+           (leg.stage == Stage::begun || (leg.stage == Stage::due && errands_[i].in_doubt));
+  };
+  for (Group& group : groups_) {
+    if (std::ranges::none_of(group.errands, is_open)) continue;
+    for (const std::size_t i : group.errands) errands_[i].unmatched_since = now();
+    read(api, group);
+    for (const std::size_t i : group.errands) {
+      Errand& errand = errands_[i];
+      if (is_open(i)) note_departure(errand);
+      const PodView* pod =
+          is_open(i) && errand.leg->stage == Stage::begun ? replacement_for(errand) : nullptr;
+      if (pod == nullptr) continue;
+      errand.leg->report.replacement = pod->name;
+      errand.leg->report.landed = pod->node;
+      if (!errand.steered) steer(api, errand, *pod);
+    }
   }
 }
 

@@ -7,24 +7,31 @@
 #include <string>
 #include <vector>
 
+#include "live/apply/availability.hpp"
 #include "live/apply/itinerary.hpp"
 
 namespace stowage {
 
-/// One wave: evicts its pods together, then steers each replacement when its turn has come, until all are
-/// Ready and the old pods have gone.
+/// One wave: evicts its pods one after another, and meanwhile steers each replacement when its turn has come,
+/// until all are Ready and the old pods have gone.
+///
+/// The watch only makes it prompt. A pod is evicted, waited for no longer, or given up on the strength of a
+/// direct reading of its workload, and every time limit is measured up to the last such reading.
 class WaveRun {
  public:
   struct Context {
     const PatientApi& api;
     PodMirror& pods;
     Itinerary& itinerary;
+    Availability& availability;
     const ApplyOptions& options;
     bool steered;
     std::set<std::string> sticky_nodes;  ///< Those whose old pods are not expected to go.
+    std::string newest_pod;              ///< When the newest pod was created, as the wave first began.
 
     /// Called between steps, with whether a node still expects an arrival in this wave. May throw.
     std::function<void(const std::function<bool(const std::string&)>&)> between_steps;
+    std::function<bool()> holds_lease;
     std::function<void()> on_stranded;  ///< A replacement has no node that would take it.
   };
 
@@ -34,7 +41,7 @@ class WaveRun {
   /// Throws Halt when a move fails, but only once the others that have begun are through.
   void run();
 
-  /// After a halt: sends each waiting replacement on its way, in whatever order.
+  /// After a halt: looks once more, and sends each waiting replacement on its way, in whatever order.
   void hurry(const PatientApi& api);
 
  private:
@@ -43,38 +50,64 @@ class WaveRun {
     const Pod* spec = nullptr;  ///< The old pod, or one like it.
     int group = 0;
     std::string old_uid;
+    std::set<std::string>
+        earlier;                 ///< Pods that the snapshot lacks, but that were there before the old left.
+    bool resumed = false;        ///< An earlier process began it.
     bool has_real_name = false;  ///< Its replacement has the name that the plan gives.
     bool sticks = false;
     bool must_be_ready = false;
+    bool in_doubt = false;  ///< An eviction of it got no answer.
     bool steered = false;
     bool bound = false;
     bool announced = false;
+    int replacements_lost = 0;
     Moment since;  ///< It began, or its replacement was steered.
     Moment old_seen;
-    std::optional<Moment> refused_since;    ///< By its budget.
+    std::optional<Moment> refused_since;
+    std::optional<Moment> unanswered_since;
     std::optional<Moment> unmatched_since;  ///< An ungated candidate has been there for it.
     Moment last_try;
   };
 
   /// The errands of one workload.
   struct Group {
+    PodView example;  ///< Enough of a pod to find its controller and its family.
     std::vector<std::size_t> errands;
     std::vector<int> ordered_with;
     std::vector<int> blocked_by;
+    ControllerSpec controller;
+    Moment read_at;  ///< The mirror and `controller` hold all that had happened to it by then.
+    Moment next_read;
   };
 
   const Pod* spec_for(const Leg& leg) const;
+  PodView example_for(const Leg& leg) const;
   void relate_groups();
-  void note_known_pods();
-  const PodView* old_pod(const Errand& errand) const { return context_.pods.find(errand.old_uid); }
+  const PodView* old_pod(const Errand& errand) const;
+  void say(const std::string& line) const;
 
-  void begin(Errand& errand);
-  void match(Errand& errand);
+  void read(const PatientApi& api, Group& group);
+  void read_one_that_is_due();
+  Seconds known_since(const Errand& errand, Moment moment) const {
+    return groups_[errand.group].read_at - moment;
+  }
+
+  // In wave_departures.cpp.
+  void create_all();
+  bool evict_one();
+  void try_to_evict(Errand& errand);
+  void put_off(Errand& errand, const std::string& reason, bool answered);
+  void note_departure(Errand& errand);
+  void begin(Errand& errand, bool evicted);
+
+  bool could_replace(const PodView* pod, const Errand& errand) const;
+  const PodView* replacement_for(Errand& errand);
   bool is_stalled(const Errand& errand) const;
   bool has_its_turn(std::size_t index) const;
   void steer(const PatientApi& api, Errand& errand, const PodView& pod);
   void follow(std::size_t index);
-  void watch_the_clock(Errand& errand, const PodView* pod);
+  void await_replacement(Errand& errand);
+  void await_landing(Errand& errand, const PodView& pod);
   void fail(Errand& errand, const PodView* pod, std::string reason);
   void release_strangers();
   bool is_over() const;
@@ -83,9 +116,11 @@ class WaveRun {
   const Snapshot& snapshot_;
   std::vector<Errand> errands_;
   std::vector<Group> groups_;
-  std::set<std::string> taken_;  ///< UIDs that are no replacement, or are one already.
+  std::map<std::string, int> shares_;  ///< How many Ready pods the wave evicts, by family.
+  std::set<std::string> taken_;        ///< UIDs of the plan's pods and their replacements.
+  std::set<std::string> released_;     ///< UIDs of the gated pods that belonged to no move.
   std::set<const Creation*> created_;
-  Moment start_ = now();
+  Moment next_read_;
   Moment room_freed_ = now();  ///< When an old pod that is expected to go was last seen.
   std::optional<std::string> failure_;
 };

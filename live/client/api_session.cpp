@@ -45,12 +45,15 @@ ApiReply KubeClient::Parts::send(HttpRequest request) {
   request.headers.emplace_back("Accept", "application/json, */*");
   request.headers.insert(request.headers.end(), access.impersonation.begin(), access.impersonation.end());
   request.identity = credentials.current(request.stop);
-  HttpReply reply = http.send_patiently(request, is_throttled);
+  const auto ask = [&] {
+    return request.once ? http.send(request) : http.send_patiently(request, is_throttled);
+  };
+  HttpReply reply = ask();
   if (reply.status == 401) {
     HttpIdentity fresh = credentials.renewed(request.identity, request.stop);
     if (fresh != request.identity) {
       request.identity = std::move(fresh);
-      reply = http.send_patiently(request, is_throttled);
+      reply = ask();
     }
   }
   return {reply.status, std::move(reply.body),

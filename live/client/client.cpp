@@ -35,7 +35,8 @@ const std::string& KubeClient::server() const { return parts_->http.url(); }
 const std::string& KubeClient::context() const { return parts_->access.context; }
 
 ApiReply KubeClient::send(const ApiRequest& request) const {
-  HttpRequest sent{.method = request.method, .path = request.path, .body = request.body};
+  HttpRequest sent{
+      .method = request.method, .path = request.path, .body = request.body, .once = request.once};
   if (request.method != "GET") sent.headers.emplace_back("Content-Type", request.content_type);
   return parts_->send(std::move(sent));
 }

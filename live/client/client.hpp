@@ -19,6 +19,9 @@ struct ApiRequest {
   std::string path;  ///< With any query. Names in it must have gone through `url_escaped`.
   std::string body;
   std::string_view content_type = "application/json";
+
+  /// For a request that is only safe at this moment: it is not sent again after a 429 or a lost connection.
+  bool once = false;
 };
 
 struct ApiReply {

@@ -104,6 +104,9 @@ class Transfer {
       set(CURLOPT_PROXY, endpoint.proxy.c_str());
       set(CURLOPT_NOPROXY, "");
     }
+    // When a connection that it has reused closes with no answer, libcurl sends the request again.
+    set(CURLOPT_FRESH_CONNECT, request_.once ? 1L : 0L);
+    set(CURLOPT_FORBID_REUSE, request_.once ? 1L : 0L);
     set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
     set(CURLOPT_HTTP_VERSION, long{CURL_HTTP_VERSION_1_1});
   }

@@ -38,6 +38,7 @@ struct HttpRequest {
   std::string path;  ///< With any query.
   HttpHeaders headers;
   std::string body;
+  bool once = false;  ///< It must not be sent a second time.
   HttpIdentity identity;
   std::chrono::milliseconds patience = std::chrono::seconds(30);  ///< The longest silence that is waited out.
   std::stop_token stop;

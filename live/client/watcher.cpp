@@ -72,6 +72,7 @@ struct Watcher::Parts {
     const auto listed = [&](json& object) { call(handler.listed, object); };
     std::string reached = session.list(path, listed, handler.begin_list, stop);
     report({});
+    call(handler.listed_at, reached);
     call(handler.end_list);
     version = std::move(reached);
   }

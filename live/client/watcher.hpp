@@ -20,6 +20,7 @@ class Watcher {
     std::function<void()> end_list;
     std::function<void(nlohmann::json&)> changed;  ///< Added or modified.
     std::function<void(nlohmann::json&)> removed;
+    std::function<void(const std::string&)> listed_at;  ///< The listing's resourceVersion, before `end_list`.
   };
 
   /// The client must outlive it.

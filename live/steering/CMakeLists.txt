@@ -5,5 +5,6 @@ target_sources(stowage_live PRIVATE
   steering.cpp
   tls_server.cpp
   webhook_review.cpp
+  webhook_service.cpp
   webhook_steering.cpp)
 target_link_libraries(stowage_live PRIVATE OpenSSL::SSL PkgConfig::httplib)

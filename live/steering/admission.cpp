@@ -24,8 +24,14 @@ constexpr int failed_dependency = 424;
 // Each replica of the API server loads admission configuration by itself.
 constexpr int agreeing_probes = 3;
 
+std::string api_version_of(const Resource& resource) {
+  return resource.group.empty() ? resource.version : resource.group + "/" + resource.version;
+}
+
 std::string path_of(const Resource& resource) {
-  return fmt::format("/apis/{}/{}/{}/{}", group, resource.version, resource.plural, object_name);
+  return fmt::format("/{}/{}/{}{}/{}", resource.group.empty() ? "api" : "apis", api_version_of(resource),
+                     resource.space.empty() ? "" : "namespaces/" + url_escaped(resource.space) + "/",
+                     resource.plural, object_name);
 }
 
 /// It passes the restricted Pod Security level, and quotas that want limits.
@@ -70,6 +76,8 @@ Resource webhook_resource() {
   return {"v1", "mutatingwebhookconfigurations", "MutatingWebhookConfiguration"};
 }
 
+Resource service_resource(const std::string& space) { return {"v1", "services", "Service", "", space}; }
+
 std::vector<Resource> policy_resources(const KubeClient& client) {
   for (const char* version : {"v1", "v1beta1", "v1alpha1"}) {
     const ApiReply reply = client.send({.path = fmt::format("/apis/{}/{}", group, version)});
@@ -85,8 +93,11 @@ std::vector<Resource> policy_resources(const KubeClient& client) {
 bool permitted(const KubeClient& client, const Resource& resource) {
   return std::ranges::all_of(std::array{"create", "patch", "delete"}, [&](const char* verb) {
     json review = {{"apiVersion", "authorization.k8s.io/v1"}, {"kind", "SelfSubjectAccessReview"}};
-    review["spec"]["resourceAttributes"] = {
-        {"group", group}, {"resource", resource.plural}, {"name", object_name}, {"verb", verb}};
+    review["spec"]["resourceAttributes"] = {{"group", resource.group},
+                                            {"namespace", resource.space},
+                                            {"resource", resource.plural},
+                                            {"name", object_name},
+                                            {"verb", verb}};
     return client.send({"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review.dump()})
         .json()
         .value("/status/allowed"_json_pointer, false);
@@ -95,9 +106,10 @@ bool permitted(const KubeClient& client, const Resource& resource) {
 
 // Server-side apply has the name in its path, so RBAC can hold even a creation to that name.
 void put(const KubeClient& client, const Resource& resource, json fields) {
-  fields["apiVersion"] = fmt::format("{}/{}", group, resource.version);
+  fields["apiVersion"] = api_version_of(resource);
   fields["kind"] = resource.kind;
-  fields["metadata"] = {{"name", object_name}, {"labels", {{"app.kubernetes.io/managed-by", "stowage"}}}};
+  fields["metadata"]["name"] = object_name;
+  fields["metadata"]["labels"] = {{"app.kubernetes.io/managed-by", "stowage"}};
   client
       .send({"PATCH", path_of(resource) + "?fieldManager=stowage&force=true", fields.dump(),
              "application/apply-patch+yaml"})

@@ -17,14 +17,17 @@ inline constexpr const char* probe_pointer = "/metadata/annotations/stowage~1pro
 
 inline constexpr const char* object_name = "stowage-steering";
 
-/// One of the admission objects that we make. There is one of a kind, named `object_name`.
+/// One of the objects that we make. There is one of a kind, named `object_name`.
 struct Resource {
   std::string version;
   std::string plural;
   std::string kind;
+  std::string group = "admissionregistration.k8s.io";
+  std::string space;  ///< Empty for a kind of the whole cluster.
 };
 
 Resource webhook_resource();
+Resource service_resource(const std::string& space);
 
 /// The binding and then the policy, in the newest version that is served. Empty when none is.
 std::vector<Resource> policy_resources(const KubeClient& client);
@@ -32,7 +35,7 @@ std::vector<Resource> policy_resources(const KubeClient& client);
 /// Whether we may make, change and remove it.
 bool permitted(const KubeClient& client, const Resource& resource);
 
-/// Makes or replaces it. `fields` are all but its kind and metadata.
+/// Makes or replaces it. `fields` are all but its kind, name and labels.
 void put(const KubeClient& client, const Resource& resource, nlohmann::json fields);
 
 /// Says whether it existed.

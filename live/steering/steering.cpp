@@ -45,7 +45,7 @@ std::unique_ptr<Steering> make_steering(const KubeClient& client, const Steering
 
 bool remove_steering(const KubeClient& client, const std::string& space) {
   std::vector<Resource> resources = admission::policy_resources(client);
-  resources.push_back(admission::webhook_resource());
+  resources.insert(resources.end(), {admission::webhook_resource(), admission::service_resource(space)});
   return admission::erase_any(client, resources, space);
 }
 

@@ -11,6 +11,7 @@
 #include "live/steering/methods.hpp"
 #include "live/steering/tls_server.hpp"
 #include "live/steering/webhook_review.hpp"
+#include "live/steering/webhook_service.hpp"
 
 namespace stowage::admission {
 namespace {
@@ -53,41 +54,57 @@ std::string url_of(const std::string& host, int port) {
   return fmt::format("{}{}:{}", https, host_in_url(host), port);
 }
 
+std::optional<WebhookService> service_for(const KubeClient& client, const std::string& url,
+                                          const std::string& space, std::string& obstacle) {
+  const std::string address = environment_variable("POD_IP");
+  if (address.empty() || !url.empty()) return std::nullopt;
+  return WebhookService::for_pod_at(client, space, address, obstacle);
+}
+
 class WebhookSteering final : public Steering {
  public:
   WebhookSteering(const KubeClient& client, const Address& listening, const std::string& url,
                   std::string space)
       : client_(client),
         space_(std::move(space)),
-        certificate_(public_host(listening, url)),
+        service_(service_for(client, url, space_, no_service_)),
+        certificate_(service_ ? service_->host() : public_host(listening, url)),
         server_(certificate_, listening.host, listening.port.value_or(0),
                 [this](const std::string& path, const std::string& body) { return answer(path, body); }),
-        url_(url.empty() ? url_of(listening.host, server_.port())
+        url_(url.empty() ? url_of(service_ ? service_->host() : listening.host, server_.port())
                          : url.substr(0, url.find_last_not_of('/') + 1)) {}
 
-  std::string describe() const override { return "webhook at " + url_; }
+  std::string describe() const override {
+    return "webhook at " + url_ +
+           (no_service_.empty() ? "" : ", and not through a Service, as " + no_service_);
+  }
 
   void gate(const std::set<std::string>& workloads) override {
     if (!alone_) erase_any(client_, policy_resources(client_), space_);
+    if (!alone_ && service_) service_->open(server_.port());
     alone_ = true;
     const auto install = [&](const std::string& marker) {
       order({workloads, space_, marker});
       put(client_, webhook_resource(), {{"webhooks", json::array({webhook(workloads, marker)})}});
     };
-    put_in_force(client_, space_, install, "see that the API server can reach " + url_);
+    put_in_force(client_, space_, install, "see that the API server can reach the " + describe());
   }
 
   void remove() override {
     order({});
     erase(client_, webhook_resource());
     await_no_gating(client_, space_);
+    if (service_) service_->close();
   }
 
  private:
   json webhook(const std::set<std::string>& workloads, const std::string& marker) const {
-    const std::string url = fmt::format("{}/{}/{}", url_, secret_, marker);
+    const std::string path = fmt::format("/{}/{}", secret_, marker);
+    json route =
+        service_ ? json{{"service", service_->reference(server_.port(), path)}} : json{{"url", url_ + path}};
+    route["caBundle"] = to_base64(certificate_.pem());
     return {{"name", "steering.stowage.internal"},
-            {"clientConfig", {{"url", url}, {"caBundle", to_base64(certificate_.pem())}}},
+            {"clientConfig", route},
             {"rules", pod_rules()},
             {"namespaceSelector", namespace_selector(workloads, space_)},
             {"admissionReviewVersions", json::array({"v1"})},
@@ -117,6 +134,8 @@ class WebhookSteering final : public Steering {
   std::mutex mutex_;
   std::shared_ptr<const Orders> orders_ = std::make_shared<const Orders>();
   bool alone_ = false;
+  std::string no_service_;  ///< Why there is none, in a pod.
+  std::optional<WebhookService> service_;
   Certificate certificate_;
   TlsServer server_;  ///< After all that its threads use.
   std::string url_;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/itinerary.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/lease.hpp"
@@ -52,6 +53,7 @@ const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptio
     }
     api.persist([&] { remove_steering(client, options.space); });
     ungate_all(api);
+    remove_all_marks(api);
   }
   lease.remove();
   return nullptr;

@@ -16,6 +16,14 @@ target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:s
 add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)
 stowage_kubernetes_tests(apply
-  SUITES ApplyCrash ApplyCrashBy ApplyMoves ApplyMovesBy ApplyStops ApplyWhole
-  SOURCES apply_crash_test.cpp apply_fixture.cpp apply_moves_test.cpp apply_stops_test.cpp apply_whole_test.cpp)
+  SUITES ApplyBeside ApplyCrash ApplyCrashBy ApplyFaults ApplyMoves ApplyMovesBy ApplySlow ApplyStops ApplyWhole
+  SOURCES
+    apply_crash_test.cpp
+    apply_faults_test.cpp
+    apply_fixture.cpp
+    apply_moves_test.cpp
+    apply_neighbours_test.cpp
+    apply_slow_test.cpp
+    apply_stops_test.cpp
+    apply_whole_test.cpp)
 add_dependencies(apply_tests stowage)

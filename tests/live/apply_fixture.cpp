@@ -21,13 +21,14 @@ void Applying::TearDown() {
   for (const Json& event : rig().audit()) {
     const std::string refusal = text_at(event, "/responseStatus/message");
     // For a moment after it starts, the API server knows no roles.
-    if (!restarts_api) {
+    if (!restarts_api && event.value("/responseStatus/code"_json_pointer, 0) == 403) {
       EXPECT_THAT(refusal, Not(::testing::HasSubstr(" cannot ")));
     }
   }
   for (const char* path : admission_paths) EXPECT_FALSE(rig().has(path)) << path;
   for (const Json& pod : rig().items(shop_pods))
     EXPECT_THAT(gates_of(pod), Not(Contains("stowage/steering")));
+  EXPECT_THAT(rig().items("/api/v1/nodes").dump(), Not(::testing::HasSubstr("stowage/before-apply")));
 }
 
 void Applying::set_scene(const std::vector<Json>& workloads) {
@@ -57,6 +58,13 @@ void Applying::await_serving(const std::string& app, std::size_t count) {
 
 std::vector<Json> Applying::pods_of(const std::string& app) {
   return rig().items(fmt::format("{}?labelSelector=app%3D{}", shop_pods, app));
+}
+
+void Applying::set_ready(const std::string& pod, bool ready) {
+  const Json condition = {{"type", "Ready"}, {"status", ready ? "True" : "False"}};
+  const RigReply found = rig().request("GET", pod_path(pod));
+  if (found.status != 200 || text_at(Json::parse(found.body), "/status/phase") != "Running") return;
+  rig().request("PATCH", pod_path(pod) + "/status", {{"status", {{"conditions", Json::array({condition})}}}});
 }
 
 Json Applying::move(const Json& pod, const std::string& to) {
@@ -91,14 +99,11 @@ std::string Applying::take_snapshot() const {
 }
 
 std::unique_ptr<Process> Applying::start(const Words& options) const {
-  Words words{STOWAGE_COMMAND,
-              "apply",
-              file("plan.json"),
-              "--yes",
-              "--json",
-              "--kubeconfig",
-              rig().kubeconfig_of("stowage-apply")};
+  Words words = launcher;
+  words.insert(words.end(), {STOWAGE_COMMAND, "apply", file("plan.json"), "--yes", "--json"});
   words.insert(words.end(), options.begin(), options.end());
+  if (std::ranges::count(options, "--kubeconfig") == 0)
+    words.insert(words.end(), {"--kubeconfig", rig().kubeconfig_of("stowage-apply")});
   // A pod that never comes should fail one test, and not use up the time of them all.
   if (std::ranges::count(options, "--pod-timeout") == 0) words.insert(words.end(), {"--pod-timeout", "2m"});
   return std::make_unique<Process>(words);
@@ -111,6 +116,11 @@ Finished Applying::abort_apply() {
 void Applying::await_eviction(const Process& applying) {
   eventually([&] { return !evictions().empty() || applying.ended(); });
   if (evictions().empty()) throw std::runtime_error("nothing was evicted:\n" + applying.err());
+}
+
+void Applying::await_line(const Process& applying, const std::string& line) {
+  eventually([&] { return applying.ended() || applying.err().find(line) != std::string::npos; });
+  EXPECT_THAT(applying.err(), ::testing::HasSubstr(line));
 }
 
 Words Applying::evictions() {

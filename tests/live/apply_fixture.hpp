@@ -37,6 +37,7 @@ class Applying : public OnKubernetes {
   static bool cordoned(const std::string& name) {
     return node(name).at("spec").value("unschedulable", false);
   }
+  static void set_ready(const std::string& pod, bool ready);  ///< It may have gone.
   static Json move(const Json& pod, const std::string& to);
 
   /// A wave for each pod of `app`.
@@ -59,6 +60,9 @@ class Applying : public OnKubernetes {
   /// Waits until the first pod has been evicted.
   static void await_eviction(const Process& applying);
 
+  /// Waits until it has written this among its progress.
+  static void await_line(const Process& applying, const std::string& line);
+
   /// The UIDs that the API server accepted an eviction for.
   static Words evictions();
 
@@ -66,6 +70,7 @@ class Applying : public OnKubernetes {
 
   Scratch scratch;
   bool restarts_api = false;
+  Words launcher;  ///< Goes before the command in `start`.
 
  private:
   std::optional<Observer> observer_;

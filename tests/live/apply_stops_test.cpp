@@ -24,16 +24,7 @@ class ApplyStops : public Applying {
     plan(waves);
   }
 
-  void set_ailing_pod_ready(bool ready) const {
-    const Json condition = {{"type", "Ready"}, {"status", ready ? "True" : "False"}};
-    rig().patch(pod_path(ailing_) + "/status", {{"status", {{"conditions", Json::array({condition})}}}});
-  }
-
-  static void await_waiting(const Process& applying) {
-    const std::string line = "Waiting for the budget shop/web";
-    eventually([&] { return applying.ended() || applying.err().find(line) != std::string::npos; });
-    EXPECT_THAT(applying.err(), HasSubstr(line));
-  }
+  void set_ailing_pod_ready(bool ready) const { set_ready(ailing_, ready); }
 
  private:
   std::string ailing_;
@@ -59,8 +50,7 @@ TEST_F(ApplyStops, RefusesToEvictAPodThatItsStatefulSetWouldNotStartAgain) {
   db["spec"]["podManagementPolicy"] = "OrderedReady";
   set_scene({db});
   rig().remove(std::string(shop_budgets) + "/db");
-  const Json unready = {{"type", "Ready"}, {"status", "False"}};
-  rig().patch(pod_path("db-0") + "/status", {{"status", {{"conditions", Json::array({unready})}}}});
+  set_ready("db-0", false);
   plan(Json::array({Json::array({move(pods_of("db")[1], "b")})}));
 
   const Applied run = apply();
@@ -177,7 +167,7 @@ TEST_F(ApplyStops, WhenAReplacementNeverBecomesReady) {
 TEST_F(ApplyStops, OneThatWaitsOutABudgetLocksOutAnotherApplyAndAnAbort) {
   plan_under_a_spent_budget();
   const auto first = start();
-  await_waiting(*first);
+  await_line(*first, "Waiting for the budget shop/web");
   const std::string holder = text_at(rig().get(lease_path), "/spec/holderIdentity");
 
   for (const Finished& refused : {start({"--resume"})->wait(), abort_apply()}) {

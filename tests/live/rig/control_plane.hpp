@@ -31,6 +31,7 @@ class ControlPlane {
   ControlPlane();
   ~ControlPlane();
 
+  std::filesystem::path folder() const { return folder_.path(); }
   std::string admin_kubeconfig() const { return folder_.path() / "kubeconfig"; }
 
   /// For "stowage-snapshot", "stowage-apply" or another service account of the namespace "stowage".

@@ -20,6 +20,15 @@ std::string version_of(const Json& object) { return text_at(object, "/metadata/r
 
 }  // namespace
 
+bool PodLife::served_at(std::uint64_t version) const {
+  return (std::ranges::upper_bound(readiness, version) - readiness.begin()) % 2 == 1;
+}
+
+int Observations::serving(const std::string& app, std::uint64_t version) const {
+  return static_cast<int>(std::ranges::count_if(
+      lives, [&](const auto& each) { return each.second.app == app && each.second.served_at(version); }));
+}
+
 Observer::Observer(const ControlPlane& rig) : rig_(rig) {
   for (const Json& node : rig.items("/api/v1/nodes"))
     millicores_[name_of(node)] = millicores_in(text_at(node, "/status/allocatable/cpu"));
@@ -84,6 +93,12 @@ void Observer::note(const Json& pod, bool gone) {
   if (known.node != now.node) seen_.arrivals.push_back(now.app + " " + now.node);
   if (known.stopping != now.stopping) seen_.departures.push_back(now.app + " " + now.node);
   seen_.last_node[name_of(pod)] = now.node;
+  const std::uint64_t version = std::stoull(now.version);
+  PodLife& life =
+      seen_.lives.try_emplace(uid_of(pod), PodLife{name_of(pod), now.app, "", version}).first->second;
+  life.node = now.node;
+  if (known.stopping != now.stopping) life.stopped = version;
+  if (known.serving != (now.serving && !gone)) life.readiness.push_back(version);
   known = now;
   if (gone) pods_.erase(uid_of(pod));
 }

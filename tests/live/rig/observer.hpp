@@ -11,6 +11,18 @@
 
 namespace stowage::testing {
 
+/// Moments are resourceVersions.
+struct PodLife {
+  std::string name;
+  std::string app;
+  std::string node;
+  std::uint64_t created = 0;
+  std::uint64_t stopped = 0;             ///< When it began to. 0 if it has not.
+  std::vector<std::uint64_t> readiness;  ///< When it began to serve, ceased to, began again, and so on.
+
+  bool served_at(std::uint64_t version) const;
+};
+
 /// What happened to the pods of "shop". A pod's app is its label of that name.
 struct Observations {
   std::vector<std::string> departures;           ///< "APP NODE" for each pod that began to stop, in order.
@@ -19,6 +31,10 @@ struct Observations {
 
   /// Each moment at which a budget was exceeded, or a node held more cpu than it has.
   std::set<std::string> faults;
+
+  std::map<std::string, PodLife> lives;  ///< By UID.
+
+  int serving(const std::string& app, std::uint64_t version) const;
 };
 
 /// Watches every change to the pods of "shop", with none of the product's code. Budgets and nodes are read
