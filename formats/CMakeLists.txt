@@ -3,6 +3,7 @@ stowage_library(formats
     base64.cpp
     input/address.cpp
     input/byte_stream.cpp
+    input/checked_text.cpp
     input/find_files.cpp
     input/kubectl_text.cpp
     input/node_finder.cpp

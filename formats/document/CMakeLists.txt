@@ -2,6 +2,7 @@ target_sources(stowage_formats
   PRIVATE
     binding.cpp
     field.cpp
+    limits.cpp
     resources_binding.cpp
     value.cpp)
 target_link_libraries(stowage_formats PRIVATE nlohmann_json::nlohmann_json)

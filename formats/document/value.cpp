@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cluster/input_error.hpp"
+#include "formats/document/limits.hpp"
 
 namespace stowage {
 namespace {
@@ -13,10 +14,11 @@ namespace {
 using Json = nlohmann::json;
 using Kind = JsonValue::Kind;
 
-/// The library's own tree has no limit on depth, and drops repeated keys in silence.
+/// The library's own tree drops repeated keys in silence.
 class Builder : public Json::json_sax_t {
  public:
-  explicit Builder(const std::string& file) : file_(file) {}
+  /// Unless it `keeps` values, it only finds where the text is malformed.
+  Builder(const std::string& file, bool keeps) : file_(file), keeps_(keeps) {}
 
   JsonValue result() && { return std::move(open_.front().front()); }
 
@@ -46,17 +48,12 @@ class Builder : public Json::json_sax_t {
 
  private:
   bool add(Kind kind, std::string text) {
-    if (++count_ > max_document_values) {
-      throw InputError({file_}, fmt::format("holds more than the limit of {} values", max_document_values));
-    }
+    if (!keeps_) open_.back().clear();
     open_.back().push_back({kind, std::move(text), {}, std::exchange(key_, {})});
     return true;
   }
 
   bool open(Kind kind) {
-    if (open_.size() > max_document_depth) {
-      throw InputError({file_}, fmt::format("nests deeper than the limit of {} levels", max_document_depth));
-    }
     add(kind, "");
     open_.emplace_back();
     return true;
@@ -70,10 +67,10 @@ class Builder : public Json::json_sax_t {
   }
 
   const std::string& file_;
+  bool keeps_;
   std::vector<std::vector<JsonValue>> open_{
       1};  ///< What each unfinished list or object holds so far, below a holder of the root.
   std::string key_;
-  std::size_t count_ = 0;
 };
 
 void write_string(std::string& out, const std::string& text) {
@@ -118,7 +115,9 @@ void write(std::string& out, const JsonValue& value, std::size_t indent) {
 JsonValue parse_json(std::string_view text, const std::string& file) {
   // The parser would take a zero byte for the end, and ignore what follows.
   if (text.find('\0') != std::string_view::npos) throw InputError({file}, "is not text");
-  Builder builder(file);
+  JsonLimits limits(file);
+  limits.feed(text);
+  Builder builder(file, !limits.unclosed());
   Json::sax_parse(text, &builder, Json::input_format_t::json, true, true);
   return std::move(builder).result();
 }

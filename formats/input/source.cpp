@@ -7,6 +7,7 @@
 
 #include "cluster/input_error.hpp"
 #include "formats/input/byte_stream.hpp"
+#include "formats/input/checked_text.hpp"
 
 namespace stowage {
 namespace {
@@ -88,10 +89,7 @@ std::string_view Source::next() {
 }
 
 std::string read_text(const std::filesystem::path& path, std::uint64_t max_bytes) {
-  Source source(path, max_bytes);
-  std::string text;
-  for (auto chunk = source.next(); !chunk.empty(); chunk = source.next()) text += chunk;
-  return text;
+  return read_checked_text(path, max_bytes, [](std::string_view /*piece*/) {});
 }
 
 }  // namespace stowage

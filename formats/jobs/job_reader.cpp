@@ -10,12 +10,16 @@
 #include "cluster/phrases.hpp"
 #include "cluster/sorted_set.hpp"
 #include "cluster/text.hpp"
+#include "formats/document/limits.hpp"
+#include "formats/input/byte_stream.hpp"
+#include "formats/input/checked_text.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/input/kubectl_text.hpp"
 #include "formats/input/stray_files.hpp"
 #include "formats/jobs/job_list.hpp"
 #include "formats/jobs/workload_object.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
+#include "formats/kubernetes/json_splitter.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 
 namespace stowage {
@@ -72,6 +76,7 @@ class JobCollector {
   bool add_if_kubernetes(std::string_view json, const std::string& place) {
     // This spares most lists a second parse.
     if (!contains(json, R"("apiVersion")") && !contains(json, R"("kind")")) return false;
+    JsonLimits(place, max_json_depth).feed(json);
     std::string text(json);
     JsonParser parser(place);
     const Field root = parser.parse(text, "");
@@ -137,23 +142,26 @@ bool looks_like_table(std::string_view text) {
 
 std::vector<std::string> yaml_documents(Source& source, std::string_view text) {
   // A manifest is sent on, so it needs its types. A list's reader knows them, and must not get 1.1 for 1.10.
-  if (contains(text, "apiVersion")) return yaml_documents_as_json(source);
-  std::vector<std::string> documents(1);
-  stream_yaml_as_json(source, YamlScalars::text, [&](std::string_view piece) {
-    documents.back() += piece;
-    if (piece.ends_with('\n')) documents.emplace_back();
+  return yaml_documents_as_json(source,
+                                contains(text, "apiVersion") ? YamlScalars::typed : YamlScalars::text);
+}
+
+std::string read_job_text(const FoundFile& file, const std::string& name) {
+  JsonLimits limits(name, max_json_depth);
+  std::size_t size = 0;
+  return read_checked_text(file.path, max_streamed_bytes, [&](std::string_view piece) {
+    size += piece.size();
+    if (size > max_job_file_bytes)
+      throw InputError({name}, fmt::format("is over the limit of {} MiB", max_job_file_bytes >> 20));
+    if (file.extension == ".json") limits.feed(piece);
   });
-  documents.pop_back();
-  return documents;
 }
 
 void add_file(const FoundFile& file, JobCollector& jobs, std::vector<std::string>& warnings) {
-  Source source(file.path);
-  const std::string text(source.peek(max_job_file_bytes + 1));
-  if (text.size() > max_job_file_bytes) {
-    throw InputError({source.name()}, fmt::format("is over the limit of {} MiB", max_job_file_bytes >> 20));
-  }
-  refuse_kubectl_text(text, source.name(), "give manifests, as kubectl get deployments -o yaml prints them");
+  const std::string name = file.path == "-" ? "standard input" : file.path.string();
+  const std::string text = read_job_text(file, name);
+  Source source(open_memory(text), name, max_job_file_bytes);
+  refuse_kubectl_text(text, name, "give manifests, as kubectl get deployments -o yaml prints them");
   if (file.is_table() || (!is_document_name(file) && looks_like_table(text))) {
     jobs.add_table(text, source.name(), warnings);
   } else if (file.extension == ".json" || looks_like_json(source)) {

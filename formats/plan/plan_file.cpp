@@ -2,7 +2,7 @@
 
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
-#include "formats/input/source.hpp"
+#include "formats/document/limits.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/creation_binding.hpp"
@@ -86,7 +86,7 @@ Binding bind_plan(Plan& plan) {
 }  // namespace
 
 Plan read_plan(const std::filesystem::path& path) {
-  return parse_plan(read_text(path, max_plan_bytes), path == "-" ? "standard input" : path.string());
+  return parse_plan(read_json_text(path, max_plan_bytes), path == "-" ? "standard input" : path.string());
 }
 
 Plan parse_plan(std::string_view json, const std::string& file) {

@@ -7,6 +7,7 @@
 #include "cluster/input_error.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
+#include "formats/document/limits.hpp"
 #include "formats/input/source.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/run/envelope.hpp"
@@ -95,7 +96,7 @@ std::string summary_json(SummaryFile contents) {
 
 SummaryFile read_summary(const std::filesystem::path& file) {
   const std::string name = file.string();
-  const std::string text = read_text(file);
+  const std::string text = read_json_text(file, max_text_bytes);
   JsonValue document;
   try {
     document = parse_json(text, name);

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/document/limits.hpp"
 #include "formats/yaml/events.hpp"
 #include "formats/yaml/scalars.hpp"
 
@@ -58,9 +59,14 @@ class Converter {
     deepest_ = std::max(deepest_, depth);
   }
 
-  void count_copy(std::size_t bytes) {
-    copied_ += bytes;
-    if (copied_ > max_yaml_alias_bytes) {
+  void check_names(std::size_t count, std::string_view what) const {
+    if (count > max_yaml_names)
+      throw InputError(events_.location(),
+                       fmt::format("has more than the limit of {} {}", max_yaml_names, what));
+  }
+
+  void check_copies(std::size_t unfinished) const {
+    if (copied_ + unfinished > max_yaml_alias_bytes) {
       throw InputError(events_.location(),
                        fmt::format("aliases expand past the limit of {} MiB", max_yaml_alias_bytes >> 20));
     }
@@ -72,6 +78,7 @@ class Converter {
     } else {
       json_ += keep(depth).json;
     }
+    if (keeping_ > 0) check_copies(json_.size());
     if (depth > 0 && keeping_ == 0 && json_.size() >= piece_bytes) flush();
   }
 
@@ -95,8 +102,10 @@ class Converter {
       kept.height = deepest_ - depth;
       reach(outer_deepest);
       if (!anchor.empty()) anchors_[anchor] = kept;
+      check_names(anchors_.size(), "anchors");
     }
-    count_copy(kept.json.size());
+    copied_ += kept.json.size();
+    check_copies(0);
     return kept;
   }
 
@@ -146,6 +155,7 @@ class Converter {
       const auto [key, is_new] = keys.emplace(events_.text());
       if (!is_new)
         throw InputError(events_.location(), *key, "is given twice; documents need --- between them");
+      check_names(keys.size(), "keys in one mapping");
       write_member(*key, [&] {
         append_json_string(json_, events_.text());
         json_ += ':';
@@ -194,10 +204,12 @@ void stream_yaml_as_json(Source& source, YamlScalars scalars,
   Converter(source, scalars, sink).run();
 }
 
-std::vector<std::string> yaml_documents_as_json(Source& source) {
+std::vector<std::string> yaml_documents_as_json(Source& source, YamlScalars scalars) {
+  JsonLimits limits(source.name(), max_yaml_depth);
   std::vector<std::string> documents;
   std::string json;
-  stream_yaml_as_json(source, YamlScalars::typed, [&](std::string_view piece) {
+  stream_yaml_as_json(source, scalars, [&](std::string_view piece) {
+    limits.feed(piece);
     json += piece;
     // The only line break is the one that ends a document, and it ends a piece too.
     if (!json.ends_with('\n')) return;

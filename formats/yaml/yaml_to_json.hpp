@@ -16,6 +16,9 @@ inline constexpr int max_yaml_depth = 200;
 /// How much JSON the anchors and aliases of one input may copy.
 inline constexpr std::size_t max_yaml_alias_bytes = std::size_t{64} << 20;
 
+/// The most keys in one mapping, and the most anchors in one document.
+inline constexpr std::size_t max_yaml_names = 1'000'000;
+
 /// The longest scalar, or run of comments and blanks.
 inline constexpr std::size_t max_yaml_token_bytes = std::size_t{64} << 20;
 
@@ -31,7 +34,8 @@ enum class YamlScalars {
 void stream_yaml_as_json(Source& source, YamlScalars scalars,
                          const std::function<void(std::string_view)>& sink);
 
-/// The same for a small input: the JSON text of each document, with typed scalars.
-std::vector<std::string> yaml_documents_as_json(Source& source);
+/// The same for an input that is held in memory: the JSON text of each document. Together they may have
+/// `max_document_values` values.
+std::vector<std::string> yaml_documents_as_json(Source& source, YamlScalars scalars = YamlScalars::typed);
 
 }  // namespace stowage

@@ -21,7 +21,7 @@ class Converter {
     throw InputError({file_, fmt::format("line {}", line)}, problem);
   }
 
-  JsonValue value_of(const pugi::xml_node& element, std::size_t depth) {
+  JsonValue value_of(const pugi::xml_node& element, std::size_t depth) const {
     check(element, depth);
     JsonValue value{.key = element.name()};
     for (const pugi::xml_node& child : element.children()) {
@@ -48,20 +48,33 @@ class Converter {
  private:
   static std::string_view without_prefix(std::string_view name) { return name.substr(name.find(':') + 1); }
 
-  void check(const pugi::xml_node& element, std::size_t depth) {
+  void check(const pugi::xml_node& element, std::size_t depth) const {
     const auto at = element.offset_debug();
     if (depth > max_document_depth)
       fail(at, fmt::format("nests deeper than the limit of {} levels", max_document_depth));
-    if (++count_ > max_document_values)
-      fail(at, fmt::format("holds more than the limit of {} values", max_document_values));
     if (without_prefix(element.name()) == "include")
       fail(at, "includes another file, which is not followed; merge them with xmllint --xinclude");
   }
 
   std::string_view text_;
   const std::string& file_;
-  std::size_t count_ = 0;
 };
+
+/// Counts the tags that open an element, so that no tree is built of too many.
+void check_element_count(std::string_view text, const Converter& converter) {
+  std::size_t count = 0;
+  for (std::size_t at = text.find('<'); at < text.size() - 1; at = text.find('<', at)) {
+    const std::string_view tag = text.substr(++at);
+    if (tag.starts_with("!--")) {
+      at = text.find("-->", at);
+    } else if (tag.starts_with("![CDATA[")) {
+      at = text.find("]]>", at);
+    } else if (tag[0] != '/' && tag[0] != '?' && tag[0] != '!' && ++count > max_document_values) {
+      converter.fail(static_cast<std::ptrdiff_t>(at),
+                     fmt::format("holds more than the limit of {} values", max_document_values));
+    }
+  }
+}
 
 }  // namespace
 
@@ -74,7 +87,8 @@ std::string xml_root_name(std::string_view head) {
 
 JsonValue parse_xml(std::string_view text, const std::string& file) {
   if (text.find('\0') != std::string_view::npos) throw InputError({file}, "is not text");
-  Converter converter(text, file);
+  const Converter converter(text, file);
+  check_element_count(text, converter);
   pugi::xml_document document;
   const auto result = document.load_buffer(text.data(), text.size(),
                                            pugi::parse_default | pugi::parse_ws_pcdata | pugi::parse_doctype);

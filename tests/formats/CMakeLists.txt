@@ -1,5 +1,6 @@
 stowage_tests(formats
   SOURCES
+    document/limits_test.cpp
     document/resources_binding_test.cpp
     input/address_test.cpp
     input/encodings.cpp
