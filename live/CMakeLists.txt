@@ -5,6 +5,7 @@ stowage_library(live
   LINKS nlohmann_json::nlohmann_json)
 
 add_subdirectory(client)
+add_subdirectory(server)
 add_subdirectory(snapshot)
 add_subdirectory(steering)
 add_subdirectory(apply)

@@ -19,7 +19,7 @@ stowage_library(service
     store/schema.cpp
     store/store.cpp
   USES formats scheduler
-  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib PkgConfig::sqlite Threads::Threads)
+  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::sqlite Threads::Threads)
 
 add_subdirectory(client)
 add_subdirectory(agent)

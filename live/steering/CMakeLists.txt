@@ -7,4 +7,4 @@ target_sources(stowage_live PRIVATE
   webhook_review.cpp
   webhook_service.cpp
   webhook_steering.cpp)
-target_link_libraries(stowage_live PRIVATE OpenSSL::SSL PkgConfig::httplib)
+target_link_libraries(stowage_live PRIVATE OpenSSL::SSL)

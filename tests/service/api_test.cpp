@@ -106,6 +106,7 @@ TEST_F(ServiceApi, SaysWhatIsWrongWithARequest) {
   const std::vector<std::tuple<Answer, int, std::string>> cases = {
       {send("POST", "/v1/jobs", R"({"name": "a"})"), 400, "image"},
       {send("POST", "/v1/jobs", "[" + job_json("a") + "," + job_json("b") + "]"), 400, "one at a time"},
+      {send("GET", "/healthz", "", {{"X-Long", std::string(9000, 'x')}}), 431, "8192 bytes"},
       {send("POST", "/v1/jobs", job_json("a") + padding), 413, "2000 bytes"},
       {send("POST", "/v1/jobs", gzipped(job_json("a") + padding), {{"Content-Encoding", "gzip"}}), 413,
        "2000 bytes"},
