@@ -22,6 +22,17 @@ struct PrometheusSource {
   std::chrono::seconds step = std::chrono::minutes(5);
 };
 
+/// What a hosted Prometheus may need besides a bearer token. At most one of `user`, `sigv4`, an Authorization
+/// header and PrometheusSource::token_file may be given, and any of them takes precedence over its `token`.
+struct PrometheusAccess {
+  std::vector<std::string> headers;   ///< Those that are no secret: "X-Scope-OrgID: team-a".
+  std::filesystem::path header_file;  ///< Secret ones, one a line.
+  std::string user;                   ///< For basic authentication.
+  std::string password;
+  std::filesystem::path password_file;  ///< Takes precedence over `password`.
+  bool sigv4 = false;                   ///< Signs queries for Amazon, with the keys in the AWS_ variables.
+};
+
 struct SnapshotOptions {
   bool metrics = true;  ///< Whether to ask metrics.k8s.io.
   std::optional<PrometheusSource> prometheus;
@@ -41,5 +52,9 @@ struct SnapshotSummary {
 /// compressed. Throws ApiError and InputError.
 SnapshotSummary take_snapshot(const Connection& connection, const SnapshotOptions& options,
                               const std::filesystem::path& file);
+
+/// The same, with a way into a hosted Prometheus.
+SnapshotSummary take_snapshot_with_access(const Connection& connection, const SnapshotOptions& options,
+                                          const PrometheusAccess& access, const std::filesystem::path& file);
 
 }  // namespace stowage

@@ -17,6 +17,14 @@ std::vector<Option> history_options() {
       {"--step", "DURATION", "The time between its samples. The default is 5m"},
       {"--prometheus-match", "MATCHERS", "Label matchers that pick this cluster, such as cluster=\"prod\""},
       {"--prometheus-token-file", "FILE", "A bearer token. The default is $STOWAGE_PROMETHEUS_TOKEN"},
+      {.name = "--prometheus-header",
+       .value = "HEADER",
+       .help = "A header that is no secret, such as \"X-Scope-OrgID: team-a\"",
+       .repeats = true},
+      {"--prometheus-header-file", "FILE", "Secret headers, one a line"},
+      {"--prometheus-user", "NAME", "The user for basic authentication"},
+      {"--prometheus-password-file", "FILE", "Its password. The default is $STOWAGE_PROMETHEUS_PASSWORD"},
+      {"--prometheus-sigv4", "", "Sign queries for Amazon, with the keys in the AWS_ environment variables"},
       {"--prometheus-ca", "FILE", "Certificates to trust instead of the system's, as PEM"}};
 }
 
@@ -39,6 +47,15 @@ std::optional<PrometheusSource> prometheus_of(const Arguments& arguments) {
   return source;
 }
 
+PrometheusAccess prometheus_access_of(const Arguments& arguments) {
+  return {.headers = arguments.all("--prometheus-header"),
+          .header_file = arguments.text_or_empty("--prometheus-header-file"),
+          .user = arguments.text_or_empty("--prometheus-user"),
+          .password = environment_variable("STOWAGE_PROMETHEUS_PASSWORD"),
+          .password_file = arguments.text_or_empty("--prometheus-password-file"),
+          .sigv4 = arguments.has("--prometheus-sigv4")};
+}
+
 std::string describe(const SnapshotSummary& summary) {
   const auto pods = [](std::size_t count) { return counted(static_cast<std::int64_t>(count), "pod"); };
   std::vector<std::string> usage;
@@ -53,8 +70,8 @@ std::string describe(const SnapshotSummary& summary) {
 Exit run_snapshot(const Arguments& arguments) {
   const SnapshotOptions options{.metrics = !arguments.has("--no-metrics"),
                                 .prometheus = prometheus_of(arguments)};
-  const SnapshotSummary summary =
-      take_snapshot(connection_of(arguments), options, arguments.text("--output"));
+  const SnapshotSummary summary = take_snapshot_with_access(
+      connection_of(arguments), options, prometheus_access_of(arguments), arguments.text("--output"));
   for (const std::string& warning : summary.warnings) print_warning(warning);
   print_aside(describe(summary));
   return Exit::done;

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "cluster/phrases.hpp"
 #include "cluster/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/kubernetes/field.hpp"
 #include "formats/kubernetes/json_splitter.hpp"
+#include "formats/usage/completeness.hpp"
 #include "formats/usage/metric_labels.hpp"
 #include "formats/usage/query.hpp"
 #include "formats/usage/written_time.hpp"
@@ -42,6 +44,9 @@ class ReplyReader final : public JsonSplitter::Handler {
                        "them rated, or cpu_cores=FILE if they are rates");
     }
     unnamed_.warn(warnings_, fmt::format("{}: ignored series that {}", hints_.file(), advice));
+    if (more_pages_)
+      warnings_.push_back(
+          printable(hints_.file() + ": may be partial, as it ends before its list's last page"));
     with_nan_.warn(warnings_, hints_.file() + ": took NaN for a gap in");
   }
 
@@ -57,10 +62,7 @@ class ReplyReader final : public JsonSplitter::Handler {
       return read_metrics(value);
     refuse_failure(value);
     if (value.peek("query")) query = Query::scan(value["query"].text());
-    for (const Field note : value.peek("warnings").items()) {
-      warnings_.push_back(
-          printable(fmt::format("{}: Prometheus warned: {:.300}", hints_.file(), note.text())));
-    }
+    check_whole(value);
     if (const Field type = value.peek("resultType");
         type && type.text() != "matrix" && type.text() != "vector") {
       type.refuse("holds no series; use a range query");
@@ -71,6 +73,22 @@ class ReplyReader final : public JsonSplitter::Handler {
     // Go writes an empty list as null.
     if (value.peek("resultType") || value.peek("kind").text().ends_with("MetricsList")) return;
     value.refuse("is neither a Prometheus result nor a metrics.k8s.io reply");
+  }
+
+  void check_whole(Field reply) {
+    const Completeness completeness = completeness_of(reply);
+    if (completeness.partial) {
+      reply["isPartial"].refuse(
+          "marks a partial reply, which would make load look lower than it is; fetch it again once all of "
+          "the "
+          "server's storage answers");
+    }
+    for (const std::string& warning : completeness.warnings) {
+      std::string told =
+          printable(fmt::format("{}: may be partial. Prometheus warned: {:.300}", hints_.file(), warning));
+      if (told_.insert(told).second) warnings_.push_back(std::move(told));
+    }
+    if (reply.peek("items")) more_pages_ = !reply.peek("metadata").peek("continue").text().empty();
   }
 
   static void refuse_failure(Field value) {
@@ -185,6 +203,8 @@ class ReplyReader final : public JsonSplitter::Handler {
   JsonParser parser_;
   Tally unnamed_;
   Tally with_nan_;
+  std::set<std::string> told_;
+  bool more_pages_ = false;
   int named_ = 0;
   int unlabelled_ = 0;  ///< Series of cpu that nothing shows to be rates, and those of them that only rise.
   int rising_ = 0;

@@ -5,8 +5,10 @@ target_sources(stowage_live PRIVATE
   exec_plugin.cpp
   http.cpp
   kubeconfig.cpp
+  kuberc.cpp
   secret_field.cpp
   secret_file.cpp
+  secret_yaml.cpp
   subprocess.cpp
   url.cpp
   watcher.cpp)

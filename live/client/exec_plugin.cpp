@@ -51,12 +51,15 @@ IssuedIdentity read_output(const ExecPlugin& plugin, const std::string& name, co
 
 }  // namespace
 
-IssuedIdentity run_exec_plugin(const ExecPlugin& plugin, const std::stop_token& stop) {
-  const SubprocessResult result = run_subprocess(subprocess_of(plugin), stop);
+std::string plugin_name(const ExecPlugin& plugin) {
   // Arguments that were put in the command by mistake may be secret.
   const std::string first_word = plugin.command.substr(0, plugin.command.find(' '));
-  const std::string name =
-      "the credential plugin " + printable(first_word) + (first_word == plugin.command ? "" : " ...");
+  return "the credential plugin " + printable(first_word) + (first_word == plugin.command ? "" : " ...");
+}
+
+IssuedIdentity run_exec_plugin(const ExecPlugin& plugin, const std::stop_token& stop) {
+  const SubprocessResult result = run_subprocess(subprocess_of(plugin), stop);
+  const std::string name = plugin_name(plugin);
   if (!result.started) {
     const std::string hint = plugin.install_hint.empty() ? "" : ". " + printable(plugin.install_hint);
     throw InputError(plugin.origin, name + " " + result.problem + hint);

@@ -28,6 +28,9 @@ struct IssuedIdentity {
   std::chrono::sys_seconds expiry = std::chrono::sys_seconds::max();
 };
 
+/// For messages: "the credential plugin aws".
+std::string plugin_name(const ExecPlugin& plugin);
+
 /// Throws ApiError with status 0 when it fails or hangs, as it may in an outage, and InputError when it
 /// cannot be run or prints no credential. Neither quotes its arguments or its output.
 IssuedIdentity run_exec_plugin(const ExecPlugin& plugin, const std::stop_token& stop = {});

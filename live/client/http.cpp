@@ -4,11 +4,13 @@
 #include <array>
 #include <condition_variable>
 #include <mutex>
+#include <utility>
 
 #include <curl/curl.h>
 #include <fmt/format.h>
 
 #include "cluster/phrases.hpp"
+#include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "live/client/url.hpp"
 #include "live/connection.hpp"
@@ -19,7 +21,10 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr std::size_t max_reply_bytes = std::size_t{1} << 30;
+constexpr std::size_t max_error_bytes = std::size_t{1} << 20;
+
+/// With those of any interim replies, and trailers.
+constexpr std::size_t max_reply_header_bytes = std::size_t{256} << 10;
 
 /// It owns the connections that stay open between requests.
 using Channel = std::unique_ptr<CURLM, CURLMcode (*)(CURLM*)>;
@@ -49,12 +54,13 @@ class Transfer {
     set(CURLOPT_TCP_KEEPALIVE, 1L);
     set(CURLOPT_TCP_KEEPIDLE, 10L);
     set(CURLOPT_TCP_KEEPINTVL, 3L);
-    set(CURLOPT_WRITEFUNCTION, &Transfer::on_body);
+    set(CURLOPT_WRITEFUNCTION, &on_bytes<&Transfer::take_body>);
     set(CURLOPT_WRITEDATA, this);
-    set(CURLOPT_HEADERFUNCTION, &Transfer::on_header);
+    set(CURLOPT_HEADERFUNCTION, &on_bytes<&Transfer::take_header>);
     set(CURLOPT_HEADERDATA, this);
     set_route(endpoint);
     set_tls(endpoint);
+    set_login();
     set_message();
   }
 
@@ -68,7 +74,7 @@ class Transfer {
     curl_off_t wait = 0;
     curl_easy_getinfo(easy_.get(), CURLINFO_RETRY_AFTER, &wait);
     if (wait > 0) reply_.retry_after = std::chrono::seconds(std::min<curl_off_t>(wait, 86400));
-    if (!reply_.ok()) blank_token();
+    if (!reply_.ok()) request_.identity.blank_in(reply_.body);
     return std::move(reply_);
   }
 
@@ -125,6 +131,16 @@ class Transfer {
     set(CURLOPT_KEYPASSWD, "");
   }
 
+  void set_login() {
+    const HttpIdentity& identity = request_.identity;
+    if (!identity.token.empty()) add_header("Authorization", "Bearer " + identity.token);
+    for (const auto& [name, value] : identity.headers) add_header(name, value);
+    if (identity.password.empty()) return;
+    set(CURLOPT_USERNAME, identity.user.c_str());
+    set(CURLOPT_PASSWORD, identity.password.c_str());
+    if (!identity.aws_scope.empty()) set(CURLOPT_AWS_SIGV4, ("aws:amz:" + identity.aws_scope).c_str());
+  }
+
   void set_message() {
     set(CURLOPT_USERAGENT, "stowage");
     set(CURLOPT_CUSTOMREQUEST, request_.method.c_str());
@@ -134,8 +150,8 @@ class Transfer {
       set(CURLOPT_POSTFIELDS, request_.body.c_str());
     }
     for (const auto& [name, value] : request_.headers) add_header(name, value);
-    if (!request_.identity.token.empty()) add_header("Authorization", "Bearer " + request_.identity.token);
-    headers_.add("Expect:");
+    // This removes a header that only a body brings. libcurl would sign it all the same.
+    if (request_.method != "GET") headers_.add("Expect:");
     set(CURLOPT_HTTPHEADER, headers_.get());
   }
 
@@ -157,39 +173,45 @@ class Transfer {
     return static_cast<int>(code);
   }
 
-  bool streaming() const { return request_.stream && status() / 100 == 2; }
+  void keep(std::string_view piece) {
+    curl_off_t announced = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &announced);
+    const std::size_t limit = request_.max_reply_bytes;
+    if (reply_.body.size() + piece.size() > limit || std::cmp_greater(announced, limit))
+      throw failure(fmt::format("the reply is over the limit of {} bytes", limit));
+    reply_.body += piece;
+  }
 
-  bool take(std::string_view piece) noexcept {
-    // An exception must not unwind through libcurl, which is C.
-    try {
-      if (streaming()) {
-        declined_ = !request_.stream(piece);
-      } else {
-        if (reply_.body.size() > max_reply_bytes) throw failure("the reply is longer than 1 GiB");
-        reply_.body += piece;
-      }
-    } catch (...) {
-      thrown_ = std::current_exception();
+  void take_body(std::string_view piece) {
+    if (status() / 100 != 2) {
+      reply_.body += piece.substr(0, max_error_bytes - reply_.body.size());
+      declined_ = reply_.body.size() == max_error_bytes;
+    } else if (request_.stream) {
+      declined_ = !request_.stream(piece);
+    } else {
+      keep(piece);
     }
     heard_ = Clock::now();
-    return !declined_ && !thrown_;
   }
 
-  static std::size_t on_body(char* data, std::size_t, std::size_t size, void* self) {
-    return static_cast<Transfer*>(self)->take({data, size}) ? size : 0;
+  void take_header(std::string_view line) {
+    header_bytes_ += line.size();
+    if (header_bytes_ > max_reply_header_bytes)
+      throw failure(
+          fmt::format("the reply's headers are over the limit of {} bytes", max_reply_header_bytes));
+    if (line.find_first_not_of("\r\n") == std::string_view::npos) take_body({});
   }
 
-  static std::size_t on_header(char* data, std::size_t, std::size_t size, void* self) {
-    const bool last = std::string_view(data, size).find_first_not_of("\r\n") == std::string_view::npos;
-    return !last || static_cast<Transfer*>(self)->take({}) ? size : 0;
-  }
-
-  void blank_token() {
-    const std::string& token = request_.identity.token;
-    // A shorter one would match ordinary words.
-    if (token.size() < 8) return;
-    for (std::size_t at = 0; (at = reply_.body.find(token, at)) != std::string::npos; at += token.size())
-      reply_.body.replace(at, token.size(), token.size(), '*');
+  template <void (Transfer::*Take)(std::string_view)>
+  static std::size_t on_bytes(char* data, std::size_t /*one*/, std::size_t size, void* self) noexcept {
+    auto& transfer = *static_cast<Transfer*>(self);
+    // An exception must not unwind through libcurl, which is C.
+    try {
+      (transfer.*Take)({data, size});
+    } catch (...) {
+      transfer.thrown_ = std::current_exception();
+    }
+    return transfer.declined_ || transfer.thrown_ ? 0 : size;
   }
 
   std::string explain(CURLcode result) const {
@@ -213,6 +235,7 @@ class Transfer {
   std::unique_ptr<CURL, void (*)(CURL*)> easy_{curl_easy_init(), curl_easy_cleanup};
   HttpReply reply_;
   Clock::time_point heard_ = Clock::now();
+  std::size_t header_bytes_ = 0;
   bool declined_ = false;
   std::exception_ptr thrown_;
 };
@@ -232,6 +255,23 @@ Url checked_url(const HttpEndpoint& endpoint) {
 }
 
 }  // namespace
+
+void HttpIdentity::blank_in(std::string& text) const {
+  const auto blank = [&](const std::string& secret, std::size_t shortest) {
+    // A shorter one would match ordinary words.
+    if (secret.size() < shortest) return;
+    for (std::size_t at = 0; (at = text.find(secret, at)) != std::string::npos; at += secret.size())
+      text.replace(at, secret.size(), secret.size(), '*');
+  };
+  blank(token, 8);
+  if (!password.empty()) blank(to_base64(user + ":" + password), 4);
+  blank(password, 4);
+  // What follows a scheme, as in "Bearer x", may be echoed alone.
+  for (const auto& [name, value] : headers) {
+    blank(value, 4);
+    blank(value.substr(value.rfind(' ') + 1), 4);
+  }
+}
 
 struct HttpClient::Parts {
   HttpEndpoint endpoint;
@@ -268,7 +308,7 @@ void HttpClient::require_private() const {
 }
 
 HttpReply HttpClient::send(const HttpRequest& request) const {
-  if (!request.identity.token.empty()) require_private();
+  if (request.identity.needs_privacy()) require_private();
   // Anything else would become part of the host.
   if (!request.path.starts_with('/')) throw std::logic_error("a request's path must start with a slash");
   Channel channel = parts_->borrow();

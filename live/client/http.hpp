@@ -22,16 +22,29 @@ struct HttpEndpoint {
   Location origin;          ///< Where the URL was given, for messages.
 };
 
+using HttpHeaders = std::vector<std::pair<std::string, std::string>>;
+
 /// Who is asking. Any part may be empty.
 struct HttpIdentity {
   std::string token;        ///< A bearer token.
   std::string certificate;  ///< PEM, as is the key.
   std::string key;
+  std::string user;  ///< For basic authentication, or with `aws_scope` the id of an access key.
+  std::string password;
+
+  /// "REGION:SERVICE" signs requests with SigV4. libcurl 7.88 signs a query as it is written, so its
+  /// parameters must be in order of name, and escaped by `url_escaped`.
+  std::string aws_scope;
+  HttpHeaders headers;  ///< Those whose values are secret.
 
   bool operator==(const HttpIdentity&) const = default;
-};
 
-using HttpHeaders = std::vector<std::pair<std::string, std::string>>;
+  /// Whether it gives something away to anyone who can read a request.
+  bool needs_privacy() const { return !token.empty() || !password.empty() || !headers.empty(); }
+
+  /// Replaces any echo of its secrets with stars.
+  void blank_in(std::string& text) const;
+};
 
 struct HttpRequest {
   std::string method = "GET";
@@ -46,11 +59,14 @@ struct HttpRequest {
   /// If set, it is given the body of a 2xx reply as that arrives, starting with an empty piece, and the reply
   /// has none. It returns whether to go on. What it throws leaves `send`.
   std::function<bool(std::string_view)> stream;
+
+  /// Of a 2xx body that is not streamed, once it is decompressed. A longer one counts as no answer.
+  std::size_t max_reply_bytes = std::size_t{1} << 30;
 };
 
 struct HttpReply {
   int status = 0;
-  std::string body;  ///< Outside 2xx, any echo of the token is blanked.
+  std::string body;  ///< Outside 2xx, only its first MiB, with any echo of a secret blanked.
   std::optional<std::chrono::seconds> retry_after;
 
   bool ok() const { return status >= 200 && status < 300; }
@@ -70,7 +86,7 @@ class HttpClient {
   void require_private() const;
 
   /// Throws ApiError with status 0 when no whole answer comes or the request is stopped, and InputError
-  /// rather than send a token where it is not private.
+  /// rather than send a secret where it is not private.
   HttpReply send(const HttpRequest& request) const;
 
   /// The same, but repeats a request whose reply is `throttled`: as Retry-After says, or else ever more

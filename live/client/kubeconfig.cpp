@@ -12,10 +12,11 @@
 #include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "formats/input/environment.hpp"
-#include "formats/yaml/yaml_to_json.hpp"
 #include "live/client/client.hpp"
+#include "live/client/kuberc.hpp"
 #include "live/client/secret_field.hpp"
 #include "live/client/secret_file.hpp"
+#include "live/client/secret_yaml.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {
@@ -38,31 +39,11 @@ std::vector<fs::path> kubeconfig_files(const Connection& connection) {
   return files;
 }
 
-/// The parser's own message may quote the text, so only its line is kept.
-[[noreturn]] void fail_to_parse(const std::string& file, std::string_view message) {
-  const std::string lead = file + ": line ";
-  std::string line;
-  if (message.starts_with(lead)) {
-    message.remove_prefix(lead.size());
-    line = "line " + std::string(message.substr(0, message.find_first_not_of("0123456789")));
-  }
-  throw InputError({file, line}, "is malformed YAML, or repeats a key");
-}
-
 json read_document(const fs::path& file) {
-  Source source(file, std::uint64_t{64} << 20);
-  source.peek(1);
-  std::vector<std::string> documents;
-  try {
-    documents = yaml_documents_as_json(source);
-  } catch (const InputError& error) {
-    fail_to_parse(source.name(), error.what());
-  }
+  std::vector<json> documents = read_secret_yaml(file);
   if (documents.size() > 1)
-    throw InputError({source.name()}, "holds several documents; list their files in $KUBECONFIG instead");
-  json document = documents.empty() ? json() : json::parse(documents[0], nullptr, false);
-  if (document.is_discarded()) fail_to_parse(source.name(), "");
-  return document;
+    throw InputError({file.string()}, "holds several documents; list their files in $KUBECONFIG instead");
+  return documents.empty() ? json() : std::move(documents[0]);
 }
 
 /// Several kubeconfigs as one. The first to give a name gives that whole entry.
@@ -179,6 +160,7 @@ ExecPlugin plugin_of(const SecretField& exec) {
     exec["interactiveMode"].fail("must be Never, IfAvailable or Always");
   plugin.may_ask = mode != "Never";
   plugin.must_ask = mode == "Always";
+  plugin.command = allowed_command(plugin);
   return plugin;
 }
 

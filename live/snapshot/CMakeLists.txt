@@ -5,6 +5,7 @@ target_sources(stowage_live PRIVATE
   metrics_api.cpp
   objects.cpp
   prometheus.cpp
+  prometheus_login.cpp
   take_snapshot.cpp
   usage_records.cpp)
 target_link_libraries(stowage_live PRIVATE ZLIB::ZLIB)

@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cluster/text.hpp"
-#include "formats/kubernetes/field.hpp"
+#include "formats/input/source.hpp"
+#include "formats/usage/completeness.hpp"
 #include "live/client/client.hpp"
-#include "live/client/secret_file.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {
@@ -21,6 +22,9 @@ using namespace std::chrono_literals;
 constexpr std::int64_t most_points = 10'000;
 constexpr std::int64_t samples_in_a_reply = 500'000;
 constexpr std::int64_t most_points_in_all = 1'000'000;
+constexpr std::size_t max_history_reply_bytes = std::size_t{256} << 20;
+constexpr int most_query_tries = 3;
+constexpr std::size_t most_warnings_kept = 3;
 
 HttpEndpoint endpoint_of(const PrometheusSource& source) {
   HttpEndpoint endpoint{.url = source.url, .origin = {"the Prometheus URL"}};
@@ -28,12 +32,15 @@ HttpEndpoint endpoint_of(const PrometheusSource& source) {
   return endpoint;
 }
 
-[[noreturn]] void fail(const std::string& url, const HttpReply& reply) {
-  const auto body = nlohmann::json::parse(reply.body, nullptr, false);
-  const bool explained = body.contains("error") && body["error"].is_string();
-  const ApiReply shown{reply.status, explained ? body["error"].get<std::string>() : reply.body};
-  throw ApiError(reply.status,
-                 fmt::format("Prometheus at {}: {} (HTTP {})", url, shown.message(), reply.status));
+/// How many times shorter a query should be after this reply, or 1 if its length is not to blame.
+int shortening_after(const HttpReply& reply) {
+  // This is how a query that would load too many samples is refused.
+  if (reply.status == 422) return 2;
+  if (reply.status < 500) return 1;
+  const std::string text = lower_case(reply.body);
+  const auto says = [&](std::string_view words) { return text.find(words) != std::string::npos; };
+  // Each of these takes minutes, so the steps are larger.
+  return reply.status == 504 || says("timeout") || says("timed out") || says("deadline") ? 4 : 1;
 }
 
 std::vector<UsageSample> samples_of(Field series, double scale) {
@@ -63,15 +70,12 @@ void add_series(Field reply, double scale, UsageRecords& records, std::set<std::
 
 }  // namespace
 
-PrometheusClient::PrometheusClient(PrometheusSource source)
-    : source_(std::move(source)), http_(endpoint_of(source_)) {
+PrometheusClient::PrometheusClient(PrometheusSource source, const PrometheusAccess& access)
+    : source_(std::move(source)), http_(endpoint_of(source_)), login_(read_login(source_, access)) {
   if (source_.step < 1s || source_.history < source_.step ||
       source_.history / source_.step > most_points_in_all)
     throw InputError("the step must be at least a second, and the history from 1 to 1000000 steps");
-  if (!source_.token_file.empty())
-    source_.token = read_secret_file(source_.token_file, {"the option for Prometheus' token"});
-  trim_end(source_.token);
-  if (!source_.token.empty()) http_.require_private();
+  if (login_.identity.needs_privacy()) http_.require_private();
 }
 
 std::string PrometheusClient::query_for(const std::string& resource) const {
@@ -86,11 +90,50 @@ std::string PrometheusClient::query_for(const std::string& resource) const {
 }
 
 HttpReply PrometheusClient::ask(const std::string& query, Timestamp first, Timestamp last) const {
-  const HttpRequest request{.path = fmt::format("/api/v1/query_range?query={}&start={}&end={}&step={}",
-                                                url_escaped(query), first, last, source_.step.count()),
-                            .identity = {source_.token},
-                            .patience = 150s};
+  // SigV4 needs the parameters in this order.
+  const HttpRequest request{.path = fmt::format("/api/v1/query_range?end={}&query={}&start={}&step={}", last,
+                                                url_escaped(query), first, source_.step.count()),
+                            .headers = login_.headers,
+                            .identity = login_.identity,
+                            .patience = 150s,
+                            .max_reply_bytes = max_history_reply_bytes};
   return http_.send_patiently(request, [](const HttpReply& reply) { return reply.status == 429; });
+}
+
+std::string PrometheusClient::quoted(std::string text) const {
+  // JSON's escapes may have hidden a secret until now.
+  login_.identity.blank_in(text);
+  return ApiReply{.body = std::move(text)}.message();
+}
+
+void PrometheusClient::fail(const HttpReply& reply) const {
+  const auto body = nlohmann::json::parse(reply.body, nullptr, false);
+  std::string cause = reply.body;
+  for (const char* key : {"Message", "message", "error"}) {
+    if (body.contains(key) && body[key].is_string()) cause = body[key].get<std::string>();
+  }
+  cause = reply.status / 100 == 3 ? ApiReply{reply.status}.message() : quoted(cause);
+  throw ApiError(reply.ok() ? 502 : reply.status,
+                 fmt::format("Prometheus at {}: {} (HTTP {})", http_.url(), cause, reply.status));
+}
+
+Field PrometheusClient::parse_whole(HttpReply& reply, JsonParser& parser) const {
+  if (!reply.ok()) fail(reply);
+  const Field root = [&] {
+    try {
+      return parser.parse(reply.body, "its reply");
+    } catch (const InputError&) {
+      throw ApiError(502,
+                     fmt::format("Prometheus at {}: its reply is cut short, or is not JSON", http_.url()));
+    }
+  }();
+  // An error may come with the data that was gathered before it.
+  if (root.peek("status").text("success") != "success") fail(reply);
+  if (reply.status != 206 && !completeness_of(root).partial) return root;
+  throw ApiError(502,
+                 fmt::format("Prometheus at {}: its reply is partial, which would make load look lower than "
+                             "it is; try again once all of its storage answers",
+                             http_.url()));
 }
 
 std::set<std::string> PrometheusClient::add_resource(const std::string& resource, Timestamp end,
@@ -100,25 +143,36 @@ std::set<std::string> PrometheusClient::add_resource(const std::string& resource
   JsonParser parser("Prometheus at " + http_.url());
   std::set<std::string> pods;
   std::set<std::string> warnings;
+  int tries = 0;
   for (Timestamp first = end - source_.history / source_.step * step; first <= end;) {
     const Timestamp last = std::min(end, first + (points - 1) * step);
-    HttpReply reply = ask(query_for(resource), first, last);
-    // This is how it refuses a query that would load too many samples.
-    if (reply.status == 422 && last > first) {
-      points = ((last - first) / step + 1) / 2;
-      continue;
+    std::this_thread::sleep_for(250ms * tries++);
+    try {
+      HttpReply reply = ask(query_for(resource), first, last);
+      if (const int factor = shortening_after(reply); factor > 1 && last > first) {
+        points = std::max<std::int64_t>(1, ((last - first) / step + 1) / factor);
+        tries = 0;
+        continue;
+      }
+      const Field root = parse_whole(reply, parser);
+      const std::vector<std::string> notes = completeness_of(root).warnings;
+      // A store may be away for only a moment. Once one has stayed away, asking again is of no use.
+      if (!notes.empty() && warnings.empty() && tries < most_query_tries) continue;
+      for (const std::string& note : notes) {
+        if (warnings.size() < most_warnings_kept) warnings.insert(quoted(note));
+      }
+      add_series(root, resource == "cpu" ? 1000 : 1, records, pods);
+      first = last + step;
+      tries = 0;
+    } catch (const ApiError& error) {
+      // Throttling has been waited out already.
+      if (!error.transient() || error.status() == 429 || tries >= most_query_tries) throw;
     }
-    if (!reply.ok()) fail(http_.url(), reply);
-    const Field root = parser.parse(reply.body, "its reply");
-    add_series(root, resource == "cpu" ? 1000 : 1, records, pods);
-    for (const Field note : root["warnings"].items()) warnings.emplace(note.text().substr(0, 300));
-    first = last + step;
   }
   records.flush();
   draft.commit();
-  if (!warnings.empty())
-    draft.warn(
-        fmt::format("The history of {} may be partial. Prometheus warned: {}", resource, *warnings.begin()));
+  for (const std::string& warning : warnings)
+    draft.warn(fmt::format("The history of {} may be partial. Prometheus warned: {}", resource, warning));
   return pods;
 }
 

@@ -24,9 +24,14 @@ Timestamp now() { return std::chrono::system_clock::to_time_t(std::chrono::syste
 
 SnapshotSummary take_snapshot(const Connection& connection, const SnapshotOptions& options,
                               const std::filesystem::path& file) {
+  return take_snapshot_with_access(connection, options, {}, file);
+}
+
+SnapshotSummary take_snapshot_with_access(const Connection& connection, const SnapshotOptions& options,
+                                          const PrometheusAccess& access, const std::filesystem::path& file) {
   check_destination(file);
   std::optional<PrometheusClient> prometheus;
-  if (options.prometheus) prometheus.emplace(*options.prometheus);
+  if (options.prometheus) prometheus.emplace(*options.prometheus, access);
   const KubeClient client(connection);
 
   SnapshotDraft draft;

@@ -7,11 +7,15 @@ stowage_tests(client
   SOURCES
     client_credentials_test.cpp
     client_kubeconfig_test.cpp
+    client_kuberc_test.cpp
     client_mock.cpp
     client_requests_test.cpp
+    prometheus_hosted_test.cpp
+    prometheus_real_test.cpp
+    server_test.cpp
     snapshot_test.cpp
   USES live
-  LINKS nlohmann_json::nlohmann_json PkgConfig::httplib)
+  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib ZLIB::ZLIB)
 target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
 add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)

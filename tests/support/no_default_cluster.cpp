@@ -7,6 +7,7 @@ namespace {
 
 [[maybe_unused]] const bool hidden = [] {
   setenv("KUBECONFIG", "/dev/null", 1);
+  setenv("KUBERC", "off", 1);
   for (const char* name : {"KUBERNETES_SERVICE_HOST", "KUBERNETES_SERVICE_PORT", "POD_IP"}) unsetenv(name);
   for (const char* name : {"no_proxy", "NO_PROXY"}) setenv(name, "*", 1);
   return true;

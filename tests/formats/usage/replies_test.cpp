@@ -33,6 +33,30 @@ TEST_F(Replies, ReadsPrometheusWithOrWithoutItsEnvelope) {
   EXPECT_THAT(warnings, ::testing::Each(HasSubstr("took NaN for a gap")));
 }
 
+TEST_F(Replies, NeverTakesAPartialOneForWhole) {
+  const std::string whole = result({series(web, {"1"})});
+  const auto saying = [&](const std::string& member) { return "{" + member + "," + whole.substr(1); };
+  const std::string partial = saying(R"("isPartial":true)");
+  for (const std::string& text : {partial, whole + partial, "[" + partial + "]", "---\n" + partial})
+    EXPECT_THAT(refusal_of([&] { read("x.json", text, "cpu"); }), HasSubstr("marks a partial reply")) << text;
+  EXPECT_THAT(refusal_of([&] { read("x.json", whole + whole.substr(0, whole.size() - 1), "cpu"); }),
+              HasSubstr("is cut short"));
+  read("x.json", saying(R"("isPartial":false,"warnings":["PromQL info: style"])"), "cpu");
+  EXPECT_THAT(warnings, ElementsAre());
+  const std::string warned = saying(R"("warnings":["no store"])");
+  read("x.json", warned + warned, "cpu");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("may be partial. Prometheus warned: no store")));
+}
+
+TEST_F(Replies, KnowsAListWithoutItsLastPage) {
+  const std::string first = R"({"kind":"PodMetricsList","metadata":{"continue":"x"},"items":[]})";
+  const auto partial = ::testing::Contains(HasSubstr("before its list's last page"));
+  read("x.json", first + R"({"kind":"PodMetricsList","metadata":{},"items":[]})");
+  EXPECT_THAT(warnings, ::testing::Not(partial));
+  read("x.json", first);
+  EXPECT_THAT(warnings, partial);
+}
+
 TEST_F(Replies, SumsContainersWithoutTheirPodsCgroup) {
   const std::string named = web + R"(,"__name__":"container_memory_working_set_bytes")";
   const std::string app = series(named + R"(,"container":"app")", {"100", "200"});
