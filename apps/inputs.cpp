@@ -49,12 +49,14 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                            .required = true,
                            .repeats = true});
   own.push_back({"--config", "FILE", "Settings, as YAML or JSON"});
-  own.push_back({.name = "--allow",
-                 .value = "REASON,...",
-                 .help = "Let plans move pods held as sole-replica, job, critical, local-storage or "
-                         "slow-start. With cleanup, let them clear stuck pods",
-                 .repeats = true,
-                 .usual_values = allowance_names()});
+  own.push_back(
+      {.name = "--allow",
+       .value = "REASON,...",
+       .help =
+           "Let plans move pods held as sole-replica, job, critical, local-storage, slow-start or degraded. "
+           "With cross-architecture, let pods change it, and with cleanup, let plans clear stuck pods",
+       .repeats = true,
+       .usual_values = allowance_names()});
   own.push_back({.name = "--usage",
                  .value = "[RESOURCE=]FILE",
                  .help = "Measured usage to forecast load from: CSV, a Prometheus result, a metrics.k8s.io "

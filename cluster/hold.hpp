@@ -6,7 +6,7 @@
 
 namespace stowage {
 
-/// A reason for which a pod stays where it is. Those from `sole_replica` on can be lifted.
+/// A reason for which a pod stays where it is. `can_be_lifted` tells which `--allow` takes.
 enum class Hold {
   node_bound,
   terminating,
@@ -19,15 +19,23 @@ enum class Hold {
   job,
   critical,
   local_storage,
-  slow_start
+  slow_start,
+  unknown_controller,  ///< Lifted for one kind at a time, by `Settings::controllers`.
+  degraded,
+  cross_architecture  ///< Holds a pod to its architecture, and not to its node.
 };
 
-inline constexpr std::array<std::string_view, 12> hold_names = {
-    "node-bound",  "terminating",  "unowned", "opted-out", "budget",        "unreachable",
-    "unsupported", "sole-replica", "job",     "critical",  "local-storage", "slow-start"};
+inline constexpr std::array<std::string_view, 15> hold_names = {
+    "node-bound",         "terminating",   "unowned",
+    "opted-out",          "budget",        "unreachable",
+    "unsupported",        "sole-replica",  "job",
+    "critical",           "local-storage", "slow-start",
+    "unknown-controller", "degraded",      "cross-architecture"};
 
 constexpr std::string_view name_of(Hold hold) { return hold_names[static_cast<std::size_t>(hold)]; }
 
-constexpr bool can_be_lifted(Hold hold) { return hold >= Hold::sole_replica; }
+constexpr bool can_be_lifted(Hold hold) {
+  return hold >= Hold::sole_replica && hold != Hold::unknown_controller;
+}
 
 }  // namespace stowage

@@ -101,14 +101,17 @@ inline constexpr auto members_of<Node> = list_members(
     &Node::name, &Node::cluster, &Node::zone, &Node::pool, &Node::instance_type, &Node::labels, &Node::taints,
     &Node::allocatable, &Node::price, &Node::ready, &Node::cordoned, &Node::control_plane,
     &Node::scale_down_disabled, &Node::do_not_disrupt, &Node::being_removed, &Node::problems,
-    &Node::volume_limits, &Node::signals, &Node::alerts, &Node::addresses);
+    &Node::volume_limits, &Node::signals, &Node::alerts, &Node::addresses, &Node::is_virtual,
+    &Node::local_volumes, &Node::missing_drivers, &Node::missing_features, &Node::os, &Node::architecture);
 
 template <>
-inline constexpr auto members_of<Pod> = list_members(
-    &Pod::name, &Pod::space, &Pod::uid, &Pod::node, &Pod::workload, &Pod::controller, &Pod::labels,
-    &Pod::requests, &Pod::constraints, &Pod::claims, &Pod::priority, &Pod::ready, &Pod::restarts,
-    &Pod::start_up_seconds, &Pod::deleted, &Pod::grace_seconds, &Pod::finalizers, &Pod::node_bound,
-    &Pod::opted_out, &Pod::opted_out_until, &Pod::safe_to_evict, &Pod::local_storage, &Pod::unsupported);
+inline constexpr auto members_of<Pod> =
+    list_members(&Pod::name, &Pod::space, &Pod::uid, &Pod::node, &Pod::workload, &Pod::controller,
+                 &Pod::labels, &Pod::requests, &Pod::constraints, &Pod::claims, &Pod::priority, &Pod::ready,
+                 &Pod::restarts, &Pod::start_up_seconds, &Pod::deleted, &Pod::grace_seconds, &Pod::finalizers,
+                 &Pod::node_bound, &Pod::opted_out, &Pod::opted_out_until, &Pod::safe_to_evict,
+                 &Pod::local_storage, &Pod::unsupported, &Pod::unknown_controller, &Pod::runs_once,
+                 &Pod::short_of_members, &Pod::serves_pool, &Pod::drivers, &Pod::features, &Pod::os);
 
 template <>
 inline constexpr auto members_of<Budget> =

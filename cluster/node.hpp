@@ -45,6 +45,18 @@ struct Node {
   std::vector<Alert> alerts;
   std::vector<std::string> addresses;  ///< IP addresses and host names, by which monitoring may know it.
 
+  /// Stands for a service that runs pods. It has no price and no room, and is never released.
+  bool is_virtual = false;
+  std::vector<std::string> local_volumes;  ///< Those whose data it holds, for which it is never released.
+
+  // What other nodes have, or pods need, and this one lacks. Sorted.
+  std::vector<std::string> missing_drivers;   ///< CSI drivers.
+  std::vector<std::string> missing_features;  ///< Declared features.
+
+  // What its kubelet reports, where no label says so.
+  std::string os;
+  std::string architecture;
+
   bool operator==(const Node&) const = default;
 };
 

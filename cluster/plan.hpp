@@ -27,7 +27,7 @@ using Wave = std::vector<Move>;
 struct Blocker {
   std::string node;
   std::string pod;     ///< Empty when the cause is the node's own.
-  std::string reason;  ///< A hold's name, or "control-plane".
+  std::string reason;  ///< A hold's name, or a cause such as "control-plane".
   std::string detail;  ///< May be empty.
 
   bool operator==(const Blocker&) const = default;

@@ -43,11 +43,22 @@ struct Pod {
   bool node_bound = false;  ///< A DaemonSet's pod, or a static one.
   bool opted_out = false;   ///< Marked not to be disrupted.
   std::optional<Timestamp> opted_out_until;
-  bool safe_to_evict = false;  ///< Marked so, which lifts the holds that `--allow` can lift.
-  bool local_storage = false;  ///< Has a hostPath or on-disk emptyDir that is not marked expendable.
+  bool safe_to_evict = false;  ///< Marked so, which lifts most of the holds that `--allow` can.
+  bool local_storage = false;  ///< Has data on its node that is not marked expendable.
 
   /// The scheduling features that it uses and Stowage does not model, such as "scheduling gate".
   std::vector<std::string> unsupported;
+
+  /// "group/Kind" of what governs it, if that is not known to replace an evicted pod with an equal one.
+  std::string unknown_controller;
+  bool runs_once = false;         ///< Is not restarted when it ends, although it is no Job's.
+  bool short_of_members = false;  ///< Its StatefulSet lacks a pod altogether.
+  bool serves_pool = false;       ///< Its DaemonSet serves the host's ports from a pool of its own.
+
+  // What it needs of a node, where some node may lack it.
+  std::vector<std::string> drivers;   ///< The CSI drivers of its inline volumes.
+  std::vector<std::string> features;  ///< Declared features.
+  std::string os;                     ///< For a pod with no node. Empty when its spec names none.
 
   bool terminating() const { return deleted.has_value(); }
   bool pending() const { return node.empty() && !terminating(); }

@@ -157,6 +157,10 @@ struct Settings {
   std::vector<Queue> queues;    ///< Those under the root. With none, no work is limited by a queue.
   std::string own_queue_label;  ///< A further pod label that names a queue, such as Kueue's or YuniKorn's.
 
+  /// Further controllers that replace an evicted pod with an equal one, each as "group/Kind".
+  std::vector<std::string> controllers;
+  std::vector<std::string> schedulers;  ///< Further names under which the stock scheduler runs.
+
   bool operator==(const Settings&) const = default;
 };
 

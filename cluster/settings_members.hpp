@@ -66,10 +66,10 @@ inline constexpr auto members_of<Queue> =
                  &Queue::partitions, &Queue::queues);
 
 template <>
-inline constexpr auto members_of<Settings> =
-    list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
-                 &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
-                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast,
-                 &Settings::partitions, &Settings::queues, &Settings::own_queue_label);
+inline constexpr auto members_of<Settings> = list_members(
+    &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
+    &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search,
+    &Settings::price_per_node, &Settings::forecast, &Settings::partitions, &Settings::queues,
+    &Settings::own_queue_label, &Settings::controllers, &Settings::schedulers);
 
 }  // namespace stowage

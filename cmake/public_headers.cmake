@@ -62,6 +62,7 @@ set(public_headers
 set(supporting_headers
   models/curves.hpp
   models/holds.hpp
+  models/host_needs.hpp
   models/node_set.hpp
   models/pod_class.hpp
   models/queues/partitions.hpp

@@ -12,21 +12,27 @@ stowage_library(formats
     input/stray_files.cpp
     input/timestamp.cpp
     kubernetes/assemble.cpp
+    kubernetes/controllers.cpp
     kubernetes/damaged_dump.cpp
+    kubernetes/devices.cpp
     kubernetes/dump_reader.cpp
     kubernetes/field.cpp
     kubernetes/gaps.cpp
     kubernetes/inventory.cpp
     kubernetes/json_splitter.cpp
     kubernetes/kind.cpp
+    kubernetes/local_volumes.cpp
     kubernetes/marks.cpp
+    kubernetes/node_gaps.cpp
     kubernetes/node_object.cpp
+    kubernetes/node_roles.cpp
     kubernetes/pod_constraints.cpp
     kubernetes/pod_object.cpp
     kubernetes/requests.cpp
     kubernetes/selectors.cpp
     kubernetes/storage_objects.cpp
     kubernetes/times.cpp
+    kubernetes/workloads.cpp
     snapshot_reader.cpp
     yaml/events.cpp
     yaml/scalars.cpp

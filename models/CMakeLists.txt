@@ -5,9 +5,11 @@ stowage_library(models
     counters/spreads.cpp
     curves.cpp
     holds.cpp
+    host_needs.cpp
     model.cpp
     node_filter.cpp
     node_health.cpp
+    node_pins.cpp
     objectives/health.cpp
     objectives/loss.cpp
     objectives/occupancy.cpp

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/sorted_set.hpp"
+#include "cluster/text.hpp"
 #include "models/class_index.hpp"
 
 namespace stowage {
@@ -12,7 +13,26 @@ namespace {
 
 constexpr std::int32_t system_critical_priority = 2'000'000'000;
 
+/// A snapshot that left out the owner's apiVersion gives the kind alone.
+bool names_controller(std::string_view listed, std::string_view controller) {
+  if (controller.find('/') == std::string_view::npos) listed.remove_prefix(listed.find('/') + 1);
+  return lower_case(listed) == lower_case(controller);
+}
+
 }  // namespace
+
+bool is_serving(const Snapshot& snapshot, const Pod& pod) {
+  const auto node = snapshot.find_node(pod.node);
+  return pod.ready && node && snapshot.nodes[*node].ready;
+}
+
+bool is_opted_out(const Pod& pod, Timestamp time) { return pod.opted_out || pod.opted_out_until > time; }
+
+std::vector<std::string> unmodelled_features(const Pod& pod, const Settings& settings) {
+  std::vector<std::string> features = pod.unsupported;
+  for (const std::string& scheduler : settings.schedulers) std::erase(features, "scheduler " + scheduler);
+  return features;
+}
 
 Holds::Holds(const Snapshot& snapshot, const Settings& settings, std::span<const Workload> workloads)
     : snapshot_(snapshot), settings_(settings), workloads_(workloads) {
@@ -22,7 +42,7 @@ Holds::Holds(const Snapshot& snapshot, const Settings& settings, std::span<const
 }
 
 std::vector<std::string> Holds::unsupported(const Pod& pod) const {
-  std::vector<std::string> features = pod.unsupported;
+  std::vector<std::string> features = unmodelled_features(pod, settings_);
   for (const std::string& claim : pod.claims) {
     const auto volume = snapshot_.volumes.find(claim);
     if (volume == snapshot_.volumes.end()) {
@@ -50,7 +70,7 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::unowned:
       return pod.controller == Controller::none || kind.workload < 0;
     case Hold::opted_out:
-      return pod.opted_out || node.do_not_disrupt || pod.opted_out_until > snapshot_.time;
+      return node.do_not_disrupt || is_opted_out(pod, snapshot_.time);
     case Hold::budget:
       return kind.budgets.size() > 1 ||
              (!kind.budgets.empty() && snapshot_.budgets[kind.budgets[0]].allowed < 1);
@@ -59,10 +79,10 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::unsupported:
       return !unsupported(pod).empty();
     case Hold::sole_replica:
-      return kind.workload >= 0 &&
-             (workloads_[kind.workload].running == 1 || (pod.ready && workloads_[kind.workload].ready == 1));
+      return kind.workload >= 0 && (workloads_[kind.workload].running == 1 ||
+                                    (pod.ready && node.ready && workloads_[kind.workload].ready == 1));
     case Hold::job:
-      return pod.controller == Controller::job;
+      return pod.controller == Controller::job || pod.runs_once;
     case Hold::critical:
       return pod.priority >= system_critical_priority;
     case Hold::local_storage:
@@ -70,8 +90,34 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::slow_start:
       return settings_.limits.slow_start_seconds > 0 &&
              static_cast<double>(pod.start_up_seconds) > settings_.limits.slow_start_seconds;
+    case Hold::unknown_controller:
+      return !pod.unknown_controller.empty();
+    case Hold::degraded:
+      return !degradation(pod, kind).empty();
+    case Hold::cross_architecture:
+      break;
   }
   return false;
+}
+
+bool Holds::is_lifted(Hold hold, const Pod& pod) const {
+  if (hold == Hold::unknown_controller) {
+    return std::ranges::any_of(settings_.controllers, [&](const std::string& listed) {
+      return names_controller(listed, pod.unknown_controller);
+    });
+  }
+  // The mark speaks for the pod in ordinary times, and cannot know of its siblings' trouble.
+  const bool by_mark = pod.safe_to_evict && hold != Hold::degraded;
+  return can_be_lifted(hold) && (by_mark || settings_.allow.holds.contains(hold));
+}
+
+std::string_view Holds::degradation(const Pod& pod, const PodClass& kind) const {
+  if (kind.workload < 0) return {};
+  const Workload& workload = workloads_[kind.workload];
+  if ((workload.unready == 0 && !workload.short_of_members) || !is_serving(snapshot_, pod)) return {};
+  if (pod.controller == Controller::stateful_set && kind.budgets.empty())
+    return "its StatefulSet is short of a member, and has no budget";
+  return workload.ready == 1 && workload.unready > 0 ? "it is the last Ready pod of several" : "";
 }
 
 std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
@@ -83,8 +129,7 @@ std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
   std::vector<Hold> holds;
   for (std::size_t i = 0; i < hold_names.size(); ++i) {
     const auto hold = static_cast<Hold>(i);
-    const bool lifted = can_be_lifted(hold) && (pod.safe_to_evict || settings_.allow.holds.contains(hold));
-    if (!lifted && applies(hold, pod, kind, snapshot_.nodes[*node])) holds.push_back(hold);
+    if (!is_lifted(hold, pod) && applies(hold, pod, kind, snapshot_.nodes[*node])) holds.push_back(hold);
   }
   return holds;
 }
@@ -103,6 +148,8 @@ std::string Holds::detail(Hold hold, const Pod& pod, const PodClass& kind) const
   if (hold == Hold::unsupported) return fmt::format("{}", fmt::join(unsupported(pod), "; "));
   if (hold == Hold::slow_start) return fmt::format("took {} s to start", pod.start_up_seconds);
   if (hold == Hold::unreachable) return "its StatefulSet has no replacement yet";
+  if (hold == Hold::unknown_controller) return pod.unknown_controller;
+  if (hold == Hold::degraded) return std::string(degradation(pod, kind));
   if (hold != Hold::budget) return "";
   std::vector<std::string_view> names;
   names.reserve(kind.budgets.size());

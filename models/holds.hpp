@@ -12,12 +12,24 @@
 namespace stowage {
 
 struct Workload {
-  int running = 0;  ///< On a node and not Terminating, in the snapshot.
-  int ready = 0;
+  int running = 0;                ///< On a node and not Terminating, in the snapshot.
+  int ready = 0;                  ///< Of those, the ones that are serving.
+  int unready = 0;                ///< Those that are not, and the Pending ones.
+  bool short_of_members = false;  ///< If it is a StatefulSet: one of its pods is Terminating or absent.
 
   /// The most pods of it that one wave may evict.
-  int per_wave() const { return running < 8 ? 1 : running / 4; }
+  int per_wave() const { return ready < 8 ? 1 : ready / 4; }
 };
+
+/// Whether the pod is Ready, on a node that is Ready too. A dead node's pods keep their last status for a
+/// while.
+bool is_serving(const Snapshot& snapshot, const Pod& pod);
+
+/// Whether the pod's own marks forbid disrupting it at that time.
+bool is_opted_out(const Pod& pod, Timestamp time);
+
+/// The pod's `unsupported` features, less a scheduler that the settings name.
+std::vector<std::string> unmodelled_features(const Pod& pod, const Settings& settings);
 
 /// Says why pods must stay where they are.
 class Holds {
@@ -39,6 +51,10 @@ class Holds {
 
  private:
   bool applies(Hold hold, const Pod& pod, const PodClass& kind, const Node& node) const;
+  bool is_lifted(Hold hold, const Pod& pod) const;
+
+  /// How its workload would suffer from losing it now. Empty when it would not.
+  std::string_view degradation(const Pod& pod, const PodClass& kind) const;
 
   const Snapshot& snapshot_;
   const Settings& settings_;

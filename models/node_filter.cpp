@@ -49,4 +49,9 @@ const NodeSet& NodeFilter::labelled(const std::string& key) {
   return cached(labelled_, key, [&](const Node& node) { return node.labels.contains(key); });
 }
 
+const NodeSet& NodeFilter::meeting(const HostNeeds& needs) {
+  return cached(meeting_, needs,
+                [&](const Node& node) { return needs.gap_on(node).kind == HostNeeds::Gap::Kind::none; });
+}
+
 }  // namespace stowage

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cluster/snapshot.hpp"
+#include "models/host_needs.hpp"
 #include "models/node_set.hpp"
 
 namespace stowage {
@@ -28,6 +29,7 @@ class NodeFilter {
   const NodeSet& tolerated(const std::vector<Toleration>& tolerations);
   const NodeSet& matching(const NodeAffinity& affinity);
   const NodeSet& labelled(const std::string& key);
+  const NodeSet& meeting(const HostNeeds& needs);
 
  private:
   template <typename Cache, typename Key, typename Predicate>
@@ -38,6 +40,7 @@ class NodeFilter {
   std::map<std::vector<Toleration>, NodeSet> tolerated_;
   std::map<NodeAffinity, NodeSet> matching_;
   std::map<std::string, NodeSet> labelled_;
+  std::map<HostNeeds, NodeSet> meeting_;
 };
 
 }  // namespace stowage

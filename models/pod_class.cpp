@@ -44,6 +44,7 @@ struct Signature {
   std::vector<std::pair<std::string_view, std::vector<NodeAffinity>>> volumes;
   Constraints constraints;
   Tenancy::Key tenancy;
+  HostNeeds needs;
 
   auto operator<=>(const Signature&) const = default;
 };
@@ -66,7 +67,7 @@ Signature signature_of(const Snapshot& snapshot, const Pod& pod, const Keys& key
 
 }  // namespace
 
-std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
+std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy, const HostNeedsFinder& needs,
                                std::vector<ClassId>& class_of) {
   struct Family {
     int workload = -1;
@@ -82,6 +83,7 @@ std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
     if (family.classes.empty() && !pod.workload.empty()) family.workload = workloads++;
     Signature signature = signature_of(snapshot, pod, keys);
     signature.tenancy = tenancy.key_of(pod);
+    signature.needs = needs.of(pod);
     const auto [entry, fresh] =
         family.classes.try_emplace(std::move(signature), static_cast<ClassId>(classes.size()));
     if (fresh) {
@@ -90,7 +92,8 @@ std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
                          .workload = family.workload,
                          .node_bound = pod.node_bound,
                          .terminating = pod.terminating(),
-                         .tenant = tenancy.tenant_of(pod)});
+                         .tenant = tenancy.tenant_of(pod),
+                         .needs = entry->first.needs});
     }
     ++classes[entry->second].pods;
     class_of.push_back(entry->second);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cluster/snapshot.hpp"
+#include "models/host_needs.hpp"
 #include "models/ids.hpp"
 #include "models/queues/tenant.hpp"
 
@@ -22,6 +23,7 @@ struct PodClass {
   int eligible = 0;          ///< Which of the problem's node sets passes its fixed rules.
   std::vector<int> budgets;  ///< Those that select it.
   Tenant tenant;
+  HostNeeds needs;
 
   /// Whether such a pod keeps its node from being released.
   bool needs_node() const { return !node_bound && !terminating; }
@@ -29,7 +31,7 @@ struct PodClass {
 
 /// Groups the snapshot's pods, and writes each one's class to `class_of`. Sets neither `movable`, `eligible`
 /// nor `budgets`. Workloads are numbered from 0 without gaps.
-std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy,
+std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy, const HostNeedsFinder& needs,
                                std::vector<ClassId>& class_of);
 
 }  // namespace stowage

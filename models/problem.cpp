@@ -7,6 +7,7 @@
 #include "models/class_index.hpp"
 #include "models/node_filter.hpp"
 #include "models/node_health.hpp"
+#include "models/node_pins.hpp"
 #include "models/stuck_pods.hpp"
 
 namespace stowage {
@@ -20,9 +21,13 @@ std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const P
     if (workload < 0) continue;
     if (workload == std::ssize(workloads)) workloads.emplace_back();
     const Pod& pod = snapshot.pods[id];
-    if (pod.node.empty() || pod.terminating()) continue;
-    ++workloads[workload].running;
-    workloads[workload].ready += pod.ready ? 1 : 0;
+    Workload& counts = workloads[workload];
+    counts.short_of_members |= pod.short_of_members || pod.terminating();
+    if (pod.terminating()) continue;
+    counts.running += pod.node.empty() ? 0 : 1;
+    // A table's row with no node is work to come, and not a replica that is down.
+    if (pod.node.empty() && snapshot.source != Snapshot::Source::kubernetes) continue;
+    ++(is_serving(snapshot, pod) ? counts.ready : counts.unready);
   }
   return workloads;
 }
@@ -47,9 +52,11 @@ Problem::Problem(const Snapshot& snapshot, Settings settings)
     : snapshot_(snapshot),
       settings_(std::move(settings)),
       tenancy_(snapshot, settings_),
-      classes_(classify(snapshot, tenancy_, class_of_)),
+      host_needs_(snapshot, settings_),
+      classes_(classify(snapshot, tenancy_, host_needs_, class_of_)),
       workloads_(count_replicas(snapshot, classes_, class_of_)),
-      holds_(snapshot, settings_, workloads_) {
+      holds_(snapshot, settings_, workloads_),
+      pins_(pins_of(snapshot)) {
   compile_nodes();
   compile_pods();
   add_ghosts();
@@ -70,13 +77,14 @@ void Problem::compile_nodes() {
   for (const Node& node : snapshot_.nodes) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
-    nodes_.push_back({.price = node.price.value_or(price_by_size(node, settings_)),
-                      .health = probability,
-                      .grade = grade,
-                      .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
-                      .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
-                      .takes_pods = grade != Grade::fatal && !node.cordoned && !node.being_removed,
-                      .pinned = node.control_plane || node.scale_down_disabled || node.do_not_disrupt});
+    nodes_.push_back(
+        {.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
+         .health = probability,
+         .grade = grade,
+         .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
+         .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
+         .takes_pods = grade != Grade::fatal && !node.cordoned && !node.being_removed && !node.is_virtual,
+         .pinned = !pins_[nodes_.size()].empty()});
   }
   pool_count_ = static_cast<int>(pools.size());
 }
@@ -147,6 +155,7 @@ void Problem::compile_eligibility() {
     if (kind.movable) {
       nodes &= filter.wanted(kind.constraints);
       nodes &= filter.tolerated(kind.constraints.tolerations);
+      nodes &= filter.meeting(kind.needs);
       nodes &=
           in_partitions
               .try_emplace(kind.tenant.open, node_count(),

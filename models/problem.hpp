@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cluster/grade.hpp"
+#include "cluster/plan.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 #include "models/holds.hpp"
@@ -69,6 +70,7 @@ class Problem {
   const Sizes& sizes() const { return sizes_; }
   const Holds& holds() const { return holds_; }
   const Tenancy& tenancy() const { return tenancy_; }
+  const HostNeedsFinder& host_needs() const { return host_needs_; }
   int pool_count() const { return pool_count_; }
 
   const PodClass& kind(ClassId kind) const { return classes_[kind]; }
@@ -82,8 +84,8 @@ class Problem {
   /// The pods that a plan may move or place, in ascending order.
   std::span<const PodId> movable() const { return movable_; }
 
-  /// The nodes that take pods and pass the class's selectors, taints, volumes and partitions. Empty for a
-  /// held class.
+  /// The nodes that take pods and pass the class's selectors, taints, volumes, needs and partitions.
+  /// Empty for a held class.
   const NodeSet& eligible(ClassId kind) const { return node_sets_[eligible_[kind]]; }
   std::span<const NodeId> eligible_nodes(ClassId kind) const { return node_lists_[eligible_[kind]]; }
 
@@ -91,6 +93,9 @@ class Problem {
   double loss(PodId pod, NodeId from, NodeId to) const {
     return pods_[pod].loss * (nodes_[from].zone == nodes_[to].zone ? 1 : settings_.loss.cross_zone_factor);
   }
+
+  /// Why the node is never released, whichever pods leave it.
+  std::span<const Blocker> pins(NodeId node) const { return pins_[node]; }
 
   std::span<const Standby> standbys() const { return standbys_; }
 
@@ -105,10 +110,12 @@ class Problem {
   const Snapshot& snapshot_;
   Settings settings_;
   Tenancy tenancy_;
+  HostNeedsFinder host_needs_;
   std::vector<ClassId> class_of_;
   std::vector<PodClass> classes_;
   std::vector<Workload> workloads_;
   Holds holds_;
+  std::vector<std::vector<Blocker>> pins_;
   std::vector<NodeFacts> nodes_;
   std::vector<PodFacts> pods_;
   std::vector<PodId> movable_;

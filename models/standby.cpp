@@ -1,6 +1,7 @@
 #include "models/standby.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -8,6 +9,7 @@
 
 #include "cluster/deployment.hpp"
 #include "models/node_filter.hpp"
+#include "models/node_pins.hpp"
 #include "models/problem.hpp"
 
 namespace stowage {
@@ -81,7 +83,8 @@ class Chooser {
   void provide_for_volumes() {
     std::set<std::string_view> in_use;
     for (const Pod& pod : snapshot_.pods) {
-      if (!pod.node.empty() && !pod.terminating()) in_use.insert(pod.claims.begin(), pod.claims.end());
+      if (!pod.node.empty() && !pod.terminating() && !pod.node_bound)
+        in_use.insert(pod.claims.begin(), pod.claims.end());
     }
     for (const auto& [claim, volume] : snapshot_.volumes) {
       if (in_use.contains(claim) || volume.reach.empty()) continue;
@@ -91,6 +94,21 @@ class Chooser {
       if (members.size() == 1)
         keep(members.front(), no_pod, fmt::format("no other node can reach the volume of {}", claim));
     }
+  }
+
+  /// Traffic reaches such a DaemonSet at its nodes' own addresses, so it must keep a node, and a sound one.
+  void provide_for_pool(std::vector<PodId> pods) {
+    const auto home = [&](PodId pod) { return problem_.pod(pod).home; };
+    const auto sound = [&](PodId pod) {
+      return snapshot_.pods[pod].ready && problem_.node(home(pod)).takes_pods;
+    };
+    if (std::ranges::any_of(pods, sound)) std::erase_if(pods, std::not_fn(sound));
+    std::vector<NodeId> nodes(pods.size());
+    std::ranges::transform(pods, nodes.begin(), home);
+    const NodeId node = cheapest_to_keep(nodes);
+    if (!hosts_[node].kept && !confines_a_pod(nodes))
+      keep(node, *std::ranges::find(pods, node, home),
+           "its DaemonSet serves from this pool, and needs a node of it");
   }
 
   /// With fewer domains than minDomains, the scheduler would refuse most of a workload's new pods.
@@ -138,6 +156,20 @@ class Chooser {
   };
 
   bool stopping(PodId id) const { return problem_.kind_of(id).terminating && !problem_.pod(id).stuck; }
+
+  /// Whether some running pod has no place outside these nodes, so that every plan keeps one of them.
+  bool confines_a_pod(const std::vector<NodeId>& nodes) const {
+    std::vector<bool> inside(problem_.node_count());
+    for (const NodeId node : nodes) inside[node] = true;
+    std::set<int> tried;
+    return std::ranges::any_of(problem_.movable(), [&](PodId id) {
+      const PodFacts& pod = problem_.pod(id);
+      return pod.home != no_node && inside[pod.home] &&
+             tried.insert(problem_.kind(pod.kind).eligible).second &&
+             std::ranges::all_of(problem_.eligible_nodes(pod.kind),
+                                 [&](NodeId node) { return inside[node]; });
+    });
+  }
 
   void take(std::vector<Amount>& free, ClassId kind) const {
     for (int column = 0; column < sizes_.width(); ++column) free[column] -= sizes_.request(kind)[column];
@@ -211,9 +243,10 @@ class Chooser {
     }
   }
 
-  /// The nodes that its selectors and volumes allow.
+  /// The nodes that its selectors, volumes and needs allow.
   NodeSet suited_to(const Pod& pod) {
     NodeSet nodes = filter_.wanted(pod.constraints);
+    nodes &= filter_.meeting(problem_.host_needs().of(pod));
     for (const std::string& claim : pod.claims) {
       const auto volume = snapshot_.volumes.find(claim);
       if (volume == snapshot_.volumes.end()) continue;
@@ -310,6 +343,7 @@ std::vector<Standby> choose_standbys(const Problem& problem) {
         chooser.provide_for_domains(kind, spread);
     }
   }
+  for (auto& [name, pods] : pool_servers_of(problem.snapshot())) chooser.provide_for_pool(std::move(pods));
   return std::move(chooser).result();
 }
 

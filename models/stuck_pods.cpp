@@ -7,6 +7,10 @@ std::optional<Stuck> stuck(const Snapshot& snapshot, const Limits& limits, const
   const auto node = snapshot.find_node(pod.node);
   if (node && !snapshot.nodes[*node].ready) {
     // The node may still be running it, and two pods with one identity can corrupt their data.
+    if (!pod.unknown_controller.empty() && pod.controller != Controller::stateful_set) {
+      return Stuck{Stuck::Cause::dead_node,
+                   "its controller may start another in its name, and the node may still be running it"};
+    }
     const bool stateful = pod.controller == Controller::stateful_set;
     return Stuck{
         Stuck::Cause::dead_node,

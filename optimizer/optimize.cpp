@@ -7,6 +7,7 @@
 #include "models/parallel.hpp"
 #include "optimizer/front_search.hpp"
 #include "optimizer/workers.hpp"
+#include "planner/replay.hpp"
 #include "planner/survey.hpp"
 
 namespace stowage {
@@ -28,10 +29,16 @@ Checkpoint begin(const Model& model, const RunControl& control) {
   return known;
 }
 
+/// An earlier release had fewer rules, so its checkpoint may hold plans that are now refused.
+bool still_holds(const Model& model, const Checkpoint& known) {
+  const auto is_valid = [&](const Outcome& plan) { return !Replay(model).whole(plan.steps); };
+  return is_valid(known.start) && std::ranges::all_of(known.front, is_valid);
+}
+
 Run search(const Model& model, const RunControl& control, Workers& workers) {
   const std::string snapshot = fingerprint_of(model.problem().snapshot());
   const std::string settings = fingerprint_of(model.problem().settings());
-  const bool fresh = control.resume_from.empty();
+  bool fresh = control.resume_from.empty();
   Checkpoint known = fresh ? begin(model, control) : decode_checkpoint(control.resume_from);
   if (!fresh && known.fingerprint != snapshot)
     throw InputError("the run to resume was made from another snapshot");
@@ -39,6 +46,12 @@ Run search(const Model& model, const RunControl& control, Workers& workers) {
     throw InputError(
         "the run to resume was made with other settings: give the same config, --allow, --evaluations and "
         "--seed");
+  }
+  if (!fresh && !still_holds(model, known)) {
+    if (control.warn)
+      control.warn("the run to resume has plans that this release refuses, so the search starts anew");
+    known = begin(model, control);
+    fresh = true;
   }
   known.fingerprint = snapshot;
   known.settings = settings;

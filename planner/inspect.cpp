@@ -20,7 +20,7 @@ std::vector<Inspection::Total> totals_of(const Placement& today) {
     std::vector<double> load(sizes.periods());
     for (NodeId node = 0; node < problem.node_count(); ++node) {
       const Amount supply = sizes.allocatable(node)[column];
-      if (supply == Sizes::unlimited) continue;
+      if (supply == Sizes::unlimited || problem.snapshot().nodes[node].is_virtual) continue;
       total.allocatable += static_cast<double>(supply);
       total.requested += static_cast<double>(today.requested(node)[column]);
       for (int period = 0; period < sizes.periods(); ++period)
@@ -39,7 +39,7 @@ std::vector<Inspection::Breach> breaches_of(const Model& model) {
   State state(model);
   std::vector<Inspection::Breach> breaches;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    if (overload(state.placement(), node) > 0) {
+    if (overload(state.placement(), node) > 0 && !snapshot.nodes[node].is_virtual) {
       breaches.push_back(
           {"capacity", "", snapshot.nodes[node].name, explain_overload(state.placement(), node)});
     }

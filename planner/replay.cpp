@@ -1,7 +1,10 @@
 #include "planner/replay.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
+#include "models/node_pins.hpp"
 #include "models/refusal.hpp"
 #include "models/stuck_pods.hpp"
 
@@ -15,6 +18,12 @@ std::string why_not_cleared(const Problem& problem, const Pod& pod) {
   if (!trouble) return "it is stopping normally";
   if (pod.node.empty()) return "it is on no node";
   return trouble->danger.empty() ? "another pod's required affinity names it" : trouble->danger;
+}
+
+std::string why_pinned(const Blocker& pin) {
+  if (!pin.detail.empty()) return pin.detail;
+  if (pin.reason == "opted-out") return (pin.pod.empty() ? "it" : pin.pod) + " is opted out";
+  return pin.reason == "control-plane" ? "it is a control-plane node" : "it is a virtual node";
 }
 
 }  // namespace
@@ -62,8 +71,8 @@ std::optional<Violation> Replay::check_eviction(PodId id, NodeId to, Quotas& quo
   if (!quotas.workload_allows(id)) {
     const Workload& workload = problem.workloads()[kind.workload];
     return broken("replicas",
-                  fmt::format("is one too many: a wave may evict {} of its workload's {} running replicas",
-                              workload.per_wave(), workload.running));
+                  fmt::format("is one too many: a wave may evict {} of its workload's {} Ready replicas",
+                              workload.per_wave(), workload.ready));
   }
   if (!quotas.budget_allows(id)) {
     const Budget& budget = snapshot.budgets[kind.budgets.front()];
@@ -108,12 +117,16 @@ std::optional<Violation> Replay::release(std::span<const NodeId> nodes) {
     if (!state_.placement().kept(node)) continue;
     const Node& host = problem.snapshot().nodes[node];
     std::string why = "it is not Ready, and holds a StatefulSet's pod";
-    if (host.control_plane) why = "it is a control-plane node";
-    if (host.scale_down_disabled || host.do_not_disrupt) why = "it is opted out";
+    if (!problem.pins(node).empty()) why = why_pinned(problem.pins(node).front());
     for (const PodId pod : state_.placement().pods_on(node)) {
       if (problem.pod(pod).needs_node) why = "it still holds " + problem.snapshot().pods[pod].name;
     }
     return Violation{0, "release", fmt::format("{} cannot be released: {}", host.name, why)};
+  }
+  for (const auto& [name, pods] : pool_servers_of(problem.snapshot())) {
+    if (std::ranges::none_of(pods, [&](PodId pod) { return state_.placement().kept(problem.pod(pod).home); }))
+      return Violation{0, "release",
+                       fmt::format("{} serves from a pool of its own, and would lose its last node", name)};
   }
   for (const auto& rule : state_.rules()) {
     if (auto complaint = rule->complaint(state_.placement()))

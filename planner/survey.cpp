@@ -8,13 +8,22 @@
 
 #include "cluster/input_error.hpp"
 #include "models/node_health.hpp"
+#include "models/rules/eligibility.hpp"
 
 namespace stowage {
 namespace {
 
-std::optional<Blocker> own_blocker(const Node& node) {
-  if (node.control_plane) return Blocker{node.name, "", "control-plane"};
-  if (node.scale_down_disabled || node.do_not_disrupt) return Blocker{node.name, "", "opted-out"};
+/// For a pod that is free to move, but could run on no other node.
+std::optional<Blocker> blocker_by_need(const Problem& problem, PodId id) {
+  const Pod& pod = problem.snapshot().pods[id];
+  if (auto need = tying_need(problem, id))
+    return Blocker{pod.node, pod.name, std::move(need->rule), std::move(need->reason)};
+  if (pod.claims.empty() || !is_tied(problem, id)) return std::nullopt;
+  for (const std::string& claim : pod.claims) {
+    const Volume& volume = problem.snapshot().volumes.at(claim);
+    if (!volume.reach.empty())
+      return Blocker{pod.node, pod.name, "no-other-node", "it must stay within reach of " + volume.name};
+  }
   return std::nullopt;
 }
 
@@ -25,7 +34,9 @@ std::optional<Hold> blocking_hold(const Problem& problem, PodId id) {
   if (pod.controller == Controller::stateful_set && !problem.snapshot().nodes[facts.home].ready)
     return Hold::unreachable;
   if (!facts.needs_node) return std::nullopt;
-  return problem.holds().on(pod, problem.kind(facts.kind)).front();
+  const std::vector<Hold> holds = problem.holds().on(pod, problem.kind(facts.kind));
+  const auto firm = std::ranges::find_if_not(holds, can_be_lifted);
+  return firm == holds.end() ? holds.front() : *firm;
 }
 
 void warn_of_tenancy(const Problem& problem, std::vector<std::string>& warnings) {
@@ -55,6 +66,11 @@ void warn_of_tenancy(const Problem& problem, std::vector<std::string>& warnings)
 std::vector<Blocker> blockers_of(const Problem& problem) {
   const Snapshot& snapshot = problem.snapshot();
   std::vector<std::optional<std::pair<Hold, PodId>>> firmest(problem.node_count());
+  std::vector<std::optional<Blocker>> by_need(problem.node_count());
+  for (const PodId pod : problem.movable()) {
+    const NodeId home = problem.pod(pod).home;
+    if (home != no_node && !by_need[home]) by_need[home] = blocker_by_need(problem, pod);
+  }
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
     const auto hold = blocking_hold(problem, pod);
     if (!hold) continue;
@@ -63,12 +79,14 @@ std::vector<Blocker> blockers_of(const Problem& problem) {
   }
   std::vector<Blocker> blockers;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    if (auto own = own_blocker(snapshot.nodes[node])) {
-      blockers.push_back(std::move(*own));
+    if (!problem.pins(node).empty()) {
+      blockers.push_back(problem.pins(node).front());
     } else if (firmest[node]) {
       const auto [hold, pod] = *firmest[node];
       blockers.push_back({snapshot.nodes[node].name, snapshot.pods[pod].name, std::string(name_of(hold)),
                           problem.holds().detail(hold, snapshot.pods[pod], problem.kind_of(pod))});
+    } else if (by_need[node]) {
+      blockers.push_back(std::move(*by_need[node]));
     } else if (problem.node(node).standby) {
       const Standby& standby = *std::ranges::lower_bound(problem.standbys(), node, {}, &Standby::node);
       blockers.push_back({snapshot.nodes[node].name,
@@ -109,8 +127,9 @@ std::vector<std::string> warnings_about(const Problem& problem) {
     }
   }
   warn_of_tenancy(problem, warnings);
-  const auto unpriced = std::ranges::count_if(snapshot.nodes, [](const Node& node) { return !node.price; });
-  if (unpriced > 0 && unpriced < problem.node_count()) {
+  const auto unpriced =
+      std::ranges::count_if(snapshot.nodes, [](const Node& node) { return !node.price && !node.is_virtual; });
+  if (unpriced > 0 && !has_relative_prices(snapshot)) {
     warnings.push_back(
         fmt::format("{} of {} nodes have no price, and are priced by the `prices` setting, which may be in "
                     "other units than the rest",

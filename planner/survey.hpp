@@ -10,7 +10,7 @@
 namespace stowage {
 
 /// For each node that no plan can release, why: its own cause, or else the first of its held pods that
-/// `--allow` could not free, or else the first held pod.
+/// `--allow` could not free, or else the first held pod, or else one that could run nowhere else.
 std::vector<Blocker> blockers_of(const Problem& problem);
 
 /// The objectives that no plan can change.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "cluster/deployment.hpp"
+#include "cluster/platform.hpp"
+#include "models/holds.hpp"
 
 namespace stowage {
 namespace {
@@ -38,7 +40,9 @@ std::pair<std::string_view, Controller> owner_for(const Job& job) {
 Gate::Gate(const Snapshot& snapshot, const Settings& settings)
     : snapshot_(snapshot), settings_(settings), tenancy_(snapshot, settings) {
   for (const Node& node : snapshot.nodes) {
-    for (const auto& [resource, amount] : node.allocatable) supplied_.insert(resource);
+    for (const auto& [resource, amount] : node.allocatable) {
+      if (!resource.starts_with(claimed_resource_prefix)) supplied_.insert(resource);
+    }
   }
   for (const Pod& pod : snapshot.pods) {
     if (!pod.terminating() && !pod.workload.empty()) by_owner_[owner_of(pod)].push_back(&pod);
@@ -97,7 +101,10 @@ Pod Gate::replica_of(const Job& job) const {
           .labels = job.pod.labels,
           .constraints = job.pod.constraints,
           .claims = job.pod.claims,
-          .priority = job.pod.priority};
+          .priority = job.pod.priority,
+          .drivers = job.pod.drivers,
+          .features = job.pod.features,
+          .os = job.pod.os};
   for (const auto& [resource, amount] : job.pod.requests) {
     if (amount > 0 && resource != "pods") pod.requests[as_supplied(resource)] += amount;
   }
@@ -134,8 +141,8 @@ void Gate::count_existing(const Job& job, Admission& admission, std::vector<std:
 }
 
 std::string Gate::refusal_of(const Job& job, const Tenant& tenant) const {
-  if (!job.pod.unsupported.empty())
-    return fmt::format("it uses what Stowage does not model: {}", fmt::join(job.pod.unsupported, "; "));
+  if (const auto features = unmodelled_features(job.pod, settings_); !features.empty())
+    return fmt::format("it uses what Stowage does not model: {}", fmt::join(features, "; "));
   if (!tenant.queue_problem.empty()) return tenant.queue_problem;
   if (tenancy_.queues()[tenant.queue].stopped)
     return fmt::format("queue {} is stopped", tenancy_.queues()[tenant.queue].path);

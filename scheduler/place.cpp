@@ -55,6 +55,7 @@ class Shortfalls {
     const bool plain = hand.placed == 0 && !hand.gang && kind.pods == std::ssize(hand.pods) &&
                        problem_.snapshot().colocations.empty() &&
                        problem_.snapshot().forecast.curve(pod, "cpu") == nullptr && pod.claims.empty() &&
+                       kind.needs == HostNeeds{} &&
                        (kind.workload < 0 || problem_.workloads()[kind.workload].running == 0);
     if (!plain) return placer_.shortfall_of(hand);
     const auto [entry, fresh] = known_.try_emplace({pod.space, pod.requests, pod.labels, pod.constraints});

@@ -54,7 +54,8 @@ Page page_of(const std::vector<Replacement>& replacements, int waves) {
   }
   if (siblings_in_the_way) page.section("--share-nodes lets a replacement join a sibling.");
   if (held)
-    page.section("--allow lifts the holds sole-replica, job, critical, local-storage and slow-start.");
+    page.section(
+        "--allow lifts the holds sole-replica, job, critical, local-storage, slow-start and degraded.");
   return page;
 }
 

@@ -33,10 +33,13 @@ constexpr std::array<std::string_view, hold_names.size()> hold_meanings = {
     "a StatefulSet's pod on a node that is not Ready",
     "uses a scheduling feature that is not modelled",
     "its workload's only running or only Ready pod",
-    "run by a Job",
+    "work that runs once, such as a Job's",
     "has a system-critical priority",
     "keeps data on its node",
-    "took too long to start"};
+    "took too long to start",
+    "its controller may not replace it",
+    "its workload is short of Ready pods",
+    "not known to run on another architecture"};
 
 void add_totals(Page& page, const Snapshot& snapshot, const Inspection& found) {
   page.section(fmt::format(
@@ -171,8 +174,9 @@ void add_holds(Page& page, const Inspection& found) {
   Rows rows = {{"reason", "pods", "meaning", "lifted by"}};
   for (const auto& [hold, pods] : found.holds) {
     const std::string name(name_of(hold));
+    const char* otherwise = hold == Hold::unknown_controller ? "config: controllers" : "";
     rows.push_back({name, std::to_string(pods), std::string(hold_meanings.at(static_cast<std::size_t>(hold))),
-                    can_be_lifted(hold) ? "--allow " + name : ""});
+                    can_be_lifted(hold) ? "--allow " + name : otherwise});
   }
   page.section("Pods held in place, each counted under all of its reasons:");
   page.table("lrll", std::move(rows));

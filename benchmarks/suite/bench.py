@@ -28,7 +28,7 @@ class Cluster:
     options: tuple[Word, ...] = ()
 
 
-SHOP = Cluster("shop", DATA / "kubernetes" / "shop.json.gz")
+SHOP = Cluster("shop", DATA / "kubernetes" / "shop.json.gz", ("--allow", "cross-architecture"))
 OPENB = Cluster("openb", DATA / "kubernetes" / "openb.json.gz")
 TIANCHI = Cluster("Tianchi", DATA / "tianchi",
                   ("--config", ROOT / "benchmarks" / "tianchi.yaml", "--allow", "sole-replica"))

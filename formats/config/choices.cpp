@@ -21,6 +21,9 @@ void allow(Allowances& allowances, std::string_view name, const JsonField& field
     allowances.cleanup = true;
   } else if (found != hold_names.end() && can_be_lifted(hold)) {
     allowances.holds.insert(hold);
+  } else if (hold == Hold::unknown_controller) {
+    field.fail_key(
+        R"("unknown-controller" is lifted one kind at a time: list it under `controllers` in the config)");
   } else {
     const std::vector<std::string_view> known = allowance_names();
     field.fail_key(found == hold_names.end()

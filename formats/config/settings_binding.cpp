@@ -1,5 +1,8 @@
 #include "formats/config/settings_binding.hpp"
 
+#include <algorithm>
+
+#include "cluster/text.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/health_binding.hpp"
 #include "formats/config/queues_binding.hpp"
@@ -112,25 +115,54 @@ Binding bind_forecast(ForecastSettings& forecast) {
                  {"from_usage", bind::flag(forecast.from_usage)}});
 }
 
+/// A list, or "a,b". `refuse` throws for a name that will not do.
+Binding bind_name_list(std::vector<std::string>& names, void (*refuse)(std::string_view, const JsonField&)) {
+  return {[&names, refuse](const JsonField& field) {
+            for (const JsonField& item : field.is(Kind::string) ? std::vector{field} : field.items()) {
+              for (const std::string_view name : list_items(item.text(), ",; ")) {
+                if (refuse != nullptr) refuse(name, item);
+                names.emplace_back(name);
+              }
+            }
+          },
+          bind::list(names, bind::name).write};
+}
+
+void refuse_unless_group_and_kind(std::string_view name, const JsonField& field) {
+  if (std::ranges::count(name, '/') != 1 || list_items(name, "/").size() != 2)
+    field.fail("is not an API group and a kind, with no version, such as ray.io/RayCluster");
+}
+
 }  // namespace
 
 Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
-  first.insert(first.end(), {{"allow", bind_allowances(settings.allow)},
-                             {"limits", bind_limits(settings.limits)},
-                             {"prices", numbers_by_resource(settings.prices, rate)},
-                             {"price_per_node", number(settings.price_per_node, rate)},
-                             {"occupancy", bind_occupancy(settings.occupancy)},
-                             {"utilization", bind_utilization(settings.utilization)},
-                             {"loss", bind_loss(settings.loss)},
-                             {"health", bind_health(settings.health)},
-                             {"resolution", bind_weights(settings.resolution)},
-                             {"strategies", bind_strategies(settings.strategies)},
-                             {"search", bind_search(settings.search)},
-                             {"forecast", bind_forecast(settings.forecast)},
-                             {"partitions", bind_partitions(settings.partitions)},
-                             {"queues", bind_queues(settings.queues)},
-                             {"queue_label", bind::text(settings.own_queue_label)}});
-  return object(std::move(first));
+  first.insert(first.end(),
+               {{"allow", bind_allowances(settings.allow)},
+                {"limits", bind_limits(settings.limits)},
+                {"prices", numbers_by_resource(settings.prices, rate)},
+                {"price_per_node", number(settings.price_per_node, rate)},
+                {"occupancy", bind_occupancy(settings.occupancy)},
+                {"utilization", bind_utilization(settings.utilization)},
+                {"loss", bind_loss(settings.loss)},
+                {"health", bind_health(settings.health)},
+                {"resolution", bind_weights(settings.resolution)},
+                {"strategies", bind_strategies(settings.strategies)},
+                {"search", bind_search(settings.search)},
+                {"forecast", bind_forecast(settings.forecast)},
+                {"partitions", bind_partitions(settings.partitions)},
+                {"queues", bind_queues(settings.queues)},
+                {"queue_label", bind::text(settings.own_queue_label)},
+                {"controllers", bind_name_list(settings.controllers, refuse_unless_group_and_kind)},
+                {"schedulers", bind_name_list(settings.schedulers, nullptr)}});
+  Binding whole = object(std::move(first));
+  // Release 0.1 refuses a key that it does not know, so later ones are written only when they are set.
+  return {std::move(whole.read), [write = std::move(whole.write)] {
+            JsonValue result = write();
+            std::erase_if(result.items, [](const JsonValue& member) {
+              return member.items.empty() && among(member.key, {"controllers", "schedulers"});
+            });
+            return result;
+          }};
 }
 
 }  // namespace stowage

@@ -7,6 +7,9 @@
 
 #include "formats/kubernetes/examples.hpp"
 #include "formats/kubernetes/gaps.hpp"
+#include "formats/kubernetes/local_volumes.hpp"
+#include "formats/kubernetes/node_gaps.hpp"
+#include "formats/kubernetes/node_roles.hpp"
 
 namespace stowage {
 namespace {
@@ -64,31 +67,112 @@ void refuse_partial_listings(const Inventory& inventory) {
   }
 }
 
-void add_nodes(Inventory& inventory, Snapshot& snapshot) {
-  auto limits = by_name(inventory.volume_limits, ObjectKind::csi_node, inventory);
+struct Offers {
+  NodeOffers drivers;
+  NodeOffers features;
+};
+
+Offers add_nodes(Inventory& inventory, Snapshot& snapshot) {
+  Offers offers;
+  auto csi_nodes = by_name(inventory.csi_nodes, ObjectKind::csi_node, inventory);
+  for (const auto& [name, csi_node] : csi_nodes) offers.drivers.emplace(name, csi_node.drivers);
   for (auto* copy : newest(inventory.nodes, ObjectKind::node, inventory)) {
-    copy->value.volume_limits = std::move(limits[copy->name]);
-    snapshot.nodes.push_back(std::move(copy->value));
+    auto& [node, features] = copy->value;
+    if (!features.empty()) offers.features.emplace(node.name, std::move(features));
+    node.volume_limits = std::move(csi_nodes[node.name].limits);
+    snapshot.nodes.push_back(std::move(node));
+  }
+  return offers;
+}
+
+/// Returns the details of each pod that it adds.
+std::vector<PodDetails> add_pods(Inventory& inventory, Snapshot& snapshot) {
+  std::vector<PodDetails> details;
+  snapshot.pods.reserve(inventory.pods.size());
+  for (auto* copy : newest(inventory.pods, ObjectKind::pod, inventory)) {
+    if (auto* failed = std::get_if<FailedPod>(&copy->value)) snapshot.failed.push_back(std::move(*failed));
+    if (auto* live = std::get_if<LivePod>(&copy->value)) {
+      snapshot.pods.push_back(std::move(live->pod));
+      details.push_back(std::move(live->details));
+    }
+  }
+  inventory.pods.clear();
+  return details;
+}
+
+/// A static pod can give its node a role, even once it has failed. A virtual node's pods take no room.
+void settle_node_roles(Snapshot& snapshot) {
+  const auto note_static = [&](const auto& pod, const Labels& labels) {
+    const auto node = snapshot.find_node(pod.node);
+    if (node && is_control_plane_pod(std::string_view(pod.name).substr(pod.name.find('/') + 1), labels))
+      snapshot.nodes[*node].control_plane = true;
+  };
+  const auto is_nodes_own = [](const auto& pod) { return pod.workload.ends_with("/Node/" + pod.node); };
+  for (const FailedPod& pod : snapshot.failed) {
+    if (is_nodes_own(pod)) note_static(pod, {});
+  }
+  for (Pod& pod : snapshot.pods) {
+    if (pod.node_bound && (pod.workload.empty() || is_nodes_own(pod))) note_static(pod, pod.labels);
+    const auto node = snapshot.find_node(pod.node);
+    if (!node || !snapshot.nodes[*node].is_virtual) continue;
+    pod.requests.clear();
+    pod.unsupported.emplace_back("a virtual node");
+    make_sorted_set(pod.unsupported);
   }
 }
 
-void add_volumes(Inventory& inventory, Snapshot& snapshot) {
-  const auto claims = by_name(inventory.claims, ObjectKind::claim, inventory);
-  const auto volumes = by_name(inventory.volumes, ObjectKind::volume, inventory);
-  std::set<std::string_view> node_local;
-  for (const auto& [name, claim] : claims) {
-    const auto bound = volumes.find(claim.volume);
-    if (bound == volumes.end()) continue;
+/// A generic ephemeral volume is made anew wherever its pod starts. It ties the pod to no place, but still
+/// needs its driver, and counts against that driver's limit.
+StorageObjects add_volumes(Inventory& inventory, std::span<const PodDetails> details, Snapshot& snapshot) {
+  StorageObjects storage{by_name(inventory.claims, ObjectKind::claim, inventory),
+                         by_name(inventory.volumes, ObjectKind::volume, inventory)};
+  for (const auto& [name, claim] : storage.claims) {
+    const auto bound = storage.volumes.find(claim.volume);
+    if (bound == storage.volumes.end()) continue;
     if (auto volume = bind_claim(name, claim, bound->second))
       snapshot.volumes.emplace(name, std::move(*volume));
-    if (bound->second.node_local) node_local.insert(name);
   }
+  for (std::size_t at = 0; at < details.size(); ++at) {
+    for (const std::string& name : details[at].ephemeral_claims) {
+      storage.ephemeral.insert(name);
+      const auto volume = snapshot.volumes.find(name);
+      if (volume == snapshot.volumes.end()) continue;
+      volume->second.reach.clear();
+      snapshot.pods[at].claims.push_back(name);
+      make_sorted_set(snapshot.pods[at].claims);
+    }
+  }
+  return storage;
+}
 
+/// An in-tree volume needs the driver that took its type over only in a cluster that runs that driver.
+void note_missing_drivers(const NodeOffers& offers, const StorageObjects& storage, Snapshot& snapshot) {
+  std::set<std::string> drivers;
+  for (const auto& [node, offered] : offers) drivers.insert(offered.begin(), offered.end());
+  for (const auto& [name, volume] : storage.volumes) {
+    if (!volume.in_tree && !volume.volume.driver.empty()) drivers.insert(volume.volume.driver);
+  }
+  note_what_nodes_lack(offers, std::move(drivers), &Pod::drivers, &Node::missing_drivers, snapshot);
+}
+
+/// A feature that only some nodes declare is noted even if no pod needs it yet, for new work.
+void note_missing_features(const NodeOffers& offers, Snapshot& snapshot) {
+  std::set<std::string> features;
+  for (const auto& [node, offered] : offers) {
+    for (const std::string& name : offered) {
+      if (name == restart_all_feature || name == host_network_users_feature) features.insert(name);
+    }
+  }
+  note_what_nodes_lack(offers, std::move(features), &Pod::features, &Node::missing_features, snapshot);
+}
+
+void warn_of_missing_storage(const StorageObjects& storage, const Snapshot& snapshot, Inventory& inventory) {
+  const auto& claims = storage.claims;
+  const auto& volumes = storage.volumes;
   std::vector<std::string> missing_claims;
   std::vector<std::string> missing_volumes;
-  for (Pod& pod : snapshot.pods) {
+  for (const Pod& pod : snapshot.pods) {
     for (const std::string& name : pod.claims) {
-      if (node_local.contains(name)) pod.local_storage = true;
       const auto claim = claims.find(name);
       if (claim == claims.end()) {
         missing_claims.push_back(name);
@@ -113,22 +197,25 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
   refuse_partial_listings(inventory);
   Snapshot snapshot;
   snapshot.time = inventory.time;
-  add_nodes(inventory, snapshot);
-  snapshot.pods.reserve(inventory.pods.size());
-  for (auto* copy : newest(inventory.pods, ObjectKind::pod, inventory)) {
-    if (auto* pod = std::get_if<Pod>(&copy->value)) snapshot.pods.push_back(std::move(*pod));
-    if (auto* failed = std::get_if<FailedPod>(&copy->value)) snapshot.failed.push_back(std::move(*failed));
-  }
-  inventory.pods.clear();
+  const Offers offers = add_nodes(inventory, snapshot);
+  const std::vector<PodDetails> details = add_pods(inventory, snapshot);
   for (auto* copy : newest(inventory.budgets, ObjectKind::budget, inventory)) {
     snapshot.budgets.push_back(std::move(copy->value));
   }
   snapshot.namespaces = by_name(inventory.namespaces, ObjectKind::space, inventory);
+  const StorageObjects storage = add_volumes(inventory, details, snapshot);
+
+  judge_by_workload(inventory.workloads, details, snapshot);
+  settle_node_roles(snapshot);
+  inventory.gpus.count_in(snapshot);
+  locate_local_volumes(storage, snapshot, inventory.warnings);
+  note_missing_drivers(offers.drivers, storage, snapshot);
+  note_missing_features(offers.features, snapshot);
 
   make_up_for_namespaces(snapshot, inventory.warnings);
   leave_out_pods_on_unlisted_nodes(snapshot, inventory.warnings);
   hold_pods_behind_unready_ones(snapshot);
-  add_volumes(inventory, snapshot);
+  warn_of_missing_storage(storage, snapshot, inventory);
   warn_of_missing_kinds(snapshot, inventory.listed, inventory.warnings);
 
   make_sorted_set(inventory.warnings);

@@ -111,6 +111,7 @@ class DumpReader final : public JsonSplitter::Handler {
     if (!kind) kind = expected ? expected : kind_by_shape(value);
     recognised_ = recognised_ || kind.has_value();
     if (!kind) ++unknown_in_document_;
+    if (kind == ObjectKind::other) inventory_.add_other(value);
     if (!kind || kind == ObjectKind::other) return std::nullopt;
     ours_ = ours_ || value.peek("metadata").is_object();
     inventory_.add(*kind, value);

@@ -181,13 +181,14 @@ void warn_of_missing_kinds(const Snapshot& snapshot, const std::set<ObjectKind>&
       std::ranges::any_of(snapshot.volumes, [](const auto& each) { return !each.second.driver.empty(); });
   if (attaches && !listed.contains(ObjectKind::csi_node)) {
     warnings.emplace_back(
-        "The dump has no CSINode, so the number of volumes on a node is not limited. Add them: "
+        "The dump has no CSINode, so the number of volumes on a node is not limited, and no driver is "
+        "checked. Add them: "
         "kubectl get csinodes -o json");
   }
 
   std::vector<std::string> roomless;
   for (const Node& node : snapshot.nodes) {
-    if (!node.allocatable.contains("pods")) roomless.push_back(node.name);
+    if (!node.allocatable.contains("pods") && !node.is_virtual) roomless.push_back(node.name);
   }
   if (!roomless.empty()) {
     warnings.push_back(

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "cluster/text.hpp"
 #include "formats/kubernetes/pod_object.hpp"
 #include "formats/kubernetes/selectors.hpp"
 #include "formats/kubernetes/times.hpp"
@@ -21,7 +22,10 @@ std::uint64_t resource_version(Field metadata) {
 }
 
 PodState read_pod_state(Field object) {
-  if (auto pod = read_pod(object)) return std::move(*pod);
+  if (auto pod = read_pod(object)) {
+    PodDetails details = read_pod_details(object, *pod);
+    return LivePod{std::move(*pod), std::move(details)};
+  }
   if (auto failed = read_failed_pod(object)) return std::move(*failed);
   return {};
 }
@@ -84,8 +88,8 @@ void Inventory::add(ObjectKind kind, Field object) {
       break;
     case ObjectKind::pod:
       keep(pods, read_pod_state(object));
-      if (const Pod* pod = std::get_if<Pod>(&pods.back().value))
-        time = std::max(time, pod->deleted.value_or(0));
+      if (const auto* live = std::get_if<LivePod>(&pods.back().value))
+        time = std::max(time, live->pod.deleted.value_or(0));
       break;
     case ObjectKind::budget:
       keep(budgets, read_budget(object, name, warnings));
@@ -100,11 +104,32 @@ void Inventory::add(ObjectKind kind, Field object) {
       keep(namespaces, metadata["labels"].labels());
       break;
     case ObjectKind::csi_node:
-      keep(volume_limits, read_volume_limits(object));
+      keep(csi_nodes, read_csi_node(object));
       break;
     case ObjectKind::other:
       break;
   }
+}
+
+void Inventory::add_other(Field object) {
+  const Field stated = object.peek("kind");
+  if (stated.is_object() || stated.is_list()) return;
+  // The items of a raw list state no kind.
+  const bool is_slice = object.peek("spec").peek("driver") && object.peek("spec").peek("pool").is_object();
+  const std::string_view kind = stated.text(is_slice ? "ResourceSlice" : "");
+  if (!among(kind, {"ResourceSlice", "ResourceClaim", "ReplicaSet", "ReplicationController", "StatefulSet",
+                    "CloneSet"}))
+    return;
+  const Field metadata = object["metadata"];
+  object.name_object(fmt::format("{} {}", kind, metadata["name"].text()));
+  if (kind == "ResourceSlice") return gpus.add_slice(object);
+  if (kind == "ResourceClaim") return gpus.add_claim(object);
+  auto spec = read_workload_spec(object);
+  if (!spec) return;
+  spec->age = {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)};
+  const auto [known, fresh] = workloads.try_emplace(
+      fmt::format("{}/{}/{}", namespace_of(metadata), kind, metadata["name"].text()), *spec);
+  if (known->second < *spec) known->second = std::move(*spec);
 }
 
 }  // namespace stowage

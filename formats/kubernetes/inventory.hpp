@@ -12,9 +12,11 @@
 #include <vector>
 
 #include "cluster/snapshot.hpp"
+#include "formats/kubernetes/devices.hpp"
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/storage_objects.hpp"
+#include "formats/kubernetes/workloads.hpp"
 #include "formats/usage/collector.hpp"
 
 namespace stowage {
@@ -37,18 +39,27 @@ struct Copy {
 template <typename Value>
 using Copies = std::deque<Copy<Value>>;
 
+struct LivePod {
+  Pod pod;
+  PodDetails details;
+
+  bool operator==(const LivePod&) const = default;
+};
+
 /// A pod that has Succeeded is neither, and still supersedes older copies.
-using PodState = std::variant<std::monostate, Pod, FailedPod>;
+using PodState = std::variant<std::monostate, LivePod, FailedPod>;
 
 /// The objects read so far from all inputs, in the order met and with any repeats.
 struct Inventory {
-  Copies<Node> nodes;
+  Copies<NodeObject> nodes;
   Copies<PodState> pods;
   Copies<Budget> budgets;
   Copies<PersistentVolume> volumes;
   Copies<Claim> claims;
   Copies<Labels> namespaces;
-  Copies<VolumeLimits> volume_limits;
+  Copies<CsiNode> csi_nodes;
+  WorkloadSpecs workloads;
+  ClaimedGpus gpus;
   Collector usage;
 
   std::vector<std::string> files;  ///< Objects come from the last.
@@ -64,6 +75,10 @@ struct Inventory {
 
   /// Reads an object of any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
   void add(ObjectKind kind, Field object);
+
+  /// Takes what it can from an object of the kind `other`. A snapshot is whole without these, and they have
+  /// no part in its time.
+  void add_other(Field object);
 };
 
 }  // namespace stowage

@@ -4,8 +4,10 @@
 #include <array>
 
 #include "cluster/phrases.hpp"
+#include "cluster/platform.hpp"
 #include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/marks.hpp"
+#include "formats/kubernetes/node_roles.hpp"
 #include "formats/kubernetes/requests.hpp"
 #include "formats/kubernetes/times.hpp"
 
@@ -53,7 +55,7 @@ TaintEffect read_taint_effect(Field effect) {
   return static_cast<TaintEffect>(found - taint_effect_names.begin());
 }
 
-Node read_node(Field object) {
+NodeObject read_node(Field object) {
   const Field metadata = object["metadata"];
   const Field spec = object["spec"];
   const Field status = object["status"];
@@ -69,8 +71,6 @@ Node read_node(Field object) {
       {"karpenter.sh/nodepool", "karpenter.sh/provisioner-name", "eks.amazonaws.com/nodegroup",
        "alpha.eksctl.io/nodegroup-name", "cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool",
        "agentpool", "doks.digitalocean.com/node-pool", "kops.k8s.io/instancegroup", "pool"});
-  node.control_plane = node.labels.contains("node-role.kubernetes.io/control-plane") ||
-                       node.labels.contains("node-role.kubernetes.io/master");
 
   node.cordoned = spec["unschedulable"].flag();
   for (const Field taint : spec["taints"].items()) {
@@ -83,20 +83,26 @@ Node read_node(Field object) {
 
   node.allocatable =
       read_resources(status[status["allocatable"].members().empty() ? "capacity" : "allocatable"]);
+  const Field info = status["nodeInfo"];
+  node.control_plane = has_control_plane_role(node);
+  node.is_virtual = is_virtual_node(node, info["kubeletVersion"].text());
+  if (node.is_virtual) node.allocatable.clear();
+  if (os_of(node).empty()) node.os = info["operatingSystem"].text();
+  if (architecture_of(node).empty()) node.architecture = info["architecture"].text();
   read_conditions(status, node);
   for (const Field each : status["addresses"].items()) node.addresses.emplace_back(each["address"].text());
   make_sorted_set(node.addresses);
-  return node;
+  return {std::move(node), status["declaredFeatures"].texts()};
 }
 
-VolumeLimits read_volume_limits(Field object) {
-  VolumeLimits limits;
+CsiNode read_csi_node(Field object) {
+  CsiNode result;
   for (const Field driver : object["spec"]["drivers"].items()) {
-    if (const Field count = driver["allocatable"]["count"]) {
-      limits.emplace(driver["name"].required_text(), count.integer(0));
-    }
+    const std::string& name = result.drivers.emplace_back(driver["name"].required_text());
+    if (const Field count = driver["allocatable"]["count"]) result.limits.emplace(name, count.integer(0));
   }
-  return limits;
+  make_sorted_set(result.drivers);
+  return result;
 }
 
 }  // namespace stowage

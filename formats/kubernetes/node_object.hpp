@@ -2,19 +2,30 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "cluster/node.hpp"
 #include "formats/kubernetes/field.hpp"
 
 namespace stowage {
 
-using VolumeLimits = std::map<std::string, int>;
+struct NodeObject {
+  Node node;  ///< Without what other objects say of it.
+  std::vector<std::string> declared_features;
 
-/// A Node object, without its volume limits.
-Node read_node(Field object);
+  bool operator==(const NodeObject&) const = default;
+};
 
-/// The limits in a CSINode object, by driver.
-VolumeLimits read_volume_limits(Field object);
+struct CsiNode {
+  std::vector<std::string> drivers;
+  std::map<std::string, int> limits;  ///< On volumes, by driver.
+
+  bool operator==(const CsiNode&) const = default;
+};
+
+NodeObject read_node(Field object);
+
+CsiNode read_csi_node(Field object);
 
 TaintEffect read_taint_effect(Field effect);
 

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "cluster/sorted_set.hpp"
+#include "cluster/text.hpp"
+#include "formats/kubernetes/controllers.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/pod_constraints.hpp"
 #include "formats/kubernetes/requests.hpp"
@@ -22,23 +24,9 @@ constexpr std::array<std::string_view, 11> portable_volumes = {
 constexpr std::array<std::string_view, 3> self_clearing_finalizers = {"batch.kubernetes.io/job-tracking",
                                                                       "foregroundDeletion", "orphan"};
 
-Controller controller_of(std::string_view kind) {
-  if (kind == "ReplicaSet" || kind == "ReplicationController") return Controller::replica_set;
-  if (kind == "StatefulSet") return Controller::stateful_set;
-  return kind == "Job" ? Controller::job : Controller::other;
-}
-
-void read_owner(Field metadata, Pod& pod) {
-  pod.node_bound = static_cast<bool>(metadata["annotations"]["kubernetes.io/config.mirror"]);
-  for (const Field owner : metadata["ownerReferences"].items()) {
-    if (!owner["controller"].flag()) continue;
-    if (!pod.workload.empty()) owner.refuse("is a second controller");
-    const std::string_view kind = owner["kind"].required_text();
-    pod.workload = fmt::format("{}/{}/{}", pod.space, kind, owner["name"].required_text());
-    pod.controller = controller_of(kind);
-    if (kind == "DaemonSet" || kind == "Node") pod.node_bound = true;
-  }
-}
+/// GKE runs the stock scheduler under the second name too, with other weights.
+constexpr std::array<std::string_view, 2> stock_schedulers = {"default-scheduler",
+                                                              "gke.io/optimize-utilization-scheduler"};
 
 void read_volume(Field volume, Field annotations, Pod& pod) {
   const std::string_view name = volume["name"].text();
@@ -47,12 +35,12 @@ void read_volume(Field volume, Field annotations, Pod& pod) {
   for (const Field source : volume.members()) {
     const std::string_view type = source.key();
     if (type == "name" || !source) continue;
-    local = type == "hostPath" || type == "gitRepo" ||
+    local = type == "hostPath" || type == "gitRepo" || type == "ephemeral" ||
             (type == "emptyDir" && source["medium"].text() != "Memory");
     if (type == "persistentVolumeClaim") {
       pod.claims.push_back(fmt::format("{}/{}", pod.space, source["claimName"].required_text()));
-    } else if (type == "ephemeral") {
-      if (!pod.name.empty()) pod.claims.push_back(fmt::format("{}-{}", pod.name, name));
+    } else if (type == "csi") {
+      if (const auto driver = source["driver"].text(); !driver.empty()) pod.drivers.emplace_back(driver);
     } else if (!local && type != "emptyDir" && std::ranges::count(portable_volumes, type) == 0) {
       pod.unsupported.push_back(fmt::format("inline {} volume", type));
     }
@@ -68,7 +56,23 @@ void note_other_scheduling(Field spec, Field status, Unsupported& unsupported) {
   }
   if (spec["workloadRef"] || spec["schedulingGroup"]) unsupported.emplace_back("gang scheduling");
   const std::string_view scheduler = spec["schedulerName"].text("default-scheduler");
-  if (scheduler != "default-scheduler") unsupported.push_back(fmt::format("scheduler {}", scheduler));
+  if (!among(scheduler, stock_schedulers)) unsupported.push_back(fmt::format("scheduler {}", scheduler));
+}
+
+/// What the scheduler infers from a spec, and looks for among a node's declared features.
+std::vector<std::string> needed_features(Field spec) {
+  std::vector<std::string> features;
+  if (spec["hostNetwork"].flag() && spec["hostUsers"] && !spec["hostUsers"].flag())
+    features.emplace_back(host_network_users_feature);
+  for (const std::string_view list : {"containers", "initContainers"}) {
+    for (const Field container : spec[list].items()) {
+      for (const Field rule : container["restartPolicyRules"].items()) {
+        if (rule["action"].text() == "RestartAllContainers") features.emplace_back(restart_all_feature);
+      }
+    }
+  }
+  make_sorted_set(features);
+  return features;
 }
 
 void read_deletion(Field metadata, Field spec, Pod& pod) {
@@ -116,7 +120,10 @@ void read_pod_spec(Field object, Pod& pod) {
   for (const Field volume : spec["volumes"].items()) read_volume(volume, annotations, pod);
   read_marks(annotations, status["startTime"].time(), pod);
   note_other_scheduling(spec, status, pod.unsupported);
+  pod.features = needed_features(spec);
+  if (pod.node.empty()) pod.os = spec["os"]["name"].text();
   make_sorted_set(pod.claims);
+  make_sorted_set(pod.drivers);
   make_sorted_set(pod.unsupported);
 }
 
@@ -136,12 +143,27 @@ std::optional<Pod> read_pod(Field object) {
   read_owner(metadata, pod);
   read_deletion(metadata, spec, pod);
   read_pod_spec(object, pod);
+  pod.runs_once = spec["restartPolicy"].text("Always") != "Always" && !pod.node_bound &&
+                  pod.controller != Controller::none && pod.controller != Controller::job;
 
   const auto ready = find_condition(status, "Ready");
   pod.ready = ready ? is_true(*ready) : phase == "Running" && !pod.node.empty();
   pod.restarts = count_restarts(status);
   pod.start_up_seconds = start_up_seconds(spec, status, pod.restarts);
   return pod;
+}
+
+PodDetails read_pod_details(Field object, const Pod& pod) {
+  const Field spec = object["spec"];
+  PodDetails details{.host_network = spec["hostNetwork"].flag()};
+  for (const Field volume : spec["volumes"].items()) {
+    if (volume["ephemeral"])
+      details.ephemeral_claims.push_back(fmt::format("{}-{}", pod.name, volume["name"].text()));
+  }
+  details.generation = object["metadata"]["generation"].wide_integer(0, 0, INT64_MAX);
+  details.resizing = is_resizing(object["status"]);
+  details.sized_on_admission = static_cast<bool>(object["metadata"]["annotations"]["vpaUpdates"]);
+  return details;
 }
 
 std::optional<FailedPod> read_failed_pod(Field object) {

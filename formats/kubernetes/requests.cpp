@@ -5,11 +5,17 @@
 
 #include <fmt/format.h>
 
+#include "formats/kubernetes/times.hpp"
+
 namespace stowage {
 namespace {
 
 using Quantities = std::map<std::string_view, Quantity>;
-using Statuses = std::map<std::string_view, Field>;
+
+struct Statuses {
+  std::map<std::string_view, Field> by_container;
+  bool infeasible = false;  ///< The node has refused a resize, so the spec's amounts will never be held.
+};
 
 Quantities read_quantities(Field map) {
   Quantities quantities;
@@ -43,9 +49,19 @@ void raise(Quantities& total, const Quantities& floor) {
 }
 
 /// While a resize is under way, the node holds the most of what was asked for, granted and applied.
-void raise_to_status(Quantities& requests, Field status) {
-  raise(requests, read_quantities(status["allocatedResources"]));
-  raise(requests, read_quantities(status["resources"]["requests"]));
+void apply_status(Quantities& requests, Field status, bool infeasible) {
+  Quantities held = read_quantities(status["allocatedResources"]);
+  raise(held, read_quantities(status["resources"]["requests"]));
+  if (infeasible && !held.empty()) {
+    requests.erase("cpu");
+    requests.erase("memory");
+  }
+  raise(requests, held);
+}
+
+bool is_infeasible(Field status) {
+  const auto pending = find_condition(status, "PodResizePending");
+  return (pending ? (*pending)["reason"] : status["resize"]).text() == "Infeasible";
 }
 
 Quantities container_requests(Field container, const Statuses& statuses) {
@@ -54,23 +70,26 @@ Quantities container_requests(Field container, const Statuses& statuses) {
   for (const Field limit : resources["limits"].members()) {
     if (!requests.contains(limit.key())) requests.emplace(limit.key(), limit.quantity());
   }
-  const auto status = statuses.find(container["name"].text());
-  if (status != statuses.end()) raise_to_status(requests, status->second);
+  const auto status = statuses.by_container.find(container["name"].text());
+  if (status != statuses.by_container.end()) apply_status(requests, status->second, statuses.infeasible);
   return requests;
 }
 
-void apply_pod_level(Quantities& total, Field resources, Field status) {
+/// What takes the place of the containers' `total`. It includes the overhead, as the pod's status does.
+Quantities pod_level_requests(const Quantities& total, Field resources, const Quantities& overhead,
+                              Field status) {
   Quantities requests = read_quantities(resources["requests"]);
   for (const auto& [name, limit] : read_quantities(resources["limits"])) {
     if (!total.contains(name) || name.starts_with("hugepages-")) requests.emplace(name, limit);
   }
-  Quantities resized;
-  raise_to_status(resized, status);
-  for (const auto& [name, quantity] : requests) {
-    if (name == "cpu" || name == "memory" || name.starts_with("hugepages-")) {
-      total[name] = std::max(quantity, resized[name]);
-    }
-  }
+  std::erase_if(requests, [](const auto& each) {
+    return each.first != "cpu" && each.first != "memory" && !each.first.starts_with("hugepages-");
+  });
+  Quantities held = requests;
+  add(held, overhead);
+  apply_status(held, status, is_infeasible(status));
+  std::erase_if(held, [&](const auto& each) { return !requests.contains(each.first); });
+  return held;
 }
 
 }  // namespace
@@ -80,9 +99,9 @@ Resources read_resources(Field quantities) { return rounded(read_quantities(quan
 bool is_sidecar(Field init_container) { return init_container["restartPolicy"].text() == "Always"; }
 
 Resources effective_requests(Field spec, Field status) {
-  Statuses statuses;
+  Statuses statuses{.infeasible = is_infeasible(status)};
   for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
-    for (const Field each : status[list].items()) statuses.emplace(each["name"].text(), each);
+    for (const Field each : status[list].items()) statuses.by_container.emplace(each["name"].text(), each);
   }
 
   Quantities total;
@@ -103,12 +122,20 @@ Resources effective_requests(Field spec, Field status) {
     add(total, container_requests(container, statuses));
   }
   raise(total, start_up);
-  if (const Field resources = spec["resources"]) apply_pod_level(total, resources, status);
-  add(total, read_quantities(spec["overhead"]));
+  const Quantities overhead = read_quantities(spec["overhead"]);
+  const Quantities own =
+      spec["resources"] ? pod_level_requests(total, spec["resources"], overhead, status) : Quantities{};
+  add(total, overhead);
+  for (const auto& [name, quantity] : own) total[name] = quantity;
 
   Resources requests = rounded(total, spec);
   requests["pods"] = 1000;
   return requests;
+}
+
+bool is_resizing(Field status) {
+  return status["resize"] || find_condition(status, "PodResizePending") ||
+         find_condition(status, "PodResizeInProgress");
 }
 
 }  // namespace stowage

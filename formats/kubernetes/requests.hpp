@@ -14,4 +14,7 @@ bool is_sidecar(Field init_container);
 /// What the scheduler counts for a pod, summed exactly and then rounded up. Zeros are left out.
 Resources effective_requests(Field spec, Field status);
 
+/// Whether a pod's status tells of a resize that is pending, refused or under way.
+bool is_resizing(Field status);
+
 }  // namespace stowage

@@ -82,10 +82,14 @@ PersistentVolume read_persistent_volume(Field object) {
   Unsupported unsupported;
   note_unknown_fields(spec["nodeAffinity"], {"required"}, unsupported);
   if (auto affinity = read_node_affinity(spec["nodeAffinity"]["required"], unsupported)) {
-    volume.reach.push_back(std::move(*affinity));
+    volume.reach.push_back(*affinity);
+    result.affinity = std::move(affinity);
   }
   result.understood = unsupported.empty();
-  result.node_local = volume.reach.empty() && (spec["hostPath"] || spec["local"]);
+  result.on_host = spec["hostPath"] || spec["local"];
+  result.in_tree = !spec["csi"];
+  result.discarded = object["status"]["phase"].text() == "Released" &&
+                     spec["persistentVolumeReclaimPolicy"].text("Retain") != "Retain";
   for (const NamePair& label : topology_labels) {
     const std::string_view zones = object["metadata"]["labels"][label.first].text();
     if (!zones.empty()) volume.reach.push_back(zone_reach(label, split_zones(zones)));
@@ -99,8 +103,10 @@ PersistentVolume read_persistent_volume(Field object) {
 Claim read_claim(Field object) {
   Claim claim{.access_modes = object["spec"]["accessModes"].texts()};
   make_sorted_set(claim.access_modes);
+  claim.named_volume = object["spec"]["volumeName"].text();
+  claim.selected_node = object["metadata"]["annotations"]["volume.kubernetes.io/selected-node"].text();
   if (object["status"]["phase"].text("Bound") == "Bound" && !object["metadata"]["deletionTimestamp"]) {
-    claim.volume = object["spec"]["volumeName"].text();
+    claim.volume = claim.named_volume;
   }
   return claim;
 }

@@ -140,7 +140,7 @@ void estimate_the_rest(Snapshot& snapshot, const Settings& settings, const std::
   const bool scaled = settings.prices == Settings().prices && settings.price_per_node == 0 && rated > 0;
   Tally unpriced;
   for (Node& node : snapshot.nodes) {
-    if (node.price) continue;
+    if (node.price || node.is_virtual) continue;
     node.price = price_by_size(node, settings) * (scaled ? paid / rated : 1);
     unpriced.add(described(node));
   }

@@ -31,11 +31,13 @@ Kept metadata(std::initializer_list<Kept> more) {
 }
 
 Kept conditions() {
-  return some("conditions", {"type", "status", "lastTransitionTime", "lastHeartbeatTime", "lastProbeTime"});
+  return some("conditions",
+              {"type", "status", "reason", "lastTransitionTime", "lastHeartbeatTime", "lastProbeTime"});
 }
 
 Kept containers(const char* name) {
-  return some(name, {"name", "restartPolicy", some("resources", {"requests", "limits"}),
+  return some(name, {"name", "restartPolicy", some("restartPolicyRules", {"action"}),
+                     some("resources", {"requests", "limits"}),
                      some("ports", {"hostPort", "containerPort", "protocol", "hostIP"}),
                      some("readinessProbe", {"initialDelaySeconds"}),
                      some("startupProbe", {"initialDelaySeconds", "periodSeconds", "failureThreshold"})});
@@ -50,13 +52,30 @@ Kept container_statuses(const char* name) {
 
 // Placement rules stay whole, since the reader holds a pod whose rules have a field that it does not know.
 Kept pod_spec() {
-  return some("spec", {"nodeName", "schedulerName", "priority", "priorityClassName", "hostNetwork",
-                       "overhead", "terminationGracePeriodSeconds", "nodeSelector", "tolerations", "affinity",
-                       "topologySpreadConstraints", containers("containers"), containers("initContainers"),
-                       some("resources", {"requests", "limits"}), bare("schedulingGates"),
-                       bare("resourceClaims"), bare("workloadRef"), bare("schedulingGroup"),
+  return some("spec", {"nodeName",
+                       "schedulerName",
+                       "priority",
+                       "priorityClassName",
+                       "hostNetwork",
+                       "hostUsers",
+                       "restartPolicy",
+                       some("os", {"name"}),
+                       "overhead",
+                       "terminationGracePeriodSeconds",
+                       "nodeSelector",
+                       "tolerations",
+                       "affinity",
+                       "topologySpreadConstraints",
+                       containers("containers"),
+                       containers("initContainers"),
+                       some("resources", {"requests", "limits"}),
+                       bare("schedulingGates"),
+                       bare("resourceClaims"),
+                       bare("workloadRef"),
+                       bare("schedulingGroup"),
                        some("volumes", {"name", some("emptyDir", {"medium"}),
-                                        some("persistentVolumeClaim", {"claimName"}), bare("*")})});
+                                        some("persistentVolumeClaim", {"claimName"}), some("csi", {"driver"}),
+                                        bare("*")})});
 }
 
 Kept pod() {
@@ -64,36 +83,38 @@ Kept pod() {
       some("annotations", {"kubernetes.io/config.mirror", "karpenter.sh/do-not-disrupt",
                            "karpenter.sh/do-not-evict", "cluster-autoscaler.kubernetes.io/safe-to-evict",
                            "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
-                           "descheduler.alpha.kubernetes.io/prefer-no-eviction"});
-  return some("",
-              {metadata({"labels", marks, "deletionTimestamp", "deletionGracePeriodSeconds", "finalizers",
-                         some("ownerReferences", {"kind", "name", "controller"})}),
-               pod_spec(),
-               some("status", {"phase", "startTime", conditions(), container_statuses("containerStatuses"),
-                               container_statuses("initContainerStatuses"), "allocatedResources",
-                               some("resources", {"requests"}), bare("extendedResourceClaimStatus")})});
+                           "descheduler.alpha.kubernetes.io/prefer-no-eviction", bare("vpaUpdates")});
+  return some(
+      "",
+      {metadata({"labels", marks, "generation", "deletionTimestamp", "deletionGracePeriodSeconds",
+                 "finalizers", some("ownerReferences", {"apiVersion", "kind", "name", "controller"})}),
+       pod_spec(),
+       some("status", {"phase", "startTime", "resize", conditions(), container_statuses("containerStatuses"),
+                       container_statuses("initContainerStatuses"), "allocatedResources",
+                       some("resources", {"requests"}), bare("extendedResourceClaimStatus")})});
 }
 
 Kept node() {
   const Kept marks = some("annotations", {"karpenter.sh/do-not-disrupt", "karpenter.sh/do-not-consolidate",
                                           "cluster-autoscaler.kubernetes.io/scale-down-disabled"});
-  return some("",
-              {metadata({"labels", marks, "deletionTimestamp"}), some("spec", {"unschedulable", "taints"}),
-               some("status", {"allocatable", "capacity", conditions(), some("addresses", {"address"}),
-                               bare("nodeInfo")})});
+  return some(
+      "", {metadata({"labels", marks, "deletionTimestamp"}), some("spec", {"unschedulable", "taints"}),
+           some("status",
+                {"allocatable", "capacity", conditions(), some("addresses", {"address"}), "declaredFeatures",
+                 some("nodeInfo", {"architecture", "operatingSystem", "kubeletVersion"})})});
 }
 
 Kept volume() {
   const Kept zones =
       some("labels", {"topology.kubernetes.io/zone", "topology.kubernetes.io/region",
                       "failure-domain.beta.kubernetes.io/zone", "failure-domain.beta.kubernetes.io/region"});
-  return some(
-      "", {metadata({zones}),
-           some("spec", {"accessModes", "nodeAffinity", some("csi", {"driver"}),
-                         some("claimRef", {"namespace", "name"}), bare("hostPath"), bare("local"),
-                         bare("awsElasticBlockStore"), bare("gcePersistentDisk"), bare("azureDisk"),
-                         bare("azureFile"), bare("cinder"), bare("vsphereVolume"), bare("portworxVolume")}),
-           some("status", {"phase", "lastPhaseTransitionTime"})});
+  return some("", {metadata({zones}),
+                   some("spec", {"accessModes", "nodeAffinity", "persistentVolumeReclaimPolicy",
+                                 some("csi", {"driver"}), some("claimRef", {"namespace", "name"}),
+                                 bare("hostPath"), bare("local"), bare("awsElasticBlockStore"),
+                                 bare("gcePersistentDisk"), bare("azureDisk"), bare("azureFile"),
+                                 bare("cinder"), bare("vsphereVolume"), bare("portworxVolume")}),
+                   some("status", {"phase", "lastPhaseTransitionTime"})});
 }
 
 Kept budget() {
@@ -102,18 +123,45 @@ Kept budget() {
                some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", conditions()})});
 }
 
-const Kept& allow_list(ObjectKind kind) {
+Kept workload() {
+  const auto sizes = [](const char* name) {
+    return some(name, {"name", "restartPolicy", some("resources", {"requests", "limits"})});
+  };
+  const Kept pod = some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
+                                 sizes("containers"), sizes("initContainers")});
+  return some(
+      "", {metadata({}), some("spec", {"replicas", some("ordinals", {"start"}), some("template", {pod})})});
+}
+
+Kept resource_slice() {
+  const Kept attributes = some("attributes", {"uuid", "parentUUID"});
+  return some(
+      "", {metadata({}), some("spec", {"driver", "nodeName", some("pool", {"name", "generation"}),
+                                       some("devices", {"name", attributes, some("basic", {attributes})})})});
+}
+
+Kept resource_claim() {
+  const Kept devices = some("devices", {some("results", {"driver", "pool", "device"})});
+  return some("",
+              {metadata({}), some("status", {some("allocation", {devices}), some("reservedFor", {"name"})})});
+}
+
+const Kept& allow_list(std::string_view kind) {
   static const Kept phase = some("status", {"phase", conditions()});
-  static const std::map<ObjectKind, Kept> lists = {
-      {ObjectKind::node, node()},
-      {ObjectKind::pod, pod()},
-      {ObjectKind::budget, budget()},
-      {ObjectKind::volume, volume()},
-      {ObjectKind::claim,
-       some("", {metadata({"deletionTimestamp"}), some("spec", {"accessModes", "volumeName"}), phase})},
-      {ObjectKind::space, some("", {metadata({"labels"}), phase})},
-      {ObjectKind::csi_node,
-       some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})}};
+  static const Kept selected_node = some("annotations", {"volume.kubernetes.io/selected-node"});
+  static const std::map<std::string_view, Kept> lists = {
+      {"Node", node()},
+      {"Pod", pod()},
+      {"PodDisruptionBudget", budget()},
+      {"PersistentVolume", volume()},
+      {"PersistentVolumeClaim", some("", {metadata({"deletionTimestamp", selected_node}),
+                                          some("spec", {"accessModes", "volumeName"}), phase})},
+      {"Namespace", some("", {metadata({"labels"}), phase})},
+      {"CSINode", some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})},
+      {"ReplicaSet", workload()},
+      {"StatefulSet", workload()},
+      {"ResourceSlice", resource_slice()},
+      {"ResourceClaim", resource_claim()}};
   return lists.at(kind);
 }
 
@@ -139,6 +187,6 @@ void trim(json& value, const Kept& kept) {
 
 }  // namespace
 
-void trim_object(ObjectKind kind, json& object) { trim(object, allow_list(kind)); }
+void trim_object(std::string_view kind, json& object) { trim(object, allow_list(kind)); }
 
 }  // namespace stowage

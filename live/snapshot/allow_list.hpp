@@ -1,12 +1,12 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <string_view>
 
-#include "formats/kubernetes/kind.hpp"
+#include <nlohmann/json_fwd.hpp>
 
 namespace stowage {
 
 /// Drops every field of an object that formats/kubernetes does not read, `kind` among them.
-void trim_object(ObjectKind kind, nlohmann::json& object);
+void trim_object(std::string_view kind, nlohmann::json& object);
 
 }  // namespace stowage

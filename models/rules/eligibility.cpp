@@ -28,6 +28,22 @@ std::optional<Refusal> partition_refusal(const Problem& problem, ClassId kind, N
   return Refusal{"partition", "it asks for " + partitions.describe(tenant.permitted.front())};
 }
 
+std::optional<Refusal> refusal_by(HostNeeds::Gap gap) {
+  switch (gap.kind) {
+    case HostNeeds::Gap::Kind::system:
+      return Refusal{"operating-system", fmt::format("it is not known to run on {}", gap.name)};
+    case HostNeeds::Gap::Kind::driver:
+      return Refusal{"volume-driver", fmt::format("the node lacks its volume's driver, {}", gap.name)};
+    case HostNeeds::Gap::Kind::feature:
+      return Refusal{"node-feature", fmt::format("the node does not declare the feature {}", gap.name)};
+    case HostNeeds::Gap::Kind::architecture:
+      return Refusal{"cross-architecture", fmt::format("it is not known to run on {}", gap.name)};
+    case HostNeeds::Gap::Kind::none:
+      break;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId node) {
@@ -53,6 +69,7 @@ std::optional<Refusal> misplacement(const Problem& problem, ClassId kind, NodeId
 
 std::optional<Refusal> fixed_refusal(const Problem& problem, ClassId kind, NodeId node) {
   const Node& host = problem.snapshot().nodes[node];
+  if (host.is_virtual) return Refusal{"node-state", "the node is virtual"};
   if (!host.ready) return Refusal{"node-state", "the node is not Ready"};
   if (host.cordoned) return Refusal{"node-state", "the node is cordoned"};
   if (host.being_removed) return Refusal{"node-state", "another tool is removing the node"};
@@ -61,8 +78,39 @@ std::optional<Refusal> fixed_refusal(const Problem& problem, ClassId kind, NodeI
     return refusal_by(*taint);
   }
   if (auto refusal = misplacement(problem, kind, node)) return refusal;
-  if (problem.kind(kind).tenant.may_enter(problem.tenancy().partitions().of(node))) return std::nullopt;
-  return Refusal{"partition", "it would leave the partition that it runs in"};
+  if (!problem.kind(kind).tenant.may_enter(problem.tenancy().partitions().of(node)))
+    return Refusal{"partition", "it would leave the partition that it runs in"};
+  return refusal_by(problem.kind(kind).needs.gap_on(host));
+}
+
+bool is_tied(const Problem& problem, PodId pod) {
+  const PodFacts& facts = problem.pod(pod);
+  // A held class has no list of eligible nodes.
+  if (!problem.kind_of(pod).movable) {
+    for (NodeId node = 0; node < problem.node_count(); ++node) {
+      if (node != facts.home && !fixed_refusal(problem, facts.kind, node)) return false;
+    }
+    return true;
+  }
+  const auto nodes = problem.eligible_nodes(facts.kind);
+  return nodes.empty() || (nodes.size() == 1 && nodes.front() == facts.home);
+}
+
+std::optional<Refusal> tying_need(const Problem& problem, PodId pod) {
+  const PodFacts& facts = problem.pod(pod);
+  const HostNeeds& needs = problem.kind(facts.kind).needs;
+  if (needs == HostNeeds{} || !is_tied(problem, pod)) return std::nullopt;
+  std::optional<Refusal> found;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    const HostNeeds::Gap gap = needs.gap_on(problem.snapshot().nodes[node]);
+    std::optional<Refusal> refusal = refusal_by(gap);
+    if (node == facts.home || !refusal ||
+        fixed_refusal(problem, facts.kind, node).value().rule != refusal->rule)
+      continue;
+    found = std::move(refusal);
+    if (gap.kind == HostNeeds::Gap::Kind::architecture) break;
+  }
+  return found;
 }
 
 }  // namespace stowage

@@ -12,6 +12,8 @@ namespace {
 
 std::string remedy_for(Hold hold, const PodClass& kind) {
   switch (hold) {
+    case Hold::unknown_controller:
+      return "list its kind under `controllers` in the config, if it replaces an evicted pod safely";
     case Hold::unowned:
       return "give it a controller, or delete it";
     case Hold::opted_out:
@@ -30,17 +32,22 @@ std::string remedy_for(Hold hold, const PodClass& kind) {
   }
 }
 
-/// Whether the pod's selectors, taints, volumes or partition leave it no other node.
-bool is_tied(const Problem& problem, PodId pod) {
-  // A held class has no list of eligible nodes.
-  if (!problem.kind_of(pod).movable) {
-    for (NodeId node = 0; node < problem.node_count(); ++node) {
-      if (node != problem.pod(pod).home && !fixed_refusal(problem, problem.pod(pod).kind, node)) return false;
-    }
-    return true;
-  }
-  const auto nodes = problem.eligible_nodes(problem.pod(pod).kind);
-  return nodes.empty() || (nodes.size() == 1 && nodes.front() == problem.pod(pod).home);
+Cause cause_of_pin(const Blocker& pin) {
+  Cause cause{pin.reason, pin.pod, pin.detail};
+  if (pin.reason == "local-volume") cause.remedy = "move the data, and delete the volume";
+  if (pin.reason == "opted-out")
+    cause.remedy =
+        pin.pod.empty() ? "remove the node's mark against scale-down" : "remove the mark against disruption";
+  return cause;
+}
+
+Cause cause_of_tie(const Problem& problem, PodId pod) {
+  const std::string& name = problem.snapshot().pods[pod].name;
+  const auto need = tying_need(problem, pod);
+  if (!need) return {"no-other-node", name, "", "add a node that it may run on, or loosen what it asks for"};
+  const bool liftable = need->rule == name_of(Hold::cross_architecture);
+  return {need->rule, name, need->reason,
+          liftable ? "--allow " + need->rule : "add a node that it can run on"};
 }
 
 }  // namespace
@@ -58,10 +65,9 @@ std::vector<Cause> holds_as_causes(const Problem& problem, PodId id) {
 std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
   const Problem& problem = start.problem();
   const Node& node = problem.snapshot().nodes[id];
-  if (node.control_plane) return {{.reason = "control-plane"}};
+  if (node.control_plane || node.is_virtual) return {cause_of_pin(problem.pins(id).front())};
   std::vector<Cause> causes;
-  if (node.scale_down_disabled || node.do_not_disrupt)
-    causes.push_back({.reason = "opted-out", .remedy = "remove the node's mark against scale-down"});
+  std::ranges::transform(problem.pins(id), std::back_inserter(causes), cause_of_pin);
   std::vector<PodId> pods(start.pods_on(id).begin(), start.pods_on(id).end());
   std::ranges::sort(pods);
   for (const PodId pod : pods) {
@@ -74,9 +80,7 @@ std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
       std::ranges::copy_if(
           holds_as_causes(problem, pod), std::back_inserter(causes),
           [&](const Cause& cause) { return cause.reason != "opted-out" || !node.do_not_disrupt; });
-      if (is_tied(problem, pod))
-        causes.push_back(
-            {"no-other-node", spec.name, "", "add a node that it may run on, or loosen what it asks for"});
+      if (is_tied(problem, pod)) causes.push_back(cause_of_tie(problem, pod));
     }
   }
   const auto standby = std::ranges::find(problem.standbys(), id, &Standby::node);

@@ -6,6 +6,7 @@
 #include "cluster/input_error.hpp"
 #include "cluster/phrases.hpp"
 #include "models/refusal.hpp"
+#include "models/rules/eligibility.hpp"
 #include "scheduler/explain/causes.hpp"
 #include "scheduler/explain/what_if.hpp"
 
@@ -61,6 +62,8 @@ void explain_staying(State& end, PodId pod, PodAnswer& answer) {
     answer.verdict = facts.home == no_node ? PodAnswer::Verdict::pending : PodAnswer::Verdict::stranded;
     answer.why = "no node takes it, and no moves were found that would make room";
     answer.obstacles = obstacles_at_end(end, pod, false);
+  } else if (const auto need = tying_need(problem, pod)) {
+    answer.why = fmt::format("the rule {} leaves it no other node: {}", need->rule, need->reason);
   } else {
     answer.why = "it is free to move, but this plan keeps its node and has no need to";
   }

@@ -76,10 +76,12 @@ void Room::fill(Column& column, const std::string& resource, std::span<const Pla
 void Room::fit_into(std::vector<double>& fits, const Pod& pod, int partition, Count& count) {
   const NodeSet& wanted = filter_.wanted(pod.constraints);
   const NodeSet& tolerated = filter_.tolerated(pod.constraints.tolerations);
+  const NodeSet& able = filter_.meeting(problem_.host_needs().of(pod));
   const Partitions& partitions = problem_.tenancy().partitions();
   fits.resize(open_.size());
   for (NodeId node = 0; node < std::ssize(fits); ++node) {
     const bool passes = open_[node] && wanted.contains(node) && tolerated.contains(node) &&
+                        able.contains(node) &&
                         (partition == any_partition || partitions.of(node) == partition);
     fits[node] = passes ? max_replicas : 0;
     count.nodes += passes ? 1 : 0;

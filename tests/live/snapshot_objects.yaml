@@ -41,7 +41,9 @@ items:
 - {kind: PersistentVolume, metadata: {name: old}, spec: {awsElasticBlockStore: {volumeID: SECRET}}}
 - {kind: PersistentVolumeClaim, metadata: {name: data}, spec: {volumeName: disk}}
 - {kind: PersistentVolumeClaim, metadata: {name: rival}, spec: {volumeName: disk}}
-- {kind: PersistentVolumeClaim, metadata: {name: local}, spec: {volumeName: local}}
+- kind: PersistentVolumeClaim
+  metadata: {name: local, annotations: {volume.kubernetes.io/selected-node: b}}
+  spec: {volumeName: local}
 - {kind: PersistentVolumeClaim, metadata: {name: old}, spec: {volumeName: old, accessModes: [ReadOnlyMany]}}
 - {kind: PersistentVolumeClaim, metadata: {name: lost}, spec: {volumeName: old}, status: {phase: Lost}}
 - kind: Pod
@@ -120,3 +122,64 @@ items:
   metadata: {name: shy, annotations: {descheduler.alpha.kubernetes.io/prefer-no-eviction: ""}}
   spec: {containers: [{name: main}], schedulingGroup: {name: SECRET}}
 - {kind: Pod, metadata: {name: failed}, spec: {nodeName: b, containers: [{name: main}]}, status: {phase: Failed}}
+- kind: Node
+  metadata: {name: c}
+  status:
+    allocatable: {cpu: "8", memory: 8Gi, pods: "10"}
+    declaredFeatures: [RestartAllContainersOnContainerExits, UserNamespacesHostNetworkSupport]
+    nodeInfo: {architecture: arm64, operatingSystem: linux, bootID: SECRET}
+- {kind: Node, metadata: {name: d}, status: {allocatable: {cpu: "8"}, nodeInfo: {kubeletVersion: v1.25.0-vk-aci}}}
+- kind: PersistentVolume
+  metadata: {name: discarded}
+  spec: {hostPath: {path: SECRET}, persistentVolumeReclaimPolicy: Delete}
+  status: {phase: Released}
+- {kind: PersistentVolume, metadata: {name: idle}, spec: {hostPath: {path: SECRET}}}
+- kind: PersistentVolumeClaim
+  metadata: {name: discarded, annotations: {volume.kubernetes.io/selected-node: c, note: SECRET}}
+  spec: {volumeName: discarded}
+- kind: PersistentVolumeClaim
+  metadata: {name: idle, annotations: {volume.kubernetes.io/selected-node: c}}
+  spec: {volumeName: idle}
+- kind: Pod
+  metadata:
+    name: step
+    ownerReferences: [{apiVersion: example.com/v1, kind: StatefulSet, name: flow, controller: true}]
+  spec:
+    restartPolicy: Never
+    os: {name: windows}
+    hostNetwork: true
+    hostUsers: false
+    containers: [{name: main, restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: SECRET}}]}]
+    volumes: [{name: keys, csi: {driver: disk, volumeAttributes: {key: SECRET}}}]
+- kind: StatefulSet
+  metadata: {name: db}
+  spec:
+    replicas: 4
+    ordinals: {start: 1}
+    template:
+      spec: {containers: [{name: main, env: [{name: KEY, value: SECRET}], resources: {requests: {cpu: "2"}}}]}
+- kind: Pod
+  metadata: &db {name: db-1, ownerReferences: [{kind: StatefulSet, name: db, controller: true}]}
+  spec: &db-spec {nodeName: c, containers: [{name: main, resources: {requests: {cpu: "64"}}}]}
+  status: &db-status
+    conditions: [{type: PodResizePending, status: "True", reason: Infeasible, message: SECRET}]
+    containerStatuses: [{name: main, allocatedResources: {cpu: "1"}}]
+- {kind: Pod, metadata: {<<: *db, name: db-2, annotations: {vpaUpdates: SECRET}}, spec: *db-spec, status: *db-status}
+- {kind: Pod, metadata: {<<: *db, name: db-3, generation: 1}, spec: {nodeName: c, containers: [{name: main}]}}
+- {kind: Pod, metadata: {<<: *db, name: db-4}, spec: *db-spec, status: {<<: *db-status, conditions: [], resize: Infeasible}}
+- {kind: ReplicaSet, metadata: {name: tied}, spec: {template: {spec: {nodeName: c, containers: [{image: SECRET}]}}}}
+- {kind: Pod, metadata: {name: tied, ownerReferences: [{kind: ReplicaSet, name: tied, controller: true}]}, spec: *db-spec}
+- kind: ResourceSlice
+  metadata: {name: gpus}
+  spec:
+    driver: gpu.nvidia.com
+    nodeName: c
+    pool: {name: pool, generation: 1}
+    devices:
+    - {name: whole, attributes: {uuid: {string: u}, note: {string: SECRET}}}
+    - {name: part, basic: {attributes: {parentUUID: {string: u}}}}
+- kind: ResourceClaim
+  metadata: {name: gpu}
+  status:
+    reservedFor: [{name: tied}]
+    allocation: {devices: {results: [{driver: gpu.nvidia.com, pool: pool, device: part}], config: [{opaque: SECRET}]}}

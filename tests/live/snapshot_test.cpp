@@ -30,6 +30,10 @@ const std::map<std::string, std::string> paths = {
     {"PersistentVolume", "/api/v1/persistentvolumes"},
     {"PersistentVolumeClaim", "/api/v1/persistentvolumeclaims"},
     {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
+    {"ReplicaSet", "/apis/apps/v1/replicasets"},
+    {"StatefulSet", "/apis/apps/v1/statefulsets"},
+    {"ResourceClaim", "/apis/resource.k8s.io/v1/resourceclaims"},
+    {"ResourceSlice", "/apis/resource.k8s.io/v1beta1/resourceslices"},
     {"CSINode", "/apis/storage.k8s.io/v1/csinodes"}};
 
 LoadedSnapshot read(const fs::path& file) { return read_snapshot({&file, 1}); }
@@ -123,6 +127,8 @@ TEST_F(TakeSnapshot, KeepsAllThatIsReadAndNoSecret) {
   EXPECT_THAT(contents_of(file), Not(HasSubstr("SECRET")));
   EXPECT_EQ(json::parse(contents_of(file))["kind"], "List");
   expect_nothing_lost(source_path("examples/cluster.yaml"));
+  for (const auto& each : fs::directory_iterator(source_path("tests/safety/cases")))
+    expect_nothing_lost(each.path());
 }
 
 TEST_F(TakeSnapshot, KeepsAllThatIsReadOfARealCluster) {
@@ -222,7 +228,7 @@ TEST_F(TakeSnapshot, OtherCommandsUseItsUsageUnlessGivenTheirOwn) {
   const Finished taken = command({"snapshot", "-o", "-", "--prometheus", prometheus.url(), "--prometheus-ca",
                                   own.file, "--history", "2d"});
   EXPECT_EQ(taken.err,
-            "Took 2 nodes and 4 pods from mock, with the history of 1 pod and one sample of 1 pod.\n");
+            "Took 4 nodes and 10 pods from mock, with the history of 1 pod and one sample of 1 pod.\n");
   EXPECT_EQ(prometheus.requests().at(0).headers["Authorization"], "Bearer from-the-environment");
 
   folder.write("cluster.json", taken.out);

@@ -135,7 +135,9 @@ void compare_verdicts(const Walk& walk, PodId pod, NodeId node, Oracle::Names& s
   ASSERT_TRUE(refusal ? expected.contains(refusal->rule) && !refusal->reason.empty() : expected.empty())
       << (refusal ? refusal->reason : "the oracle says " + *expected.begin());
   std::size_t fixed = 0;
-  for (const char* rule : {"node-state", "node-affinity", "taint", "volume"}) fixed += expected.erase(rule);
+  for (const char* rule :
+       {"node-state", "node-affinity", "taint", "volume", "volume-driver", "cross-architecture"})
+    fixed += expected.erase(rule);
   ASSERT_EQ(problem.eligible(kind).contains(node), fixed == 0);
   Oracle::Names found;
   if (!fits(placement, node, kind, problem.sizes().nothing())) found.insert("capacity");
@@ -166,7 +168,7 @@ TEST(RuleContract, EachRulesVerdictEqualsTheOracles) {
   }
   EXPECT_EQ(seen, (Oracle::Names{"capacity", "colocation", "host-port", "node-affinity", "node-state",
                                  "pod-affinity", "pod-anti-affinity", "taint", "terminating-share",
-                                 "topology-spread", "volume"}));
+                                 "topology-spread", "volume", "volume-driver", "cross-architecture"}));
 }
 
 TEST(RuleContract, AnEndStateIsInvalidJustWhenTheOracleSaysSoAndIsThenUnsettled) {

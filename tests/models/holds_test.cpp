@@ -36,8 +36,8 @@ std::string holds_after(const Row& row, const std::set<Hold>& allowed = {}, bool
   return text;
 }
 
-const std::set<Hold> all_that_lift = {Hold::sole_replica, Hold::job, Hold::critical, Hold::local_storage,
-                                      Hold::slow_start};
+const std::set<Hold> all_that_lift = {Hold::sole_replica,  Hold::job,        Hold::critical,
+                                      Hold::local_storage, Hold::slow_start, Hold::degraded};
 
 TEST(Holds, SomeCannotBeLifted) {
   const std::vector<Row> rows = {
@@ -84,10 +84,9 @@ TEST(Holds, SomeCannotBeLifted) {
 
 TEST(Holds, TheRestAreLiftedByTheirOwnAllowanceOrBySafeToEvict) {
   const std::vector<std::pair<Hold, Row>> rows = {
-      {Hold::sole_replica, {[](Sketch& s, Pod&) { s.pod("web-2").node.clear(); }, "sole-replica"}},
       {Hold::sole_replica, {[](Sketch& s, Pod&) { terminate(s.pod("web-2")); }, "sole-replica"}},
-      {Hold::sole_replica, {[](Sketch& s, Pod&) { s.pod("web-2").ready = false; }, "sole-replica"}},
       {Hold::job, {[](Sketch&, Pod& pod) { pod.controller = Controller::job; }, "job"}},
+      {Hold::job, {[](Sketch&, Pod& pod) { pod.runs_once = true; }, "job"}},
       {Hold::critical, {[](Sketch&, Pod& pod) { pod.priority = 2'000'000'000; }, "critical"}},
       {Hold::local_storage, {[](Sketch&, Pod& pod) { pod.local_storage = true; }, "local-storage"}},
       {Hold::slow_start,
@@ -103,6 +102,18 @@ TEST(Holds, TheRestAreLiftedByTheirOwnAllowanceOrBySafeToEvict) {
     EXPECT_EQ(holds_after(row, others), row.holds);
     EXPECT_EQ(holds_after(row, {hold}), "") << row.holds;
     EXPECT_EQ(holds_after(row, {}, true), "") << row.holds;
+  }
+}
+
+TEST(Holds, TheLastReadyPodOfSeveralNeedsTwoAllowances) {
+  const std::string degraded = "degraded: it is the last Ready pod of several";
+  const std::vector<Row> rows = {{[](Sketch& s, Pod&) { s.pod("web-2").node.clear(); }},
+                                 {[](Sketch& s, Pod&) { s.pod("web-2").ready = false; }},
+                                 {[](Sketch& s, Pod&) { s.node("b").ready = false; }}};
+  for (const Row& row : rows) {
+    EXPECT_EQ(holds_after(row, {Hold::degraded}), "sole-replica");
+    EXPECT_EQ(holds_after(row, {Hold::sole_replica}, true), degraded);
+    EXPECT_EQ(holds_after(row, {Hold::sole_replica, Hold::degraded}), "");
   }
 }
 

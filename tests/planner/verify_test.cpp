@@ -67,16 +67,18 @@ TEST_F(Verify, PodsArePlacedInTheOrderListed) {
             "kubernetes.io/hostname");
 }
 
-TEST_F(Verify, AWaveEvictsAQuarterOfTheRunningReplicasAndAtLeastOne) {
+TEST_F(Verify, AWaveEvictsAQuarterOfTheReadyReplicasAndAtLeastOne) {
   add_replicas("web", {"a", "a", "a", "a", "a", "a", "a", "", "c"});
   terminate(pod("web-9"));
   EXPECT_EQ(fault({{"web-1 a>b", "web-8 >b"}, {"web-2 a>b"}}), valid);
   EXPECT_EQ(fault({{"web-8 >b"}, {"web-1 a>b", "web-2 a>b"}}),
-            "2 replicas: web-2 is one too many: a wave may evict 1 of its workload's 7 running replicas");
+            "2 replicas: web-2 is one too many: a wave may evict 1 of its workload's 7 Ready replicas");
   pod("web-8").node = "a";
+  EXPECT_NE(fault({{"web-1 a>b", "web-2 a>b"}}), valid);
+  pod("web-8").ready = true;
   EXPECT_EQ(fault({{"web-1 a>b", "web-2 a>b"}}), valid);
   EXPECT_EQ(fault({{"web-1 a>b", "web-2 a>b", "web-3 a>b"}}),
-            "1 replicas: web-3 is one too many: a wave may evict 2 of its workload's 8 running replicas");
+            "1 replicas: web-3 is one too many: a wave may evict 2 of its workload's 8 Ready replicas");
 }
 
 TEST_F(Verify, ABudgetSpansWorkloadsAndComesBackEachWave) {
@@ -219,6 +221,7 @@ TEST_F(Verify, WhatIsAlreadyBrokenMayStayButNotRecur) {
 }
 
 TEST_F(Verify, APlanForAnotherSnapshotIsStale) {
+  settings.allow.holds.insert(Hold::degraded);
   add_replicas("web", {"a", ""});
   EXPECT_EQ(fault({{"web-9 a>b"}}), "1 stale: web-9 is no live pod of the snapshot");
   EXPECT_EQ(fault({{"web-1 a>z"}}), "1 stale: z is no node of the snapshot");
@@ -238,7 +241,7 @@ TEST_F(Verify, SummarisesAValidPlanAndGivesTheClusterAfterIt) {
   add_replicas("web", {"a", "", "", "c"});
   add_pod("agent-1", "a").node_bound = true;
   terminate(add_pod("old-1", "b"), 3600);
-  settings.allow.cleanup = true;
+  settings.allow = {{Hold::sole_replica, Hold::degraded}, true};
   const Plan plan = plan_of({{"web-1 a>b"}, {"web-2 >b"}}, {"a"}, {"old-1"});
   const PlanSummary summary = verify(snapshot(), settings, plan).summary;
   EXPECT_EQ(summary, (PlanSummary{.nodes = 2,

@@ -153,7 +153,9 @@ TEST(SchedulerProperties, RecoveryIsLegalAndJoinsNoSibling) {
 TEST(SchedulerProperties, RebalancingIsLegalHeatsNoNodeAndLeavesNothingToDo) {
   int moves = 0;
   for (int seed = 0; seed < seeds(150); ++seed) {
-    const Scenario scenario = random_cluster(seed);
+    Scenario scenario = random_cluster(seed);
+    // A pod is Ready once it has moved, which could free its siblings from these two.
+    scenario.settings.allow.holds.insert({Hold::degraded, Hold::cross_architecture});
     const Balance balance{0.4 + 0.1 * (seed % 5), seed % 3 == 0 ? std::optional(0.4) : std::nullopt};
     const Rebalanced first = rebalance(scenario.snapshot, scenario.settings, balance);
     ASSERT_EQ(oracle_on(scenario, first.plan), "") << "seed " << seed;

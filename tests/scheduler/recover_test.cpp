@@ -51,6 +51,8 @@ TEST_F(Recover, PlacesOnlyThePendingPodsWhoseWorkloadHasLostOne) {
 TEST_F(Recover, TakesNamedNodesAndPodsInsteadOfTheDefault) {
   cluster.add_replicas("web", {"dead", "a"});
   cluster.add_replicas("api", {"b"});
+  EXPECT_THAT(run({.nodes = {"a", "c"}}).replacements.at(0).refusal, HasSubstr("degraded"));
+  cluster.settings.allow.holds.insert(Hold::degraded);
   EXPECT_THAT(moves_of(run({.nodes = {"a", "c"}}).plan), ElementsAre("web-2 a>b"));
   EXPECT_THAT(moves_of(run({.pods = {"api-1"}}).plan), ElementsAre("api-1 b>c"));
   EXPECT_THROW(run({.nodes = {"z"}}), InputError);

@@ -72,7 +72,7 @@ std::vector<const Budget*> Oracle::budgets_of(const Pod& pod) const {
 int Oracle::running_replicas(const Pod& pod, bool only_ready) const {
   return static_cast<int>(std::ranges::count_if(snapshot_.pods, [&](const Pod& other) {
     return other.workload == pod.workload && !other.node.empty() && !other.terminating() &&
-           (other.ready || !only_ready);
+           ((other.ready && node(other.node).ready) || !only_ready);
   }));
 }
 
@@ -89,6 +89,21 @@ bool Oracle::is_supported(const Pod& pod) const {
          std::ranges::none_of(pod.constraints.anti_affinity, unknown);
 }
 
+bool Oracle::is_degraded(const Pod& pod) const {
+  bool others_down = false;
+  bool others_going = pod.short_of_members;
+  for (const Pod& other : snapshot_.pods) {
+    if (other.workload != pod.workload) continue;
+    others_going |= other.terminating();
+    const bool down = other.node.empty() ? snapshot_.source == Snapshot::Source::kubernetes
+                                         : !other.ready || !node(other.node).ready;
+    others_down |= down && !other.terminating();
+  }
+  const bool unguarded_quorum = pod.controller == Controller::stateful_set && budgets_of(pod).empty();
+  return (unguarded_quorum && (others_down || others_going)) ||
+         (others_down && running_replicas(pod, true) == 1);
+}
+
 bool Oracle::movable(const std::string& name) const {
   const Pod& pod = original(name);
   if (pod.terminating() || !is_supported(pod)) return false;
@@ -100,11 +115,16 @@ bool Oracle::movable(const std::string& name) const {
       (pod.controller == Controller::stateful_set && !node(pod.node).ready)) {
     return false;
   }
+  if (!pod.unknown_controller.empty() &&
+      std::ranges::count(settings_.controllers, pod.unknown_controller) == 0)
+    return false;
+  const bool serving = pod.ready && node(pod.node).ready;
+  if (serving && is_degraded(pod) && !settings_.allow.holds.contains(Hold::degraded)) return false;
   const double slow = settings_.limits.slow_start_seconds;
   const std::map<Hold, bool> liftable = {
       {Hold::sole_replica,
-       running_replicas(pod, false) == 1 || (pod.ready && running_replicas(pod, true) == 1)},
-      {Hold::job, pod.controller == Controller::job},
+       running_replicas(pod, false) == 1 || (serving && running_replicas(pod, true) == 1)},
+      {Hold::job, pod.controller == Controller::job || pod.runs_once},
       {Hold::critical, pod.priority >= 2'000'000'000},
       {Hold::local_storage, pod.local_storage},
       {Hold::slow_start, slow > 0 && static_cast<double>(pod.start_up_seconds) > slow}};
@@ -141,10 +161,12 @@ Oracle::Names Oracle::releasable() const {
   for (const Node& host : snapshot_.nodes) {
     const auto needs_it = [&](const Pod* pod) {
       return (!pod->node_bound && !pod->terminating()) ||
-             (pod->controller == Controller::stateful_set && !host.ready);
+             (pod->controller == Controller::stateful_set && !host.ready) ||
+             (pod->node_bound && !pod->terminating() &&
+              (pod->opted_out || pod->opted_out_until.value_or(0) > snapshot_.time));
     };
-    if (!host.control_plane && !host.scale_down_disabled && !host.do_not_disrupt &&
-        std::ranges::none_of(pods_on(host.name), needs_it)) {
+    if (!host.control_plane && host.local_volumes.empty() && !host.scale_down_disabled &&
+        !host.do_not_disrupt && std::ranges::none_of(pods_on(host.name), needs_it)) {
       found.insert(host.name);
     }
   }
@@ -170,7 +192,7 @@ std::string Oracle::evict(const Move& move, std::map<std::string, int>& taken) {
   if (!moved_.insert(move.pod).second && (pod.pending() || sticks(pod))) return "may move only once";
   if (move.from.empty()) return "";
   if (node(move.from).do_not_disrupt) return "is held by its node";
-  if (++taken["workload " + pod.workload] > std::max(1, running_replicas(pod, false) / 4)) {
+  if (++taken["workload " + pod.workload] > std::max(1, running_replicas(pod, true) / 4)) {
     return "is one replica too many";
   }
   for (const Budget* budget : budgets_of(pod)) {

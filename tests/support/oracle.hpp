@@ -52,6 +52,8 @@ class Oracle {
   const Pod& original(const std::string& name) const;
   Pods pods_on(const std::string& node) const;
   bool is_stuck(const Pod& pod) const;
+  bool is_degraded(const Pod& pod) const;
+  bool can_run(const Pod& pod, const Node& host) const;
   bool is_supported(const Pod& pod) const;
   bool sticks(const Pod& pod) const;
   std::vector<const Budget*> budgets_of(const Pod& pod) const;

@@ -216,16 +216,31 @@ bool Oracle::spread_allows(const SpreadConstraint& constraint, const Pod& pod, c
   return counts[host.labels.at(key)] + (counted(pod) ? 1 : 0) - least <= constraint.max_skew;
 }
 
+/// The random clusters give every node an architecture or none, and no rule of theirs names one.
+bool Oracle::can_run(const Pod& pod, const Node& host) const {
+  if (settings_.allow.holds.contains(Hold::cross_architecture) || pod.node_bound) return true;
+  Names proven;
+  for (const Pod& other : snapshot_.pods) {
+    const bool sibling = !pod.workload.empty() && other.workload == pod.workload && other.ready;
+    if (!other.node.empty() && (sibling || other.name == pod.name))
+      proven.insert(node(other.node).architecture);
+  }
+  return proven.empty() || proven.contains(host.architecture);
+}
+
 Oracle::Names Oracle::fixed_refusals(const Pod& pod, const Node& host) const {
   Names rules;
   if (fatal(host.name) || host.cordoned || host.being_removed) rules.insert("node-state");
   if (!wants(pod, host)) rules.insert("node-affinity");
+  if (!can_run(pod, host)) rules.insert("cross-architecture");
   if (!tolerates(pod, host)) rules.insert("taint");
   for (const std::string& claim : pod.claims) {
     if (!snapshot_.volumes.contains(claim)) continue;
     for (const NodeAffinity& reach : snapshot_.volumes.at(claim).reach) {
       if (!reach.matches(host.name, host.labels)) rules.insert("volume");
     }
+    if (std::ranges::count(host.missing_drivers, snapshot_.volumes.at(claim).driver) > 0)
+      rules.insert("volume-driver");
   }
   return rules;
 }

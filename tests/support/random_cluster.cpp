@@ -14,7 +14,8 @@ std::string numbered(const char* prefix, int number) { return prefix + std::to_s
 
 class Generator {
  public:
-  explicit Generator(std::uint64_t seed) : random_(Random::stream(seed, 0)), large_(seed % 8 == 7) {}
+  explicit Generator(std::uint64_t seed)
+      : random_(Random::stream(seed, 0)), hazards_(Random::stream(seed, 2)), large_(seed % 8 == 7) {}
 
   Scenario make() {
     nodes_ = large_ ? 52 + random_.below(18) : 3 + random_.below(10);
@@ -26,6 +27,7 @@ class Generator {
     for (int workload = 0; workload < workloads_; ++workload) add_workload(numbered("w", workload));
     Scenario scenario{sketch_.snapshot(), sketch_.settings};
     place_pods(scenario);
+    if (hazards_.one_in(3)) add_hazards(scenario);
     return scenario;
   }
 
@@ -189,6 +191,23 @@ class Generator {
     if (has_forecasts() && random_.one_in(2)) rest.forecast.workloads[name]["cpu"] = curve(20);
   }
 
+  /// What the scheduler would let pass, and a plan must not.
+  void add_hazards(Scenario& scenario) {
+    for (Node& node : scenario.snapshot.nodes) {
+      node.architecture = hazards_.one_in(4) ? "arm64" : "amd64";
+      if (hazards_.one_in(6)) node.missing_drivers = {"disks"};
+      if (hazards_.one_in(10)) node.local_volumes = {"pv"};
+    }
+    for (Pod& pod : scenario.snapshot.pods) {
+      if (hazards_.one_in(20) && !pod.terminating()) pod.unknown_controller = "example.com/Flock";
+      pod.runs_once = hazards_.one_in(20);
+      if (pod.node_bound) pod.opted_out = hazards_.one_in(10);
+    }
+    for (const Hold hold : {Hold::degraded, Hold::cross_architecture}) {
+      if (hazards_.one_in(3)) scenario.settings.allow.holds.insert(hold);
+    }
+  }
+
   /// Most pods go where the rules allow. Some stay Pending, and some go just anywhere.
   void place_pods(Scenario& scenario) {
     const Snapshot unplaced = scenario.snapshot;
@@ -205,6 +224,7 @@ class Generator {
   }
 
   Random random_;
+  Random hazards_;
   bool large_;
   Sketch sketch_;
   int nodes_ = 0;

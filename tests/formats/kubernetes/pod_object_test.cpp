@@ -72,6 +72,7 @@ TEST(PodObject, TellsLocalDataFromOtherVolumes) {
   const std::vector<std::pair<std::string, bool>> cases = {{"name: a, emptyDir: {}", true},
                                                            {"name: a, hostPath: {path: /a}", true},
                                                            {"name: a", true},
+                                                           {"name: a, ephemeral: {}", true},
                                                            {"name: a, emptyDir: {medium: Memory}", false},
                                                            {"name: cache, emptyDir: {}", false},
                                                            {"name: a, configMap: {name: a}", false},
@@ -86,7 +87,7 @@ TEST(PodObject, TellsLocalDataFromOtherVolumes) {
   EXPECT_THAT(
       load_pod("", "volumes: [{name: a, persistentVolumeClaim: {claimName: db}}, {name: b, ephemeral: {}}]")
           .claims,
-      ElementsAre("shop/db", "shop/web-b"));
+      ElementsAre("shop/db"));
 }
 
 TEST(PodObject, ListsWhatIsNotModelled) {

@@ -12,6 +12,7 @@ std::string container(const std::string& cpu, const std::string& more = "") {
 TEST(Requests, AreWhatTheSchedulerCounts) {
   const std::string app = "containers: [" + container("1", "name: app") + "], ";
   const std::string sidecar = container("1", "name: proxy, restartPolicy: Always");
+  const std::string refused = "conditions: [{type: PodResizePending, status: 'True', reason: Infeasible}], ";
   struct Case {
     std::string spec;
     Resources requests;
@@ -32,6 +33,17 @@ TEST(Requests, AreWhatTheSchedulerCounts) {
        {{"nvidia.com/gpu", 1000}}},
       {app, {{"cpu", 2000}}, "containerStatuses: [{name: app, allocatedResources: {cpu: 2}}]"},
       {app, {{"cpu", 1000}}, "containerStatuses: [{name: app, allocatedResources: {cpu: 0.5}}]"},
+      {app, {{"cpu", 500}}, refused + "containerStatuses: [{name: app, allocatedResources: {cpu: 0.5}}]"},
+      {app,
+       {{"cpu", 500}},
+       "resize: Infeasible, containerStatuses: [{name: app, resources: {requests: {cpu: 0.5}}}]"},
+      {app + "resources: {requests: {cpu: 64}}", {{"cpu", 2000}}, refused + "allocatedResources: {cpu: 2}"},
+      {app + "resources: {requests: {cpu: 2}}, overhead: {cpu: 1}",
+       {{"cpu", 3000}},
+       "allocatedResources: {cpu: 3}"},
+      {app + "resources: {requests: {cpu: 2}}, overhead: {cpu: 1}",
+       {{"cpu", 5000}},
+       "resources: {requests: {cpu: 5}}"},
       {app + "initContainers: [" + sidecar + "]",
        {{"cpu", 4000}},
        "initContainerStatuses: [{name: proxy, resources: {requests: {cpu: 3}}}]"}};

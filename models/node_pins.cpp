@@ -1,0 +1,35 @@
+#include "models/node_pins.hpp"
+
+#include "cluster/phrases.hpp"
+#include "models/holds.hpp"
+
+namespace stowage {
+
+std::vector<std::vector<Blocker>> pins_of(const Snapshot& snapshot) {
+  std::vector<std::vector<Blocker>> pins;
+  for (const Node& node : snapshot.nodes) {
+    std::vector<Blocker>& own = pins.emplace_back();
+    if (node.control_plane) own.push_back({node.name, "", "control-plane"});
+    if (node.is_virtual) own.push_back({node.name, "", "virtual-node"});
+    if (node.scale_down_disabled || node.do_not_disrupt) own.push_back({node.name, "", "opted-out"});
+    if (!node.local_volumes.empty())
+      own.push_back({node.name, "", "local-volume", "it holds the data of " + some_of(node.local_volumes)});
+  }
+  for (const Pod& pod : snapshot.pods) {
+    if (!pod.node_bound || pod.terminating() || !is_opted_out(pod, snapshot.time)) continue;
+    if (const auto node = snapshot.find_node(pod.node))
+      pins[*node].push_back({pod.node, pod.name, "opted-out"});
+  }
+  return pins;
+}
+
+std::map<std::string_view, std::vector<PodId>> pool_servers_of(const Snapshot& snapshot) {
+  std::map<std::string_view, std::vector<PodId>> servers;
+  for (PodId id = 0; id < std::ssize(snapshot.pods); ++id) {
+    const Pod& pod = snapshot.pods[id];
+    if (pod.serves_pool && !pod.node.empty() && !pod.terminating()) servers[pod.workload].push_back(id);
+  }
+  return servers;
+}
+
+}  // namespace stowage
