@@ -24,7 +24,7 @@ constexpr const char* allowlist_key = "credentialPluginAllowlist";
 
 /// Empty when there is none. One that $KUBERC names must exist.
 fs::path kuberc_file() {
-  const std::string named = environment_variable("KUBERC");
+  std::string named = environment_variable("KUBERC");
   if (named == "off" || lower_case(environment_variable("KUBECTL_KUBERC")) == "false") return {};
   if (!named.empty() || environment_variable("HOME").empty()) return named;
   const fs::path usual = fs::path(environment_variable("HOME")) / ".kube/kuberc";

@@ -91,24 +91,23 @@ TEST_P(ServerLimits, EachPartIsRefusedAsItArrives) {
       post_head + "Content-Encoding: deflate\r\nTransfer-Encoding: chunked\r\n\r\n";
   const std::string zeros = deflated(std::string(2 * served_body_limit, '0'));
   const std::string empty_blocks = times(20'000, std::string("\0\0\0\xff\xff", 5));
-  for (const auto& [request, status, cause] : std::vector<std::tuple<std::string, int, std::string>>{
-           {"POST /" + line, 414, "the request line is over the limit of 8192 bytes"},
-           {post_head + "X: " + line, 431, "a header is over the limit of 8192 bytes"},
-           {post_head + times(101, "X: y\r\n"), 431, "limit of 100 headers"},
-           {post_head + times(101, "no header\n"), 431, "limit of 100 headers"},
-           {post_head + times(9, "X: " + line.substr(100) + "\r\n"), 431, "limit of 65536 bytes"},
-           {post_head + "Content-Length: 8388609\r\n\r\n", 413, "limit of 8388608 bytes"},
-           {post_head + "Content-Length: -1\r\n\r\n", 400, "Content-Length is not"},
-           {chunked_head + line, 400, "size line or a trailer is over"},
-           {chunked_head + "1\r\nx" + line, 400, "size line or a trailer is over"},
-           {chunked_head + "1\r\nx\r\n0\r\nX: " + line, 400, "size line or a trailer is over"},
-           {chunked_head + times(20, "1;" + line.substr(100) + "\r\nx\r\n"), 400,
-            "far longer than the chunks"},
-           {chunked_head + times(129, chunk_of(std::string(65536, 'x'))), 413, "limit of 8388608 bytes"},
-           {chunked_head + "fffffffff\r\n" + std::string(served_body_limit + 1, 'x'), 413, "limit of"},
-           {packed_head + chunk_of(zeros), 413, "limit of 8388608 bytes"},
-           {packed_head + chunk_of(zeros.substr(0, 2)) + times(100, chunk_of(empty_blocks)), 413,
-            "limit of"}}) {
+  const std::vector<std::tuple<std::string, int, std::string>> cases = {
+      {"POST /" + line, 414, "the request line is over the limit of 8192 bytes"},
+      {post_head + "X: " + line, 431, "a header is over the limit of 8192 bytes"},
+      {post_head + times(101, "X: y\r\n"), 431, "limit of 100 headers"},
+      {post_head + times(101, "no header\n"), 431, "limit of 100 headers"},
+      {post_head + times(9, "X: " + line.substr(100) + "\r\n"), 431, "limit of 65536 bytes"},
+      {post_head + "Content-Length: 8388609\r\n\r\n", 413, "limit of 8388608 bytes"},
+      {post_head + "Content-Length: -1\r\n\r\n", 400, "Content-Length is not"},
+      {chunked_head + line, 400, "size line or a trailer is over"},
+      {chunked_head + "1\r\nx" + line, 400, "size line or a trailer is over"},
+      {chunked_head + "1\r\nx\r\n0\r\nX: " + line, 400, "size line or a trailer is over"},
+      {chunked_head + times(20, "1;" + line.substr(100) + "\r\nx\r\n"), 400, "far longer than the chunks"},
+      {chunked_head + times(129, chunk_of(std::string(65536, 'x'))), 413, "limit of 8388608 bytes"},
+      {chunked_head + "fffffffff\r\n" + std::string(served_body_limit + 1, 'x'), 413, "limit of"},
+      {packed_head + chunk_of(zeros), 413, "limit of 8388608 bytes"},
+      {packed_head + chunk_of(zeros.substr(0, 2)) + times(100, chunk_of(empty_blocks)), 413, "limit of"}};
+  for (const auto& [request, status, cause] : cases) {
     const std::string reply = reply_to(request);
     EXPECT_THAT(reply, StartsWith(fmt::format("HTTP/1.1 {}", status))) << request.substr(0, 100);
     EXPECT_THAT(reply, HasSubstr(cause)) << request.substr(0, 100);
