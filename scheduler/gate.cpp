@@ -108,6 +108,10 @@ Pod Gate::replica_of(const Job& job) const {
   for (const auto& [resource, amount] : job.pod.requests) {
     if (amount > 0 && resource != "pods") pod.requests[as_supplied(resource)] += amount;
   }
+  // A plan's file has no place for the system, and a pod whose rules name none is taken for Linux.
+  if (!pod.os.empty() && pod.os != "linux")
+    pod.constraints.preferred_nodes.push_back(
+        {{Selector::equal_to({{std::string(os_labels[0]), pod.os}})}, 1});
   if (supplied_.contains("pods")) pod.requests["pods"] = one_pod;
   if (!job.queue.empty()) pod.labels[std::string(queue_label)] = job.queue;
   if (!job.label.empty()) pod.labels[std::string(partition_label)] = job.label;

@@ -1,7 +1,10 @@
 #include "planner/waves/rematch.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
+
+#include "cluster/platform.hpp"
 
 namespace stowage {
 namespace {
@@ -26,6 +29,16 @@ void match_by(const Problem& problem, Layout& layout, std::vector<PodId>& pods, 
   std::erase(places, no_node);
 }
 
+std::vector<int> numbered_architectures(const Snapshot& snapshot) {
+  std::map<std::string_view, int> numbers;
+  std::vector<int> by_node;
+  by_node.reserve(snapshot.nodes.size());
+  for (const Node& node : snapshot.nodes)
+    by_node.push_back(
+        numbers.try_emplace(architecture_of(node), static_cast<int>(numbers.size())).first->second);
+  return by_node;
+}
+
 }  // namespace
 
 void rematch(const Problem& problem, Layout& layout) {
@@ -37,12 +50,22 @@ void rematch(const Problem& problem, Layout& layout) {
     if (facts.ghost == no_pod && place != no_node && place != facts.home)
       travellers[facts.kind].push_back(pod);
   }
+  const std::vector<int> architectures = numbered_architectures(problem.snapshot());
   std::vector<NodeId> places;
   for (std::vector<PodId>& pods : travellers) {
     if (pods.size() < 2) continue;
+    const bool keeps_architectures = problem.kind_of(pods.front()).needs.architectures.size() > 1;
     places.clear();
     for (const PodId pod : pods) places.push_back(layout.node_of[pod]);
     match_by(problem, layout, pods, places, [](NodeId node) { return node; });
+    // Two pods that traded architectures could leave one with no Ready pod half-way, and so with no proof
+    // that they run there.
+    if (keeps_architectures) {
+      match_by(problem, layout, pods, places, [&](NodeId node) {
+        return architectures[node] * (problem.node_count() + 1) + problem.node(node).zone + 1;
+      });
+      match_by(problem, layout, pods, places, [&](NodeId node) { return architectures[node]; });
+    }
     match_by(problem, layout, pods, places, [&](NodeId node) { return problem.node(node).zone; });
     for (std::size_t i = 0; i < pods.size(); ++i) layout.node_of[pods[i]] = places[i];
   }

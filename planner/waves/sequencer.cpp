@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cluster/platform.hpp"
 #include "planner/duties.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/waves/deadlocks.hpp"
@@ -98,9 +99,13 @@ class Sequencer {
 
   bool step_aside(WaveBuilder& wave, PodId pod) {
     if (detours_[pod] >= 1 || problem_.pod(pod).ghost != no_pod || !wave.can_spare(pod)) return false;
-    // A pod could not be evicted again from an opted-out node.
+    // A pod could not be evicted again from an opted-out node. And by going to another architecture, it might
+    // take away the proof that it runs on its target's.
+    const std::vector<Node>& nodes = problem_.snapshot().nodes;
+    const bool any_architecture = problem_.kind_of(pod).needs.architectures.empty();
     const auto usable = [&](NodeId node) {
-      return node != target_[pod] && !problem_.snapshot().nodes[node].do_not_disrupt;
+      return node != target_[pod] && !nodes[node].do_not_disrupt &&
+             (any_architecture || architecture_of(nodes[node]) == architecture_of(nodes[target_[pod]]));
     };
     const bool moved =
         add_anywhere(wave, pod, [&](NodeId node) { return incoming_[node] == 0 && usable(node); }) !=

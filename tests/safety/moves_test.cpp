@@ -3,9 +3,13 @@
 
 #include "formats/config/config.hpp"
 #include "formats/jobs/job_reader.hpp"
+#include "formats/plan/plan_file.hpp"
+#include "planner/verify.hpp"
+#include "planner/waves/sequencer.hpp"
 #include "scheduler/place.hpp"
 #include "tests/formats/refusal.hpp"
 #include "tests/safety/trial.hpp"
+#include "tests/support/files.hpp"
 
 namespace stowage::testing {
 namespace {
@@ -48,6 +52,10 @@ std::set<std::string> places_of_new_work(const Trial& trial, const std::string& 
       "jobs", warnings);
   std::set<std::string> nodes;
   const Placed placed = place(trial.snapshot, trial.settings, jobs);
+  const Scratch scratch;
+  write_plan(scratch.path() / "plan.json", placed.plan);
+  EXPECT_FALSE(verify(trial.snapshot, trial.settings, read_plan(scratch.path() / "plan.json")).violation)
+      << spec;
   for (const Wave& wave : placed.plan.waves) {
     for (const Move& move : wave) nodes.insert(move.to);
   }
@@ -186,6 +194,19 @@ TEST(Moves, KeepTheArchitectureUnlessAnotherIsKnownToDo) {
             "}]}}",
         std::string("tolerations: [{key: kubernetes.io/arch, value: arm64}]")})
     EXPECT_EQ(move_to_b(nodes + pair_doc({.spec = rule})), "valid") << rule;
+}
+
+TEST(Moves, NeverTradeArchitecturesWithinAWorkload) {
+  // `apply` verifies the rest before each wave, and must still find a Ready pod on each architecture.
+  const auto node = [](const std::string& name, const std::string& architecture, const std::string& zone) {
+    return node_doc(name, "kubernetes.io/arch: " + architecture + ", topology.kubernetes.io/zone: " + zone);
+  };
+  const Trial trial(node("a", "arm64", "east") + node("b", "amd64", "west") + node("c", "amd64", "east") +
+                    node("d", "arm64", "west") + pod_doc("web-0", "a") + pod_doc("web-1", "b"));
+  const Model model(trial.snapshot, trial.settings);
+  const Layout traded{{2, 3}};
+  EXPECT_THAT(end_of(model.problem(), sequence(model, traded).value().steps).node_of,
+              ::testing::ElementsAre(3, 2));
 }
 
 TEST(Moves, AlwaysKeepTheOperatingSystem) {
