@@ -98,6 +98,8 @@ void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> d
     Pod& pod = snapshot.pods[at];
     if (!pod.workload.empty()) workloads[pod.workload].push_back({&pod, &details[at]});
   }
+  std::set<std::string_view> bereft;
+  for (const FailedPod& pod : snapshot.failed) bereft.insert(pod.workload);
   for (const auto& [name, replicas] : workloads) {
     const Pod& first = *replicas.front().pod;
     if (first.node_bound) {
@@ -109,8 +111,8 @@ void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> d
     const auto found = specs.find(name);
     const WorkloadSpec* spec = found == specs.end() ? nullptr : &found->second;
     hold_shrunken_pods(replicas, spec);
-    const bool is_short =
-        first.controller == Controller::stateful_set && lacks_an_ordinal(name, replicas, spec);
+    const bool is_short = first.controller == Controller::stateful_set &&
+                          (bereft.contains(name) || lacks_an_ordinal(name, replicas, spec));
     for (const Replica& each : replicas) {
       each.pod->short_of_members = is_short;
       if (spec != nullptr && spec->names_a_node)

@@ -1,5 +1,7 @@
 #include "models/rules/eligibility.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "models/node_filter.hpp"
@@ -42,6 +44,21 @@ std::optional<Refusal> refusal_by(HostNeeds::Gap gap) {
       break;
   }
   return std::nullopt;
+}
+
+/// Whether a volume of the pod's gives the name of its node as its only place, as a local disk does.
+bool has_a_disk_at_home(const Snapshot& snapshot, const Pod& pod) {
+  const auto names_home = [&](const Requirement& each) {
+    return each.op == Requirement::Operator::in && each.values.size() == 1 && each.values.front() == pod.node;
+  };
+  const auto is_home_only = [&](const NodeAffinity& reach) {
+    return reach.terms.size() == 1 &&
+           std::ranges::any_of(reach.terms.front().labels.requirements, names_home);
+  };
+  return std::ranges::any_of(pod.claims, [&](const std::string& claim) {
+    const auto volume = snapshot.volumes.find(claim);
+    return volume != snapshot.volumes.end() && std::ranges::any_of(volume->second.reach, is_home_only);
+  });
 }
 
 }  // namespace
@@ -100,6 +117,8 @@ std::optional<Refusal> tying_need(const Problem& problem, PodId pod) {
   const PodFacts& facts = problem.pod(pod);
   const HostNeeds& needs = problem.kind(facts.kind).needs;
   if (needs == HostNeeds{} || !is_tied(problem, pod)) return std::nullopt;
+  // Every node may have such a pod, and trying every other node for each would take seconds.
+  if (has_a_disk_at_home(problem.snapshot(), problem.snapshot().pods[pod])) return std::nullopt;
   std::optional<Refusal> found;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const HostNeeds::Gap gap = needs.gap_on(problem.snapshot().nodes[node]);

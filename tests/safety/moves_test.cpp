@@ -84,7 +84,7 @@ TEST(Moves, AreOnlyOfPodsWhoseControllerIsKnownToReplaceThem) {
       {"longhorn.io", "Node"}};
   for (const auto& [group, kind] : unknown) {
     const std::string pods = pair_doc(marked_safe, fmt::format("{}/v1 {}", group, kind));
-    EXPECT_EQ(hold_on(pods, every_allowance + "controllers: [other.io/" + kind + "]"),
+    EXPECT_EQ(hold_on(pods, fmt::format("{}controllers: [other.io/{}]", every_allowance, kind)),
               fmt::format("unknown-controller: {}/{}", group, kind));
     EXPECT_EQ(hold_on(pods, fmt::format("controllers: [{}/{}]", group, kind)), "");
   }
@@ -150,12 +150,14 @@ TEST(Moves, LeaveAStatefulSetThatIsShortOfAMember) {
       "---\n{kind: PodDisruptionBudget, metadata: {name: p, namespace: t}, spec: {selector: {}}, status: "
       "{disruptionsAllowed: 1}}\n";
   for (const std::string& third :
-       {member(2, "b", unready), member(2, ""), member(2, "b", {"deletionTimestamp: '2025-01-01T00:00:00Z'"}),
-        member(3), workload_doc("StatefulSet", "replicas: 3"), member(2, "c") + node_doc("c", "", unready)}) {
+       {member(2, "b", unready), member(2, ""), member(2, "b", {.status = "phase: Failed"}),
+        member(2, "b", {"deletionTimestamp: '2025-01-01T00:00:00Z'"}), member(3),
+        workload_doc("StatefulSet", "replicas: 3"), member(2, "c") + node_doc("c", "", unready)}) {
     EXPECT_EQ(hold_on(two + third), "degraded: its StatefulSet is short of a member, and has no budget")
         << third;
-    EXPECT_EQ(move_to_b(node_doc("a") + anchor_doc() + two + third + budget), "valid") << third;
-    EXPECT_EQ(move_to_b(node_doc("a") + anchor_doc() + two + third, "allow: degraded"), "valid") << third;
+    const std::string dump = fmt::format("{}{}{}{}", node_doc("a"), anchor_doc(), two, third);
+    EXPECT_EQ(move_to_b(dump + budget), "valid") << third;
+    EXPECT_EQ(move_to_b(dump, "allow: degraded"), "valid") << third;
   }
   EXPECT_EQ(hold_on(two + member(2) + workload_doc("StatefulSet", "replicas: 3")), "");
 }
