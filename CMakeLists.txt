@@ -27,7 +27,7 @@ include(cmake/publish_headers.cmake)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 
-set(public_libraries cluster formats surrogate models planner optimizer scheduler live)
+set(public_libraries base cluster formats statistics surrogate models planner optimizer scheduler live)
 foreach(folder IN LISTS public_libraries)
   add_subdirectory(${folder})
 endforeach()

@@ -4,10 +4,10 @@ stowage_library(json SOURCES text/json.cpp USES formats)
 add_subdirectory(page)
 
 add_executable(stowage
-  apply_options.cpp
-  arguments.cpp
-  cluster_options.cpp
-  command_line.cpp
+  cli/arguments.cpp
+  cli/command_line.cpp
+  cli/interruption.cpp
+  cli/output_guard.cpp
   commands/agent.cpp
   commands/apply.cpp
   commands/backtest.cpp
@@ -30,14 +30,14 @@ add_executable(stowage
   commands/status.cpp
   commands/submit.cpp
   commands/verify.cpp
-  dispatch_batch.cpp
-  fleet_options.cpp
-  follow_job.cpp
-  inputs.cpp
-  interruption.cpp
   main.cpp
-  node_files.cpp
-  output_guard.cpp
+  options/apply_options.cpp
+  options/cluster_options.cpp
+  options/fleet_options.cpp
+  options/inputs.cpp
+  options/node_files.cpp
+  options/search_options.cpp
+  options/service_options.cpp
   reports/apply_report.cpp
   reports/blockers.cpp
   reports/dispatch_report.cpp
@@ -51,17 +51,17 @@ add_executable(stowage
   reports/run_report.cpp
   reports/service_report.cpp
   reports/stuck_pod.cpp
-  scheduling_run.cpp
-  search_options.cpp
-  served_runs.cpp
-  service_options.cpp
   shell/completion.cpp
   shell/man_page.cpp
   text/console.cpp
   text/page.cpp
   text/progress.cpp
   text/shell_line.cpp
-  text/wording.cpp)
+  text/wording.cpp
+  workflows/dispatch_batch.cpp
+  workflows/follow_job.cpp
+  workflows/scheduling_run.cpp
+  workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
                       stowage::optimizer stowage::page stowage::ranks stowage::scheduler stowage::service
                       CLI11::CLI11 fmt::fmt)
@@ -72,4 +72,4 @@ add_custom_command(TARGET stowage POST_BUILD COMMAND stowage __manual > ${PROJEC
 
 set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS STOWAGE_VERSION="${PROJECT_VERSION}")
 # It runs once, and takes three times as long to compile with optimization.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

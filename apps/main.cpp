@@ -2,14 +2,14 @@
 #include <exception>
 #include <new>
 
-#include "apps/command_line.hpp"
-#include "apps/output_guard.hpp"
+#include "apps/cli/command_line.hpp"
+#include "apps/cli/output_guard.hpp"
 #include "apps/shell/completion.hpp"
 #include "apps/shell/man_page.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "live/connection.hpp"
 
 namespace stowage {

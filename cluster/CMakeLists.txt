@@ -3,12 +3,10 @@ stowage_library(cluster
     creation.cpp
     fingerprint.cpp
     input_error.cpp
-    phrases.cpp
     resources.cpp
     run.cpp
     selector.cpp
     snapshot.cpp
-    text.cpp
-    unicode.cpp
     usage_span.cpp
-  LINKS PkgConfig::icu PkgConfig::xxhash)
+  USES base
+  LINKS PkgConfig::xxhash)

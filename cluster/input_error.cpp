@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

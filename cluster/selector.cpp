@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

@@ -70,4 +70,7 @@ set(supporting_headers
   models/queues/tenancy.hpp
   models/queues/tenant.hpp
   models/sizes.hpp
-  models/standby.hpp)
+  models/standby.hpp
+  statistics/forecast/calibration.hpp
+  statistics/forecast/forecast.hpp
+  statistics/forecast/score.hpp)

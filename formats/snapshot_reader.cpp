@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/csv/cluster_reader.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/input/stray_files.hpp"

@@ -12,9 +12,9 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
 #include "live/client/url.hpp"
 #include "live/random_token.hpp"
 

@@ -17,7 +17,6 @@ stowage_library(models
     objectives/residual.cpp
     objectives/resource.cpp
     objectives/utilization.cpp
-    parallel.cpp
     placement.cpp
     pod_class.cpp
     problem.cpp
@@ -44,11 +43,8 @@ stowage_library(models
     wishes/even_spread.cpp
     wishes/mended_nodes.cpp
     wishes/preferred_nodes.cpp
-  USES cluster
-  LINKS TBB::tbb)
-
-add_subdirectory(forecast)
-add_subdirectory(health_fit)
+  # Programs reach forecasts through this library and models/forecast/.
+  USES cluster statistics)
 
 # At -O2, GCC leaves the kernels' selects as branches.
 set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/sorted_set.hpp"
-#include "cluster/text.hpp"
+#include "base/sorted_set.hpp"
+#include "base/text.hpp"
 #include "models/class_index.hpp"
 
 namespace stowage {

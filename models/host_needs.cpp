@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "cluster/platform.hpp"
-#include "cluster/text.hpp"
 #include "models/node_filter.hpp"
 
 namespace stowage {

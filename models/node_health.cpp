@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "models/stuck_pods.hpp"
 
 namespace stowage {

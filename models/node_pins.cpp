@@ -1,6 +1,6 @@
 #include "models/node_pins.hpp"
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "models/holds.hpp"
 
 namespace stowage {

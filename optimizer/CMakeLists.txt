@@ -9,10 +9,8 @@ stowage_library(optimizer
     optimize.cpp
     pareto_search.cpp
     policy.cpp
+    reference_box.cpp
     schedule.cpp
-    task.cpp
-    workers.cpp
-    yardstick.cpp
     search/evolution.cpp
     search/exploration.cpp
     search/hypervolume.cpp
@@ -23,5 +21,7 @@ stowage_library(optimizer
     search/refinement.cpp
     search/selection.cpp
     search/training_set.cpp
+    task.cpp
+    workers.cpp
   USES planner surrogate
   LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo)

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "cluster/usage_span.hpp"
 #include "optimizer/choose.hpp"
 

@@ -3,9 +3,9 @@
 #include <optional>
 #include <vector>
 
-#include "models/forecast/forecast.hpp"
-#include "models/forecast/replay.hpp"
 #include "optimizer/optimize.hpp"
+#include "statistics/forecast/forecast.hpp"
+#include "statistics/forecast/replay.hpp"
 
 namespace stowage {
 

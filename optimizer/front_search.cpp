@@ -5,7 +5,7 @@
 
 #include "optimizer/baselines.hpp"
 #include "optimizer/pareto_search.hpp"
-#include "optimizer/yardstick.hpp"
+#include "optimizer/reference_box.hpp"
 #include "planner/random.hpp"
 #include "planner/survey.hpp"
 
@@ -198,7 +198,7 @@ Point FrontSearch::minimised(const Objectives& scores) const {
 double FrontSearch::hypervolume_of_front() const {
   std::vector<Objectives> scores;
   for (const Outcome& plan : archive_.plans()) scores.push_back(plan.summary.objectives);
-  return Yardstick(model_, today_.summary.objectives, planner_.price_bound()).hypervolume(scores);
+  return ReferenceBox(model_, today_.summary.objectives, planner_.price_bound()).hypervolume(scores);
 }
 
 Run FrontSearch::result() const {

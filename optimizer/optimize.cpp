@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
-#include "models/parallel.hpp"
 #include "optimizer/front_search.hpp"
 #include "optimizer/workers.hpp"
 #include "planner/replay.hpp"

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "models/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace stowage {
 

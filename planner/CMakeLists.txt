@@ -4,6 +4,7 @@ stowage_library(planner
     bounds/fluid.cpp
     bounds/linear_program.cpp
     bounds/relaxation.cpp
+    cooling_schedule.cpp
     duties.cpp
     greedy.cpp
     inspect.cpp
@@ -19,7 +20,6 @@ stowage_library(planner
     standby_room.cpp
     state.cpp
     survey.cpp
-    thermostat.cpp
     verify.cpp
     waves/deadlocks.cpp
     waves/rematch.cpp

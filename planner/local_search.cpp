@@ -5,9 +5,9 @@
 #include <cmath>
 #include <utility>
 
+#include "planner/cooling_schedule.hpp"
 #include "planner/moves/rebuild.hpp"
 #include "planner/moves/shove.hpp"
-#include "planner/thermostat.hpp"
 
 namespace stowage {
 namespace {
@@ -94,13 +94,13 @@ void LocalSearch::exchange_for(Work work, double temperature) {
   state_.commit();
 }
 
-void LocalSearch::anneal(Meter& meter, bool melt) {
+void LocalSearch::anneal(Meter& meter, bool start_hot) {
   if (exchanges_.pod_count() == 0) return;
   const Work round = std::clamp<Work>(static_cast<Work>(exchanges_.pod_count()) * 4, 32, 4096);
   BestSeen best(state_);
   // A hot search would empty nodes by chance, and could never afford to take them back.
   std::vector<NodeId> held_open;
-  for (NodeId node = 0; melt && node < state_.problem().node_count(); ++node) {
+  for (NodeId node = 0; start_hot && node < state_.problem().node_count(); ++node) {
     if (state_.placement().kept(node) && !state_.placement().spare(node)) held_open.push_back(node);
   }
   for (const NodeId node : held_open) state_.set_spare(node, true);
@@ -110,24 +110,24 @@ void LocalSearch::anneal(Meter& meter, bool melt) {
   constexpr double descent_share = 0.04;
   Meter descent = meter.share(descent_share);
   while (!descent.spent()) exchange_for(round, 0);
-  const Thermostat thermostat(state_, exchanges_, scale_, melt,
-                              static_cast<double>(descent.used()) / descent_share);
+  const CoolingSchedule cooling_schedule(state_, exchanges_, scale_, start_hot,
+                                         static_cast<double>(descent.used()) / descent_share);
 
   // Where exchanges mostly find no room, it takes shoves to stir the state.
-  const double most_shoves = 0.3 + 3 * std::pow(thermostat.tightness(), 2);
-  Account shoves{0.1, melt ? most_shoves : 0.02, melt ? most_shoves : 0.5};
-  Account rebuilds{0.05, 0.02, melt ? 0.05 : 0.5};
+  const double most_shoves = 0.3 + 3 * std::pow(cooling_schedule.tightness(), 2);
+  Account shoves{0.1, start_hot ? most_shoves : 0.02, start_hot ? most_shoves : 0.5};
+  Account rebuilds{0.05, 0.02, start_hot ? 0.05 : 0.5};
   Account reshapes{0.3, 0.05, 4};
-  for (bool hot = melt; !meter.spent();) {
+  for (bool hot = start_hot; !meter.spent();) {
     const double progress = meter.progress();
-    const double temperature = thermostat.temperature(progress);
+    const double temperature = cooling_schedule.temperature(progress);
     exchange_for(round, temperature);
     rebuilds.spend(state_, round,
                    [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });
     shoves.spend(state_, round, [&] {
       return attempt_shove(state_, packer_, random_, exchanges_.draw_pod(), threshold(temperature), meter);
     });
-    if (!melt || progress > 0.6) {
+    if (!start_hot || progress > 0.6) {
       if (std::exchange(hot, false)) reshaper_.let_go(held_open);
       reshapes.spend(state_, round, [&] { return reshaper_.attempt_any(threshold(temperature), meter); });
     }

@@ -16,8 +16,8 @@ class LocalSearch {
 
   /// Simulated annealing over all the moves, until the meter is spent. It ends at the best state that it
   /// noted.
-  /// `melt` lets it start hot, which suits costs that put no price on moves.
-  void anneal(Meter& meter, bool melt);
+  /// `start_hot` suits costs that put no price on moves.
+  void anneal(Meter& meter, bool start_hot);
 
   /// Makes the best of a sample of moves, if any lowers the cost.
   bool step(const Meter& meter);

@@ -1,8 +1,6 @@
 stowage_library(scheduler
   SOURCES
     admission.cpp
-    board.cpp
-    dealer.cpp
     finish.cpp
     gate.cpp
     guidance.cpp
@@ -13,6 +11,8 @@ stowage_library(scheduler
     queue_standings.cpp
     rebalance.cpp
     recover.cpp
+    round_robin.cpp
+    simulator.cpp
     turn.cpp
   USES planner)
 

@@ -36,11 +36,11 @@ std::vector<Steps> in_waves(const Model& model, const Steps& steps) {
   return waves;
 }
 
-PlanSteps steps_of(const Model& model, const Board& board) {
+PlanSteps steps_of(const Model& model, const Simulator& simulator) {
   const Problem& problem = model.problem();
-  PlanSteps steps{.waves = in_waves(model, board.steps())};
+  PlanSteps steps{.waves = in_waves(model, simulator.steps())};
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
-    const NodeId node = board.placement().node_of(pod);
+    const NodeId node = simulator.placement().node_of(pod);
     if (node == no_node) {
       if (!problem.kind_of(pod).terminating) steps.left_pending.push_back(pod);
     } else if (problem.pod(pod).movable && problem.node(node).grade == Grade::fatal) {
@@ -52,10 +52,10 @@ PlanSteps steps_of(const Model& model, const Board& board) {
 
 }  // namespace
 
-std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Board& board,
+std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Simulator& simulator,
                                 std::vector<Creation> creates, const Extensions* extensions) {
   const Problem& problem = model.problem();
-  const PlanSteps steps = steps_of(model, board);
+  const PlanSteps steps = steps_of(model, simulator);
   const RunSummary basis{
       .settings = problem.settings(), .fingerprint = fingerprint_of(snapshot), .plans = {{}}};
   Scheduled result{named_plan(basis, roster_of(problem), 0, steps)};
@@ -73,11 +73,11 @@ std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Bo
   std::set<NodeId> reopened;
   for (const Steps& wave : steps.waves) {
     for (const auto [pod, to] : wave) {
-      if (board.released(to)) reopened.insert(to);
+      if (simulator.released(to)) reopened.insert(to);
     }
   }
   for (const NodeId node : reopened) result.reopened.push_back(snapshot.nodes[node].name);
-  if (const auto conflict = board.conflict_with_guide())
+  if (const auto conflict = simulator.conflict_with_guide())
     result.warnings.push_back("the rest of the chosen plan cannot follow this one as it is: " + *conflict);
   return result;
 }

@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
-#include "scheduler/board.hpp"
 #include "scheduler/scheduling.hpp"
+#include "scheduler/simulator.hpp"
 
 namespace stowage {
 
-/// Turns a board's moves into a plan of few waves for `snapshot`, which lacks the pods of `creates`. None
+/// Turns a simulator's moves into a plan of few waves for `snapshot`, which lacks the pods of `creates`. None
 /// when the verifier refuses it.
-std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Board& board,
+std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Simulator& simulator,
                                 std::vector<Creation> creates, const Extensions* extensions);
 
 /// Calls `attempt(careful)`, which returns an optional, first without care: a move that unsettles a rule is

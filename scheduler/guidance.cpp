@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 
 namespace stowage {
 namespace {

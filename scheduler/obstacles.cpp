@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {
@@ -34,9 +34,10 @@ std::string describe(const std::vector<Obstacle>& obstacles) {
   return parts.empty() ? "there is no node" : fmt::to_string(fmt::join(parts, "; "));
 }
 
-std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise) {
-  return count_obstacles(board.problem().node_count(), [&](NodeId node) {
-    std::optional<Refusal> found = board.refusal(pod, node);
+std::vector<Obstacle> obstacles_to(Simulator& simulator, PodId pod,
+                                   const std::function<Refusal(NodeId)>& otherwise) {
+  return count_obstacles(simulator.problem().node_count(), [&](NodeId node) {
+    std::optional<Refusal> found = simulator.refusal(pod, node);
     return found ? std::move(*found) : otherwise(node);
   });
 }

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "models/refusal.hpp"
-#include "scheduler/board.hpp"
 #include "scheduler/scheduling.hpp"
+#include "scheduler/simulator.hpp"
 
 namespace stowage {
 
@@ -15,6 +15,7 @@ std::vector<Obstacle> count_obstacles(int nodes, const std::function<Refusal(Nod
 
 /// Counts each node under the first reason for which the pod cannot go there, the commonest reason first.
 /// `otherwise` gives the scheduler's own reason for a node that the rules would allow.
-std::vector<Obstacle> obstacles_to(Board& board, PodId pod, const std::function<Refusal(NodeId)>& otherwise);
+std::vector<Obstacle> obstacles_to(Simulator& simulator, PodId pod,
+                                   const std::function<Refusal(NodeId)>& otherwise);
 
 }  // namespace stowage

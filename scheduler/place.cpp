@@ -22,13 +22,14 @@ std::vector<PodId> pods_of(const Snapshot& grown, const Creation& creation) {
 }
 
 /// Fills in where the replicas went, and returns the creation of those that were placed.
-Creation take_stock(const Board& board, const Placer::Hand& hand, Creation creation, JobResult& result) {
-  const Problem& problem = board.problem();
+Creation take_stock(const Simulator& simulator, const Placer::Hand& hand, Creation creation,
+                    JobResult& result) {
+  const Problem& problem = simulator.problem();
   std::set<NodeId> nodes;
   std::set<int> zones;
   creation.names.clear();
   for (const PodId pod : hand.pods) {
-    const NodeId node = board.placement().node_of(pod);
+    const NodeId node = simulator.placement().node_of(pod);
     if (node == no_node) continue;
     creation.names.push_back(problem.snapshot().pods[pod].name);
     nodes.insert(node);
@@ -107,8 +108,8 @@ Placed place(const Snapshot& snapshot, const Settings& settings, std::span<const
   Placed result = boldly_then_carefully([&](bool careful) -> std::optional<Placed> {
     if (std::vector<std::string> repeated; careful) admissions = admit(snapshot, limited, jobs, repeated);
     Batch batch = batch_of(model.problem(), jobs, std::exchange(admissions, {}));
-    Board board(model, guidance, careful);
-    Placer placer(board, batch.hands, !careful);
+    Simulator simulator(model, guidance, careful);
+    Placer placer(simulator, batch.hands, !careful);
     placer.run();
     Shortfalls shortfalls(model.problem(), placer);
     std::vector<Creation> creates;
@@ -116,14 +117,14 @@ Placed place(const Snapshot& snapshot, const Settings& settings, std::span<const
     for (std::size_t i = 0; i < batch.hands.size(); ++i) {
       Placer::Hand& hand = batch.hands[i];
       JobResult& job = batch.results[batch.job_of_hand[i]];
-      Creation creation = take_stock(board, hand, std::move(batch.creations[batch.job_of_hand[i]]), job);
+      Creation creation = take_stock(simulator, hand, std::move(batch.creations[batch.job_of_hand[i]]), job);
       if (hand.placed > 0) creates.push_back(std::move(creation));
       if (job.waiting() == 0) continue;
       Placer::Shortfall shortfall = shortfalls.of(hand);
       job.room_for = hand.gang ? shortfall.room_for : 0;
       job.obstacles = std::move(shortfall.obstacles);
     }
-    auto scheduled = finish(snapshot, model, board, std::move(creates), control.extensions);
+    auto scheduled = finish(snapshot, model, simulator, std::move(creates), control.extensions);
     if (!scheduled) return std::nullopt;
     return Placed{std::move(*scheduled), std::move(batch.results)};
   });

@@ -32,8 +32,9 @@ struct Placed : Scheduled {
   std::vector<JobResult> jobs;  ///< In the order given.
 };
 
-/// Deals each job's replicas round-robin over the nodes that would take them, under the partitions and queues
-/// of the settings. It moves no pod, and leaves the snapshot's own Pending pods alone. Throws InputError.
+/// Assigns each job's replicas round-robin over the nodes that would take them, under the partitions and
+/// queues of the settings. It moves no pod, and leaves the snapshot's own Pending pods alone. Throws
+/// InputError.
 Placed place(const Snapshot& snapshot, const Settings& settings, std::span<const Job> jobs,
              const SchedulerControl& control = {});
 

@@ -17,8 +17,11 @@ int slice_of(const Placer::Hand& hand) { return 6 * (1 + static_cast<int>(hand.p
 
 }  // namespace
 
-Placer::Placer(Board& board, std::span<Hand> hands, bool may_resettle)
-    : board_(board), turn_(board), may_resettle_(may_resettle), siblings_(pods_by_workload(board.problem())) {
+Placer::Placer(Simulator& simulator, std::span<Hand> hands, bool may_resettle)
+    : simulator_(simulator),
+      turn_(simulator),
+      may_resettle_(may_resettle),
+      siblings_(pods_by_workload(simulator.problem())) {
   for (Hand& hand : hands) hands_.push_back(&hand);
   std::ranges::stable_sort(hands_, std::greater(),
                            [&](const Hand* hand) { return kind_of(*hand).example->priority; });
@@ -34,60 +37,60 @@ std::vector<int> Placer::partitions_of(const Hand& hand, bool borrowed) const {
 int Placer::guarantor_of(const Hand& hand, int levels) const {
   int queue = kind_of(hand).tenant.queue;
   for (; levels > 0 && queue != root_queue; --levels)
-    queue = board_.problem().tenancy().queues()[queue].parent;
+    queue = simulator_.problem().tenancy().queues()[queue].parent;
   return queue;
 }
 
-Dealer Placer::dealer_for(const Hand& hand, int partition) {
-  Dealer::Terms terms{partition};
+RoundRobin Placer::round_robin_for(const Hand& hand, int partition) {
+  RoundRobin::Terms terms{partition};
   if (hand.one_per_node) terms.most_per_node = 1;
   const int workload = kind_of(hand).workload;
-  return {board_, turn_, workload < 0 ? hand.pods : siblings_[workload], terms};
+  return {simulator_, turn_, workload < 0 ? hand.pods : siblings_[workload], terms};
 }
 
 /// Returns how many more replicas it placed.
-int Placer::deal(const Hand& hand, Dealer& dealer, int partition, Portion portion) {
+int Placer::assign(const Hand& hand, RoundRobin& round_robin, int partition, Portion portion) {
   const int guarantor = portion.levels ? guarantor_of(hand, *portion.levels) : root_queue;
-  int dealt = 0;
+  int assigned = 0;
   for (const PodId pod : hand.pods) {
-    if (board_.placement().node_of(pod) != no_node) continue;
-    const ClassId kind = board_.problem().pod(pod).kind;
-    if (dealt == portion.most) break;
-    if (portion.levels &&
-        !board_.ledger().guarantees(guarantor, partition, kind, hand.gang ? waiting_of(hand) - dealt : 1))
+    if (simulator_.placement().node_of(pod) != no_node) continue;
+    const ClassId kind = simulator_.problem().pod(pod).kind;
+    if (assigned == portion.most) break;
+    if (portion.levels && !simulator_.ledger().guarantees(guarantor, partition, kind,
+                                                          hand.gang ? waiting_of(hand) - assigned : 1))
       break;
     // The rules would say the same, but only after asking every node.
-    if (board_.ledger().overdrawn_by(kind, partition)) break;
-    dealt += dealer.deal(pod) ? 1 : 0;
+    if (simulator_.ledger().overdrawn_by(kind, partition)) break;
+    assigned += round_robin.assign(pod) ? 1 : 0;
   }
-  return dealt;
+  return assigned;
 }
 
 /// The first of the partitions that has room for the most replicas, and their number.
 std::pair<int, int> Placer::roomiest(const Hand& hand, std::span<const int> partitions) {
   std::pair best(partitions.front(), 0);
   for (const int partition : partitions) {
-    const Board::Mark before = board_.mark();
-    Dealer dealer = dealer_for(hand, partition);
-    const int dealt = deal(hand, dealer, partition, {});
-    board_.revert(before);
-    if (dealt > best.second) best = {partition, dealt};
-    if (dealt == waiting_of(hand)) break;
+    const Simulator::Mark before = simulator_.mark();
+    RoundRobin round_robin = round_robin_for(hand, partition);
+    const int assigned = assign(hand, round_robin, partition, {});
+    simulator_.revert(before);
+    if (assigned > best.second) best = {partition, assigned};
+    if (assigned == waiting_of(hand)) break;
   }
   return best;
 }
 
 /// Whether any replica was placed.
 bool Placer::settle(Hand& hand, int partition, Portion portion) {
-  const Board::Mark before = board_.mark();
-  Dealer dealer = dealer_for(hand, partition);
-  const int dealt = deal(hand, dealer, partition, portion);
-  if (dealt == 0 || (hand.gang && dealt < waiting_of(hand))) {
-    board_.revert(before);
+  const Simulator::Mark before = simulator_.mark();
+  RoundRobin round_robin = round_robin_for(hand, partition);
+  const int assigned = assign(hand, round_robin, partition, portion);
+  if (assigned == 0 || (hand.gang && assigned < waiting_of(hand))) {
+    simulator_.revert(before);
     return false;
   }
-  dealer.pass_turn();
-  hand.placed += dealt;
+  round_robin.pass_turn();
+  hand.placed += assigned;
   hand.partition = partition;
   return true;
 }
@@ -98,7 +101,7 @@ bool Placer::serve(Hand& hand, Portion portion) {
   return settle(hand, own.size() == 1 ? own.front() : roomiest(hand, own).first, portion);
 }
 
-/// Deals each waiting job as far as it goes. The queue that has the least of its guarantee goes next.
+/// Assigns each waiting job as far as it goes. The queue that has the least of its guarantee goes next.
 bool Placer::serve_all(std::optional<int> levels) {
   using Lane = std::pair<int, int>;
   std::map<Lane, std::queue<std::size_t>> lanes;
@@ -113,7 +116,7 @@ bool Placer::serve_all(std::optional<int> levels) {
       due;
   const auto line_up = [&](const Lane& lane) {
     if (!lanes[lane].empty())
-      due.emplace(board_.ledger().fullness(lane.first, lane.second), lanes[lane].front(), lane);
+      due.emplace(simulator_.ledger().fullness(lane.first, lane.second), lanes[lane].front(), lane);
   };
   for (const auto& [lane, hands] : lanes) line_up(lane);
   bool progress = false;
@@ -134,14 +137,14 @@ bool Placer::serve_all(std::optional<int> levels) {
 bool Placer::borrow(Hand& hand) {
   const std::vector<int> lenders = partitions_of(hand, true);
   if (waiting_of(hand) == 0 || lenders.empty() || (hand.placed > 0 && !may_resettle_)) return false;
-  const Board::Mark before = board_.mark();
+  const Simulator::Mark before = simulator_.mark();
   const int had = std::exchange(hand.placed, 0);
   for (const PodId pod : hand.pods) {
-    if (board_.placement().node_of(pod) != no_node) board_.withdraw(pod);
+    if (simulator_.placement().node_of(pod) != no_node) simulator_.withdraw(pod);
   }
   const auto [lender, room] = roomiest(hand, lenders);
   if (room > had && settle(hand, lender, {})) return true;
-  board_.revert(before);
+  simulator_.revert(before);
   hand.placed = had;
   return false;
 }
@@ -161,20 +164,20 @@ void Placer::run() {
 }
 
 Placer::Shortfall Placer::shortfall_of(Hand& hand) {
-  const Board::Mark before = board_.mark();
+  const Simulator::Mark before = simulator_.mark();
   const int partition = hand.gang ? roomiest(hand, kind_of(hand).tenant.open).first : hand.partition;
-  Dealer dealer = dealer_for(hand, partition);
-  Shortfall shortfall{hand.gang ? deal(hand, dealer, partition, {}) : hand.placed};
+  RoundRobin round_robin = round_robin_for(hand, partition);
+  Shortfall shortfall{hand.gang ? assign(hand, round_robin, partition, {}) : hand.placed};
   const auto next =
-      std::ranges::find(hand.pods, no_node, [&](PodId pod) { return board_.placement().node_of(pod); });
+      std::ranges::find(hand.pods, no_node, [&](PodId pod) { return simulator_.placement().node_of(pod); });
   if (next != hand.pods.end()) {
-    shortfall.obstacles = obstacles_to(board_, *next, [&](NodeId node) {
-      return dealer.replicas_on(node) > 0
+    shortfall.obstacles = obstacles_to(simulator_, *next, [&](NodeId node) {
+      return round_robin.replicas_on(node) > 0
                  ? Refusal{"one-per-node", "it holds a replica already"}
                  : Refusal{"partition", "the job does not fit in the node's partition whole"};
     });
   }
-  board_.revert(before);
+  simulator_.revert(before);
   return shortfall;
 }
 

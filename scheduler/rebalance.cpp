@@ -8,21 +8,21 @@
 #include "cluster/input_error.hpp"
 #include "models/refusal.hpp"
 #include "planner/survey.hpp"
-#include "scheduler/dealer.hpp"
 #include "scheduler/finish.hpp"
 #include "scheduler/heat.hpp"
 #include "scheduler/obstacles.hpp"
+#include "scheduler/round_robin.hpp"
 
 namespace stowage {
 namespace {
 
 class Cooler {
  public:
-  Cooler(Board& board, const Balance& balance)
-      : board_(board), problem_(board.problem()), balance_(balance), turn_(board) {
+  Cooler(Simulator& simulator, const Balance& balance)
+      : simulator_(simulator), problem_(simulator.problem()), balance_(balance), turn_(simulator) {
     for (NodeId node = 0; node < problem_.node_count(); ++node) {
-      loads_.push_back(heat_of(board.placement(), node).share);
-      by_load_.emplace(board.released(node), loads_[node], node);
+      loads_.push_back(heat_of(simulator.placement(), node).share);
+      by_load_.emplace(simulator.released(node), loads_[node], node);
       if (is_hot(node) && problem_.node(node).grade != Grade::fatal) hot_.push_back(node);
     }
     std::ranges::stable_sort(hot_, std::greater(), [&](NodeId node) { return loads_[node]; });
@@ -40,11 +40,11 @@ class Cooler {
     std::vector<HotNode> nodes;
     for (const NodeId node : hot_) {
       const Heat before = heat_of(start, node);
-      const int column = is_hot(node) ? heat_of(board_.placement(), node).column : before.column;
+      const int column = is_hot(node) ? heat_of(simulator_.placement(), node).column : before.column;
       HotNode& hot = nodes.emplace_back(problem_.snapshot().nodes[node].name,
                                         problem_.sizes().columns()[column].name, before.share, loads_[node]);
       for (const PodId pod : start.pods_on(node))
-        hot.moves += board_.placement().node_of(pod) == node ? 0 : 1;
+        hot.moves += simulator_.placement().node_of(pod) == node ? 0 : 1;
       hot.stays_hot = is_hot(node);
       if (hot.stays_hot) explain(node, hot);
     }
@@ -68,9 +68,9 @@ class Cooler {
 
   /// The node's pods that add to a resource in which it is hot, heaviest first in the hottest such resource.
   std::vector<PodId> heaviest_first(NodeId node) const {
-    const std::vector<Heat> spots = hot_spots_of(board_.placement(), node, balance_.threshold);
+    const std::vector<Heat> spots = hot_spots_of(simulator_.placement(), node, balance_.threshold);
     std::vector<std::pair<std::vector<double>, PodId>> weighed;
-    for (const PodId pod : board_.placement().pods_on(node)) {
+    for (const PodId pod : simulator_.placement().pods_on(node)) {
       std::vector<double> relief;
       relief.reserve(spots.size());
       for (const Heat& spot : spots)
@@ -107,34 +107,34 @@ class Cooler {
       const ClassId in = placement.node_of(pod) == node ? problem_.sizes().nothing() : problem_.pod(pod).kind;
       return is_above(heat_of(placement, node, in).share, balance_.threshold);
     };
-    return !is_hot(node) && !heats(board_.placement()) && !heats(board_.final_placement());
+    return !is_hot(node) && !heats(simulator_.placement()) && !heats(simulator_.final_placement());
   }
 
   bool rehouse(PodId pod) {
-    const NodeId from = board_.placement().node_of(pod);
+    const NodeId from = simulator_.placement().node_of(pod);
     const auto suits = [&](NodeId node) {
       return problem_.eligible(problem_.pod(pod).kind).contains(node) && is_cool_enough(node) &&
              stays_cool(node, pod);
     };
     if (balance_.receivers_under) {
-      Dealer dealer(board_, turn_, {}, {.suits = suits});
-      if (!dealer.deal(pod)) return false;
-      dealer.pass_turn();
+      RoundRobin round_robin(simulator_, turn_, {}, {.suits = suits});
+      if (!round_robin.assign(pod)) return false;
+      round_robin.pass_turn();
     } else if (std::ranges::none_of(by_load_, [&](const auto& entry) {
                  const NodeId node = std::get<NodeId>(entry);
-                 return suits(node) && board_.try_move(pod, node) == Board::Answer::yes;
+                 return suits(node) && simulator_.try_move(pod, node) == Simulator::Answer::yes;
                })) {
       return false;
     }
     weigh(from);
-    weigh(board_.placement().node_of(pod));
+    weigh(simulator_.placement().node_of(pod));
     return true;
   }
 
   void weigh(NodeId node) {
-    by_load_.erase({board_.released(node), loads_[node], node});
-    loads_[node] = heat_of(board_.placement(), node).share;
-    by_load_.emplace(board_.released(node), loads_[node], node);
+    by_load_.erase({simulator_.released(node), loads_[node], node});
+    loads_[node] = heat_of(simulator_.placement(), node).share;
+    by_load_.emplace(simulator_.released(node), loads_[node], node);
   }
 
   void explain(NodeId node, HotNode& hot) {
@@ -143,7 +143,7 @@ class Cooler {
         ++hot.held[std::string(hold)];
       } else if (hot.homeless++ == 0) {
         hot.heaviest = problem_.snapshot().pods[pod].name;
-        hot.obstacles = obstacles_to(board_, pod, [&](NodeId other) {
+        hot.obstacles = obstacles_to(simulator_, pod, [&](NodeId other) {
           if (is_hot(other)) return Refusal{"threshold", "the node is hot itself"};
           return Refusal{"threshold", is_cool_enough(other) ? "the pod would make it hot"
                                                             : "the node is too busy to receive"};
@@ -152,7 +152,7 @@ class Cooler {
     }
   }
 
-  Board& board_;
+  Simulator& simulator_;
   const Problem& problem_;
   Balance balance_;
   Turn turn_;
@@ -171,10 +171,10 @@ Rebalanced rebalance(const Snapshot& snapshot, const Settings& settings, const B
   const Model model(snapshot, within_limits_of(control.guide, settings), control.extensions);
   std::vector<std::string> warnings = warnings_about(model.problem());
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
-  Board board(model, guidance, true);
-  Cooler cooler(board, balance);
+  Simulator simulator(model, guidance, true);
+  Cooler cooler(simulator, balance);
   cooler.run();
-  Rebalanced result{finish(snapshot, model, board, {}, control.extensions).value(),
+  Rebalanced result{finish(snapshot, model, simulator, {}, control.extensions).value(),
                     cooler.report(model.start())};
   result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
   return result;

@@ -8,9 +8,9 @@
 #include "cluster/input_error.hpp"
 #include "models/refusal.hpp"
 #include "planner/survey.hpp"
-#include "scheduler/dealer.hpp"
 #include "scheduler/finish.hpp"
 #include "scheduler/obstacles.hpp"
+#include "scheduler/round_robin.hpp"
 
 namespace stowage {
 namespace {
@@ -94,10 +94,10 @@ class Casualties {
 
 class Rescue {
  public:
-  Rescue(Board& board, const Casualties& casualties, bool share_nodes)
-      : board_(board),
-        problem_(board.problem()),
-        turn_(board),
+  Rescue(Simulator& simulator, const Casualties& casualties, bool share_nodes)
+      : simulator_(simulator),
+        problem_(simulator.problem()),
+        turn_(simulator),
         casualties_(casualties),
         share_nodes_(share_nodes),
         siblings_(pods_by_workload(problem_)) {
@@ -121,14 +121,14 @@ class Rescue {
   Replacement result_for(PodId id) {
     const Snapshot& snapshot = problem_.snapshot();
     Replacement result{snapshot.pods[id].name, snapshot.pods[id].node};
-    const NodeId node = board_.placement().node_of(id);
+    const NodeId node = simulator_.placement().node_of(id);
     if (!problem_.pod(id).movable) {
       result.refusal = "it is held: " + problem_.holds().describe(snapshot.pods[id], problem_.kind_of(id));
     } else if (node != problem_.pod(id).home) {
       result.to = snapshot.nodes[node].name;
-      result.beside_sibling = Dealer(board_, turn_, siblings_of(id), {}).replicas_on(node) > 1;
+      result.beside_sibling = RoundRobin(simulator_, turn_, siblings_of(id), {}).replicas_on(node) > 1;
     } else {
-      result.obstacles = obstacles_to(board_, id, [&](NodeId other) {
+      result.obstacles = obstacles_to(simulator_, id, [&](NodeId other) {
         return casualties_.down(other) ? Refusal{"node-state", "the node has failed"}
                                        : Refusal{"sibling", "it holds a replica of the same workload"};
       });
@@ -147,21 +147,21 @@ class Rescue {
     const std::string_view workload = problem_.snapshot().pods[pod].workload;
     const auto first = failed_on_.lower_bound({workload, 0});
     const bool has_failed = first != failed_on_.end() && first->first == workload;
-    const auto deal = [&](bool choosy) {
-      Dealer::Terms terms{.suits = [&](NodeId node) {
+    const auto assign = [&](bool choosy) {
+      RoundRobin::Terms terms{.suits = [&](NodeId node) {
         return !casualties_.down(node) &&
-               !(choosy && (failed_on_.contains({workload, node}) || board_.released(node)));
+               !(choosy && (failed_on_.contains({workload, node}) || simulator_.released(node)));
       }};
       if (choosy || !share_nodes_) terms.most_per_node = 1;
-      Dealer dealer(board_, turn_, siblings_of(pod), terms);
-      const bool dealt = dealer.deal(pod);
-      dealer.pass_turn();
-      return dealt;
+      RoundRobin round_robin(simulator_, turn_, siblings_of(pod), terms);
+      const bool assigned = round_robin.assign(pod);
+      round_robin.pass_turn();
+      return assigned;
     };
-    return (has_failed && deal(true)) || deal(false);
+    return (has_failed && assign(true)) || assign(false);
   }
 
-  Board& board_;
+  Simulator& simulator_;
   const Problem& problem_;
   Turn turn_;
   const Casualties& casualties_;
@@ -190,10 +190,10 @@ Recovered recover(const Snapshot& snapshot, const Settings& settings, const Fail
         fmt::format("the chosen plan is stale: it still moves pods to {}, which has failed", node));
 
   Recovered result = boldly_then_carefully([&](bool careful) -> std::optional<Recovered> {
-    Board board(model, guidance, careful);
-    Rescue rescue(board, casualties, failures.share_nodes);
+    Simulator simulator(model, guidance, careful);
+    Rescue rescue(simulator, casualties, failures.share_nodes);
     rescue.run();
-    auto scheduled = finish(snapshot, model, board, {}, control.extensions);
+    auto scheduled = finish(snapshot, model, simulator, {}, control.extensions);
     if (!scheduled) return std::nullopt;
     Recovered recovered{std::move(*scheduled), casualties.unreplaced()};
     for (const PodId pod : casualties.pods()) recovered.replacements.push_back(rescue.result_for(pod));

@@ -28,7 +28,7 @@ struct Recovered : Scheduled {
   std::vector<Replacement> replacements;  ///< Sorted by name.
 };
 
-/// Deals the replacements of failed pods round-robin over the nodes that hold no replica of their workload.
+/// Assigns the replacements of failed pods round-robin over the nodes that hold no replica of their workload.
 /// Throws InputError, also for a name that the snapshot lacks.
 Recovered recover(const Snapshot& snapshot, const Settings& settings, const Failures& failures = {},
                   const SchedulerControl& control = {});

@@ -35,21 +35,21 @@ std::vector<NodeId> in_turn(const Placement& placement, const std::vector<NodeId
   return ring;
 }
 
-Turn::Turn(const Board& board)
-    : board_(board),
-      emptiest_first_(emptiest_first(board.placement())),
-      last_deal_(board.problem().node_count()) {}
+Turn::Turn(const Simulator& simulator)
+    : simulator_(simulator),
+      emptiest_first_(emptiest_first(simulator.placement())),
+      last_assign_(simulator.problem().node_count()) {}
 
 Turn::Ring& Turn::ring(ClassId kind, int partition, bool released) {
-  const Problem& problem = board_.problem();
+  const Problem& problem = simulator_.problem();
   const auto [entry, fresh] = rings_.try_emplace({problem.kind(kind).eligible, partition, released});
   if (!fresh) return entry->second;
   std::vector<NodeId> nodes = emptiest_first_;
   std::erase_if(nodes, [&](NodeId node) {
-    return !problem.eligible(kind).contains(node) || board_.released(node) != released ||
+    return !problem.eligible(kind).contains(node) || simulator_.released(node) != released ||
            (partition != any_partition && problem.tenancy().partitions().of(node) != partition);
   });
-  entry->second.nodes = in_turn(board_.placement(), nodes);
+  entry->second.nodes = in_turn(simulator_.placement(), nodes);
   return entry->second;
 }
 
@@ -57,14 +57,14 @@ std::size_t Turn::start_of(const Ring& ring) const {
   std::size_t longest_idle = ring.next;
   for (std::size_t skipped = 0; skipped < ring.nodes.size(); ++skipped) {
     const std::size_t at = (ring.next + skipped) % ring.nodes.size();
-    if (last_deal_[ring.nodes[at]] <= ring.last_deal) return at;
-    if (last_deal_[ring.nodes[at]] < last_deal_[ring.nodes[longest_idle]]) longest_idle = at;
+    if (last_assign_[ring.nodes[at]] <= ring.last_assign) return at;
+    if (last_assign_[ring.nodes[at]] < last_assign_[ring.nodes[longest_idle]]) longest_idle = at;
   }
   return longest_idle;
 }
 
 void Turn::pass(Ring& ring, std::size_t position) {
-  ring.last_deal = last_deal_[ring.nodes[position]] = ++deals_;
+  ring.last_assign = last_assign_[ring.nodes[position]] = ++assigns_;
   ring.next = (position + 1) % ring.nodes.size();
 }
 

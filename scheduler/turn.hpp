@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "scheduler/board.hpp"
+#include "scheduler/simulator.hpp"
 
 namespace stowage {
 
@@ -24,27 +24,27 @@ class Turn {
   struct Ring {
     std::vector<NodeId> nodes;
     std::size_t next = 0;
-    std::int64_t last_deal = 0;
+    std::int64_t last_assign = 0;
   };
 
-  explicit Turn(const Board& board);
+  explicit Turn(const Simulator& simulator);
 
   /// The nodes of a partition that pass a class's fixed rules, and that the chosen plan keeps or else
   /// releases. The reference stays valid.
   Ring& ring(ClassId kind, int partition, bool released);
 
-  /// Where a new deal starts: at the next node, or past those that other rings have dealt to meanwhile.
+  /// Where a new round starts: at the next node, or past those that other rings have assigned to meanwhile.
   std::size_t start_of(const Ring& ring) const;
 
   /// The node at this position has had its turn.
   void pass(Ring& ring, std::size_t position);
 
  private:
-  const Board& board_;
+  const Simulator& simulator_;
   std::vector<NodeId> emptiest_first_;
   std::map<std::tuple<int, int, bool>, Ring> rings_;
-  std::vector<std::int64_t> last_deal_;  ///< By node.
-  std::int64_t deals_ = 0;
+  std::vector<std::int64_t> last_assign_;  ///< By node.
+  std::int64_t assigns_ = 0;
 };
 
 }  // namespace stowage

@@ -1,10 +1,10 @@
 #include "service/agent/agent.hpp"
 
-#include "apps/apply_options.hpp"
-#include "apps/interruption.hpp"
-#include "apps/service_options.hpp"
+#include "apps/cli/interruption.hpp"
+#include "apps/options/apply_options.hpp"
+#include "apps/options/service_options.hpp"
 #include "apps/text/console.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 
 namespace stowage {

@@ -5,17 +5,17 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include "apps/apply_options.hpp"
-#include "apps/interruption.hpp"
-#include "apps/node_files.hpp"
+#include "apps/cli/interruption.hpp"
+#include "apps/options/apply_options.hpp"
+#include "apps/options/node_files.hpp"
 #include "apps/reports/apply_report.hpp"
 #include "apps/text/console.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/usage/usage_reader.hpp"
-#include "models/forecast/forecast.hpp"
+#include "statistics/forecast/forecast.hpp"
 
 namespace stowage {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <fmt/format.h>
 
-#include "apps/inputs.hpp"
+#include "apps/options/inputs.hpp"
+#include "apps/options/search_options.hpp"
 #include "apps/reports/forecast_report.hpp"
-#include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/config/config.hpp"
 #include "formats/usage/written_time.hpp"
 #include "optimizer/choose.hpp"

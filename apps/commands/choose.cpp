@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
+#include "apps/options/search_options.hpp"
 #include "apps/reports/plan_lines.hpp"
-#include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/config/config.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/run/run_folder.hpp"

@@ -1,4 +1,4 @@
-#include "apps/fleet_options.hpp"
+#include "apps/options/fleet_options.hpp"
 #include "apps/reports/fleet_report.hpp"
 #include "apps/text/console.hpp"
 

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include "apps/dispatch_batch.hpp"
-#include "apps/fleet_options.hpp"
+#include "apps/options/fleet_options.hpp"
 #include "apps/reports/dispatch_report.hpp"
 #include "apps/text/console.hpp"
+#include "apps/workflows/dispatch_batch.hpp"
+#include "base/phrases.hpp"
 #include "cluster/fingerprint.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/plan/plan_file.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/reports/explanation.hpp"
 #include "apps/text/console.hpp"
 #include "formats/run/run_folder.hpp"

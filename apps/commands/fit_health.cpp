@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/reports/health_fit.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"

@@ -1,8 +1,8 @@
-#include "apps/inputs.hpp"
+#include "apps/options/inputs.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/text/console.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/usage/forecast_writer.hpp"
 
 namespace stowage {

@@ -1,6 +1,6 @@
 #include "planner/inspect.hpp"
 
-#include "apps/inputs.hpp"
+#include "apps/options/inputs.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/text/console.hpp"
 

@@ -7,13 +7,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "apps/fleet_options.hpp"
-#include "apps/inputs.hpp"
-#include "apps/interruption.hpp"
+#include "apps/cli/interruption.hpp"
+#include "apps/options/fleet_options.hpp"
+#include "apps/options/inputs.hpp"
+#include "apps/options/search_options.hpp"
 #include "apps/reports/fleet_report.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/reports/run_report.hpp"
-#include "apps/search_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/shell_line.hpp"

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "apps/scheduling_run.hpp"
 #include "apps/text/console.hpp"
-#include "cluster/phrases.hpp"
+#include "apps/workflows/scheduling_run.hpp"
+#include "base/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 
 namespace stowage {

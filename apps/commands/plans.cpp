@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/json.hpp"

@@ -3,12 +3,12 @@
 
 #include <fmt/format.h>
 
-#include "apps/inputs.hpp"
+#include "apps/options/inputs.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/json.hpp"
 #include "apps/text/page.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "scheduler/queue_standings.hpp"
 
 namespace stowage {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "apps/scheduling_run.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "apps/workflows/scheduling_run.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

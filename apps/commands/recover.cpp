@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "apps/scheduling_run.hpp"
-#include "cluster/phrases.hpp"
+#include "apps/workflows/scheduling_run.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/page.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/output/write_file.hpp"
 
 namespace stowage {

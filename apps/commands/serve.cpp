@@ -3,11 +3,11 @@
 
 #include <fmt/format.h>
 
-#include "apps/fleet_options.hpp"
-#include "apps/interruption.hpp"
+#include "apps/cli/interruption.hpp"
+#include "apps/options/fleet_options.hpp"
 #include "apps/page/console.hpp"
-#include "apps/served_runs.hpp"
 #include "apps/text/console.hpp"
+#include "apps/workflows/served_runs.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/config.hpp"
 #include "service/api/routes.hpp"

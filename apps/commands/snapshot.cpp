@@ -1,10 +1,10 @@
 
 #include <fmt/format.h>
 
-#include "apps/cluster_options.hpp"
+#include "apps/options/cluster_options.hpp"
 #include "apps/text/console.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/input/environment.hpp"
 #include "live/take_snapshot.hpp"
 

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
-#include "apps/follow_job.hpp"
+#include "apps/options/service_options.hpp"
 #include "apps/reports/service_report.hpp"
-#include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
-#include "cluster/phrases.hpp"
+#include "apps/workflows/follow_job.hpp"
+#include "base/phrases.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include "apps/follow_job.hpp"
+#include "apps/options/service_options.hpp"
 #include "apps/reports/service_report.hpp"
-#include "apps/service_options.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/shell_line.hpp"
-#include "cluster/phrases.hpp"
+#include "apps/workflows/follow_job.hpp"
+#include "base/phrases.hpp"
 #include "formats/jobs/job_reader.hpp"
 #include "live/client/members.hpp"
 #include "live/random_token.hpp"

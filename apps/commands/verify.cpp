@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "apps/inputs.hpp"
+#include "apps/options/inputs.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/fingerprint.hpp"

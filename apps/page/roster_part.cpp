@@ -5,7 +5,7 @@
 
 #include "apps/page/part_writer.hpp"
 #include "apps/text/json.hpp"
-#include "cluster/sorted_set.hpp"
+#include "base/sorted_set.hpp"
 
 namespace stowage {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "apps/page/node_loads.hpp"
 #include "apps/reports/inspection.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "cluster/usage.hpp"
 #include "optimizer/choose.hpp"
 #include "scheduler/explain.hpp"

@@ -8,7 +8,7 @@
 
 #include "apps/text/json.hpp"
 #include "apps/text/page.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/dispatch_batch.hpp"
+#include "apps/workflows/dispatch_batch.hpp"
 
 // Where each job goes, and what each cluster scored, in the order of the jobs.
 

@@ -2,7 +2,7 @@
 
 #include "apps/text/json.hpp"
 #include "apps/text/page.hpp"
-#include "models/forecast/forecast.hpp"
+#include "statistics/forecast/forecast.hpp"
 
 namespace stowage {
 

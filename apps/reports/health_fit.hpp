@@ -3,7 +3,7 @@
 #include <string>
 
 #include "formats/health/history_reader.hpp"
-#include "models/health_fit/health_fit.hpp"
+#include "statistics/health_fit/health_fit.hpp"
 
 namespace stowage {
 

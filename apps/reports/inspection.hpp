@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "models/forecast/forecast.hpp"
 #include "planner/inspect.hpp"
+#include "statistics/forecast/forecast.hpp"
 
 namespace stowage {
 

@@ -10,7 +10,7 @@
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/stuck_pod.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

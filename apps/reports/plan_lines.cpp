@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "optimizer/choose.hpp"
 
 namespace stowage {

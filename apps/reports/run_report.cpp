@@ -8,7 +8,7 @@
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "optimizer/choose.hpp"
 
 namespace stowage {

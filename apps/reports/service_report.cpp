@@ -7,7 +7,7 @@
 
 #include "apps/text/page.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "live/client/members.hpp"
 #include "service/client/service_client.hpp"
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 
 namespace stowage {
 

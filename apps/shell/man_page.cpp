@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "apps/command_line.hpp"
+#include "apps/cli/command_line.hpp"
 
 namespace stowage {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "apps/command.hpp"
+#include "apps/cli/command.hpp"
 
 namespace stowage {
 

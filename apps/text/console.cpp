@@ -8,8 +8,8 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/output/write_file.hpp"
 
 namespace stowage {

@@ -9,7 +9,7 @@
 
 #include "apps/text/console.hpp"
 #include "apps/text/wording.hpp"
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

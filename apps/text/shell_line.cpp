@@ -4,7 +4,7 @@
 #include <cctype>
 #include <string_view>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 
 namespace stowage {
 namespace {

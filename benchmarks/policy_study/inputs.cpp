@@ -7,7 +7,7 @@
 #include "formats/config/config.hpp"
 #include "formats/snapshot_reader.hpp"
 #include "formats/usage/usage_reader.hpp"
-#include "models/forecast/forecast.hpp"
+#include "statistics/forecast/forecast.hpp"
 
 namespace stowage::study {
 

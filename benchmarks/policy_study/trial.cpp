@@ -32,7 +32,7 @@ Testbed::Testbed(const Model& of)
       start(duties_of(model, schedule)),
       planner(model, start.steps),
       space(model, planner.price_bound(), start.summary.objectives[Objective::resource]),
-      yardstick(model, today, planner.price_bound()) {
+      reference_box(model, today, planner.price_bound()) {
   std::ranges::copy_if(all_objectives, std::back_inserter(varying),
                        [&](Objective each) { return model.term(each).varies(); });
 }
@@ -80,7 +80,7 @@ void Trial::search_locally(int rounds) {
 
 double Trial::hypervolume_after(int evaluations) const {
   const auto usable = std::ranges::count_if(std::span(samples_).first(evaluations), &Sample::usable);
-  return testbed_.yardstick.hypervolume(std::span(found_).first(1 + usable));
+  return testbed_.reference_box.hypervolume(std::span(found_).first(1 + usable));
 }
 
 }  // namespace stowage::study

@@ -5,12 +5,12 @@
 
 #include "optimizer/archive.hpp"
 #include "optimizer/policy.hpp"
+#include "optimizer/reference_box.hpp"
 #include "optimizer/schedule.hpp"
-#include "optimizer/yardstick.hpp"
 
 namespace stowage::study {
 
-/// What every method shares: the product's planner, policies, schedule and yardstick for one problem.
+/// What every method shares: the product's planner, policies, schedule and reference_box for one problem.
 struct Testbed {
   /// The model must outlive the testbed. Its settings give the evaluations and the effort.
   explicit Testbed(const Model& of);
@@ -21,7 +21,7 @@ struct Testbed {
   Outcome start;  ///< The plan that only does the duties.
   Planner planner;
   PolicySpace space;
-  Yardstick yardstick;
+  ReferenceBox reference_box;
   std::vector<Objective> varying;
 };
 
@@ -46,7 +46,7 @@ class Trial {
   double hypervolume_after(int evaluations) const;
 
   /// Of every plan found, by local search too.
-  double hypervolume() const { return testbed_.yardstick.hypervolume(found_); }
+  double hypervolume() const { return testbed_.reference_box.hypervolume(found_); }
 
  private:
   /// Whether the plan does the duties, and so counts.

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/text.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
 #include "formats/input/source.hpp"

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
-#include "cluster/unicode.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/document/resources_binding.hpp"
 

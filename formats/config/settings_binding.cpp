@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/health_binding.hpp"
 #include "formats/config/queues_binding.hpp"

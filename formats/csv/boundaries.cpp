@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/unicode.hpp"
+#include "base/unicode.hpp"
 #include "formats/csv/tally.hpp"
 
 namespace stowage {

@@ -8,8 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/csv/inventory.hpp"
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/statistics_columns.hpp"

@@ -5,7 +5,7 @@
 #include <charconv>
 #include <string>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
-#include "cluster/unicode.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace stowage {
 namespace {

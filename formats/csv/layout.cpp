@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <iconv.h>
 
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/text.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/csv/price_cell.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

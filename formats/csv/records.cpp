@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/field.hpp"
 
 namespace stowage {

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
-#include "cluster/unicode.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 
 namespace stowage {
 namespace {

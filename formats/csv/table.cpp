@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/price_cell.hpp"
 #include "formats/input/kubectl_text.hpp"

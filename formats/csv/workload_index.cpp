@@ -1,6 +1,6 @@
 #include "formats/csv/workload_index.hpp"
 
-#include "cluster/unicode.hpp"
+#include "base/unicode.hpp"
 
 namespace stowage {
 

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/unicode.hpp"
+#include "base/phrases.hpp"
+#include "base/unicode.hpp"
 #include "formats/csv/resource_column.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/csv/totals.hpp"

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/csv/field.hpp"
 

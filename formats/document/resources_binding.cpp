@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/resource_column.hpp"
 
 namespace stowage {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/csv/totals.hpp"
 #include "formats/document/field.hpp"

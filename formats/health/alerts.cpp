@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
-#include "cluster/unicode.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/health/alert_files.hpp"
 #include "formats/input/node_finder.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/health/signal_cell.hpp"

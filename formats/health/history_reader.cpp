@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/csv/totals.hpp"

@@ -1,6 +1,6 @@
 #include "formats/health/model_file.hpp"
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/config/health_binding.hpp"
 #include "formats/input/source.hpp"
 

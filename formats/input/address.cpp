@@ -1,6 +1,6 @@
 #include "formats/input/address.hpp"
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 

@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/unicode.hpp"
+#include "base/unicode.hpp"
 
 namespace stowage {
 namespace {

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
-#include "cluster/unicode.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/csv/kubectl_syntax.hpp"
 #include "formats/document/binding.hpp"
 #include "formats/plan/verbatim_bindings.hpp"

@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/document/resources_binding.hpp"
 #include "formats/jobs/job_fields.hpp"

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/sorted_set.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/sorted_set.hpp"
+#include "base/text.hpp"
 #include "formats/document/limits.hpp"
 #include "formats/input/byte_stream.hpp"
 #include "formats/input/checked_text.hpp"

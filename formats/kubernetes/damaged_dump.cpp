@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/input/stray_files.hpp"
 #include "formats/kubernetes/kind.hpp"
 

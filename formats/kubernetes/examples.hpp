@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "cluster/phrases.hpp"
-#include "cluster/sorted_set.hpp"
+#include "base/phrases.hpp"
+#include "base/sorted_set.hpp"
 
 namespace stowage {
 

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <simdjson.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/input/timestamp.hpp"
 
 namespace stowage {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/kubernetes/pod_object.hpp"
 #include "formats/kubernetes/selectors.hpp"
 #include "formats/kubernetes/times.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
+#include "base/sorted_set.hpp"
 #include "cluster/platform.hpp"
-#include "cluster/sorted_set.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/node_roles.hpp"
 #include "formats/kubernetes/requests.hpp"

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/sorted_set.hpp"
+#include "base/sorted_set.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/requests.hpp"
 

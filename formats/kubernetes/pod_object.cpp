@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/sorted_set.hpp"
-#include "cluster/text.hpp"
+#include "base/sorted_set.hpp"
+#include "base/text.hpp"
 #include "formats/kubernetes/controllers.hpp"
 #include "formats/kubernetes/marks.hpp"
 #include "formats/kubernetes/pod_constraints.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/sorted_set.hpp"
+#include "base/sorted_set.hpp"
 
 namespace stowage {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "cluster/sorted_set.hpp"
+#include "base/sorted_set.hpp"
 #include "formats/kubernetes/pod_object.hpp"
 #include "formats/kubernetes/selectors.hpp"
 

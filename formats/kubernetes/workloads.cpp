@@ -4,9 +4,9 @@
 #include <set>
 #include <vector>
 
+#include "base/sorted_set.hpp"
+#include "base/text.hpp"
 #include "cluster/platform.hpp"
-#include "cluster/sorted_set.hpp"
-#include "cluster/text.hpp"
 #include "formats/kubernetes/requests.hpp"
 
 namespace stowage {

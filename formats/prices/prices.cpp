@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/unicode.hpp"
 #include "cluster/price.hpp"
-#include "cluster/unicode.hpp"
 #include "formats/csv/table.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/csv/totals.hpp"

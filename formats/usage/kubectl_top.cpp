@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/input/quantity.hpp"
 #include "formats/usage/written_time.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/kubernetes/field.hpp"
 #include "formats/kubernetes/json_splitter.hpp"

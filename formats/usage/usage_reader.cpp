@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/input/find_files.hpp"
 #include "formats/input/kubectl_text.hpp"
 #include "formats/input/stray_files.hpp"

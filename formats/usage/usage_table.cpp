@@ -5,7 +5,7 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/tally.hpp"
 #include "formats/csv/totals.hpp"
 #include "formats/usage/metric_labels.hpp"

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/input/timestamp.hpp"
 

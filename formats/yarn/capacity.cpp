@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/input/quantity.hpp"

@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
+#include "base/sorted_set.hpp"
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/sorted_set.hpp"
-#include "cluster/text.hpp"
 #include "formats/document/binding.hpp"
 #include "formats/yarn/replies.hpp"
 #include "formats/yarn/resources.hpp"

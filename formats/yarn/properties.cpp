@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 
 namespace stowage {
 namespace {

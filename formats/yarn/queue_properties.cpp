@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/config/queue_tree.hpp"
 #include "formats/kubernetes/examples.hpp"
 #include "formats/yarn/capacity.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/yarn/replies.hpp"
 #include "formats/yarn/resources.hpp"
 

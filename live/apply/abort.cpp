@@ -1,6 +1,6 @@
 #include <list>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "live/apply.hpp"
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/cordons.hpp"

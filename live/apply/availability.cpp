@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/deployment.hpp"
-#include "cluster/phrases.hpp"
 
 namespace stowage {
 

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "cluster/deployment.hpp"
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
 #include "live/client/members.hpp"
 
 namespace stowage {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
 

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "live/client/api_session.hpp"
 
 namespace stowage {

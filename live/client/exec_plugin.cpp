@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <unistd.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/input/timestamp.hpp"
 #include "live/client/secret_field.hpp"
 #include "live/client/subprocess.hpp"

@@ -9,7 +9,7 @@
 #include <curl/curl.h>
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "live/client/url.hpp"

@@ -7,8 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "formats/input/environment.hpp"

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/document/value.hpp"
 #include "live/server/request_stream.hpp"
 

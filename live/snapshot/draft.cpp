@@ -7,7 +7,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/input/byte_stream.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/usage/recorded_usage.hpp"

@@ -1,6 +1,6 @@
 #include "live/snapshot/live_snapshot.hpp"
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/kubernetes/assemble.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "live/snapshot/objects.hpp"

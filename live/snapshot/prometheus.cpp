@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/input/source.hpp"
 #include "formats/usage/completeness.hpp"
 #include "live/client/client.hpp"

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/input/environment.hpp"
 #include "live/client/secret_file.hpp"
 #include "live/client/url.hpp"

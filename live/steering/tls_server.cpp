@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <openssl/ssl.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "live/server/bounded_server.hpp"
 
 namespace stowage::admission {

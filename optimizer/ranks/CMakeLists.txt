@@ -10,18 +10,18 @@ cmake_dependent_option(STOWAGE_MPI "Spread a search over MPI ranks" ON "mpi_is_h
 
 stowage_library(ranks
   SOURCES
-    crew.cpp
+    task_pool.cpp
     follower.cpp
     launch.cpp
     leader.cpp
-    letters.cpp
+    messages.cpp
   USES optimizer
   LINKS Boost::serialization)
 
 if(STOWAGE_MPI)
-  target_sources(stowage_ranks PRIVATE mpi_post.cpp)
+  target_sources(stowage_ranks PRIVATE mpi_transport.cpp)
   target_link_libraries(stowage_ranks PRIVATE Boost::mpi MPI::MPI_CXX)
 else()
-  target_sources(stowage_ranks PRIVATE no_post.cpp)
+  target_sources(stowage_ranks PRIVATE no_transport.cpp)
 endif()
 set(STOWAGE_HAS_MPI ${STOWAGE_MPI} CACHE INTERNAL "Whether the command is built with MPI")

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "base/parallel.hpp"
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
-#include "models/parallel.hpp"
-#include "optimizer/ranks/crew.hpp"
-#include "optimizer/ranks/post.hpp"
+#include "optimizer/ranks/task_pool.hpp"
+#include "optimizer/ranks/transport.hpp"
 #include "optimizer/workers.hpp"
 
 namespace stowage {
@@ -16,16 +16,16 @@ namespace {
 
 constexpr int leader = 0;
 
-void do_orders(Post& post, const Planner& planner) {
-  Crew crew(planner);
-  post.send(leader, Topic::ready, {});
+void do_orders(Transport& transport, const Planner& planner) {
+  TaskPool task_pool(planner);
+  transport.send(leader, Topic::ready, {});
   for (Naps naps;;) {
-    if (const auto answer = crew.take()) {
-      post.send(leader, Topic::answer, pack(*answer));
-    } else if (const auto letter = post.poll()) {
-      if (letter->subject == Topic::end) return;
-      if (letter->subject == Topic::stop) crew.stop();
-      if (letter->subject == Topic::order) crew.start(unpack<Order>(letter->body));
+    if (const auto answer = task_pool.take()) {
+      transport.send(leader, Topic::answer, pack(*answer));
+    } else if (const auto message = transport.poll()) {
+      if (message->subject == Topic::end) return;
+      if (message->subject == Topic::stop) task_pool.stop();
+      if (message->subject == Topic::order) task_pool.start(unpack<Order>(message->body));
     } else {
       naps.take();
       continue;
@@ -35,39 +35,39 @@ void do_orders(Post& post, const Planner& planner) {
 }
 
 /// Returns at the leader's `end`.
-void serve(Post& post, const RankInput& input) {
-  post.send(leader, Topic::hello,
-            pack(Hello{post.host(), fingerprint_of(input.snapshot), fingerprint_of(input.settings),
-                       usable_threads(input.threads)}));
+void serve(Transport& transport, const RankInput& input) {
+  transport.send(leader, Topic::hello,
+                 pack(Hello{transport.host(), fingerprint_of(input.snapshot), fingerprint_of(input.settings),
+                            usable_threads(input.threads)}));
   const Model model(input.snapshot, input.settings, input.extensions);
-  const Letter first = post.wait();
-  if (first.subject == Topic::begin) do_orders(post, Planner(model, unpack<PlanSteps>(first.body)));
+  const Message first = transport.wait();
+  if (first.subject == Topic::begin) do_orders(transport, Planner(model, unpack<PlanSteps>(first.body)));
 }
 
-void give_up(Post& post, int rank, std::string_view reason) {
-  post.send(leader, Topic::failure, fmt::format("rank {} on {}: {}", rank, post.host(), reason));
-  while (post.wait().subject != Topic::end) continue;
+void give_up(Transport& transport, int rank, std::string_view reason) {
+  transport.send(leader, Topic::failure, fmt::format("rank {} on {}: {}", rank, transport.host(), reason));
+  while (transport.wait().subject != Topic::end) continue;
 }
 
 }  // namespace
 
 void follow(const Launch& launch, const std::function<RankInput()>& read) {
-  std::unique_ptr<Post> post;
+  std::unique_ptr<Transport> transport;
   try {
-    post = open_post(launch);
+    transport = open_transport(launch);
   } catch (const InputError&) {
     return;  // The leader meets the same error.
   }
   try {
-    serve(*post, read());
+    serve(*transport, read());
   } catch (const InputError& error) {
-    give_up(*post, launch.rank, error.what());
+    give_up(*transport, launch.rank, error.what());
   } catch (const std::bad_alloc&) {
-    give_up(*post, launch.rank, "out of memory");
+    give_up(*transport, launch.rank, "out of memory");
   } catch (const std::exception& error) {
-    give_up(*post, launch.rank, std::string("internal error: ") + error.what());
+    give_up(*transport, launch.rank, std::string("internal error: ") + error.what());
   }
-  post->send(leader, Topic::end, {});
+  transport->send(leader, Topic::end, {});
 }
 
 }  // namespace stowage

@@ -4,8 +4,8 @@
 #include <limits>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/text.hpp"
 
 namespace stowage {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <fmt/format.h>
 
+#include "base/parallel.hpp"
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
-#include "models/parallel.hpp"
-#include "optimizer/ranks/crew.hpp"
-#include "optimizer/ranks/post.hpp"
+#include "optimizer/ranks/task_pool.hpp"
+#include "optimizer/ranks/transport.hpp"
 
 namespace stowage {
 namespace {
@@ -30,27 +30,28 @@ void require_same(int rank, const Hello& theirs, const Hello& ours) {
 
 }  // namespace
 
-Leader::Leader(const Launch& launch) : post_(open_post(launch)), ranks_(launch.size) {}
+Leader::Leader(const Launch& launch) : transport_(open_transport(launch)), ranks_(launch.size) {}
 
 Leader::~Leader() {
   tell_all({.subject = Topic::end});
   // A rank that is still sending cannot end until it has been heard out.
-  for (std::size_t ended = 1; ended < ranks_.size();) ended += post_->wait().subject == Topic::end ? 1 : 0;
+  for (std::size_t ended = 1; ended < ranks_.size();)
+    ended += transport_->wait().subject == Topic::end ? 1 : 0;
 }
 
-void Leader::tell_all(const Letter& letter) {
-  for (int rank = 1; rank < std::ssize(ranks_); ++rank) post_->send(rank, letter.subject, letter.body);
+void Leader::tell_all(const Message& message) {
+  for (int rank = 1; rank < std::ssize(ranks_); ++rank) transport_->send(rank, message.subject, message.body);
 }
 
 void Leader::gather(const Snapshot& snapshot, const Settings& settings, int threads) {
   const Hello ours{.snapshot = fingerprint_of(snapshot), .settings = fingerprint_of(settings)};
   ranks_[0].threads = ranks_[0].free = usable_threads(threads);
   for (std::size_t heard = 1; heard < ranks_.size(); ++heard) {
-    const Letter letter = post_->wait();
-    if (letter.subject == Topic::failure) throw InputError(letter.body);
-    const auto theirs = unpack<Hello>(letter.body);
-    require_same(letter.from, theirs, ours);
-    ranks_[letter.from].threads = theirs.threads;
+    const Message message = transport_->wait();
+    if (message.subject == Topic::failure) throw InputError(message.body);
+    const auto theirs = unpack<Hello>(message.body);
+    require_same(message.from, theirs, ours);
+    ranks_[message.from].threads = theirs.threads;
   }
 }
 
@@ -65,7 +66,7 @@ void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Topic::begin
 std::vector<TaskResult> Leader::run(const Planner& planner, std::span<const Task> tasks,
                                     const Effort& limit) {
   std::vector<TaskResult> results(tasks.size());
-  Crew own(planner);
+  TaskPool own(planner);
   std::size_t next = 0;
   bool stopping = false;
   for (Naps naps;;) {
@@ -87,7 +88,7 @@ std::vector<TaskResult> Leader::run(const Planner& planner, std::span<const Task
 }
 
 /// False when no thread is free.
-bool Leader::hand_out(Crew& own, std::size_t index, const Task& task, const Effort& limit) {
+bool Leader::hand_out(TaskPool& own, std::size_t index, const Task& task, const Effort& limit) {
   const auto idlest = std::ranges::max_element(ranks_, {}, &Rank::free);
   if (idlest->free == 0) return false;
   Order order{index, task, limit.deadline.has_value()};
@@ -95,7 +96,7 @@ bool Leader::hand_out(Crew& own, std::size_t index, const Task& task, const Effo
   if (idlest == ranks_.begin()) {
     own.start(std::move(order));
   } else {
-    post_->send(static_cast<int>(idlest - ranks_.begin()), Topic::order, pack(order));
+    transport_->send(static_cast<int>(idlest - ranks_.begin()), Topic::order, pack(order));
   }
   --idlest->free;
   ++running_;
@@ -103,16 +104,16 @@ bool Leader::hand_out(Crew& own, std::size_t index, const Task& task, const Effo
 }
 
 /// False when there is no news.
-bool Leader::take_in(Crew& own, std::vector<TaskResult>& results) {
+bool Leader::take_in(TaskPool& own, std::vector<TaskResult>& results) {
   if (auto answer = own.take()) {
     note(0, std::move(*answer), results);
     return true;
   }
-  const std::optional<Letter> letter = post_->poll();
-  if (!letter) return false;
-  if (letter->subject == Topic::failure) throw InputError(letter->body);
-  if (letter->subject == Topic::ready) ranks_[letter->from].free = ranks_[letter->from].threads;
-  if (letter->subject == Topic::answer) note(letter->from, unpack<Answer>(letter->body), results);
+  const std::optional<Message> message = transport_->poll();
+  if (!message) return false;
+  if (message->subject == Topic::failure) throw InputError(message->body);
+  if (message->subject == Topic::ready) ranks_[message->from].free = ranks_[message->from].threads;
+  if (message->subject == Topic::answer) note(message->from, unpack<Answer>(message->body), results);
   return true;
 }
 

@@ -8,10 +8,10 @@
 
 namespace stowage {
 
-class Crew;
-class Post;
+class TaskPool;
+class Transport;
 struct Answer;
-struct Letter;
+struct Message;
 
 /// Rank 0 of several: the workers of one search, which are its own threads and those of every rank that calls
 /// `follow`. Only for the thread that made it. Another rank's failure is thrown here, as an InputError that
@@ -47,12 +47,12 @@ class Leader final : public Workers {
     int tasks_done = 0;
   };
 
-  void tell_all(const Letter& letter);
-  bool hand_out(Crew& own, std::size_t index, const Task& task, const Effort& limit);
-  bool take_in(Crew& own, std::vector<TaskResult>& results);
+  void tell_all(const Message& message);
+  bool hand_out(TaskPool& own, std::size_t index, const Task& task, const Effort& limit);
+  bool take_in(TaskPool& own, std::vector<TaskResult>& results);
   void note(int rank, Answer answer, std::vector<TaskResult>& results);
 
-  std::unique_ptr<Post> post_;
+  std::unique_ptr<Transport> transport_;
   std::vector<Rank> ranks_;
   int running_ = 0;
 };

@@ -9,7 +9,7 @@
 #include <pagmo/utils/hv_algos/hv_hv2d.hpp>
 #include <pagmo/utils/hv_algos/hv_hvwfg.hpp>
 
-#include "cluster/sorted_set.hpp"
+#include "base/sorted_set.hpp"
 #include "optimizer/search/rays.hpp"
 
 namespace stowage {

@@ -5,7 +5,7 @@
 #include <tuple>
 #include <utility>
 
-#include "models/parallel.hpp"
+#include "base/parallel.hpp"
 
 namespace stowage::surrogate_search {
 

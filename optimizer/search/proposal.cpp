@@ -7,7 +7,7 @@
 
 #include <fmt/format.h>
 
-#include "models/parallel.hpp"
+#include "base/parallel.hpp"
 #include "optimizer/search/evolution.hpp"
 #include "optimizer/search/exploration.hpp"
 #include "optimizer/search/landscape.hpp"

@@ -227,7 +227,7 @@ std::size_t entries_in(const std::vector<Fluid::Commodity>& commodities) {
 
 }  // namespace
 
-Fluid melt(const Placement& placement) {
+Fluid fluid_of(const Placement& placement) {
   const Problem& problem = placement.problem();
   Fluid fluid{dimensions_of(placement)};
   std::vector<std::vector<PodId>> natives(problem.node_count());

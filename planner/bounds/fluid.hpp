@@ -6,8 +6,9 @@
 
 namespace stowage {
 
-/// A problem with its pods melted down: any share of a commodity may go to any group of nodes that one of its
-/// pods could go to. Only room and the fixed rules remain, so whatever is legal in the problem is legal here.
+/// A problem with its pods made divisible: any share of a commodity may go to any group of nodes that one of
+/// its pods could go to. Only room and the fixed rules remain, so whatever is legal in the problem is legal
+/// here.
 struct Fluid {
   /// A resource's requests, or its load in one period. Amounts are in typical pods.
   struct Dimension {
@@ -50,7 +51,7 @@ struct Fluid {
   std::vector<Commodity> safe;
 };
 
-/// Melts the movable pods that have a node in `placement`, other than a fatal one.
-Fluid melt(const Placement& placement);
+/// Divides the movable pods that have a node in `placement`, other than a fatal one.
+Fluid fluid_of(const Placement& placement);
 
 }  // namespace stowage

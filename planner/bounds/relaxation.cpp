@@ -53,7 +53,7 @@ void add_flows(LinearProgram& program, const Fluid::Commodity& commodity,
 
 Relaxation::Relaxation(const Model& model, const Placement& placement, int most_iterations)
     : model_(model),
-      fluid_(melt(placement)),
+      fluid_(fluid_of(placement)),
       reserve_(reserve_needs(model.problem())),
       most_iterations_(most_iterations) {
   const Problem& problem = model.problem();

@@ -3,8 +3,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "models/refusal.hpp"
 #include "models/rules/eligibility.hpp"
 #include "scheduler/explain/causes.hpp"

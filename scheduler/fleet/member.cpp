@@ -55,7 +55,7 @@ Member::Member(ClusterInput input)
     input_.guide.reset();
     guidance = guidance_of(problem, input_.snapshot, nullptr, warnings_);
   }
-  room_.emplace(Board(model_, guidance, false));
+  room_.emplace(Simulator(model_, guidance, false));
   for (const PodClass& kind : problem.classes()) note_selectors(kind.constraints);
   for (const Pod& pod : input_.snapshot.pods) {
     const auto group = pod.labels.find(group_label);
@@ -75,7 +75,7 @@ void Member::make_room_for_pending_pods() {
   for (const auto& [id, pods] : waiting) {
     const PodClass& kind = problem.kind(id);
     if (kind.tenant.open.empty()) continue;
-    for (const NodeId node : room_->deal(*kind.example, kind.tenant.open.front(), pods, false))
+    for (const NodeId node : room_->assign(*kind.example, kind.tenant.open.front(), pods, false))
       take_room(*kind.example, kind.tenant, node);
   }
 }
@@ -209,8 +209,8 @@ Member::Fit Member::fit(const Job& job, const Offer& offer, int replicas) {
   gate_.name_replicas(part, admission);
   Fit fit{std::move(admission.creation), {}, admission.result.refusal};
   const std::vector<NodeId> nodes =
-      room_->deal(fit.creation.pod, offer.tenant.open.front(), static_cast<int>(fit.creation.names.size()),
-                  job.one_per_node);
+      room_->assign(fit.creation.pod, offer.tenant.open.front(), static_cast<int>(fit.creation.names.size()),
+                    job.one_per_node);
   fit.creation.names.resize(nodes.size());
   for (std::size_t i = 0; i < nodes.size(); ++i)
     fit.moves.push_back(

@@ -33,23 +33,23 @@ double usable_share(const Problem& problem, ResourceKind kind) {
 
 }  // namespace
 
-Room::Room(const Board& board)
-    : problem_(board.problem()),
+Room::Room(const Simulator& simulator)
+    : problem_(simulator.problem()),
       filter_(problem_.snapshot()),
-      ring_(in_turn(board.placement(), emptiest_first(board.placement()))),
+      ring_(in_turn(simulator.placement(), emptiest_first(simulator.placement()))),
       seat_(ring_.size()) {
-  const std::vector<const Placement*> stages = board.placements();
-  const auto clogging = make_terminating_share_rule(board.placement());
-  const auto colocation = make_colocation_rule(board.placement());
+  const std::vector<const Placement*> stages = simulator.placements();
+  const auto clogging = make_terminating_share_rule(simulator.placement());
+  const auto colocation = make_colocation_rule(simulator.placement());
   for (NodeId node = 0; node < problem_.node_count(); ++node) {
     const auto takes_nothing = [&](const Placement* stage) {
       return (problem_.sizes().checks_unrequested() && overload(*stage, node) > 0) ||
              (colocation && colocation->broken_on(*stage, node));
     };
     open_.push_back(problem_.node(node).takes_pods &&
-                    (!clogging || clogging->admits(board.placement(), no_pod, node)) &&
+                    (!clogging || clogging->admits(simulator.placement(), no_pod, node)) &&
                     std::ranges::none_of(stages, takes_nothing));
-    released_.push_back(board.released(node));
+    released_.push_back(simulator.released(node));
     for (const auto& [resource, amount] : problem_.snapshot().nodes[node].allocatable)
       columns_.try_emplace(resource);
   }
@@ -108,7 +108,7 @@ Room::Count Room::count(const Pod& pod, int partition) {
   return count;
 }
 
-std::vector<NodeId> Room::deal(const Pod& pod, int partition, int replicas, bool one_per_node) {
+std::vector<NodeId> Room::assign(const Pod& pod, int partition, int replicas, bool one_per_node) {
   Count unused;
   fit_into(fits_, pod, partition, unused);
   std::vector<NodeId> kept;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "models/node_filter.hpp"
-#include "scheduler/board.hpp"
+#include "scheduler/simulator.hpp"
 
 namespace stowage {
 
@@ -15,8 +15,8 @@ namespace stowage {
 /// at once what only the fixed rules and capacity decide. Peer rules can only lower its counts.
 class Room {
  public:
-  /// The board's problem must outlive it.
-  explicit Room(const Board& board);
+  /// The simulator's problem must outlive it.
+  explicit Room(const Simulator& simulator);
 
   struct Count {
     int nodes = 0;              ///< That pass the fixed rules.
@@ -29,7 +29,7 @@ class Room {
 
   /// Round-robin, with the chosen plan's released nodes last. Books nothing, and may give fewer than asked
   /// for.
-  std::vector<NodeId> deal(const Pod& pod, int partition, int replicas, bool one_per_node);
+  std::vector<NodeId> assign(const Pod& pod, int partition, int replicas, bool one_per_node);
 
   /// Also passes the turn on.
   void book(const Pod& pod, NodeId node);

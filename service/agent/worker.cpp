@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "service/agent/cut_off.hpp"
 #include "service/agent/job_outcome.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/document/binding.hpp"
 
 namespace stowage::service {

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
-#include "cluster/text.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "service/api/documents.hpp"
 #include "service/api/metrics.hpp"

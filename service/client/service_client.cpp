@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/input/source.hpp"
 #include "live/client/members.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {

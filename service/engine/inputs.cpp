@@ -11,11 +11,11 @@
 #include "formats/kubernetes/assemble.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/plan/plan_file.hpp"
-#include "models/forecast/forecast.hpp"
 #include "scheduler/fleet/cluster_name.hpp"
 #include "scheduler/rebalance.hpp"
 #include "scheduler/recover.hpp"
 #include "service/refusal.hpp"
+#include "statistics/forecast/forecast.hpp"
 
 namespace stowage::service {
 namespace {

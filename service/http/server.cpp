@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <openssl/ssl.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 #include "formats/input/address.hpp"
 #include "live/server/bounded_server.hpp"
 #include "service/refusal.hpp"

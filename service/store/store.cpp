@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "service/store/schema.hpp"
 
 namespace stowage::service {

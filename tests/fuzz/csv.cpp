@@ -1,4 +1,4 @@
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/csv/cluster_reader.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/records.hpp"

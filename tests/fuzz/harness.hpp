@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <string_view>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/phrases.hpp"
 
 // A reader may accept its input or throw InputError. Any other exception, a sanitizer's report or a failed
 // `require` is a finding.

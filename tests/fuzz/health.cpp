@@ -1,4 +1,4 @@
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/health/alerts.hpp"
 #include "formats/health/history_reader.hpp"
 #include "formats/health/model_file.hpp"

@@ -7,7 +7,7 @@
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/base64.hpp"
 #include "live/snapshot/prometheus.hpp"
 #include "tests/live/prometheus_fixture.hpp"

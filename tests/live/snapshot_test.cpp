@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "cluster/phrases.hpp"
+#include "base/phrases.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 #include "live/snapshot/live_snapshot.hpp"
 #include "live/take_snapshot.hpp"

@@ -1,11 +1,8 @@
 stowage_tests(models
   SOURCES
     contract_test.cpp
-    health_fit_test.cpp
     holds_test.cpp
     node_rules_test.cpp
     objectives_test.cpp
     peer_rules_test.cpp
   USES planner test_clusters)
-
-add_subdirectory(forecast)

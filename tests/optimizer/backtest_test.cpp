@@ -4,7 +4,7 @@
 
 #include "optimizer/choose.hpp"
 #include "tests/formats/refusal.hpp"
-#include "tests/models/forecast/measured.hpp"
+#include "tests/statistics/measured.hpp"
 
 namespace stowage::testing {
 namespace {

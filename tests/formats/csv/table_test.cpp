@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "cluster/text.hpp"
+#include "base/text.hpp"
 #include "formats/csv/field.hpp"
 #include "tests/formats/refusal.hpp"
 

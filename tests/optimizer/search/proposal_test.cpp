@@ -10,7 +10,7 @@
 
 #include <gtest/gtest.h>
 
-#include "models/parallel.hpp"
+#include "base/parallel.hpp"
 #include "optimizer/search/hypervolume.hpp"
 
 namespace stowage {

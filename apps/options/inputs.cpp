@@ -1,0 +1,120 @@
+#include "apps/options/inputs.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "apps/options/node_files.hpp"
+#include "apps/text/console.hpp"
+#include "cluster/input_error.hpp"
+#include "formats/config/choices.hpp"
+#include "formats/config/config.hpp"
+#include "formats/snapshot_reader.hpp"
+#include "formats/usage/usage_reader.hpp"
+#include "formats/yarn/yarn_config.hpp"
+
+namespace stowage {
+namespace {
+
+std::optional<std::vector<Queue>> yarn_queues_in(const std::string& file) {
+  std::vector<std::string> warnings;
+  auto queues = read_yarn_queues(file, warnings);
+  for (const std::string& warning : warnings) print_warning(warning);
+  return queues;
+}
+
+void load_settings_files(const Arguments& arguments, Inputs& inputs) {
+  if (arguments.has("--config")) {
+    const std::string& file = arguments.text("--config");
+    // A pipe can be read only once.
+    if (std::error_code missing; std::filesystem::is_regular_file(file, missing))
+      inputs.queues = yarn_queues_in(file);
+    if (!inputs.queues) inputs.config = read_config(file);
+  }
+  if (!arguments.has("--queues")) return;
+  inputs.queues = yarn_queues_in(arguments.text("--queues"));
+  if (!inputs.queues) {
+    throw InputError({arguments.text("--queues")},
+                     "is neither capacity-scheduler.xml nor a scheduler-conf reply; give Stowage's own "
+                     "queues with --config");
+  }
+}
+
+}  // namespace
+
+std::vector<Option> with_input_options(std::vector<Option> own) {
+  own.insert(own.begin(), {.name = "SNAPSHOT",
+                           .help = "Kubernetes JSON or YAML, or a CSV cluster: files, folders or - for "
+                                   "standard input, gzipped or not. Several are merged",
+                           .required = true,
+                           .repeats = true});
+  own.push_back({"--config", "FILE", "Settings, as YAML or JSON"});
+  own.push_back(
+      {.name = "--allow",
+       .value = "REASON,...",
+       .help =
+           "Let plans move pods held as sole-replica, job, critical, local-storage, slow-start or degraded. "
+           "With cross-architecture, let pods change it, and with cleanup, let plans clear stuck pods",
+       .repeats = true,
+       .usual_values = allowance_names()});
+  own.push_back({.name = "--usage",
+                 .value = "[RESOURCE=]FILE",
+                 .help = "Measured usage to forecast load from: CSV, a Prometheus result, a metrics.k8s.io "
+                         "reply or the output of kubectl top. May be repeated",
+                 .repeats = true});
+  own.push_back(
+      {"--queues", "FILE", "Queues as YARN has them: capacity-scheduler.xml, or the scheduler-conf reply"});
+  own.push_back({"--partition-label", "KEY", "The node label whose value is a node's partition"});
+  for (Option& option : node_file_options()) own.push_back(std::move(option));
+  return own;
+}
+
+Settings Inputs::settings(const Settings& otherwise) const {
+  Settings result = config.value_or(otherwise);
+  result.allow.holds.insert(allow.holds.begin(), allow.holds.end());
+  result.allow.cleanup |= allow.cleanup;
+  result.forecast.from_usage |= has_usage();
+  if (health_model) result.health.model = *health_model;
+  if (queues) result.queues = *queues;
+  if (!partitions.node_label.empty()) result.partitions.node_label = partitions.node_label;
+  for (const std::string& label : partitions.non_exclusive) {
+    if (std::ranges::count(result.partitions.non_exclusive, label) == 0)
+      result.partitions.non_exclusive.push_back(label);
+  }
+  return result;
+}
+
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise) {
+  Inputs inputs;
+  inputs.allow = parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
+  load_settings_files(arguments, inputs);
+  inputs.health_model = load_health_model(arguments);
+
+  const std::vector<std::string>& names = arguments.all("SNAPSHOT");
+  const std::vector<std::filesystem::path> paths(names.begin(), names.end());
+  std::vector<UsageFile> given;
+  for (const std::string& text : arguments.all("--usage")) given.push_back(UsageFile::named(text));
+  LoadedSnapshot loaded = read_snapshot(paths);
+  usage = read_usage_for(loaded.snapshot, paths, given, loaded.warnings);
+  add_other_resources(usage, std::move(loaded.usage));
+  for (const std::string& warning : loaded.warnings) print_warning(warning);
+  inputs.snapshot = std::move(loaded.snapshot);
+  if (!inputs.queues) inputs.queues = std::move(loaded.queues);
+  if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
+  if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
+  load_node_files(arguments, inputs.settings(otherwise), inputs.snapshot);
+  return inputs;
+}
+
+Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
+  Usage usage;
+  Inputs inputs = load_inputs_and_usage(arguments, usage, otherwise);
+  if (!usage.empty()) inputs.forecast = forecast_usage(inputs.snapshot, usage, inputs.settings(otherwise));
+  for (const std::string& warning : inputs.forecast.warnings) print_warning(warning);
+  if (inputs.config && inputs.config->forecast.from_usage && inputs.snapshot.forecast.empty()) {
+    print_warning("the config has forecast.from_usage, but there is no usage, so loads are requests");
+  }
+  return inputs;
+}
+
+}  // namespace stowage

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "apps/cli/command.hpp"
+#include "cluster/settings.hpp"
+#include "cluster/snapshot.hpp"
+#include "statistics/forecast/forecast.hpp"
+
+// What every subcommand that reads a cluster takes. An option that is added here reaches them all.
+
+namespace stowage {
+
+/// SNAPSHOT..., then a subcommand's `own` options, then the shared ones.
+std::vector<Option> with_input_options(std::vector<Option> own);
+
+struct Inputs {
+  Snapshot snapshot;
+  std::optional<Settings> config;
+  Allowances allow;
+  std::optional<HealthModel> health_model;
+  std::optional<std::vector<Queue>> queues;  ///< From YARN's files.
+  PartitionSettings partitions;              ///< From YARN's files and --partition-label.
+  ForecastReport forecast;                   ///< How usage became the snapshot's forecast.
+
+  bool has_usage() const { return !forecast.resources.empty(); }
+
+  /// The config's settings, or without a config `otherwise`, with what the other options add to them.
+  Settings settings(const Settings& otherwise = {}) const;
+};
+
+/// Prints the readers' warnings. The snapshot is read last, so that a slip in an option is reported at once.
+/// Signals, alerts and prices join the snapshot, and any usage becomes its forecast, under
+/// `settings(otherwise)`.
+Inputs load_inputs(const Arguments& arguments, const Settings& otherwise = {});
+
+/// The same, but leaves the usage as it was read, and makes no forecast of it.
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise = {});
+
+}  // namespace stowage

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "apps/cli/command.hpp"
+#include "cluster/settings.hpp"
+#include "cluster/snapshot.hpp"
+
+// --health-model, --signals, --alerts and --prices: what is known of nodes beyond the snapshot.
+
+namespace stowage {
+
+std::vector<Option> node_file_options();
+
+/// Of those, --signals and --alerts.
+std::vector<Option> health_file_options();
+
+/// The model of --health-model, if that is given. Warns of one that predicts little.
+std::optional<HealthModel> load_health_model(const Arguments& arguments);
+
+/// Adds the signals, alerts and prices that are given, as `settings` read them, and prints the warnings.
+void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot);
+
+/// The same for signals and alerts alone.
+void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot);
+
+}  // namespace stowage

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "apps/options/inputs.hpp"
+#include "apps/text/json.hpp"
+#include "apps/text/page.hpp"
+#include "scheduler/scheduling.hpp"
+
+// What `place`, `recover` and `rebalance` take and give alike.
+
+namespace stowage {
+
+/// A subcommand's `own` options, then those of all three, then the inputs'.
+std::vector<Option> with_scheduling_options(std::vector<Option> own);
+
+struct SchedulingInputs {
+  Snapshot snapshot;  ///< As the plans of `--after` leave it.
+  Settings settings;
+  std::optional<Plan> guide;
+
+  SchedulerControl control() const { return {guide ? &*guide : nullptr}; }
+};
+
+SchedulingInputs load_scheduling_inputs(const Arguments& arguments);
+
+/// Writes the plan if asked to, and prints the warnings and either the page or the JSON object.
+void deliver(const Arguments& arguments, Scheduled result, Page page, Json json);
+
+Json obstacles_json(const std::vector<Obstacle>& obstacles);
+
+}  // namespace stowage

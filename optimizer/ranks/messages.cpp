@@ -1,0 +1,60 @@
+#include "optimizer/ranks/messages.hpp"
+
+#include <sstream>
+
+#include <boost/archive/binary_iarchive.hpp>
+#include <boost/archive/binary_oarchive.hpp>
+
+#include "optimizer/serialization.hpp"
+
+namespace stowage {
+
+template <>
+inline constexpr auto members_of<Aim> = list_members(&Aim::weights, &Aim::move_price, &Aim::budget,
+                                                     &Aim::overspend, &Aim::margin, &Aim::pool_bias);
+
+template <>
+inline constexpr auto members_of<Task> =
+    list_members(&Task::kind, &Task::aim, &Task::parent, &Task::resolution, &Task::seed, &Task::work,
+                 &Task::seconds, &Task::threshold);
+
+template <>
+inline constexpr auto members_of<TaskResult> = list_members(
+    &TaskResult::started, &TaskResult::plans, &TaskResult::rejected, &TaskResult::wrap_up_seconds);
+
+template <>
+inline constexpr auto members_of<Hello> =
+    list_members(&Hello::host, &Hello::snapshot, &Hello::settings, &Hello::threads);
+
+template <>
+inline constexpr auto members_of<Order> =
+    list_members(&Order::index, &Order::task, &Order::has_deadline, &Order::ticks_left);
+
+template <>
+inline constexpr auto members_of<Answer> = list_members(&Answer::index, &Answer::result);
+
+template <typename Body>
+std::string pack(const Body& body) {
+  std::ostringstream bytes;
+  boost::archive::binary_oarchive(bytes) << body;
+  return std::move(bytes).str();
+}
+
+template <typename Body>
+Body unpack(const std::string& bytes) {
+  std::istringstream stream(bytes);
+  Body body;
+  boost::archive::binary_iarchive(stream) >> body;
+  return body;
+}
+
+template std::string pack(const Hello&);
+template std::string pack(const PlanSteps&);
+template std::string pack(const Order&);
+template std::string pack(const Answer&);
+template Hello unpack(const std::string&);
+template PlanSteps unpack(const std::string&);
+template Order unpack(const std::string&);
+template Answer unpack(const std::string&);
+
+}  // namespace stowage

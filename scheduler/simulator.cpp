@@ -1,0 +1,202 @@
+#include "scheduler/simulator.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include <fmt/format.h>
+
+#include "models/rules/capacity.hpp"
+
+namespace stowage {
+namespace {
+
+/// A longer plan's waves are taken several at a time, which only leaves more room free than they need.
+constexpr std::size_t most_stages = 16;
+
+bool is_placed(const State& state, PodId pod) { return state.placement().node_of(pod) != no_node; }
+
+bool has_room(const State& state, PodId pod, NodeId node) {
+  return fits(state.placement(), node, state.problem().pod(pod).kind, state.problem().sizes().nothing());
+}
+
+}  // namespace
+
+Simulator::Simulator(const Model& model, const Guidance& guidance, bool careful)
+    : guidance_(guidance), careful_(careful), ledger_(model.start()) {
+  states_.emplace_back(model).set_all_spare(true);
+  add_stages(model);
+  if (!guidance.waves.empty() || std::ranges::count(guidance.released, true) > 0) add_end(model);
+  before_move_.resize(states_.size());
+}
+
+void Simulator::add_stages(const Model& model) {
+  const auto& waves = guidance_.waves;
+  const std::size_t stages = std::min(waves.size(), most_stages);
+  for (std::size_t stage = 0; stage < stages; ++stage) {
+    State& state = states_.emplace_back(model);
+    state.set_all_spare(true);
+    for (std::size_t wave = 0; wave < (stage + 1) * waves.size() / stages; ++wave) {
+      const bool under_way = wave >= stage * waves.size() / stages;
+      for (const auto [pod, to] : waves[wave]) {
+        if (is_placed(state, pod)) under_way ? state.evict(pod) : state.lift(pod);
+        state.put(pod, to);
+      }
+    }
+    state.commit();
+  }
+}
+
+void Simulator::add_end(const Model& model) {
+  State& state = states_.emplace_back(model);
+  for (const auto& wave : guidance_.waves) {
+    for (const auto [pod, to] : wave) {
+      if (is_placed(state, pod)) state.lift(pod);
+      state.put(pod, to);
+    }
+  }
+  for (NodeId node = 0; node < problem().node_count(); ++node) state.set_spare(node, !released(node));
+  state.commit();
+  for (const auto& rule : state.rules()) {
+    // A pod that moves may leave company behind for a moment, and `careful` decides on that.
+    if (rule->name() != "pod-affinity" && rule->settled(state.placement()))
+      sound_at_end_.push_back(rule.get());
+  }
+}
+
+/// The chosen plan's releases shrink the queues' maxima, for one.
+const Rule* Simulator::spoilt_at_end() const {
+  for (const Rule* rule : sound_at_end_) {
+    if (!rule->settled(final_placement()) && rule->complaint(final_placement())) return rule;
+  }
+  return nullptr;
+}
+
+std::vector<const Placement*> Simulator::placements() const {
+  std::vector<const Placement*> all;
+  all.reserve(states_.size());
+  for (const State& state : states_) all.push_back(&state.placement());
+  return all;
+}
+
+void Simulator::book(const Entry& entry, int change) {
+  const Partitions& partitions = problem().tenancy().partitions();
+  const ClassId kind = problem().pod(entry.pod).kind;
+  if (entry.from != no_node) ledger_.count(kind, partitions.of(entry.from), -change);
+  if (entry.to != no_node) ledger_.count(kind, partitions.of(entry.to), change);
+}
+
+Simulator::Answer Simulator::try_in(State& state, PodId pod, NodeId node) const {
+  if (is_placed(state, pod)) state.lift(pod);
+  if (state.admits(pod, node)) {
+    state.put(pod, node);
+    const bool spoils = &state == &now() ? careful_ && !state.settled()
+                                         : &state == &states_.back() && spoilt_at_end() != nullptr;
+    return spoils ? Answer::not_now : Answer::yes;
+  }
+  const ClassId kind = problem().pod(pod).kind;
+  const auto refuses_for_good = [&](const auto& rule) {
+    return rule->scope() == Rule::Scope::node && rule->concerns(kind) &&
+           !rule->admits(state.placement(), pod, node);
+  };
+  const bool for_good = !problem().eligible(kind).contains(node) || !has_room(state, pod, node) ||
+                        std::ranges::any_of(state.rules(), refuses_for_good);
+  return for_good ? Answer::never : Answer::not_now;
+}
+
+Simulator::Answer Simulator::try_move(PodId pod, NodeId node) {
+  const NodeId from = placement().node_of(pod);
+  if (from == node || !has_room(now(), pod, node)) return Answer::never;
+  for (std::size_t tried = 0; tried < states_.size(); ++tried) {
+    before_move_[tried] = states_[tried].mark();
+    const Answer answer = try_in(states_[tried], pod, node);
+    if (answer == Answer::yes) continue;
+    for (std::size_t i = 0; i <= tried; ++i) states_[i].revert(before_move_[i]);
+    return answer;
+  }
+  book(log_.emplace_back(pod, from, node), 1);
+  return Answer::yes;
+}
+
+std::optional<Refusal> Simulator::refusal(PodId pod, NodeId node) {
+  if (placement().node_of(pod) == node) return Refusal{"source", "it is the node to be left"};
+  for (State& state : states_) {
+    const State::Mark before = state.mark();
+    if (is_placed(state, pod)) state.lift(pod);
+    std::optional<Refusal> found = state.refusal(pod, node);
+    if (&state != &now()) {
+      if (found) found = {"chosen-plan", "the chosen plan's moves need the place"};
+      if (!found) state.put(pod, node);
+      if (const Rule* rule = found ? nullptr : spoilt_at_end())
+        found = {"chosen-plan",
+                 fmt::format("the chosen plan would end with the rule {} broken", rule->name())};
+    } else if (!found && careful_) {
+      state.put(pod, node);
+      for (const auto& rule : state.rules()) {
+        if (!rule->settled(state.placement()))
+          found = {std::string(rule->name()), "other pods would be left worse off"};
+      }
+    }
+    state.revert(before);
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+void Simulator::withdraw(PodId pod) {
+  book(log_.emplace_back(pod, placement().node_of(pod), no_node), 1);
+  for (State& state : states_) state.lift(pod);
+}
+
+Simulator::Mark Simulator::mark() const {
+  Mark mark{log_.size()};
+  for (const State& state : states_) mark.states.push_back(state.mark());
+  return mark;
+}
+
+void Simulator::revert(const Mark& mark) {
+  for (; log_.size() > mark.moves; log_.pop_back()) book(log_.back(), -1);
+  for (std::size_t i = 0; i < states_.size(); ++i) states_[i].revert(mark.states[i]);
+}
+
+std::vector<PlanSteps::Step> Simulator::steps() const {
+  std::vector<PlanSteps::Step> steps;
+  std::vector<bool> withdrawn(problem().pod_count());
+  for (const Entry& entry : std::views::reverse(log_)) {
+    if (entry.to == no_node) withdrawn[entry.pod] = true;
+    if (!withdrawn[entry.pod]) steps.push_back({entry.pod, entry.to});
+  }
+  std::ranges::reverse(steps);
+  return steps;
+}
+
+std::optional<std::string> Simulator::conflict_with_guide() {
+  State& state = states_.front();
+  const Snapshot& snapshot = problem().snapshot();
+  for (const auto& wave : guidance_.waves) {
+    for (const auto [pod, to] : wave) {
+      if (state.placement().node_of(pod) != problem().pod(pod).home)
+        return "both move " + snapshot.pods[pod].name;
+    }
+  }
+  const State::Mark before = state.mark();
+  std::optional<std::string> conflict;
+  for (const auto& wave : guidance_.waves) {
+    for (const auto [pod, to] : wave) {
+      if (is_placed(state, pod)) state.lift(pod);
+    }
+    for (const auto [pod, to] : wave) {
+      if (!conflict && !state.admits(pod, to)) {
+        conflict = fmt::format("{} could not go to {}: {}", snapshot.pods[pod].name, snapshot.nodes[to].name,
+                               state.refusal(pod, to).value().reason);
+      }
+      state.put(pod, to);
+    }
+  }
+  state.revert(before);
+  for (const auto& rule : states_.back().rules()) {
+    if (!conflict && states_.size() > 1) conflict = rule->complaint(final_placement());
+  }
+  return conflict;
+}
+
+}  // namespace stowage
