@@ -7,6 +7,7 @@ stowage_library(cluster
     run.cpp
     selector.cpp
     snapshot.cpp
+    steps.cpp
     usage_span.cpp
   USES base
   LINKS PkgConfig::xxhash)

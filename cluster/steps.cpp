@@ -1,0 +1,20 @@
+#include "cluster/steps.hpp"
+
+namespace stowage {
+
+std::vector<std::vector<NamedStep>> steps_of(const Plan& plan) {
+  std::vector<std::vector<NamedStep>> waves(1);
+  for (const std::string& pod : plan.cleanup) waves.back().push_back({{.kind = StepKind::clear, .pod = pod}});
+  for (const Wave& wave : plan.waves) {
+    std::vector<NamedStep> starts;
+    starts.reserve(wave.size());
+    for (const Move& move : wave) starts.push_back({{StepKind::start, move.pod, move.from, move.to}, &move});
+    waves.push_back(with_stops(starts, std::string_view()));
+  }
+  waves.emplace_back();
+  for (const std::string& node : plan.release)
+    waves.back().push_back({{.kind = StepKind::release, .from = node}});
+  return waves;
+}
+
+}  // namespace stowage
