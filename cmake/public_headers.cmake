@@ -69,6 +69,7 @@ set(supporting_headers
   models/queues/queue_tree.hpp
   models/queues/tenancy.hpp
   models/queues/tenant.hpp
+  models/refusal.hpp
   models/sizes.hpp
   models/standby.hpp
   statistics/forecast/calibration.hpp

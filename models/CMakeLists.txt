@@ -24,17 +24,6 @@ stowage_library(models
     queues/partitions.cpp
     queues/queue_tree.cpp
     queues/tenancy.cpp
-    rules/affinity.cpp
-    rules/anti_affinity.cpp
-    rules/capacity.cpp
-    rules/colocation.cpp
-    rules/eligibility.cpp
-    rules/host_ports.cpp
-    rules/partition.cpp
-    rules/queue_maximum.cpp
-    rules/reserve.cpp
-    rules/spread.cpp
-    rules/terminating_share.cpp
     sizes.cpp
     standby.cpp
     stuck_pods.cpp
@@ -45,6 +34,8 @@ stowage_library(models
     wishes/preferred_nodes.cpp
   # Programs reach forecasts through this library and models/forecast/.
   USES cluster statistics)
+
+add_subdirectory(rules)
 
 # At -O2, GCC leaves the kernels' selects as branches.
 set_source_files_properties(curves.cpp PROPERTIES COMPILE_OPTIONS "-fno-trapping-math")

@@ -1,7 +1,7 @@
 #include "models/model.hpp"
 
 #include "models/objectives/objectives.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 
@@ -9,7 +9,7 @@ Model::Model(const Snapshot& snapshot, const Settings& settings, const Extension
     : problem_(snapshot, settings), start_(problem_) {
   const Extensions none;
   const Extensions& own = extensions != nullptr ? *extensions : none;
-  for (const auto make : built_in_rules) rules_.push_back(make(start_));
+  for (const RuleType& type : rule_types()) rules_.push_back(type.make(start_));
   for (const auto& make : own.rules) rules_.push_back(make(start_));
   std::erase(rules_, nullptr);
   for (const auto make : objective_terms) terms_.push_back(make(start_));

@@ -31,6 +31,13 @@ class NodeFilter {
   const NodeSet& labelled(const std::string& key);
   const NodeSet& meeting(const HostNeeds& needs);
 
+  /// Narrows `nodes` to those that suit a pod, by all but its partition and its volumes.
+  void narrow(NodeSet& nodes, const Constraints& pod, const HostNeeds& needs) {
+    nodes &= wanted(pod);
+    nodes &= tolerated(pod.tolerations);
+    nodes &= meeting(needs);
+  }
+
  private:
   template <typename Cache, typename Key, typename Predicate>
   const NodeSet& cached(Cache& cache, const Key& key, Predicate belongs);

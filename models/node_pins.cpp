@@ -5,20 +5,24 @@
 
 namespace stowage {
 
-std::vector<std::vector<Blocker>> pins_of(const Snapshot& snapshot) {
-  std::vector<std::vector<Blocker>> pins;
+std::vector<std::vector<Refusal>> pins_of(const Snapshot& snapshot) {
+  std::vector<std::vector<Refusal>> pins;
   for (const Node& node : snapshot.nodes) {
-    std::vector<Blocker>& own = pins.emplace_back();
-    if (node.control_plane) own.push_back({node.name, "", "control-plane"});
-    if (node.is_virtual) own.push_back({node.name, "", "virtual-node"});
-    if (node.scale_down_disabled || node.do_not_disrupt) own.push_back({node.name, "", "opted-out"});
+    std::vector<Refusal>& own = pins.emplace_back();
+    if (node.control_plane) own.push_back({"control-plane"});
+    if (node.is_virtual) own.push_back({"virtual-node"});
+    if (node.scale_down_disabled || node.do_not_disrupt)
+      own.push_back({.rule = "opted-out", .remedy = "remove the node's mark against scale-down"});
     if (!node.local_volumes.empty())
-      own.push_back({node.name, "", "local-volume", "it holds the data of " + some_of(node.local_volumes)});
+      own.push_back({.rule = "local-volume",
+                     .reason = "it holds the data of " + some_of(node.local_volumes),
+                     .remedy = "move the data, and delete the volume"});
   }
   for (const Pod& pod : snapshot.pods) {
     if (!pod.node_bound || pod.terminating() || !is_opted_out(pod, snapshot.time)) continue;
     if (const auto node = snapshot.find_node(pod.node))
-      pins[*node].push_back({pod.node, pod.name, "opted-out"});
+      pins[*node].push_back(
+          {.rule = "opted-out", .pod = pod.name, .remedy = "remove the mark against disruption"});
   }
   return pins;
 }

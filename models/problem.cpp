@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cluster/price.hpp"
+#include "cluster/traits.hpp"
 #include "models/class_index.hpp"
 #include "models/node_filter.hpp"
 #include "models/node_health.hpp"
@@ -25,8 +26,7 @@ std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const P
     counts.short_of_members |= pod.short_of_members || pod.terminating();
     if (pod.terminating()) continue;
     counts.running += pod.node.empty() ? 0 : 1;
-    // A table's row with no node is work to come, and not a replica that is down.
-    if (pod.node.empty() && snapshot.source != Snapshot::Source::kubernetes) continue;
+    if (pod.node.empty() && !traits_of(snapshot).pending_is_down) continue;
     ++(is_serving(snapshot, pod) ? counts.ready : counts.unready);
   }
   return workloads;
@@ -153,9 +153,7 @@ void Problem::compile_eligibility() {
   for (PodClass& kind : classes_) {
     NodeSet nodes = kind.movable ? open : none;
     if (kind.movable) {
-      nodes &= filter.wanted(kind.constraints);
-      nodes &= filter.tolerated(kind.constraints.tolerations);
-      nodes &= filter.meeting(kind.needs);
+      filter.narrow(nodes, kind.constraints, kind.needs);
       nodes &=
           in_partitions
               .try_emplace(kind.tenant.open, node_count(),

@@ -11,6 +11,7 @@
 #include "models/node_set.hpp"
 #include "models/pod_class.hpp"
 #include "models/queues/tenancy.hpp"
+#include "models/refusal.hpp"
 #include "models/sizes.hpp"
 #include "models/standby.hpp"
 
@@ -95,7 +96,7 @@ class Problem {
   }
 
   /// Why the node is never released, whichever pods leave it.
-  std::span<const Blocker> pins(NodeId node) const { return pins_[node]; }
+  std::span<const Refusal> pins(NodeId node) const { return pins_[node]; }
 
   std::span<const Standby> standbys() const { return standbys_; }
 
@@ -115,7 +116,7 @@ class Problem {
   std::vector<PodClass> classes_;
   std::vector<Workload> workloads_;
   Holds holds_;
-  std::vector<std::vector<Blocker>> pins_;
+  std::vector<std::vector<Refusal>> pins_;
   std::vector<NodeFacts> nodes_;
   std::vector<PodFacts> pods_;
   std::vector<PodId> movable_;

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cluster/input_error.hpp"
+#include "cluster/traits.hpp"
 
 namespace stowage {
 namespace {
@@ -101,7 +102,7 @@ double typical_of(std::span<const PodClass> classes, Value value_of) {
 }  // namespace
 
 Sizes::Sizes(const Snapshot& snapshot, const Limits& limits, std::span<const PodClass> classes)
-    : checks_unrequested_(snapshot.source != Snapshot::Source::kubernetes),
+    : checks_unrequested_(!traits_of(snapshot).checks_only_requested),
       nothing_(static_cast<ClassId>(classes.size())) {
   choose_columns(snapshot, classes);
   fill_requests(snapshot, classes);
@@ -161,7 +162,7 @@ void Sizes::fill_requests(const Snapshot& snapshot, std::span<const PodClass> cl
 }
 
 void Sizes::fill_limits(const Snapshot& snapshot, const Limits& limits) {
-  const bool may_overcommit = snapshot.source == Snapshot::Source::csv;
+  const bool may_overcommit = traits_of(snapshot).overcommits;
   for (const Node& node : snapshot.nodes) {
     for (const Column& column : columns_) {
       double factor = may_overcommit ? limits.overcommit.of(column.kind, 1) : 1;

@@ -22,6 +22,7 @@ stowage_library(optimizer
     search/selection.cpp
     search/training_set.cpp
     task.cpp
+    work_budget.cpp
     workers.cpp
   USES planner surrogate
   LINKS Boost::serialization PkgConfig::xxhash Eigen3::Eigen Pagmo::pagmo)

@@ -9,6 +9,7 @@
 #include "cluster/input_error.hpp"
 #include "cluster/usage_span.hpp"
 #include "optimizer/choose.hpp"
+#include "planner/steps/step.hpp"
 
 namespace stowage {
 namespace {
@@ -41,16 +42,12 @@ Timeline replayed_timeline(const Snapshot& snapshot, const Usage& usage, const F
 }
 
 ReplayedPlan replay_plan(const UsageReplay& replay, const Run& run, int id) {
-  const PlanSteps& steps = run.steps[id];
-  std::vector<int> node_of(run.roster.pods.size());
-  std::ranges::transform(run.roster.pods, node_of.begin(), &Roster::Entry::node);
-  for (const int pod : steps.cleanup) node_of[pod] = -1;
-  for (const auto& wave : steps.waves) {
-    for (const PlanSteps::Step& step : wave) node_of[step.pod] = step.to;
-  }
-  std::vector<bool> kept(run.roster.nodes.size(), true);
-  for (const int node : steps.release) kept[node] = false;
-  return {run.summary.plans[id], replay.overloads(node_of, kept)};
+  Positions end{std::vector<NodeId>(run.roster.pods.size()), std::vector<bool>(run.roster.nodes.size())};
+  std::ranges::transform(run.roster.pods, end.node_of.begin(), &Roster::Entry::node);
+  steps_of(run.steps[id], end);
+  std::vector<bool> kept = end.released;
+  kept.flip();
+  return {run.summary.plans[id], replay.overloads(end.node_of, kept)};
 }
 
 }  // namespace

@@ -99,8 +99,9 @@ bool FrontSearch::evaluate_extremes() {
   std::vector<Task> tasks;
   tasks.reserve(aims.size());
   for (Aim& aim : aims) {
-    tasks.push_back(
-        {.aim = std::move(aim), .seed = seed(for_extremes, tasks.size()), .work = schedule_.policy_work()});
+    tasks.push_back({.aim = std::move(aim),
+                     .seed = seed(for_extremes, tasks.size()),
+                     .work = schedule_.budget().policy_work});
   }
   schedule_.pace_policies(tasks, 0);
   // The cheapest plan is the hardest to find, and the one that operators look at first.
@@ -115,11 +116,12 @@ bool FrontSearch::evaluate_extremes() {
 }
 
 bool FrontSearch::evaluate_policies() {
-  const int batches = std::clamp((2 * space_.size() + schedule_.batch_size() / 2) / schedule_.batch_size(), 1,
-                                 std::max(schedule_.planned_evaluations() / (3 * schedule_.batch_size()), 1));
+  const int batches =
+      std::clamp((2 * space_.size() + schedule_.budget().batch_size() / 2) / schedule_.budget().batch_size(),
+                 1, std::max(schedule_.budget().evaluations / (3 * schedule_.budget().batch_size()), 1));
   const std::vector<Point> hypercube =
-      latin_hypercube(space_.size(), batches * schedule_.batch_size(), seed(for_hypercube, 0));
-  while (const int count = schedule_.policies_next(known_.evaluations, schedule_.batch_size())) {
+      latin_hypercube(space_.size(), batches * schedule_.budget().batch_size(), seed(for_hypercube, 0));
+  while (const int count = schedule_.policies_next(known_.evaluations, schedule_.budget().batch_size())) {
     const std::size_t sampled = known_.samples.size();
     const bool learning = sampled + count <= hypercube.size();
     const std::vector<Point> policies =
@@ -131,7 +133,7 @@ bool FrontSearch::evaluate_policies() {
     for (const Point& policy : policies) {
       tasks.push_back({.aim = space_.aim_of(policy),
                        .seed = seed(for_policies, sampled + tasks.size()),
-                       .work = schedule_.policy_work()});
+                       .work = schedule_.budget().policy_work});
     }
     schedule_.pace_policies(tasks, known_.evaluations);
     auto results = do_batch(tasks);
@@ -147,7 +149,7 @@ bool FrontSearch::evaluate_policies() {
     end_batch(learning ? "policies" : "surrogates");
     if (schedule_.out_of_time()) return false;
   }
-  if (known_.samples.size() >= Schedule::batch)
+  if (known_.samples.size() >= WorkBudget::batch)
     known_.accuracy = propose(known_.samples, 0, seed(for_proposals, 0)).accuracy;
   return true;
 }
@@ -156,7 +158,7 @@ void FrontSearch::search_locally() {
   for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
     std::vector<Task> tasks =
         local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds,
-                    {schedule_.batch_size(), schedule_.rung_factor()});
+                    {schedule_.budget().batch_size(), schedule_.rung_factor()});
     schedule_.pace_round(tasks, known_.local_rounds);
     auto results = do_batch(tasks);
     if (!results) return;

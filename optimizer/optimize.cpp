@@ -18,7 +18,7 @@ Checkpoint begin(const Model& model, const RunControl& control) {
   const Problem& problem = model.problem();
   if (control.report_progress) control.report_progress({"duties"});
   // Making room is the only part that could take long, so only that is held to the clock.
-  Effort effort{.work = 20 * Schedule(problem, std::nullopt, 1).policy_work(), .stop = control.stop};
+  Effort effort{.work = 20 * WorkBudget(problem).policy_work, .stop = control.stop};
   if (control.deadline) effort.deadline = Clock::now() + (*control.deadline - Clock::now()) / 4;
   TaskResult verified;
   verify_into(verified, model, plan_duties(model, problem.settings().search.seed, effort).steps);
@@ -31,7 +31,7 @@ Checkpoint begin(const Model& model, const RunControl& control) {
 
 /// An earlier release had fewer rules, so its checkpoint may hold plans that are now refused.
 bool still_holds(const Model& model, const Checkpoint& known) {
-  const auto is_valid = [&](const Outcome& plan) { return !Replay(model).whole(plan.steps); };
+  const auto is_valid = [&](const Outcome& plan) { return !replay(model, plan.steps).violation; };
   return is_valid(known.start) && std::ranges::all_of(known.front, is_valid);
 }
 

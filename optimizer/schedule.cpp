@@ -9,18 +9,6 @@ namespace {
 /// More samples than this slow the surrogates down for little gain.
 constexpr int most_evaluations_in_time = 200;
 
-bool is_large(const Problem& problem) { return problem.pod_count() > 20'000; }
-
-int default_evaluations(const Problem& problem) { return is_large(problem) ? 40 : 64; }
-
-/// Small clusters get thousands of trials a pod. Large ones get a fixed amount, and enough to look at each
-/// pod.
-Work work_for_a_policy(const Problem& problem) {
-  const auto pods = static_cast<double>(problem.movable().size() + 1);
-  const double work = std::min(3000 * pods, 7e6 + 60 * pods);
-  return static_cast<Work>(std::min(work * problem.settings().search.effort, 1e15));
-}
-
 double seconds_between(Clock::time_point from, Clock::time_point to) {
   return std::chrono::duration<double>(to - from).count();
 }
@@ -31,13 +19,7 @@ Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> dead
     : deadline_(deadline),
       workers_(workers),
       fills_time_(deadline && problem.settings().search.evaluations == 0),
-      focused_(problem.settings().search.focus != Objectives{}),
-      large_(is_large(problem)),
-      planned_evaluations_(problem.settings().search.evaluations > 0 ? problem.settings().search.evaluations
-                                                                     : default_evaluations(problem)),
-      policy_work_(work_for_a_policy(problem)),
-      most_work_(static_cast<Work>(problem.movable().size() + 1) *
-                 static_cast<Work>(problem.movable().size() + 1) * 500) {}
+      budget_(problem) {}
 
 /// From now until a share of the whole time has passed.
 double Schedule::seconds_until(double share) const {
@@ -54,7 +36,8 @@ bool Schedule::out_of_time() const { return deadline_ && Clock::now() >= *last_c
 
 int Schedule::policies_next(int evaluated, int wanted) const {
   if (fills_time_ && evaluated > 0 && seconds_until(policy_share()) <= 0) return 0;
-  const int most = fills_time_ && policy_work_ < most_work_ ? most_evaluations_in_time : planned_evaluations_;
+  const int most =
+      fills_time_ && budget_.policy_work < budget_.most_work ? most_evaluations_in_time : budget_.evaluations;
   return std::clamp(most - evaluated, 0, wanted);
 }
 
@@ -68,16 +51,16 @@ void Schedule::pace_baselines(std::span<Task> tasks) const {
 void Schedule::pace_policies(std::span<Task> tasks, int evaluated) const {
   if (!deadline_) return;
   // A policy needs some time of its own to be worth ordering, so when time is short there are fewer policies.
-  const int left = std::max<int>(planned_evaluations_ - evaluated, static_cast<int>(tasks.size()));
+  const int left = std::max<int>(budget_.evaluations - evaluated, static_cast<int>(tasks.size()));
   const double even =
-      seconds_until(fills_time_ ? policy_share() : 0.8) * std::min(workers_, batch_size()) / left -
+      seconds_until(fills_time_ ? policy_share() : 0.8) * std::min(workers_, budget_.batch_size()) / left -
       wrap_up_seconds_;
   for (Task& task : tasks)
     task.seconds = std::max({even, 2 * wrap_up_seconds_, seconds_between(start_, *deadline_) / 100});
 }
 
 bool Schedule::another_round(int rounds, int rounds_in_vain) const {
-  if (!fills_time_) return rounds < planned_rounds();
+  if (!fills_time_) return rounds < budget_.rounds();
   return rounds_in_vain < 4 && seconds_until(1) > 3 * wrap_up_seconds_ + 0.01;
 }
 
@@ -85,13 +68,12 @@ void Schedule::pace_round(std::span<Task> tasks, int rounds) const {
   double shares = 0;
   for (const Task& task : tasks) shares += static_cast<double>(task.work);
   // A focus is best served by one long cooling, so there the last round has most of the time.
-  const int left = std::max(planned_rounds() - rounds, 1);
-  const double of_the_rest = focused_ && left > 1 ? 0.06 : 1.0 / left;
-  const double round_work =
-      static_cast<double>(policy_work_) * planned_evaluations_ * (focused_ ? (left > 1 ? 0.1 : 1.8) : 0.25);
+  const int left = std::max(budget_.rounds() - rounds, 1);
+  const double of_the_rest = budget_.focused && left > 1 ? 0.06 : 1.0 / left;
+  const double round_work = budget_.round_work(left);
   for (Task& task : tasks) {
     const double share = static_cast<double>(task.work) / shares;
-    task.work = fills_time_ ? most_work_ : static_cast<Work>(std::min(share * round_work, 1e17));
+    task.work = fills_time_ ? budget_.most_work : static_cast<Work>(std::min(share * round_work, 1e17));
     if (!deadline_) continue;
     const double seconds = seconds_until(1) * of_the_rest * std::min(1.0, share * workers_);
     task.seconds = std::max({seconds - wrap_up_seconds_, wrap_up_seconds_, 1e-3});
@@ -100,7 +82,7 @@ void Schedule::pace_round(std::span<Task> tasks, int rounds) const {
 
 double Schedule::share_done(int evaluated, int rounds) const {
   const double by_count =
-      policy_share() * evaluated / planned_evaluations_ + (1 - policy_share()) * rounds / planned_rounds();
+      policy_share() * evaluated / budget_.evaluations + (1 - policy_share()) * rounds / budget_.rounds();
   const double by_clock =
       deadline_ ? seconds_between(start_, Clock::now()) / seconds_between(start_, *deadline_) : 0;
   return std::clamp(fills_time_ ? by_clock : std::max(by_count, by_clock), 0.0, 1.0);

@@ -7,12 +7,9 @@
 namespace stowage {
 
 void verify_into(TaskResult& result, const Model& model, const PlanSteps& steps) {
-  Replay replay(model);
-  if (const auto violation = replay.whole(steps)) {
-    result.rejected.push_back(violation->message);
-  } else {
-    result.plans.push_back(replay.outcome());
-  }
+  auto [violation, outcome] = replay(model, steps);
+  if (violation) result.rejected.push_back(violation->message);
+  if (outcome) result.plans.push_back(std::move(*outcome));
 }
 
 TaskResult run_task(const Planner& planner, const Task& task, const Effort& limit) {

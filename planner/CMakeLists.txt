@@ -1,5 +1,6 @@
 stowage_library(planner
   SOURCES
+    after.cpp
     aim.cpp
     bounds/fluid.cpp
     bounds/linear_program.cpp
@@ -19,6 +20,8 @@ stowage_library(planner
     replay.cpp
     standby_room.cpp
     state.cpp
+    steps/interpreter.cpp
+    steps/step.cpp
     survey.cpp
     verify.cpp
     waves/deadlocks.cpp

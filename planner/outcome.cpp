@@ -5,14 +5,10 @@
 #include <map>
 #include <utility>
 
+#include "planner/steps/step.hpp"
+
 namespace stowage {
 namespace {
-
-std::vector<NodeId> homes_of(const Problem& problem) {
-  std::vector<NodeId> homes(problem.pod_count());
-  for (PodId pod = 0; pod < problem.pod_count(); ++pod) homes[pod] = problem.pod(pod).home;
-  return homes;
-}
 
 void count_duties(const Placement& end, Outcome& outcome) {
   const Problem& problem = end.problem();
@@ -59,13 +55,11 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
   summary.objectives = model.score(end);
   summary.objectives[Objective::loss] = 0;
   summary.waves = static_cast<int>(outcome.steps.waves.size());
-  std::vector<NodeId> node_of = homes_of(problem);
-  for (const auto& wave : outcome.steps.waves) {
-    for (const auto [pod, to] : wave) {
-      const NodeId from = std::exchange(node_of[pod], to);
-      if (from == no_node) continue;
+  for (const std::vector<Step>& wave : steps_of(outcome.steps, problem)) {
+    for (const Step& step : wave) {
+      if (step.kind != StepKind::stop) continue;
       ++summary.moves;
-      summary.objectives[Objective::loss] += problem.loss(pod, from, to);
+      summary.objectives[Objective::loss] += problem.loss(step.pod, step.from, step.to);
     }
   }
   // Sums taken in another order differ in their last bits, and that must not make one plan better than
@@ -88,13 +82,10 @@ Outcome do_nothing(const Model& model) {
 }
 
 Layout end_of(const Problem& problem, const PlanSteps& steps) {
-  Layout layout{homes_of(problem)};
-  for (const PodId pod : steps.cleanup) layout.node_of[pod] = no_node;
-  for (const auto& wave : steps.waves) {
-    for (const auto [pod, to] : wave) layout.node_of[pod] = to;
-  }
-  std::vector<bool> accounted_for(problem.node_count());
-  for (const NodeId node : steps.release) accounted_for[node] = true;
+  Positions end = positions_of(problem);
+  steps_of(steps, end);
+  Layout layout{std::move(end.node_of)};
+  std::vector<bool> accounted_for = std::move(end.released);
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
     if (problem.pod(pod).needs_node && layout.node_of[pod] != no_node)
       accounted_for[layout.node_of[pod]] = true;

@@ -2,41 +2,47 @@
 
 #include <optional>
 #include <span>
-#include <string>
-#include <vector>
 
 #include "planner/outcome.hpp"
+#include "planner/steps/interpreter.hpp"
 #include "planner/verify.hpp"
-#include "planner/waves/quotas.hpp"
 
 namespace stowage {
 
-/// Carries a plan out on a fresh state, step by step, under every rule. It shares no counter with any search.
-/// Call `clear`, then `wave` for each wave, then `release`; stop at the first violation.
+/// Carries a plan out on a fresh state, checking each step. It shares no counter with any search. Give it
+/// each wave of `steps_of` in turn, then ask `end`; stop at the first violation.
 class Replay {
  public:
-  explicit Replay(const Model& model);
+  /// For a plan with so many waves, beside its clean-up and its release.
+  Replay(const Model& model, std::size_t waves);
 
   NodeId node_of(PodId pod) const { return state_.placement().node_of(pod); }
 
-  std::optional<Violation> clear(std::span<const PodId> pods);
-  std::optional<Violation> wave(std::span<const PlanSteps::Step> steps);
-  std::optional<Violation> release(std::span<const NodeId> nodes);
+  /// The number that a violation in the next wave gets.
+  int wave_number() const { return position_ > waves_ ? 0 : static_cast<int>(position_); }
 
-  /// All three in turn.
-  std::optional<Violation> whole(const PlanSteps& steps);
+  std::optional<Violation> wave(std::span<const Step> steps);
+  std::optional<Violation> end() const;
 
   /// The plan's scores, once it has been replayed to its end.
   Outcome outcome() const { return conclude(model_, state_.placement(), done_.cleanup, done_.waves); }
 
  private:
-  std::optional<Violation> check_eviction(PodId id, NodeId to, Quotas& quotas) const;
-
   const Model& model_;
   State state_;
+  Interpreter interpreter_;
   PlanSteps done_;
-  std::vector<int> last_wave_;  ///< By pod: the last wave that moved it.
+  std::size_t waves_;
+  std::size_t position_ = 0;
 };
+
+/// Either the first violation or the plan's scores.
+struct Replayed {
+  std::optional<Violation> violation;
+  std::optional<Outcome> outcome;
+};
+
+Replayed replay(const Model& model, const PlanSteps& plan);
 
 /// As `verify`, on a model whose snapshot has just the pods that the plan creates, beside its own.
 Verdict verify_on(const Model& model, const Plan& plan);

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/traits.hpp"
 #include "models/node_health.hpp"
 #include "models/rules/eligibility.hpp"
 
@@ -42,8 +43,8 @@ std::optional<Hold> blocking_hold(const Problem& problem, PodId id) {
 void warn_of_tenancy(const Problem& problem, std::vector<std::string>& warnings) {
   const PartitionSettings& settings = problem.settings().partitions;
   const Tenancy& tenancy = problem.tenancy();
-  const bool on_yarn = problem.snapshot().source == Snapshot::Source::yarn;
-  if (!settings.node_label.empty() && tenancy.partitions().count() == 1 && !on_yarn) {
+  const bool has_own_partitions = traits_of(problem.snapshot()).has_own_partitions;
+  if (!settings.node_label.empty() && tenancy.partitions().count() == 1 && !has_own_partitions) {
     warnings.push_back(
         fmt::format("the label {} puts no node outside the default partition", settings.node_label));
   }
@@ -80,7 +81,8 @@ std::vector<Blocker> blockers_of(const Problem& problem) {
   std::vector<Blocker> blockers;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (!problem.pins(node).empty()) {
-      blockers.push_back(problem.pins(node).front());
+      const Refusal& pin = problem.pins(node).front();
+      blockers.push_back({snapshot.nodes[node].name, pin.pod, pin.rule, pin.reason});
     } else if (firmest[node]) {
       const auto [hold, pod] = *firmest[node];
       blockers.push_back({snapshot.nodes[node].name, snapshot.pods[pod].name, std::string(name_of(hold)),
@@ -116,7 +118,7 @@ std::vector<std::string> warnings_about(const Problem& problem) {
   for (const Sizes::Column& column : problem.sizes().columns()) {
     const double overcommit = limits.overcommit.of(column.kind, 1);
     if (overcommit == 1) continue;
-    if (snapshot.source == Snapshot::Source::kubernetes) {
+    if (traits_of(snapshot).rejects_overcommit) {
       warnings.push_back(
           fmt::format("limits.overcommit is ignored for {}: Kubernetes would refuse it", column.name));
     } else if (column.curve < 0 && overcommit > limits.ceiling.of(column.kind, 1)) {
@@ -139,7 +141,7 @@ std::vector<std::string> warnings_about(const Problem& problem) {
 }
 
 void require_listed_pods(const Snapshot& snapshot, std::string_view purpose) {
-  if (snapshot.source != Snapshot::Source::yarn) return;
+  if (traits_of(snapshot).lists_pods) return;
   throw InputError(fmt::format(
       "YARN's replies list no containers, so there is nothing to {}. They serve `place` and `queues`",
       purpose));

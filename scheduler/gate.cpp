@@ -4,6 +4,7 @@
 
 #include "cluster/deployment.hpp"
 #include "cluster/platform.hpp"
+#include "cluster/traits.hpp"
 #include "models/holds.hpp"
 
 namespace stowage {
@@ -94,7 +95,7 @@ std::string Gate::as_supplied(const std::string& resource) const {
 }
 
 Pod Gate::replica_of(const Job& job) const {
-  Pod pod{.space = job.pod.space.empty() && on_kubernetes() ? "default" : job.pod.space,
+  Pod pod{.space = job.pod.space.empty() && traits_of(snapshot_).has_namespaces ? "default" : job.pod.space,
           .workload =
               job.pod.space.empty() || job.pod.space == "default" ? job.name : job.pod.space + "/" + job.name,
           .controller = Controller::other,
@@ -116,7 +117,7 @@ Pod Gate::replica_of(const Job& job) const {
   if (!job.queue.empty()) pod.labels[std::string(queue_label)] = job.queue;
   if (!job.label.empty()) pod.labels[std::string(partition_label)] = job.label;
   if (!job.reach.group.empty()) pod.labels[std::string(group_label)] = job.reach.group;
-  if (on_kubernetes()) {
+  if (traits_of(snapshot_).has_namespaces) {
     const auto [kind, controller] = owner_for(job);
     pod.controller = controller;
     pod.workload = kind.empty() ? "" : fmt::format("{}/{}/{}", pod.space, kind, job.name);
@@ -174,7 +175,8 @@ std::string Gate::clash_with_existing(const Job& job, const Admission& admission
 
 void Gate::name_replicas(const Job& job, Admission& admission) const {
   Creation& creation = admission.creation;
-  const bool plain = creation.pod.space.empty() || (!on_kubernetes() && job.kind != Job::Kind::listed);
+  const bool plain =
+      creation.pod.space.empty() || (!traits_of(snapshot_).has_namespaces && job.kind != Job::Kind::listed);
   const std::string stem = plain ? job.name : creation.pod.space + "/" + job.name;
   for (int index = 0; admission.result.existing + std::ssize(creation.names) < job.replicas; ++index) {
     std::string name = job.kind == Job::Kind::pod ? stem : fmt::format("{}-{}", stem, index);

@@ -43,7 +43,6 @@ class Gate {
   std::multiset<std::string> nodes_of(const Pod& pod) const;
 
  private:
-  bool on_kubernetes() const { return snapshot_.source == Snapshot::Source::kubernetes; }
   std::span<const Pod* const> siblings_of(const Pod& pod) const;
   std::string as_supplied(const std::string& resource) const;
   Pod replica_of(const Job& job) const;

@@ -83,17 +83,22 @@ class Progress {
       // A wave is placed in the order listed.
       std::ranges::sort(wave, {}, &Due::move);
       auto& steps = result.emplace_back();
-      for (const Due& due : wave) steps.push_back(due.step);
+      // A plan that moves a pod twice in one wave is invalid, and only the last of those moves is followed.
+      std::map<PodId, const Move*> last;
+      for (const Due& due : wave) last[due.step.pod] = due.move;
+      for (const Due& due : wave) {
+        if (last[due.step.pod] == due.move) steps.push_back(due.step);
+      }
     }
     return result;
   }
 
  private:
-  struct Leg {
+  struct Hop {
     int wave = 0;
     const Move* move = nullptr;
   };
-  using Route = std::vector<Leg>;
+  using Route = std::vector<Hop>;
 
   struct Due {
     const Move* move = nullptr;
@@ -111,16 +116,16 @@ class Progress {
     return at == surplus_.end() ? 0 : at->second;
   }
 
-  /// A pod that is on none of the route's nodes has only the last leg to go.
+  /// A pod that is on none of the route's nodes has only the last hop to go.
   void follow(PodId id, const Route& route) {
     const std::string& at = problem_.snapshot().pods[id].node;
     if (at == route.back().move->to) return;
-    const auto next = std::ranges::find_if(route, [&](const Leg& leg) { return leg.move->from == at; });
+    const auto next = std::ranges::find_if(route, [&](const Hop& hop) { return hop.move->from == at; });
     NodeId from = problem_.pod(id).home;
-    for (auto leg = next == route.end() ? route.end() - 1 : next; leg != route.end(); ++leg) {
-      const auto to = problem_.snapshot().find_node(leg->move->to);
+    for (auto hop = next == route.end() ? route.end() - 1 : next; hop != route.end(); ++hop) {
+      const auto to = problem_.snapshot().find_node(hop->move->to);
       if (!to || *to == from) continue;
-      waves_[leg->wave].push_back({leg->move, {id, *to}});
+      waves_[hop->wave].push_back({hop->move, {id, *to}});
       shift(id, from, *to);
       from = *to;
     }

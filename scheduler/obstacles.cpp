@@ -6,21 +6,17 @@
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
 
 /// Leaves out what differs from node to node: amounts, skews and the pods in the way.
 Refusal in_general(Refusal refusal) {
-  static const std::map<std::string_view, std::string_view> reasons = {
-      {"pod-anti-affinity", "anti-affinity keeps it from a pod there"},
-      {"topology-spread", "its topology spread would be broken"},
-      {"host-port", "a host port that it needs is taken"},
-      {"colocation", "a colocation limit would be passed"}};
   if (refusal.rule == "capacity")
     refusal.reason.resize(std::min(refusal.reason.size(), refusal.reason.find(": ")));
-  if (const auto general = reasons.find(refusal.rule); general != reasons.end())
-    refusal.reason = general->second;
+  if (const std::string_view general = rule_type(refusal.rule).general_reason; !general.empty())
+    refusal.reason = general;
   return refusal;
 }
 

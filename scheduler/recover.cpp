@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/traits.hpp"
 #include "models/refusal.hpp"
 #include "planner/survey.hpp"
 #include "scheduler/finish.hpp"
@@ -71,8 +72,7 @@ class Casualties {
     }
     const auto failed = std::ranges::find(snapshot_.failed, name, &FailedPod::name);
     if (!live && failed == snapshot_.failed.end()) {
-      const bool lacks_space =
-          snapshot_.source == Snapshot::Source::kubernetes && name.find('/') == std::string::npos;
+      const bool lacks_space = traits_of(snapshot_).has_namespaces && name.find('/') == std::string::npos;
       throw InputError(
           {}, name,
           lacks_space ? "is no pod of the snapshot; write namespace/name" : "is no pod of the snapshot");

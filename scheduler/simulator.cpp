@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "models/rules/capacity.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -22,43 +23,43 @@ bool has_room(const State& state, PodId pod, NodeId node) {
 }  // namespace
 
 Simulator::Simulator(const Model& model, const Guidance& guidance, bool careful)
-    : guidance_(guidance), careful_(careful), ledger_(model.start()) {
+    : guidance_(guidance),
+      guide_steps_(steps_of({.waves = guidance.waves}, model.problem())),
+      careful_(careful),
+      ledger_(model.start()) {
   states_.emplace_back(model).set_all_spare(true);
   add_stages(model);
   if (!guidance.waves.empty() || std::ranges::count(guidance.released, true) > 0) add_end(model);
   before_move_.resize(states_.size());
 }
 
-void Simulator::add_stages(const Model& model) {
-  const auto& waves = guidance_.waves;
-  const std::size_t stages = std::min(waves.size(), most_stages);
-  for (std::size_t stage = 0; stage < stages; ++stage) {
-    State& state = states_.emplace_back(model);
-    state.set_all_spare(true);
-    for (std::size_t wave = 0; wave < (stage + 1) * waves.size() / stages; ++wave) {
-      const bool under_way = wave >= stage * waves.size() / stages;
-      for (const auto [pod, to] : waves[wave]) {
-        if (is_placed(state, pod)) under_way ? state.evict(pod) : state.lift(pod);
-        state.put(pod, to);
-      }
-    }
-    state.commit();
+/// The first `ended` waves of the chosen plan are over. Those up to `begun` still hold their old pods' room.
+State& Simulator::add_state(const Model& model, std::size_t ended, std::size_t begun) {
+  State& state = states_.emplace_back(model);
+  state.set_all_spare(true);
+  Interpreter interpreter(state);
+  for (std::size_t wave = 1; wave <= begun; ++wave) {
+    interpreter.apply(guide_steps_[wave]);
+    if (wave <= ended) interpreter.end_wave();
   }
+  state.commit();
+  return state;
+}
+
+void Simulator::add_stages(const Model& model) {
+  const std::size_t waves = guidance_.waves.size();
+  const std::size_t stages = std::min(waves, most_stages);
+  for (std::size_t stage = 0; stage < stages; ++stage)
+    add_state(model, stage * waves / stages, (stage + 1) * waves / stages);
 }
 
 void Simulator::add_end(const Model& model) {
-  State& state = states_.emplace_back(model);
-  for (const auto& wave : guidance_.waves) {
-    for (const auto [pod, to] : wave) {
-      if (is_placed(state, pod)) state.lift(pod);
-      state.put(pod, to);
-    }
-  }
+  State& state = add_state(model, guidance_.waves.size(), guidance_.waves.size());
   for (NodeId node = 0; node < problem().node_count(); ++node) state.set_spare(node, !released(node));
   state.commit();
   for (const auto& rule : state.rules()) {
-    // A pod that moves may leave company behind for a moment, and `careful` decides on that.
-    if (rule->name() != "pod-affinity" && rule->settled(state.placement()))
+    // `careful` decides on a rule that may lapse for a moment.
+    if (!rule_type(rule->name()).lapses_between_moves && rule->settled(state.placement()))
       sound_at_end_.push_back(rule.get());
   }
 }
@@ -180,16 +181,18 @@ std::optional<std::string> Simulator::conflict_with_guide() {
   }
   const State::Mark before = state.mark();
   std::optional<std::string> conflict;
-  for (const auto& wave : guidance_.waves) {
-    for (const auto [pod, to] : wave) {
-      if (is_placed(state, pod)) state.lift(pod);
-    }
-    for (const auto [pod, to] : wave) {
-      if (!conflict && !state.admits(pod, to)) {
-        conflict = fmt::format("{} could not go to {}: {}", snapshot.pods[pod].name, snapshot.nodes[to].name,
-                               state.refusal(pod, to).value().reason);
+  Interpreter interpreter(state);
+  for (const std::vector<Step>& wave : guide_steps_) {
+    for (const Step& step : wave) {
+      if (step.kind == StepKind::start) {
+        // Room that a later wave would get is no conflict, so the old pods are taken to have gone.
+        interpreter.end_wave();
+        if (const auto refusal = conflict ? std::nullopt : state.refusal(step.pod, step.to)) {
+          conflict = fmt::format("{} could not go to {}: {}", snapshot.pods[step.pod].name,
+                                 snapshot.nodes[step.to].name, refusal->reason);
+        }
       }
-      state.put(pod, to);
+      interpreter.apply(step);
     }
   }
   state.revert(before);

@@ -7,7 +7,7 @@
 
 #include "models/queues/ledger.hpp"
 #include "models/refusal.hpp"
-#include "planner/state.hpp"
+#include "planner/steps/interpreter.hpp"
 #include "scheduler/guidance.hpp"
 
 namespace stowage {
@@ -32,6 +32,7 @@ class Simulator {
 
   const Problem& problem() const { return now().problem(); }
   const Placement& placement() const { return now().placement(); }
+  std::span<const std::unique_ptr<Rule>> rules() const { return now().rules(); }
   const QueueLedger& ledger() const { return ledger_; }
 
   /// Now, and at each stage of the chosen plan.
@@ -68,6 +69,7 @@ class Simulator {
   };
 
   const State& now() const { return states_.front(); }
+  State& add_state(const Model& model, std::size_t ended, std::size_t begun);
   void add_stages(const Model& model);
   void add_end(const Model& model);
   const Rule* spoilt_at_end() const;
@@ -75,6 +77,7 @@ class Simulator {
   Answer try_in(State& state, PodId pod, NodeId node) const;
 
   const Guidance& guidance_;
+  std::vector<std::vector<Step>> guide_steps_;  ///< Of its waves.
   bool careful_;
   std::deque<State> states_;  ///< Now, and with a chosen plan its stages and its end.
   std::vector<const Rule*> sound_at_end_;

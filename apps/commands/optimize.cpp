@@ -121,8 +121,9 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
     RunControl control = options.control(start, snapshot, display);
     control.resume_from = writer.checkpoint().value_or("");
     if (arguments.has("--resume")) {
-      print_aside(control.resume_from.empty() ? "There is no checkpoint yet, so the search starts afresh.\n"
-                                              : "Resuming from the checkpoint.\n");
+      print_aside(control.resume_from.empty()
+                      ? "There is no checkpoint to carry on from, so the search starts afresh.\n"
+                      : "Resuming from the checkpoint.\n");
     }
     control.stop = &catch_interruptions();
     control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };

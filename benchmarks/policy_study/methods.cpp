@@ -39,7 +39,7 @@ struct PolicyProblem {
 }  // namespace
 
 void search_on_surrogates(Trial& trial) {
-  const int batch = trial.testbed().schedule.batch_size();
+  const int batch = trial.testbed().schedule.budget().batch_size();
   const int variables = trial.testbed().space.size();
   const int batches =
       std::clamp((2 * variables + batch / 2) / batch, 1, std::max(trial.left() / (3 * batch), 1));

@@ -12,7 +12,7 @@ namespace {
 
 Outcome duties_of(const Model& model, const Schedule& schedule) {
   TaskResult verified;
-  verify_into(verified, model, plan_duties(model, 1, {20 * schedule.policy_work()}).steps);
+  verify_into(verified, model, plan_duties(model, 1, {20 * schedule.budget().policy_work}).steps);
   if (verified.plans.empty())
     throw std::runtime_error("the verifier refused the first plan: " + verified.rejected.front());
   return std::move(verified.plans.front());
@@ -54,7 +54,7 @@ void Trial::evaluate(std::span<const Point> policies) {
   for (const Point& policy : policies.first(std::min<std::size_t>(policies.size(), left()))) {
     tasks.push_back({.aim = testbed_.space.aim_of(policy),
                      .seed = Random::stream(seed_, samples_.size() + tasks.size()),
-                     .work = testbed_.schedule.policy_work()});
+                     .work = testbed_.schedule.budget().policy_work});
   }
   auto policy = policies.begin();
   for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
@@ -69,7 +69,7 @@ void Trial::evaluate(std::span<const Point> policies) {
 void Trial::search_locally(int rounds) {
   for (int round = 0; round < rounds; ++round) {
     std::vector<Task> tasks = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
-                                          {testbed_.schedule.batch_size()});
+                                          {testbed_.schedule.budget().batch_size()});
     testbed_.schedule.pace_round(tasks, round);
     for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
       for (Outcome& plan : result.plans) keep(std::move(plan));

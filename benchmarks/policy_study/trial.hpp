@@ -33,7 +33,7 @@ class Trial {
   const Testbed& testbed() const { return testbed_; }
   std::uint64_t seed() const { return seed_; }
   const std::vector<Sample>& samples() const { return samples_; }
-  int left() const { return testbed_.schedule.planned_evaluations() - static_cast<int>(samples_.size()); }
+  int left() const { return testbed_.schedule.budget().evaluations - static_cast<int>(samples_.size()); }
 
   /// Evaluates the policies exactly and in parallel, as many as are `left`. The nth evaluation of a seed has
   /// the same work and the same luck under every method.

@@ -87,6 +87,24 @@ std::string plans_bytes(const Run& run) {
   return bytes;
 }
 
+/// Whether an earlier release left an unfinished run of these same objects, which this one reads with more
+/// care. Its plans may be unsafe, so the search starts anew.
+bool was_read_otherwise(const fs::path& folder, const Snapshot& snapshot,
+                        const std::string& fingerprint) try {
+  if (!has(folder, summary_name)) return false;
+  const SummaryFile stored = read_summary(folder / summary_name);
+  if (stored.reading >= current_reading || stored.summary.fingerprint == fingerprint ||
+      stored.summary.stop == RunSummary::Stop::finished)
+    return false;
+  const Snapshot earlier = RunReader(folder).snapshot();
+  const auto identity = [](const Pod& pod) { return std::tie(pod.name, pod.uid, pod.node); };
+  return std::ranges::equal(earlier.nodes, snapshot.nodes, {}, &Node::name, &Node::name) &&
+         std::ranges::equal(earlier.pods, snapshot.pods, {}, identity, identity);
+} catch (const InputError&) {
+  // A sound checkpoint beside a damaged summary can still be resumed.
+  return false;
+}
+
 [[noreturn]] void refuse_other_snapshot(const fs::path& folder) {
   throw InputError(
       {folder.string()},
@@ -123,7 +141,8 @@ void RunWriter::refuse_existing_run() const {
 /// A checkpoint outranks a summary. Beside a finished one, it is from a writer that was killed as it ended,
 /// or that was overwriting it, and carrying it on is right in both cases.
 void RunWriter::take_up_existing_run() {
-  if (checkpoint() || !has(folder_, summary_name)) return;
+  replacing_ = was_read_otherwise(folder_, snapshot_, fingerprint_);
+  if (replacing_ || checkpoint() || !has(folder_, summary_name)) return;
   const RunSummary summary = read_summary(folder_ / summary_name).summary;
   if (summary.fingerprint != fingerprint_) refuse_other_snapshot(folder_);
   finished_ = summary.stop == RunSummary::Stop::finished;
@@ -153,7 +172,7 @@ void RunWriter::write(const Run& run) {
   const std::string plans_file = write_data_file(folder_, "plans", plans_bytes(run));
   // The old run's checkpoint must never stand beside the new run's summary.
   if (replacing_) discard(folder_ / checkpoint_name);
-  write_file(folder_ / summary_name, summary_json({run.summary, snapshot_file, plans_file}));
+  write_file(folder_ / summary_name, summary_json({run.summary, snapshot_file, plans_file, current_reading}));
   replacing_ = false;
   finished_ = run.summary.stop == RunSummary::Stop::finished;
   if (finished_) discard(folder_ / checkpoint_name);

@@ -59,6 +59,7 @@ Binding bind_summary(SummaryFile& contents) {
   return object({bind::format(run_format),
                  {"stop", bind::choice(summary.stop, stop_names)},
                  {"fingerprint", bind::text(summary.fingerprint)},
+                 {"reading", whole(contents.reading)},
                  {"evaluations", whole(summary.evaluations)},
                  {"relative_prices", bind::flag(summary.relative_prices)},
                  {"price_bound", bind::optional(summary.price_bound, measured)},

@@ -10,6 +10,9 @@ namespace stowage {
 
 inline constexpr std::string_view run_format = "stowage.run/1";
 
+/// Raised whenever the same input can give another snapshot than it did, and so another fingerprint.
+inline constexpr int current_reading = 2;
+
 inline constexpr std::string_view summary_name = "run.json";
 inline constexpr std::string_view checkpoint_name = "checkpoint.bin";
 inline constexpr std::string_view lock_name = "stowage.lock";
@@ -20,6 +23,7 @@ struct SummaryFile {
   RunSummary summary;
   std::string snapshot_file;
   std::string plans_file;
+  int reading = 1;  ///< The `current_reading` of the release that wrote it. 0.1 wrote none.
 };
 
 /// "snapshot-0123456789abcdef.bin", for the `part` "snapshot" or "plans".

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "cluster/traits.hpp"
 #include "models/tracker.hpp"
 
 namespace stowage {
@@ -21,7 +22,7 @@ std::vector<std::string> resources_of(const Snapshot& snapshot) {
 /// YARN counts whole mebibytes and cores. The nudge keeps 70% of 10,000 from falling to 6,999.
 double rounded_down(double amount, const Snapshot& snapshot, std::string_view resource) {
   double grain = 1;
-  if (snapshot.source == Snapshot::Source::yarn) grain = counted_in_bytes(resource) ? 1 << 20 : 1000;
+  if (traits_of(snapshot).rounds_queue_amounts) grain = counted_in_bytes(resource) ? 1 << 20 : 1000;
   return std::floor(amount / grain * (1 + 1e-14)) * grain;
 }
 
@@ -35,8 +36,7 @@ QueueLedger::QueueLedger(const Placement& placement)
   for (NodeId node = 0; node < problem_->node_count(); ++node) {
     for (const std::string& name : resources()) {
       double factor = problem_->node(node).grade == Grade::fatal ? 0 : 1;
-      if (snapshot.source == Snapshot::Source::csv)
-        factor *= problem_->settings().limits.overcommit.of(kind_of(name), 1);
+      factor *= request_share(snapshot, problem_->settings().limits, kind_of(name));
       tables->supply.push_back(factor *
                                static_cast<double>(amount_of(snapshot.nodes[node].allocatable, name)));
     }

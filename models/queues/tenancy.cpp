@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/traits.hpp"
+
 namespace stowage {
 namespace {
 
@@ -66,7 +68,7 @@ void Tenancy::permit(Tenant& tenant, const std::vector<std::string>& labels) con
 
 Tenant Tenancy::tenant_of(const Pod& pod) const {
   Tenant tenant;
-  const bool stands_for_containers = snapshot_.source == Snapshot::Source::yarn && pod.workload.empty();
+  const bool stands_for_containers = !traits_of(snapshot_).lists_pods && pod.workload.empty();
   if (!in_force() || pod.node_bound || stands_for_containers) {
     tenant.permitted.resize(partitions_.count());
     std::iota(tenant.permitted.begin(), tenant.permitted.end(), 0);

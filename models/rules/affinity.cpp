@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/counters/relations.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -114,11 +114,24 @@ class Affinity final : public Cloned<Affinity, Rule> {
   std::shared_ptr<const std::vector<bool>> excused_;
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_affinity_rule(const Placement& start) {
   const Relations relations(start.problem(), Relations::Kind::required_affinity);
   return relations.empty() ? nullptr : std::make_unique<Affinity>(start, relations);
+}
+
+}  // namespace
+
+RuleType affinity_rule() {
+  return {.name = "pod-affinity",
+          .make = make_affinity_rule,
+          .bears_on = [](const NewPod& arrival) { return !arrival.pod.constraints.affinity.empty(); },
+          .watches =
+              [](const Constraints& constraints, std::set<Selector>& selectors) {
+                for (const PodTerm& term : constraints.affinity) {
+                  if (term.selector) selectors.insert(*term.selector);
+                }
+              },
+          .lapses_between_moves = true};
 }
 
 }  // namespace stowage

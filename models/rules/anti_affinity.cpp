@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/counters/relations.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -57,14 +57,27 @@ class AntiAffinity final : public Cloned<AntiAffinity, Rule> {
   Relations relations_;
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_anti_affinity_rule(const Placement& start) {
   Relations relations(start.problem(), Relations::Kind::required_anti_affinity);
   if (relations.empty()) return nullptr;
   auto rule = std::make_unique<AntiAffinity>(std::move(relations));
   for_each_placed(start, [&](PodId pod, NodeId node) { rule->count(start, pod, node, 1); });
   return rule;
+}
+
+}  // namespace
+
+RuleType anti_affinity_rule() {
+  return {.name = "pod-anti-affinity",
+          .make = make_anti_affinity_rule,
+          .bears_on = [](const NewPod& arrival) { return !arrival.pod.constraints.anti_affinity.empty(); },
+          .watches =
+              [](const Constraints& constraints, std::set<Selector>& selectors) {
+                for (const PodTerm& term : constraints.anti_affinity) {
+                  if (term.selector) selectors.insert(*term.selector);
+                }
+              },
+          .general_reason = "anti-affinity keeps it from a pod there"};
 }
 
 }  // namespace stowage

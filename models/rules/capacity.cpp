@@ -1,8 +1,11 @@
 #include "models/rules/capacity.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
+
+#include "cluster/traits.hpp"
 
 namespace stowage {
 namespace {
@@ -75,6 +78,35 @@ bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind) {
       return false;
   }
   return true;
+}
+
+/// A new pod's load is its request, so it needs room under both the limit on requests and the ceiling on
+/// load.
+std::vector<double> room_for_new_pods(const Placement& placement, const std::string& resource) {
+  const Problem& problem = placement.problem();
+  const Sizes& sizes = problem.sizes();
+  const Limits& limits = problem.settings().limits;
+  const auto column = static_cast<int>(std::ranges::find(sizes.columns(), resource, &Sizes::Column::name) -
+                                       sizes.columns().begin());
+  const double ceiling = limits.ceiling.of(kind_of(resource), 1);
+  constexpr double slack = 1 + 1e-15;
+  std::vector<double> room(problem.node_count());
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (column == std::ssize(sizes.columns())) {
+      // No pod uses it yet.
+      const double share =
+          std::min(request_share(problem.snapshot(), limits, kind_of(resource)), ceiling) * slack;
+      room[node] =
+          static_cast<double>(amount_of(problem.snapshot().nodes[node].allocatable, resource)) * share;
+      continue;
+    }
+    room[node] = static_cast<double>(sizes.limit(node)[column] - placement.requested(node)[column]);
+    if (sizes.columns()[column].curve < 0) continue;
+    // The curves' own ceiling is rounded to a unit that only the present loads are multiples of.
+    const double most = std::floor(static_cast<double>(sizes.allocatable(node)[column]) * ceiling * slack);
+    room[node] = std::min(room[node], most - placement.peak_load(node, column));
+  }
+  return room;
 }
 
 std::string explain_overload(const Placement& placement, NodeId node) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "models/placement.hpp"
 
@@ -41,6 +42,14 @@ inline double overload(const Placement& placement, NodeId node) {
 
 /// Whether the pod would fit if it had the node to itself.
 bool fits_alone(const Sizes& sizes, NodeId node, ClassId kind);
+
+/// Whether the node is over in something, on a system that then gives it no pod at all.
+inline bool is_closed_by_overload(const Placement& placement, NodeId node) {
+  return placement.problem().sizes().checks_unrequested() && overload(placement, node) > 0;
+}
+
+/// By node: how much of a resource there is for pods that are not in the problem. Negative where it is over.
+std::vector<double> room_for_new_pods(const Placement& placement, const std::string& resource);
 
 /// In what an overfull node is over.
 std::string explain_overload(const Placement& placement, NodeId node);

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -124,8 +124,6 @@ void fill_neighbours(const Snapshot& snapshot, Tables& tables) {
   }
 }
 
-}  // namespace
-
 std::unique_ptr<Rule> make_colocation_rule(const Placement& start) {
   const Problem& problem = start.problem();
   if (problem.snapshot().colocations.empty()) return nullptr;
@@ -144,6 +142,24 @@ std::unique_ptr<Rule> make_colocation_rule(const Placement& start) {
     tables->broken_at_start.push_back(rule->broken_on(start, node));
   }
   return rule;
+}
+
+}  // namespace
+
+RuleType colocation_rule() {
+  return {.name = "colocation",
+          .make = make_colocation_rule,
+          .bears_on =
+              [](const NewPod& arrival) {
+                return std::ranges::any_of(
+                    arrival.problem.snapshot().colocations, [&](const Colocation& limit) {
+                      return limit.workload == arrival.pod.workload || limit.other == arrival.pod.workload;
+                    });
+              },
+          .closes = [](const Rule& rule, const Placement& stage,
+                       NodeId node) { return rule.broken_on(stage, node); },
+          .general_reason = "a colocation limit would be passed",
+          .mending_is_a_wish = true};
 }
 
 }  // namespace stowage

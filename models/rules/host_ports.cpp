@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -44,12 +44,20 @@ class HostPorts final : public Cloned<HostPorts, Rule> {
   const Problem* problem_;
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_host_port_rule(const Placement& start) {
   const auto has_ports = [](const PodClass& kind) { return !kind.constraints.host_ports.empty(); };
   if (std::ranges::none_of(start.problem().classes(), has_ports)) return nullptr;
   return std::make_unique<HostPorts>(start.problem());
+}
+
+}  // namespace
+
+RuleType host_ports_rule() {
+  return {.name = "host-port",
+          .make = make_host_port_rule,
+          .bears_on = [](const NewPod& arrival) { return !arrival.pod.constraints.host_ports.empty(); },
+          .general_reason = "a host port that it needs is taken",
+          .mending_is_a_wish = true};
 }
 
 }  // namespace stowage

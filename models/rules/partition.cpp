@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -78,14 +78,20 @@ class PartitionChoice final : public Cloned<PartitionChoice, Rule> {
   std::vector<int> waiting_;   ///< By partition.
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_partition_rule(const Placement& start) {
   const auto has_choice = [](const PodClass& kind) {
     return kind.movable && kind.tenant.roams && kind.tenant.open.size() > 1;
   };
   return std::ranges::any_of(start.problem().classes(), has_choice) ? std::make_unique<PartitionChoice>(start)
                                                                     : nullptr;
+}
+
+}  // namespace
+
+RuleType partition_rule() {
+  return {.name = "partition", .make = make_partition_rule, .bears_on = [](const NewPod& arrival) {
+            return arrival.tenant.open.size() > 1;
+          }};
 }
 
 }  // namespace stowage

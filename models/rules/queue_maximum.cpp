@@ -1,9 +1,7 @@
-#include "models/rules/queue_maximum.hpp"
-
 #include <fmt/format.h>
 
 #include "models/queues/ledger.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -77,16 +75,15 @@ class QueueMaxima final : public Cloned<QueueMaxima, Rule> {
   mutable std::vector<double> needed_;  ///< The same, or empty after a change in use.
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_queue_rule(const Placement& start) {
   return start.problem().tenancy().queues().empty() ? nullptr : std::make_unique<QueueMaxima>(start);
 }
 
-std::vector<ReserveNeed> queue_needs(const Placement& start) {
+/// What the queues' maxima need, whatever becomes of the pods that could change partition.
+std::vector<SupplyFloor> queue_floors(const Placement& start) {
   const Problem& problem = start.problem();
   const Partitions& partitions = problem.tenancy().partitions();
-  std::vector<ReserveNeed> needs;
+  std::vector<SupplyFloor> needs;
   if (problem.tenancy().queues().empty()) return needs;
   QueueLedger ledger(start);
   for_each_placed(start, [&](PodId pod, NodeId node) {
@@ -95,7 +92,7 @@ std::vector<ReserveNeed> queue_needs(const Placement& start) {
   });
   for (int partition = 0; partition < partitions.count(); ++partition) {
     for (int resource = 0; resource < std::ssize(ledger.resources()); ++resource) {
-      ReserveNeed need{.required = ledger.supply_needed(partition, resource)};
+      SupplyFloor need{.required = ledger.supply_needed(partition, resource)};
       if (need.required == 0) continue;
       for (NodeId node = 0; node < problem.node_count(); ++node)
         need.supply.push_back(partitions.of(node) == partition ? ledger.supply(node, resource) : 0);
@@ -103,6 +100,19 @@ std::vector<ReserveNeed> queue_needs(const Placement& start) {
     }
   }
   return needs;
+}
+
+}  // namespace
+
+RuleType queue_maximum_rule() {
+  return {
+      .name = "queue",
+      .make = make_queue_rule,
+      // Dispatch keeps the queues' accounts itself, but a chosen plan's releases shrink their maxima.
+      .bears_on =
+          [](const NewPod& arrival) { return arrival.guided && !arrival.problem.settings().queues.empty(); },
+      .supply_floors = queue_floors,
+      .remedy = "loosen that limit in the config"};
 }
 
 }  // namespace stowage

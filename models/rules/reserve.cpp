@@ -1,15 +1,20 @@
-#include "models/rules/reserve.hpp"
-
 #include <algorithm>
 #include <numeric>
 
 #include <fmt/format.h>
 
 #include "models/rules/capacity.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
+
+/// What the kept nodes must supply of one of cpu, memory, storage and GPUs: the total load at its peak plus
+/// the reserve's share of it, or all that the cluster has when that is less. A node supplies what its own
+/// load and its node-bound pods leave, and a fatal one nothing.
+struct ReserveNeed : SupplyFloor {
+  int column = 0;
+};
 
 /// A Pending pod that could run nowhere is no demand.
 bool is_demand(const Problem& problem, const PodFacts& pod) {
@@ -22,7 +27,7 @@ bool is_demand(const Problem& problem, const PodFacts& pod) {
 ReserveNeed need_for(const Problem& problem, int column) {
   const Sizes& sizes = problem.sizes();
   const int curve = sizes.columns()[column].curve;
-  ReserveNeed need{column};
+  ReserveNeed need{{}, column};
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const bool usable = problem.node(node).grade != Grade::fatal;
     const double left =
@@ -98,8 +103,6 @@ class Reserve final : public Cloned<Reserve, Rule> {
   std::vector<double> supplied_;
 };
 
-}  // namespace
-
 std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
   std::vector<ReserveNeed> needs;
   if (problem.settings().limits.reserve <= 0) return needs;
@@ -113,6 +116,20 @@ std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
 std::unique_ptr<Rule> make_reserve_rule(const Placement& start) {
   std::vector<ReserveNeed> needs = reserve_needs(start.problem());
   return needs.empty() ? nullptr : std::make_unique<Reserve>(start, std::move(needs));
+}
+
+}  // namespace
+
+RuleType reserve_rule() {
+  return {.name = "reserve",
+          .make = make_reserve_rule,
+          .bears_on = bears_on_no_pod,
+          .supply_floors =
+              [](const Placement& start) {
+                const std::vector<ReserveNeed> needs = reserve_needs(start.problem());
+                return std::vector<SupplyFloor>(needs.begin(), needs.end());
+              },
+          .remedy = "loosen that limit in the config"};
 }
 
 }  // namespace stowage

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/counters/spreads.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -76,11 +76,27 @@ class HardSpread final : public Cloned<HardSpread, Rule> {
   int worsened_ = 0;
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_spread_rule(const Placement& start) {
   Spreads spreads(start.problem(), true);
   return spreads.size() == 0 ? nullptr : std::make_unique<HardSpread>(start, std::move(spreads));
+}
+
+}  // namespace
+
+RuleType spread_rule() {
+  return {.name = "topology-spread",
+          .make = make_spread_rule,
+          .bears_on =
+              [](const NewPod& arrival) {
+                return std::ranges::any_of(arrival.pod.constraints.spread, &SpreadConstraint::hard);
+              },
+          .watches =
+              [](const Constraints& constraints, std::set<Selector>& selectors) {
+                for (const SpreadConstraint& spread : constraints.spread) {
+                  if (spread.hard && spread.selector) selectors.insert(*spread.selector);
+                }
+              },
+          .general_reason = "its topology spread would be broken"};
 }
 
 }  // namespace stowage

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 
 namespace stowage {
 namespace {
@@ -41,11 +41,20 @@ class TerminatingShare final : public Cloned<TerminatingShare, Rule> {
   NodeSet clogged_at_start_;
 };
 
-}  // namespace
-
 std::unique_ptr<Rule> make_terminating_share_rule(const Placement& start) {
   NodeSet nodes(start.problem().node_count(), [&](NodeId node) { return clogged(start, node); });
   return nodes.members().empty() ? nullptr : std::make_unique<TerminatingShare>(std::move(nodes));
+}
+
+}  // namespace
+
+RuleType terminating_share_rule() {
+  return {.name = "terminating-share",
+          .make = make_terminating_share_rule,
+          .bears_on = bears_on_no_pod,
+          .closes = [](const Rule& rule, const Placement& stage, NodeId node) {
+            return !rule.admits(stage, no_pod, node);
+          }};
 }
 
 }  // namespace stowage

@@ -3,7 +3,7 @@
 
 #include "models/rules/capacity.hpp"
 #include "models/rules/eligibility.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 #include "models/wishes/wishes.hpp"
 
 namespace stowage {
@@ -16,8 +16,9 @@ class MendedNodes final : public Cloned<MendedNodes, Wishes> {
   explicit MendedNodes(const Placement& start) : nodes_(start.problem().node_count()) {
     const Problem& problem = start.problem();
     auto tables = std::make_shared<Tables>();
-    for (const auto make : {make_host_port_rule, make_colocation_rule}) {
-      if (auto rule = make(start)) tables->rules.push_back(std::move(rule));
+    for (const RuleType& type : rule_types()) {
+      if (auto rule = type.mending_is_a_wish ? type.make(start) : nullptr)
+        tables->rules.push_back(std::move(rule));
     }
     tables->misplaced.resize(problem.pod_and_ghost_count());
     for_each_placed(start, [&](PodId pod, NodeId node) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "models/rules/queue_maximum.hpp"
-
 namespace stowage {
 namespace {
 
@@ -52,12 +50,12 @@ void add_flows(LinearProgram& program, const Fluid::Commodity& commodity,
 }  // namespace
 
 Relaxation::Relaxation(const Model& model, const Placement& placement, int most_iterations)
-    : model_(model),
-      fluid_(fluid_of(placement)),
-      reserve_(reserve_needs(model.problem())),
-      most_iterations_(most_iterations) {
+    : model_(model), fluid_(fluid_of(placement)), most_iterations_(most_iterations) {
   const Problem& problem = model.problem();
-  std::ranges::move(queue_needs(model.start()), std::back_inserter(reserve_));
+  for (const RuleType& type : rule_types()) {
+    if (type.supply_floors != nullptr)
+      std::ranges::move(type.supply_floors(model.start()), std::back_inserter(floors_));
+  }
   const Aim none;
   Request request{&fluid_.safe, {}, &none};
   for (NodeId node = 0; node < problem.node_count(); ++node)
@@ -85,10 +83,10 @@ LinearProgram Relaxation::program_for(const Request& request) const {
       program.add_row(-infinity, aim.overspend > 0 ? std::min(aim.budget, infinity) : infinity);
   program.add_column(0, infinity, aim.overspend);
   program.set(budget, -1);
-  std::vector<int> reserve_rows;
-  reserve_rows.reserve(reserve_.size());
-  for (const ReserveNeed& need : reserve_)
-    reserve_rows.push_back(program.add_row(need.required > 0 ? 1 - 1e-9 : 0, infinity));
+  std::vector<int> floor_rows;
+  floor_rows.reserve(floors_.size());
+  for (const SupplyFloor& need : floors_)
+    floor_rows.push_back(program.add_row(need.required > 0 ? 1 - 1e-9 : 0, infinity));
   std::vector<std::vector<int>> cover_rows(fluid_.groups);
   for (const Fluid::Cover& cover : fluid_.covers) {
     const int row = program.add_row(cover.nodes, infinity);
@@ -104,8 +102,8 @@ LinearProgram Relaxation::program_for(const Request& request) const {
       program.set(rows[host.group][i].room, -host.room[i]);
       if (rows[host.group][i].heat >= 0) program.set(rows[host.group][i].heat, -host.cool_room[i]);
     }
-    for (std::size_t i = 0; i < reserve_.size(); ++i) {
-      program.set(reserve_rows[i], reserve_[i].supply[node] / std::max(reserve_[i].required, 1.0));
+    for (std::size_t i = 0; i < floors_.size(); ++i) {
+      program.set(floor_rows[i], floors_[i].supply[node] / std::max(floors_[i].required, 1.0));
     }
   }
   return program;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/rules/reserve.hpp"
+#include "models/rules/rule_type.hpp"
 #include "planner/aim.hpp"
 #include "planner/bounds/fluid.hpp"
 #include "planner/bounds/linear_program.hpp"
@@ -35,7 +35,7 @@ class Relaxation {
 
   const Model& model_;
   Fluid fluid_;
-  std::vector<ReserveNeed> reserve_;
+  std::vector<SupplyFloor> floors_;
   int most_iterations_;
   double price_bound_ = 0;
 };

@@ -31,7 +31,8 @@ class Sequencer {
       if (target_[pod] == problem_.pod(pod).home) continue;
       (target_[pod] == no_node ? cleanup_ : waiting_).push_back(pod);
     }
-    for (const PodId pod : cleanup_) state_.lift(pod);
+    for (const PodId pod : cleanup_)
+      take_effect(Step{StepKind::clear, pod, problem_.pod(pod).home, no_node}, state_);
     sort_by_bulk(problem_, waiting_);
   }
 

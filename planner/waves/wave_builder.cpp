@@ -1,65 +1,65 @@
 #include "planner/waves/wave_builder.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/rules/capacity.hpp"
 
 namespace stowage {
 
 bool WaveBuilder::can_spare(PodId pod) const {
-  return state_.placement().node_of(pod) == no_node ||
-         (quotas_.workload_allows(pod) && quotas_.budget_allows(pod));
+  return state_.placement().node_of(pod) == no_node || interpreter_.can_spare(pod);
+}
+
+bool WaveBuilder::take(const Step& step) {
+  if (!interpreter_.allows(step)) return false;
+  interpreter_.apply(step);
+  return true;
 }
 
 bool WaveBuilder::add(PodId pod, NodeId to) {
   const Problem& problem = state_.problem();
   const NodeId from = state_.placement().node_of(pod);
-  const ClassId kind = problem.pod(pod).kind;
-  if (from == to || !fits(state_.placement(), to, kind, problem.sizes().nothing()) || !can_spare(pod))
+  // Most trials end here, before anything has to be undone.
+  if (from == to || !fits(state_.placement(), to, problem.pod(pod).kind, problem.sizes().nothing()) ||
+      !can_spare(pod))
     return false;
-  const State::Mark before = state_.mark();
-  if (from != no_node) state_.evict(pod);
-  if (!state_.admits(pod, to)) {
-    state_.revert(before);
-    return false;
+  const Interpreter::Mark before = interpreter_.mark();
+  const Step start{StepKind::start, pod, from, to};
+  if ((from == no_node || take({StepKind::stop, pod, from, to})) && take(start)) {
+    starts_.push_back(start);
+    return true;
   }
-  state_.put(pod, to);
-  if (from != no_node) quotas_.take(pod);
-  steps_.push_back({pod, from, to});
-  return true;
+  interpreter_.revert(before);
+  return false;
 }
 
-/// Makes the wave as it will really happen, all evictions first, and drops the steps that are refused.
-bool WaveBuilder::replay() {
-  state_.revert(start_);
-  for (const Step& step : steps_) {
-    if (step.from != no_node) state_.evict(step.pod);
+/// Makes the wave in the order in which it will really happen, and drops the moves that are refused.
+bool WaveBuilder::retake_all() {
+  interpreter_.revert(start_);
+  const std::vector<Step> steps = with_stops(starts_, no_node);
+  const std::size_t moves = std::exchange(starts_, {}).size();
+  for (const Step& step : steps) {
+    if (take(step) && step.kind == StepKind::start) starts_.push_back(step);
   }
-  return 0 == std::erase_if(steps_, [&](const Step& step) {
-           if (!state_.admits(step.pod, step.to)) return true;
-           state_.put(step.pod, step.to);
-           return false;
-         });
+  return starts_.size() == moves;
 }
 
 std::vector<PlanSteps::Step> WaveBuilder::finish() {
   // Only a rule that looks past the node can be upset by an eviction: it may lose a companion, or lower a
   // minimum.
   const auto far_sighted = [](const auto& rule) { return rule->scope() == Rule::Scope::cluster; };
-  if (steps_.size() > 1 && std::ranges::any_of(state_.rules(), far_sighted)) {
-    const Step first = steps_.front();
-    while (!replay()) {
-      if (steps_.empty()) steps_.push_back(first);
+  if (starts_.size() > 1 && std::ranges::any_of(state_.rules(), far_sighted)) {
+    const Step first = starts_.front();
+    while (!retake_all()) {
+      if (starts_.empty()) starts_.push_back(first);
     }
   }
-  std::vector<PlanSteps::Step> wave;
-  wave.reserve(steps_.size());
-  for (const Step& step : steps_) {
-    if (step.from != no_node) state_.vacate(step.pod, step.from);
-    wave.push_back({step.pod, step.to});
-  }
+  interpreter_.end_wave();
   state_.commit();
-  return wave;
+  PlanSteps view{.waves = {{}}};
+  for (const Step& start : starts_) add_to(view, start);
+  return std::move(view.waves.front());
 }
 
 }  // namespace stowage

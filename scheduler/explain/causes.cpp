@@ -32,14 +32,7 @@ std::string remedy_for(Hold hold, const PodClass& kind) {
   }
 }
 
-Cause cause_of_pin(const Blocker& pin) {
-  Cause cause{pin.reason, pin.pod, pin.detail};
-  if (pin.reason == "local-volume") cause.remedy = "move the data, and delete the volume";
-  if (pin.reason == "opted-out")
-    cause.remedy =
-        pin.pod.empty() ? "remove the node's mark against scale-down" : "remove the mark against disruption";
-  return cause;
-}
+Cause as_cause(const Refusal& refusal) { return {refusal.rule, refusal.pod, refusal.reason, refusal.remedy}; }
 
 Cause cause_of_tie(const Problem& problem, PodId pod) {
   const std::string& name = problem.snapshot().pods[pod].name;
@@ -65,9 +58,9 @@ std::vector<Cause> holds_as_causes(const Problem& problem, PodId id) {
 std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
   const Problem& problem = start.problem();
   const Node& node = problem.snapshot().nodes[id];
-  if (node.control_plane || node.is_virtual) return {cause_of_pin(problem.pins(id).front())};
+  if (node.control_plane || node.is_virtual) return {as_cause(problem.pins(id).front())};
   std::vector<Cause> causes;
-  std::ranges::transform(problem.pins(id), std::back_inserter(causes), cause_of_pin);
+  std::ranges::transform(problem.pins(id), std::back_inserter(causes), as_cause);
   std::vector<PodId> pods(start.pods_on(id).begin(), start.pods_on(id).end());
   std::ranges::sort(pods);
   for (const PodId pod : pods) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cluster/input_error.hpp"
+#include "models/rules/rule_type.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/outcome.hpp"
 #include "scheduler/explain/causes.hpp"
@@ -38,11 +39,10 @@ void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, N
   state.set_spare(node, false);
   for (const auto& rule : state.rules()) {
     if (rule->settled(state.placement())) continue;
-    const bool is_a_setting = rule->name() == "reserve" || rule->name() == "queue";
     answer.causes.push_back(
         {std::string(rule->name()), "",
          rule->complaint(state.placement()).value_or("its pods' spread would end worse than it is"),
-         is_a_setting ? "loosen that limit in the config" : ""});
+         std::string(rule_type(rule->name()).remedy)});
   }
   if (answer.causes.empty())
     answer.causes.push_back(

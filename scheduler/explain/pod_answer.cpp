@@ -5,6 +5,7 @@
 
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/traits.hpp"
 #include "models/refusal.hpp"
 #include "models/rules/eligibility.hpp"
 #include "scheduler/explain/causes.hpp"
@@ -75,8 +76,7 @@ PodAnswer explain_pod(const Snapshot& snapshot, const Settings& settings, const 
                       const std::string& name) {
   const auto found = snapshot.find_pod(name);
   if (!found) {
-    const bool lacks_space =
-        snapshot.source == Snapshot::Source::kubernetes && name.find('/') == std::string::npos;
+    const bool lacks_space = traits_of(snapshot).has_namespaces && name.find('/') == std::string::npos;
     throw InputError({}, name,
                      lacks_space ? "is no pod of the run's snapshot; write namespace/name"
                                  : "is no pod of the run's snapshot");

@@ -16,11 +16,6 @@ namespace {
 
 constexpr Work work_of_a_trial = 20'000'000;
 
-std::optional<Outcome> replayed(const Model& model, const PlanSteps& steps) {
-  Replay replay(model);
-  return replay.whole(steps) ? std::nullopt : std::optional(replay.outcome());
-}
-
 }  // namespace
 
 void go_to_end(State& state, const PlanSteps& steps) {
@@ -45,8 +40,8 @@ std::optional<Variant> with_released(const Model& model, const PlanSteps& steps,
     return std::nullopt;
 
   const std::optional<Outcome> ordered = sequence(model, state.layout());
-  const std::optional<Outcome> before = replayed(model, steps);
-  const std::optional<Outcome> after = ordered ? replayed(model, ordered->steps) : std::nullopt;
+  const std::optional<Outcome> before = replay(model, steps).outcome;
+  const std::optional<Outcome> after = ordered ? replay(model, ordered->steps).outcome : std::nullopt;
   if (!before || !after || after->undone > before->undone ||
       !std::ranges::includes(after->steps.release, before->steps.release))
     return std::nullopt;

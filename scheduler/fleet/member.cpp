@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "models/rules/rule_type.hpp"
 #include "planner/survey.hpp"
 #include "planner/verify.hpp"
 #include "scheduler/turn.hpp"
@@ -101,13 +102,9 @@ bool Member::knows(const Job& job) const {
 }
 
 void Member::note_selectors(const Constraints& constraints) {
-  const auto note = [&](const std::optional<Selector>& selector) {
-    if (selector) watchful_.insert(*selector);
-  };
-  for (const PodTerm& term : constraints.affinity) note(term.selector);
-  for (const PodTerm& term : constraints.anti_affinity) note(term.selector);
-  for (const SpreadConstraint& spread : constraints.spread)
-    note(spread.hard ? spread.selector : std::nullopt);
+  for (const RuleType& type : rule_types()) {
+    if (type.watches != nullptr) type.watches(constraints, watchful_);
+  }
 }
 
 void Member::weigh_load() {
@@ -175,13 +172,10 @@ Member::Offer Member::offer(const Job& job) {
 /// Whether more than the fixed rules, capacity and a queue's maximum could bear on the job.
 bool Member::needs_all_rules(const Job& job, const Offer& offer) const {
   const Pod& pod = offer.admission.creation.pod;
-  const Constraints& asks = pod.constraints;
-  const bool has_peer_rules = !asks.affinity.empty() || !asks.anti_affinity.empty() ||
-                              !asks.host_ports.empty() ||
-                              std::ranges::any_of(asks.spread, &SpreadConstraint::hard);
-  return has_peer_rules || knows(pod) || offer.tenant.open.size() > 1 || !pod.claims.empty() ||
-         !job.claim_templates.empty() || (input_.guide && !input_.settings.queues.empty()) ||
-
+  const NewPod arrival{model_.problem(), pod, offer.tenant, input_.guide.has_value()};
+  // The table of room knows neither a workload's other replicas and forecast, nor volumes.
+  return knows(pod) || !pod.claims.empty() || !job.claim_templates.empty() ||
+         std::ranges::any_of(rule_types(), [&](const RuleType& type) { return type.bears_on(arrival); }) ||
          std::ranges::any_of(watchful_,
                              [&](const Selector& selector) { return selector.matches(pod.labels); });
 }

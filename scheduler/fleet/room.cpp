@@ -5,30 +5,25 @@
 
 #include "cluster/job.hpp"
 #include "models/rules/capacity.hpp"
-#include "models/rules/rules.hpp"
+#include "models/rules/rule_type.hpp"
 #include "scheduler/turn.hpp"
 
 namespace stowage {
 namespace {
 
-/// New work's load is its request, so it needs room under both the limit on requests and the ceiling on load.
-double free_in(const Placement& placement, NodeId node, int column) {
-  const Sizes& sizes = placement.problem().sizes();
-  const auto unrequested = static_cast<double>(sizes.limit(node)[column] - placement.requested(node)[column]);
-  if (sizes.columns()[column].curve < 0) return unrequested;
-  // The curves' own ceiling is rounded to a unit that only the present loads are multiples of.
-  const double share = placement.problem().settings().limits.ceiling.of(sizes.columns()[column].kind, 1);
-  const double ceiling =
-      std::floor(static_cast<double>(sizes.allocatable(node)[column]) * share * (1 + 1e-15));
-  return std::min(unrequested, ceiling - placement.peak_load(node, column));
-}
-
-/// Of a resource that no pod uses yet.
-double usable_share(const Problem& problem, ResourceKind kind) {
-  const Limits& limits = problem.settings().limits;
-  const double overcommit =
-      problem.snapshot().source == Snapshot::Source::csv ? limits.overcommit.of(kind, 1) : 1;
-  return std::min(overcommit, limits.ceiling.of(kind, 1)) * (1 + 1e-15);
+NodeSet open_nodes(const Simulator& simulator) {
+  const std::vector<const Placement*> stages = simulator.placements();
+  const auto is_open = [&](NodeId node, const Placement& stage) {
+    const auto closes = [&](const auto& rule) {
+      const RuleType& type = rule_type(rule->name());
+      return type.closes != nullptr && type.closes(*rule, stage, node);
+    };
+    return !is_closed_by_overload(stage, node) && std::ranges::none_of(simulator.rules(), closes);
+  };
+  return {simulator.problem().node_count(), [&](NodeId node) {
+            return simulator.problem().node(node).takes_pods &&
+                   std::ranges::all_of(stages, [&](const Placement* stage) { return is_open(node, *stage); });
+          }};
 }
 
 }  // namespace
@@ -36,53 +31,39 @@ double usable_share(const Problem& problem, ResourceKind kind) {
 Room::Room(const Simulator& simulator)
     : problem_(simulator.problem()),
       filter_(problem_.snapshot()),
+      open_(open_nodes(simulator)),
       ring_(in_turn(simulator.placement(), emptiest_first(simulator.placement()))),
       seat_(ring_.size()) {
-  const std::vector<const Placement*> stages = simulator.placements();
-  const auto clogging = make_terminating_share_rule(simulator.placement());
-  const auto colocation = make_colocation_rule(simulator.placement());
   for (NodeId node = 0; node < problem_.node_count(); ++node) {
-    const auto takes_nothing = [&](const Placement* stage) {
-      return (problem_.sizes().checks_unrequested() && overload(*stage, node) > 0) ||
-             (colocation && colocation->broken_on(*stage, node));
-    };
-    open_.push_back(problem_.node(node).takes_pods &&
-                    (!clogging || clogging->admits(simulator.placement(), no_pod, node)) &&
-                    std::ranges::none_of(stages, takes_nothing));
     released_.push_back(simulator.released(node));
     for (const auto& [resource, amount] : problem_.snapshot().nodes[node].allocatable)
       columns_.try_emplace(resource);
   }
-  for (auto& [resource, column] : columns_) fill(column, resource, stages);
+  for (auto& [resource, column] : columns_) fill(column, resource, simulator.placements());
   for (std::size_t seat = 0; seat < ring_.size(); ++seat) seat_[ring_[seat]] = seat;
 }
 
 void Room::fill(Column& column, const std::string& resource, std::span<const Placement* const> stages) {
-  const auto& known = problem_.sizes().columns();
-  const auto at = static_cast<int>(std::ranges::find(known, resource, &Sizes::Column::name) - known.begin());
+  column.free.assign(problem_.node_count(), HUGE_VAL);
+  for (const Placement* stage : stages)
+    std::ranges::transform(column.free, room_for_new_pods(*stage, resource), column.free.begin(),
+                           std::ranges::min);
   for (NodeId node = 0; node < problem_.node_count(); ++node) {
     const Amount allocatable = amount_of(problem_.snapshot().nodes[node].allocatable, resource);
-    double free = static_cast<double>(allocatable) * usable_share(problem_, kind_of(resource));
-    if (at < std::ssize(known)) {
-      free = HUGE_VAL;
-      for (const Placement* stage : stages) free = std::min(free, free_in(*stage, node, at));
-    }
-    column.free.push_back(open_[node] ? std::max(free, 0.0) : 0);
-    column.total_free += column.free.back();
+    column.free[node] = open_.contains(node) ? std::max(column.free[node], 0.0) : 0;
+    column.total_free += column.free[node];
     column.supply += problem_.node(node).takes_pods ? static_cast<double>(allocatable) : 0;
   }
 }
 
 void Room::fit_into(std::vector<double>& fits, const Pod& pod, int partition, Count& count) {
-  const NodeSet& wanted = filter_.wanted(pod.constraints);
-  const NodeSet& tolerated = filter_.tolerated(pod.constraints.tolerations);
-  const NodeSet& able = filter_.meeting(problem_.host_needs().of(pod));
+  NodeSet suited = open_;
+  filter_.narrow(suited, pod.constraints, problem_.host_needs().of(pod));
   const Partitions& partitions = problem_.tenancy().partitions();
-  fits.resize(open_.size());
+  fits.resize(problem_.node_count());
   for (NodeId node = 0; node < std::ssize(fits); ++node) {
-    const bool passes = open_[node] && wanted.contains(node) && tolerated.contains(node) &&
-                        able.contains(node) &&
-                        (partition == any_partition || partitions.of(node) == partition);
+    const bool passes =
+        suited.contains(node) && (partition == any_partition || partitions.of(node) == partition);
     fits[node] = passes ? max_replicas : 0;
     count.nodes += passes ? 1 : 0;
   }

@@ -11,8 +11,8 @@
 
 namespace stowage {
 
-/// What each node has free for new work, now and during the chosen plan, as a table by resource. It answers
-/// at once what only the fixed rules and capacity decide. Peer rules can only lower its counts.
+/// The capacity rule's answers for new work, now and during the chosen plan, kept as a table by resource. A
+/// rule that bears on a pod can only lower its counts.
 class Room {
  public:
   /// The simulator's problem must outlive it.
@@ -51,7 +51,7 @@ class Room {
   const Problem& problem_;
   NodeFilter filter_;
   std::map<std::string, Column, std::less<>> columns_;
-  std::vector<bool> open_;
+  NodeSet open_;
   std::vector<bool> released_;  ///< And not reopened.
   std::vector<NodeId> ring_;
   std::vector<std::size_t> seat_;  ///< By node: its position in the ring.

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/parallel.hpp"
+#include "cluster/traits.hpp"
 
 namespace stowage {
 namespace {
@@ -51,8 +52,7 @@ TrialNodes::TrialNodes(const Snapshot& snapshot, const Limits& limits, const std
   const Node& node = small_node(snapshot, resource);
   ceiling_ = static_cast<double>(node.allocatable.at(resource)) * limits.ceiling.of(kind_of(resource), 1);
   for (const auto& [name, amount] : node.allocatable) {
-    const double factor =
-        snapshot.source == Snapshot::Source::csv ? limits.overcommit.of(kind_of(name), 1) : 1;
+    const double factor = request_share(snapshot, limits, kind_of(name));
     if (amount > 0) request_limits_[name] = std::llround(std::ceil(static_cast<double>(amount) * factor));
   }
 }

@@ -18,7 +18,7 @@ Outcome ordered(const Sketch& sketch, const std::map<std::string, std::string>& 
   for (const auto& [pod, node] : targets)
     end.node_of[snapshot.find_pod(pod).value()] = snapshot.find_node(node).value();
   Outcome outcome = sequence(model, end).value();
-  EXPECT_FALSE(Replay(model).whole(outcome.steps));
+  EXPECT_FALSE(replay(model, outcome.steps).violation);
   return outcome;
 }
 

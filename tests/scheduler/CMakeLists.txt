@@ -4,6 +4,7 @@ stowage_tests(scheduler
     explain_test.cpp
     fleet_test.cpp
     guidance_test.cpp
+    new_rule_test.cpp
     place_test.cpp
     properties_test.cpp
     queues_test.cpp

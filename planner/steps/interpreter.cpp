@@ -1,0 +1,177 @@
+#include "planner/steps/interpreter.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "models/node_pins.hpp"
+#include "models/stuck_pods.hpp"
+
+namespace stowage {
+namespace {
+
+std::string why_not_cleared(const Problem& problem, const Pod& pod) {
+  if (!problem.settings().allow.cleanup) return "that needs --allow cleanup";
+  if (!pod.terminating()) return "it is not Terminating";
+  const auto trouble = stuck(problem.snapshot(), problem.settings().limits, pod);
+  if (!trouble) return "it is stopping normally";
+  if (pod.node.empty()) return "it is on no node";
+  return trouble->danger.empty() ? "another pod's required affinity names it" : trouble->danger;
+}
+
+std::string why_pinned(const Refusal& pin) {
+  if (!pin.reason.empty()) return pin.reason;
+  if (pin.rule == "opted-out") return (pin.pod.empty() ? "it" : pin.pod) + " is opted out";
+  return pin.rule == "control-plane" ? "it is a control-plane node" : "it is a virtual node";
+}
+
+Refusal about(const Problem& problem, PodId pod, std::string rule, std::string_view what) {
+  return {std::move(rule), fmt::format("{} {}", problem.snapshot().pods[pod].name, what)};
+}
+
+}  // namespace
+
+Interpreter::Interpreter(State& state) : state_(state) {
+  for (const Workload& workload : state.problem().workloads()) workloads_.push_back(workload.per_wave());
+  for (const Budget& budget : state.problem().snapshot().budgets) budgets_.push_back(budget.allowed);
+}
+
+/// A pod with no workload is held, and is refused for that.
+bool Interpreter::workload_allows(PodId pod) const {
+  const int workload = state_.problem().kind_of(pod).workload;
+  return workload < 0 || workloads_[workload] > 0;
+}
+
+bool Interpreter::budget_allows(PodId pod) const {
+  return std::ranges::all_of(state_.problem().kind_of(pod).budgets,
+                             [&](int budget) { return budgets_[budget] > 0; });
+}
+
+void Interpreter::count_stop(PodId pod, int change) {
+  const PodClass& kind = state_.problem().kind_of(pod);
+  if (kind.workload >= 0) workloads_[kind.workload] -= change;
+  for (const int budget : kind.budgets) budgets_[budget] -= change;
+}
+
+void Interpreter::apply(const Step& step) {
+  take_effect(step, state_);
+  if (step.kind != StepKind::stop) return;
+  stops_.push_back(step);
+  count_stop(step.pod, 1);
+}
+
+void Interpreter::apply(std::span<const Step> steps) {
+  for (const Step& step : steps) apply(step);
+}
+
+void Interpreter::end_wave() {
+  for (const Step& stop : stops_) {
+    state_.vacate(stop.pod, stop.from);
+    count_stop(stop.pod, -1);
+  }
+  stops_.clear();
+}
+
+void Interpreter::revert(Mark mark) {
+  state_.revert(mark.state);
+  for (; stops_.size() > mark.stops; stops_.pop_back()) count_stop(stops_.back().pod, -1);
+}
+
+std::optional<Refusal> Interpreter::check(const Step& step, bool explained) const {
+  switch (step.kind) {
+    case StepKind::clear:
+      return check_clear(step);
+    case StepKind::stop:
+      return check_stop(step);
+    case StepKind::start:
+      return check_start(step, explained);
+    case StepKind::release:
+      return check_release(step);
+  }
+  return std::nullopt;
+}
+
+Refusal Interpreter::as_held(PodId pod) const {
+  const Problem& problem = state_.problem();
+  return about(problem, pod, "hold",
+               "is held: " + problem.holds().describe(problem.snapshot().pods[pod], problem.kind_of(pod)));
+}
+
+std::optional<Refusal> Interpreter::check_clear(const Step& step) const {
+  const Problem& problem = state_.problem();
+  if (!problem.pod(step.pod).clearable) {
+    return about(problem, step.pod, "cleanup",
+                 "may not be cleared: " + why_not_cleared(problem, problem.snapshot().pods[step.pod]));
+  }
+  if (state_.placement().node_of(step.pod) == no_node)
+    return about(problem, step.pod, "cleanup", "is cleared twice");
+  return std::nullopt;
+}
+
+std::optional<Refusal> Interpreter::check_stop(const Step& step) const {
+  const Problem& problem = state_.problem();
+  const Snapshot& snapshot = problem.snapshot();
+  const PodFacts& facts = problem.pod(step.pod);
+  const auto broken = [&](const char* rule, std::string_view what) {
+    return about(problem, step.pod, rule, what);
+  };
+  if (!facts.movable) return as_held(step.pod);
+  if (state_.placement().node_of(step.pod) == no_node) return broken("wave", "moves twice in one wave");
+  if (step.from == step.to) return broken("wave", "is already on " + snapshot.nodes[step.to].name);
+  if (snapshot.nodes[step.from].do_not_disrupt) return broken("hold", "is held: opted-out, by its node");
+  if (facts.home == no_node) return broken("wave", "was Pending, and may be placed only once");
+  if (facts.ghost != no_pod && step.from != facts.home)
+    return broken("wave", "is expected to stick when evicted, and may move only once");
+  const PodClass& kind = problem.kind_of(step.pod);
+  if (!workload_allows(step.pod)) {
+    const Workload& workload = problem.workloads()[kind.workload];
+    return broken("replicas",
+                  fmt::format("is one too many: a wave may evict {} of its workload's {} Ready replicas",
+                              workload.per_wave(), workload.ready));
+  }
+  if (budget_allows(step.pod)) return std::nullopt;
+  const Budget& budget = snapshot.budgets[kind.budgets.front()];
+  return broken("budget",
+                fmt::format("is one too many: budget {} allows {} at a time", budget.name, budget.allowed));
+}
+
+std::optional<Refusal> Interpreter::check_start(const Step& step, bool explained) const {
+  const Problem& problem = state_.problem();
+  if (!problem.pod(step.pod).movable) return as_held(step.pod);
+  if (state_.placement().node_of(step.pod) != no_node)
+    return about(problem, step.pod, "wave", "moves twice in one wave");
+  if (state_.admits(step.pod, step.to)) return std::nullopt;
+  if (!explained) return Refusal{};
+  const Refusal refusal = state_.refusal(step.pod, step.to).value();
+  return about(problem, step.pod, refusal.rule,
+               fmt::format("cannot go to {}: {}", problem.snapshot().nodes[step.to].name, refusal.reason));
+}
+
+std::optional<Refusal> Interpreter::check_release(const Step& step) const {
+  const Problem& problem = state_.problem();
+  const NodeId node = step.from;
+  if (!problem.node(node).pinned && state_.placement().tenants(node) == 0) return std::nullopt;
+  std::string why = "it is not Ready, and holds a StatefulSet's pod";
+  if (!problem.pins(node).empty()) why = why_pinned(problem.pins(node).front());
+  for (const PodId pod : state_.placement().pods_on(node)) {
+    if (problem.pod(pod).needs_node) why = "it still holds " + problem.snapshot().pods[pod].name;
+  }
+  return Refusal{"release",
+                 fmt::format("{} cannot be released: {}", problem.snapshot().nodes[node].name, why)};
+}
+
+std::optional<Refusal> Interpreter::refusal_to_end() const {
+  const Problem& problem = state_.problem();
+  for (const auto& [name, pods] : pool_servers_of(problem.snapshot())) {
+    if (std::ranges::none_of(pods, [&](PodId pod) { return state_.placement().kept(problem.pod(pod).home); }))
+      return Refusal{"release",
+                     fmt::format("{} serves from a pool of its own, and would lose its last node", name)};
+  }
+  for (const auto& rule : state_.rules()) {
+    if (auto complaint = rule->complaint(state_.placement()))
+      return Refusal{std::string(rule->name()), *complaint};
+  }
+  return std::nullopt;
+}
+
+}  // namespace stowage
