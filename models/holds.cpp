@@ -114,10 +114,11 @@ bool Holds::is_lifted(Hold hold, const Pod& pod) const {
 std::string_view Holds::degradation(const Pod& pod, const PodClass& kind) const {
   if (kind.workload < 0) return {};
   const Workload& workload = workloads_[kind.workload];
-  if ((workload.unready == 0 && !workload.short_of_members) || !is_serving(snapshot_, pod)) return {};
+  if ((workload.family_unready == 0 && !workload.short_of_members) || !is_serving(snapshot_, pod)) return {};
   if (pod.controller == Controller::stateful_set && kind.budgets.empty())
     return "its StatefulSet is short of a member, and has no budget";
-  return workload.ready == 1 && workload.unready > 0 ? "it is the last Ready pod of several" : "";
+  return workload.family_ready == 1 && workload.family_unready > 0 ? "it is the last Ready pod of several"
+                                                                   : "";
 }
 
 std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <span>
 #include <string>
@@ -17,8 +18,14 @@ struct Workload {
   int unready = 0;                ///< Those that are not, and the Pending ones.
   bool short_of_members = false;  ///< If it is a StatefulSet: one of its pods is Terminating or absent.
 
-  /// The most pods of it that one wave may evict.
-  int per_wave() const { return ready < 8 ? 1 : ready / 4; }
+  // Over all the ReplicaSets of its Deployment or Rollout. The first of those gives the family its number.
+  int family = 0;
+  int family_ready = 0;
+  int family_unready = 0;
+
+  /// The most pods of it, and of its family, that one wave may evict.
+  int per_wave() const { return std::max(ready / 4, 1); }
+  int family_per_wave() const { return std::max(family_ready / 4, 1); }
 };
 
 /// Whether the pod is Ready, on a node that is Ready too. A dead node's pods keep their last status for a

@@ -13,9 +13,15 @@ void note_known(HostNeeds::Names& names, std::string_view name) {
   if (!name.empty()) names.emplace(name);
 }
 
+constexpr PlatformLabels windows_build_labels = {"node.kubernetes.io/windows-build",
+                                                 "node.kubernetes.io/windows-build"};
+
+std::string_view windows_build_of(const Node& node) { return label_or(node, windows_build_labels, ""); }
+
 void note_platform(HostNeeds& seen, const Node& node) {
   note_known(seen.systems, os_of(node));
   note_known(seen.architectures, architecture_of(node));
+  note_known(seen.windows_builds, windows_build_of(node));
 }
 
 /// The values of a node label that a pod's rules ask for, prefer or tolerate by name.
@@ -45,6 +51,7 @@ HostNeeds::Gap HostNeeds::gap_on(const Node& node) const {
     return !names.empty() && !name.empty() && !names.contains(name);
   };
   if (outside(systems, os_of(node))) return {Gap::Kind::system, os_of(node)};
+  if (outside(windows_builds, windows_build_of(node))) return {Gap::Kind::system, windows_build_of(node)};
   for (const std::string& driver : node.missing_drivers) {
     if (drivers.contains(driver)) return {Gap::Kind::driver, driver};
   }
@@ -99,6 +106,10 @@ HostNeeds HostNeedsFinder::of(const Pod& pod) const {
   const auto at = snapshot_.find_node(pod.node);
   const Node* home = at ? &snapshot_.nodes[*at] : nullptr;
   HostNeeds needs{systems_for(pod, home), architectures_for(pod, home)};
+  if (home != nullptr && cluster_.windows_builds.size() > 1 && !windows_build_of(*home).empty()) {
+    needs.windows_builds = values_named_by(pod.constraints, windows_build_labels);
+    needs.windows_builds.emplace(windows_build_of(*home));
+  }
   const auto need_driver = [&](std::string_view driver) {
     if (cluster_.drivers.contains(driver)) needs.drivers.emplace(driver);
   };

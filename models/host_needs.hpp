@@ -19,6 +19,7 @@ struct HostNeeds {
   // A node must have one of each. An empty set, and a node that does not say, pass.
   Names systems;
   Names architectures;
+  Names windows_builds;  ///< A container is made for one.
 
   // It must lack none of these.
   Names drivers;

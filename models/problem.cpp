@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cluster/family.hpp"
 #include "cluster/price.hpp"
 #include "cluster/traits.hpp"
 #include "models/class_index.hpp"
@@ -17,17 +18,27 @@ namespace {
 std::vector<Workload> count_replicas(const Snapshot& snapshot, std::span<const PodClass> classes,
                                      std::span<const ClassId> class_of) {
   std::vector<Workload> workloads;
+  std::map<std::string, int> families;
   for (PodId id = 0; id < std::ssize(class_of); ++id) {
     const int workload = classes[class_of[id]].workload;
     if (workload < 0) continue;
-    if (workload == std::ssize(workloads)) workloads.emplace_back();
     const Pod& pod = snapshot.pods[id];
+    if (workload == std::ssize(workloads))
+      workloads.push_back({.family = families.try_emplace(family_of(pod), workload).first->second});
     Workload& counts = workloads[workload];
     counts.short_of_members |= pod.short_of_members || pod.terminating();
     if (pod.terminating()) continue;
     counts.running += pod.node.empty() ? 0 : 1;
     if (pod.node.empty() && !traits_of(snapshot).pending_is_down) continue;
     ++(is_serving(snapshot, pod) ? counts.ready : counts.unready);
+  }
+  for (const Workload& each : workloads) {
+    workloads[each.family].family_ready += each.ready;
+    workloads[each.family].family_unready += each.unready;
+  }
+  for (Workload& each : workloads) {
+    each.family_ready = workloads[each.family].family_ready;
+    each.family_unready = workloads[each.family].family_unready;
   }
   return workloads;
 }

@@ -16,10 +16,10 @@ namespace stowage {
 namespace {
 
 constexpr auto words_for_no_value = std::to_array<std::string_view>(
-    {"-",        "--",          "---",           "\u2013",        "\u2014",  "na",
-     "n/a",      "n.a.",        "#n/a",          "#nv",           "nan",     "nat",
-     "null",     "\\n",         "nil",           "none",          "blank",   "empty",
-     "unset",    "not set",     "undefined",     "unknown",       "missing", "no data",
+    {"-",        "--",          "---",           "\u2013",        "\u2014",  "na",      "n/a",
+     "n.a.",     "#n/a",        "#nv",           "nan",           "nat",     "null",    "\\n",
+     "nil",      "none",        "blank",         "empty",         "unset",   "not set", "undefined",
+     "unknown",  "missing",     "no data",       "#div/0!",       "#value!", "#ref!",   "#num!",
      "no value", "unavailable", "not available", "not applicable"});
 
 }  // namespace

@@ -107,6 +107,10 @@ void settle_node_roles(Snapshot& snapshot) {
     if (node && is_control_plane_pod(std::string_view(pod.name).substr(pod.name.find('/') + 1), labels))
       snapshot.nodes[*node].control_plane = true;
   };
+  for (const Pod& pod : snapshot.pods) {
+    const auto node = pod.node_bound ? snapshot.find_node(pod.node) : std::nullopt;
+    if (node && is_hosted_control_plane(pod.workload)) snapshot.nodes[*node].control_plane = true;
+  }
   const auto is_nodes_own = [](const auto& pod) { return pod.workload.ends_with("/Node/" + pod.node); };
   for (const FailedPod& pod : snapshot.failed) {
     if (is_nodes_own(pod)) note_static(pod, {});

@@ -36,6 +36,7 @@ constexpr auto known_controllers =
 constexpr auto group_controllers = std::to_array<std::pair<std::string_view, std::string_view>>(
     {{"leaderworkerset.sigs.k8s.io/name", "leaderworkerset.x-k8s.io/LeaderWorkerSet"},
      {"jobset.sigs.k8s.io/jobset-name", "jobset.x-k8s.io/JobSet"},
+     {"kueue.x-k8s.io/pod-group-name", "kueue.x-k8s.io/PodGroup"},
      {"training.kubeflow.org/job-name", "kubeflow.org/MPIJob"}});
 
 Controller controller_of(std::string_view kind) {

@@ -95,6 +95,29 @@ void add_nodes_that_used(const VolumeUse& use, const Snapshot& snapshot, std::se
   }
 }
 
+/// A volume that the dump lacks may be on the node that uses it, or that it was made for. Other pods that
+/// mount one are held.
+void add_unlisted_volumes(const StorageObjects& storage, Snapshot& snapshot) {
+  const auto note = [&](const std::string& claim, std::string_view where) {
+    const auto known = storage.claims.find(claim);
+    const auto node = snapshot.find_node(where);
+    if (node && (known == storage.claims.end() || !storage.volumes.contains(known->second.named_volume)))
+      snapshot.nodes[*node].local_volumes.push_back(
+          fmt::format("{} (or may: its volume is not in the snapshot)", claim));
+  };
+  std::set<std::string_view> mounted;
+  for (const Pod& pod : snapshot.pods) {
+    for (const std::string& claim : pod.claims) {
+      if (!pod.node.empty() && !pod.terminating()) mounted.insert(claim);
+      if (pod.node_bound) note(claim, pod.node);
+    }
+  }
+  for (const auto& [name, claim] : storage.claims) {
+    if (!claim.volume.empty() && !mounted.contains(name) && !storage.ephemeral.contains(name))
+      note(name, claim.selected_node);
+  }
+}
+
 }  // namespace
 
 void locate_local_volumes(const StorageObjects& storage, Snapshot& snapshot,
@@ -119,6 +142,7 @@ void locate_local_volumes(const StorageObjects& storage, Snapshot& snapshot,
     if (has_one_place && std::ranges::any_of(use.pods, is_tied)) continue;
     for (const int node : holders) snapshot.nodes[node].local_volumes.push_back(name);
   }
+  add_unlisted_volumes(storage, snapshot);
   if (unlocated.empty()) return;
   warnings.push_back(fmt::format(
       "Some hostPath volumes ({}) have no node affinity and no running pod, so the node that holds their "

@@ -14,7 +14,7 @@ struct NodeSign {
   std::string_view value;
 };
 
-constexpr auto virtual_signs = std::to_array<NodeSign>({{"type", "virtual-kubelet"},
+constexpr auto virtual_signs = std::to_array<NodeSign>({{"kosmos.io/node"},
                                                         {"virtual-kubelet.io/provider"},
                                                         {"node-role.kubernetes.io/virtual-kubelet"},
                                                         {"node-role.kubernetes.io/virtual-node"},
@@ -36,6 +36,7 @@ bool gives_control_plane_role(std::string_view key, std::string_view value) {
   if (among(key,
             {"kubernetes.io/role", "node.kubernetes.io/role", "node.k0sproject.io/role", "k8sd.io/role"}))
     return among(folded(value), control_plane_roles);
+  if (key == "juju-application") return among(value, {"kubernetes-control-plane", "kubernetes-master"});
   return key == "com.docker.ucp.manager";
 }
 
@@ -54,8 +55,9 @@ bool is_control_plane_pod(std::string_view name, const Labels& labels) {
   const auto names_a_part = [](std::string_view text) {
     // Hosted control planes put a proxy of this name on every worker.
     if (text.starts_with("kube-apiserver-proxy")) return false;
-    constexpr auto parts = std::to_array<std::string_view>(
-        {"etcd", "kube-etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler"});
+    constexpr auto parts =
+        std::to_array<std::string_view>({"etcd", "kube-etcd", "k8s-etcd", "k8s-master", "apiserver",
+                                         "kube-apiserver", "kube-controller-manager", "kube-scheduler"});
     return std::ranges::any_of(parts, [&](std::string_view part) {
       return text.starts_with(part) && (text.size() == part.size() || text[part.size()] == '-');
     });
@@ -66,12 +68,18 @@ bool is_control_plane_pod(std::string_view name, const Labels& labels) {
          });
 }
 
+bool is_hosted_control_plane(std::string_view workload) {
+  return among(workload.substr(workload.rfind('/') + 1), {"kube-apiserver", "etcd", "kube-etcd"});
+}
+
 bool is_virtual_node(const Node& node, std::string_view kubelet_version) {
-  return kubelet_version.find("-vk-") != std::string_view::npos ||
+  // The largest machines have under half as many cores.
+  const bool boundless = amount_of(node.allocatable, "cpu") >= 4'096'000;
+  return boundless || kubelet_version.find("-vk-") != std::string_view::npos ||
          any_label_or_taint(node, [](std::string_view key, std::string_view value) {
-           return std::ranges::any_of(virtual_signs, [&](const NodeSign& sign) {
-             return sign.key == key && (sign.value.empty() || sign.value == value);
-           });
+           return value == "virtual-kubelet" || std::ranges::any_of(virtual_signs, [&](const NodeSign& sign) {
+                    return sign.key == key && (sign.value.empty() || sign.value == value);
+                  });
          });
 }
 

@@ -161,6 +161,8 @@ PodDetails read_pod_details(Field object, const Pod& pod) {
       details.ephemeral_claims.push_back(fmt::format("{}-{}", pod.name, volume["name"].text()));
   }
   details.generation = object["metadata"]["generation"].wide_integer(0, 0, INT64_MAX);
+  // The removal of our own scheduling gate counts as a change.
+  if (details.generation > 1 && object["metadata"]["annotations"]["stowage/move"]) --details.generation;
   details.resizing = is_resizing(object["status"]);
   details.sized_on_admission = static_cast<bool>(object["metadata"]["annotations"]["vpaUpdates"]);
   return details;

@@ -20,12 +20,15 @@ struct Replica {
 /// A pod that was resized in place comes back at its template's size. One that comes back smaller fits
 /// wherever the plan has room for it, so only one that would grow is held.
 void hold_shrunken_pods(std::span<const Replica> replicas, const WorkloadSpec* spec) {
-  Resources fresh = spec != nullptr ? spec->requests : Resources{};
+  // An unchanged pod shows what admission makes of the template.
+  Resources fresh;
   for (const auto& [pod, details] : replicas) {
-    if (spec != nullptr || details->generation > 1 || details->resizing) continue;
+    if (details->generation > 1 || details->resizing || (spec != nullptr && details->generation == 0))
+      continue;
     for (const char* name : {"cpu", "memory"})
       fresh[name] = std::max(fresh[name], amount_of(pod->requests, name));
   }
+  if (fresh.empty() && spec != nullptr) fresh = spec->requests;
   for (const Replica& each : replicas) {
     if (each.details->sized_on_admission) continue;
     // An unchanged pod that differs from its template was changed on admission, as its replacement will be.
@@ -37,6 +40,23 @@ void hold_shrunken_pods(std::span<const Replica> replicas, const WorkloadSpec* s
     };
     if (may_be_resized && !each.pod->node.empty() && (grows("cpu") || grows("memory")))
       each.pod->unsupported.emplace_back("a replacement that would be larger");
+  }
+}
+
+/// An update that waits, as under OnDelete or a partition, would be rolled out by an eviction. Without the
+/// StatefulSet, nothing says which of two revisions is the newer.
+void hold_outdated_members(std::span<const Replica> replicas, const WorkloadSpec* spec) {
+  const auto revision_of = [](const Replica& each) {
+    const auto label = each.pod->labels.find("controller-revision-hash");
+    return label == each.pod->labels.end() ? std::string_view() : std::string_view(label->second);
+  };
+  const std::string_view newest = spec != nullptr ? std::string_view(spec->revision) : "";
+  const bool mixed = std::ranges::any_of(
+      replicas, [&](const Replica& each) { return revision_of(each) != revision_of(replicas.front()); });
+  for (const Replica& each : replicas) {
+    if (each.pod->node.empty() || revision_of(each).empty()) continue;
+    if (newest.empty() ? mixed : revision_of(each) != newest)
+      each.pod->unsupported.emplace_back("a replacement from a changed template");
   }
 }
 
@@ -89,7 +109,9 @@ std::optional<WorkloadSpec> read_workload_spec(Field object) {
   return WorkloadSpec{.requests = effective_requests(pod, spec["template"]["status"]),
                       .names_a_node = !pod["nodeName"].text().empty(),
                       .first_ordinal = spec["ordinals"]["start"].integer(0),
-                      .replicas = spec["replicas"].integer(1)};
+                      .replicas = spec["replicas"].integer(1),
+                      .deleted = static_cast<bool>(object["metadata"]["deletionTimestamp"]),
+                      .revision = std::string(object.peek("status").peek("updateRevision").text())};
 }
 
 void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> details, Snapshot& snapshot) {
@@ -111,12 +133,15 @@ void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> d
     const auto found = specs.find(name);
     const WorkloadSpec* spec = found == specs.end() ? nullptr : &found->second;
     hold_shrunken_pods(replicas, spec);
+    if (first.controller == Controller::stateful_set) hold_outdated_members(replicas, spec);
     const bool is_short = first.controller == Controller::stateful_set &&
                           (bereft.contains(name) || lacks_an_ordinal(name, replicas, spec));
     for (const Replica& each : replicas) {
       each.pod->short_of_members = is_short;
       if (spec != nullptr && spec->names_a_node)
         each.pod->unsupported.emplace_back("a template that names its node");
+      if (spec != nullptr && spec->deleted)
+        each.pod->unsupported.emplace_back("a controller that is being deleted");
       make_sorted_set(each.pod->unsupported);
     }
   }

@@ -22,6 +22,8 @@ struct WorkloadSpec {
   bool names_a_node = false;                ///< Its pods do not pass through the scheduler.
   int first_ordinal = 0;
   int replicas = 0;
+  bool deleted = false;
+  std::string revision;  ///< Of the template from which a StatefulSet would make a new pod. May be empty.
 
   auto operator<=>(const WorkloadSpec&) const = default;
 };

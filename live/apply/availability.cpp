@@ -5,15 +5,8 @@
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
-#include "cluster/deployment.hpp"
 
 namespace stowage {
-
-std::string family_of(const Pod& pod) {
-  const auto hash = pod.labels.find(std::string(template_hash_label));
-  const std::string deployment = hash == pod.labels.end() ? "" : deployment_above(pod.workload, hash->second);
-  return PodView{.name = pod.name, .workload = pod.workload, .deployment = deployment}.family();
-}
 
 void Availability::note(const Snapshot& snapshot, const Allowances& allowed) {
   lifted_ = allowed.holds;
@@ -61,8 +54,8 @@ std::string Availability::objection(const PodMirror& pods, const PodView& pod, c
   const Counts counts = counts_of(pod.family());
   if (!pod.ready || counts.runs_once) return "";
   const bool is_sole = spec.family_replicas.value_or(std::max(counts.pods, counts.most_ready)) <= 1;
-  const bool may_go_down = marked_safe_.contains(pod.uid) || (lifted_.contains(Hold::sole_replica) &&
-                                                              (is_sole || lifted_.contains(Hold::degraded)));
+  const bool may_go_down = (marked_safe_.contains(pod.uid) || lifted_.contains(Hold::sole_replica)) &&
+                           (is_sole || lifted_.contains(Hold::degraded));
   const int least = std::max(usual(pod, spec) - std::max(share, 1), may_go_down ? 0 : 1);
   const int serving = ready(pods, pod);
   if (serving > least) return "";

@@ -4,14 +4,12 @@
 #include <string>
 #include <unordered_map>
 
+#include "cluster/family.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 #include "live/apply/controllers.hpp"
 
 namespace stowage {
-
-/// The same as PodView::family.
-std::string family_of(const Pod& pod);
 
 /// Says whether a workload can spare a pod. A workload's *usual* number of Ready pods is the most that it had
 /// before any wave, or what its controller now wants if that is less. A wave that evicts `share` of its Ready

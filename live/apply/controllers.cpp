@@ -8,7 +8,7 @@
 
 #include "base/phrases.hpp"
 #include "base/text.hpp"
-#include "cluster/deployment.hpp"
+#include "cluster/family.hpp"
 #include "live/client/members.hpp"
 
 namespace stowage {
@@ -52,7 +52,7 @@ std::string family_selector(const json& selector) {
   const json& labels = selector.contains("matchLabels") ? member(selector, "matchLabels") : selector;
   if (!labels.is_object()) return "";
   for (const auto& [key, value] : labels.items()) {
-    if (value.is_string() && key != template_hash_label)
+    if (value.is_string() && key != template_hash_label && key != rollout_hash_label)
       terms.push_back(key + "=" + value.get<std::string>());
   }
   return fmt::format("{}", fmt::join(terms, ","));
@@ -73,9 +73,13 @@ ControllerSpec spec_in(const json& controller) {
                         .starts_in_order = text_in(spec, "podManagementPolicy") != "Parallel",
                         .first_ordinal = integer_in(member(spec, "ordinals"), "start")};
   if (member(spec, "replicas").is_number_integer()) result.replicas = integer_in(spec, "replicas");
-  result.family_replicas =
-      parse_number<int>(annotation_of(controller, "deployment.kubernetes.io/desired-replicas"));
-  if (!result.family_replicas) result.family_replicas = result.replicas;
+  result.family_replicas = result.replicas;
+  for (const char* key :
+       {"deployment.kubernetes.io/desired-replicas", "rollout.argoproj.io/desired-replicas"}) {
+    if (const auto wanted = parse_number<int>(annotation_of(controller, key)))
+      result.family_replicas = wanted;
+  }
+  result.min_ready = Seconds(integer_in(spec, "minReadySeconds"));
   for (const json& entry : member(spec, "reserveOrdinals"))
     result.skipped_ordinals.push_back(ordinal_range(entry));
   return result;

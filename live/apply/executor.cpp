@@ -280,8 +280,35 @@ void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
   }
 }
 
+/// Names a replacement that has ceased to serve since its move ended, in a family that is short for it. Empty
+/// when there is none.
+std::string Executor::failed_replacement() {
+  std::string failed;
+  for (Leg& leg : itinerary_.legs()) {
+    if (!leg.serving || itinerary_.uid_of(leg) != leg.serving->uid) continue;
+    const auto found = state_.snapshot.find_pod(leg.serving->name);
+    const Pod* pod = found ? &state_.snapshot.pods[*found] : nullptr;
+    const bool gone = pod == nullptr || pod->uid != leg.serving->uid || pod->terminating();
+    leg.remark = gone || !pod->ready ? fmt::format("was replaced by {}, which {}", leg.serving->name,
+                                                   gone ? "has since gone" : "is no longer Ready")
+                                     : "";
+    if (!leg.remark.empty() && availability_.has_shrunk(leg.serving->family()) &&
+        availability_.missing(pods_, *leg.serving, refresh_family(api_, pods_, *leg.serving)) > 0)
+      failed =
+          fmt::format("{} is short of Ready pods: {} {}", leg.serving->family(), leg.move().pod, leg.remark);
+  }
+  return failed;
+}
+
 void Executor::conclude() {
   look();
+  for (const Moment start = now();; look()) {
+    const std::string failed = failed_replacement();
+    if (failed.empty()) break;
+    if (now() - start > options_.pod_timeout) throw Halt(failed);
+    if (now() - start < Seconds(2)) say("Waiting, as " + failed);
+    pause(Seconds(2));
+  }
   const Plan rest = itinerary_.remainder(state_.snapshot);
   std::set<std::string_view> in_use;
   for (const Pod& pod : state_.snapshot.pods) {

@@ -44,6 +44,7 @@ class Executor {
   std::vector<Leg*> legs_under_way(int wave);
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
   void run_wave(int wave, const std::vector<Leg*>& legs);
+  std::string failed_replacement();
   void conclude();
   void see_replacements_land(const PatientApi& api);
   void lift_cordons(const PatientApi& api) const;

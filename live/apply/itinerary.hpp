@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -21,7 +22,8 @@ struct Leg {
   std::string mark;                    ///< For its replacement.
   const Creation* creation = nullptr;  ///< For `Kind::creation`.
   std::string replacement_uid;
-  std::string remark;  ///< For the report: why it has no replacement, or was not made.
+  std::optional<PodView> serving;  ///< The replacement, if the move ended on its being Ready.
+  std::string remark;              ///< For the report: why it has no replacement, or was not made.
 
   const Move& move() const { return report.planned; }
 };

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cluster/deployment.hpp"
+#include "cluster/family.hpp"
 #include "live/client/members.hpp"
 #include "live/steering/steering.hpp"
 
@@ -27,8 +27,9 @@ PodView view_of(const nlohmann::json& pod) {
     if (member(owner, "controller") != true) continue;
     view.workload = fmt::format("{}/{}/{}", space, text_in(owner, "kind"), text_in(owner, "name"));
     view.owner_version = text_in(owner, "apiVersion");
+    const nlohmann::json& labels = member(metadata, "labels");
     view.deployment =
-        deployment_above(view.workload, text_in(member(metadata, "labels"), template_hash_label));
+        owner_above(view.workload, text_in(labels, template_hash_label), text_in(labels, rollout_hash_label));
   }
   for (const nlohmann::json& gate : member(spec, "schedulingGates"))
     view.gated |= text_in(gate, "name") == steering_gate;

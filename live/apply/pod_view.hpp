@@ -16,7 +16,7 @@ struct PodView {
   std::string uid;
   std::string name;           ///< "namespace/name".
   std::string workload;       ///< "namespace/Kind/name", or empty.
-  std::string deployment;     ///< The same for the Deployment above its ReplicaSet, or empty.
+  std::string deployment;     ///< The same for the Deployment or Rollout above its ReplicaSet, or empty.
   std::string owner_version;  ///< The apiVersion of its controller.
   std::string node;
   std::string nominated;

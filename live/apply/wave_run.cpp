@@ -148,6 +148,7 @@ const PodView* WaveRun::replacement_for(Errand& errand) {
     errand.steered = errand.bound = false;
     errand.since = now();
     errand.unmatched_since.reset();
+    errand.ready_since.reset();
     leg.report.landed.clear();
     leg.report.replacement.clear();
   }
@@ -214,6 +215,15 @@ void WaveRun::steer(const PatientApi& api, Errand& errand, const PodView& pod) {
   errand.last_try = now();
 }
 
+bool WaveRun::has_settled(Errand& errand, const PodView& pod) {
+  if (pod.succeeded || !errand.must_be_ready) return true;
+  errand.ready_since = pod.ready ? std::optional(errand.ready_since.value_or(now())) : std::nullopt;
+  const Group& group = groups_[errand.group];
+  if (!errand.ready_since || group.read_at == Moment()) return false;
+  return group.controller.min_ready == Seconds(0) ||
+         known_since(errand, *errand.ready_since) >= group.controller.min_ready;
+}
+
 void WaveRun::follow(std::size_t index) {
   Errand& errand = errands_[index];
   Leg& leg = *errand.leg;
@@ -234,8 +244,10 @@ void WaveRun::follow(std::size_t index) {
       !errand.bound && !pod->gated && pod->nominated.empty() && now() - errand.last_try > between_tries;
   if (errand.steered ? forgotten : errand.bound || !context_.steered || has_its_turn(index))
     steer(context_.api, errand, *pod);
-  if (errand.bound && errand.steered && (pod->ready || pod->succeeded || !errand.must_be_ready))
+  if (errand.bound && errand.steered && has_settled(errand, *pod)) {
+    if (errand.must_be_ready && !pod->succeeded) leg.serving = *pod;
     return context_.itinerary.end(leg, pod);
+  }
   if (errand.steered) await_landing(errand, *pod);
 }
 
@@ -258,7 +270,8 @@ void WaveRun::await_replacement(Errand& errand) {
 }
 
 void WaveRun::await_landing(Errand& errand, const PodView& pod) {
-  const bool late = known_since(errand, errand.since) > context_.options.pod_timeout;
+  const bool late = known_since(errand, errand.since) >
+                    context_.options.pod_timeout + groups_[errand.group].controller.min_ready;
   if (errand.bound) {
     if (late)
       fail(errand, &pod, fmt::format("{} is not Ready on {} within the time limit", pod.name, pod.node));

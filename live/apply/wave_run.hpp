@@ -63,6 +63,7 @@ class WaveRun {
     int replacements_lost = 0;
     Moment since;  ///< It began, or its replacement was steered.
     Moment old_seen;
+    std::optional<Moment> ready_since;  ///< Its replacement has been seen Ready ever since.
     std::optional<Moment> refused_since;
     std::optional<Moment> unanswered_since;
     std::optional<Moment> unmatched_since;  ///< An ungated candidate has been there for it.
@@ -105,6 +106,7 @@ class WaveRun {
   bool is_stalled(const Errand& errand) const;
   bool has_its_turn(std::size_t index) const;
   void steer(const PatientApi& api, Errand& errand, const PodView& pod);
+  bool has_settled(Errand& errand, const PodView& pod);
   void follow(std::size_t index);
   void await_replacement(Errand& errand);
   void await_landing(Errand& errand, const PodView& pod);

@@ -80,7 +80,7 @@ Kept pod_spec() {
 
 Kept pod() {
   const Kept marks =
-      some("annotations", {"kubernetes.io/config.mirror", "karpenter.sh/do-not-disrupt",
+      some("annotations", {"kubernetes.io/config.mirror", "stowage/move", "karpenter.sh/do-not-disrupt",
                            "karpenter.sh/do-not-evict", "cluster-autoscaler.kubernetes.io/safe-to-evict",
                            "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
                            "descheduler.alpha.kubernetes.io/prefer-no-eviction", bare("vpaUpdates")});
@@ -129,8 +129,8 @@ Kept workload() {
   };
   const Kept pod = some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
                                  sizes("containers"), sizes("initContainers")});
-  return some(
-      "", {metadata({}), some("spec", {"replicas", some("ordinals", {"start"}), some("template", {pod})})});
+  return some("", {metadata({"deletionTimestamp"}), some("status", {"updateRevision"}),
+                   some("spec", {"replicas", some("ordinals", {"start"}), some("template", {pod})})});
 }
 
 Kept resource_slice() {

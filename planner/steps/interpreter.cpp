@@ -32,14 +32,18 @@ Refusal about(const Problem& problem, PodId pod, std::string rule, std::string_v
 }  // namespace
 
 Interpreter::Interpreter(State& state) : state_(state) {
-  for (const Workload& workload : state.problem().workloads()) workloads_.push_back(workload.per_wave());
+  for (const Workload& workload : state.problem().workloads()) {
+    workloads_.push_back(workload.per_wave());
+    families_.push_back(workload.family_per_wave());
+  }
   for (const Budget& budget : state.problem().snapshot().budgets) budgets_.push_back(budget.allowed);
 }
 
 /// A pod with no workload is held, and is refused for that.
 bool Interpreter::workload_allows(PodId pod) const {
   const int workload = state_.problem().kind_of(pod).workload;
-  return workload < 0 || workloads_[workload] > 0;
+  return workload < 0 ||
+         (workloads_[workload] > 0 && families_[state_.problem().workloads()[workload].family] > 0);
 }
 
 bool Interpreter::budget_allows(PodId pod) const {
@@ -49,7 +53,10 @@ bool Interpreter::budget_allows(PodId pod) const {
 
 void Interpreter::count_stop(PodId pod, int change) {
   const PodClass& kind = state_.problem().kind_of(pod);
-  if (kind.workload >= 0) workloads_[kind.workload] -= change;
+  if (kind.workload >= 0) {
+    workloads_[kind.workload] -= change;
+    families_[state_.problem().workloads()[kind.workload].family] -= change;
+  }
   for (const int budget : kind.budgets) budgets_[budget] -= change;
 }
 
@@ -125,9 +132,11 @@ std::optional<Refusal> Interpreter::check_stop(const Step& step) const {
   const PodClass& kind = problem.kind_of(step.pod);
   if (!workload_allows(step.pod)) {
     const Workload& workload = problem.workloads()[kind.workload];
+    const bool own = workloads_[kind.workload] <= 0;
     return broken("replicas",
                   fmt::format("is one too many: a wave may evict {} of its workload's {} Ready replicas",
-                              workload.per_wave(), workload.ready));
+                              own ? workload.per_wave() : workload.family_per_wave(),
+                              own ? workload.ready : workload.family_ready));
   }
   if (budget_allows(step.pod)) return std::nullopt;
   const Budget& budget = snapshot.budgets[kind.budgets.front()];

@@ -56,6 +56,7 @@ class Interpreter {
   State& state_;
   std::vector<Step> stops_;     ///< Of this wave.
   std::vector<int> workloads_;  ///< How many more evictions this wave may take from each.
+  std::vector<int> families_;
   std::vector<int> budgets_;
 };
 

@@ -120,6 +120,43 @@ TEST_F(ApplySlow, WaitsBetweenWavesForAWorkloadToRecover) {
   EXPECT_THAT(seen().arrivals, ElementsAre("first b", "web b"));
 }
 
+TEST_F(ApplySlow, DoesNotSucceedWhileAReplacementHasCeasedToServe) {
+  set_scene({deployment_object({"web", 1}),
+             deployment_object({.name = "slow", .replicas = 2, .start_seconds = 4})});
+  drop_budgets();
+  plan({Json::array({move(pods_of("web")[0], "b")}), Json::array({move(pods_of("slow")[0], "b")})}, {},
+       allowing_sole_replicas());
+  const auto applying = start({"--pod-timeout", "15s"});
+  ASSERT_TRUE(eventually([] { return evictions().size() == 2; }));
+  set_ready(name_of(pods_of("web").at(0)), false);
+
+  const Applied run(applying->wait());
+  ASSERT_TRUE(ended(run, "stopped"));
+  EXPECT_THAT(text_at(run.report, "/reason"),
+              AllOf(HasSubstr("shop/Deployment/web"), HasSubstr("is no longer Ready")));
+}
+
+TEST_F(ApplySlow, CountsAReplacementOnlyAfterItsMinReadySeconds) {
+  Json web = deployment_object({"web", 2});
+  web["spec"]["minReadySeconds"] = 8;
+  set_scene({web});
+  drop_budgets();
+  plan(one_by_one("web"));
+  const auto applying = start({"--pod-timeout", "1s"});
+  const auto moved = [] {
+    const std::vector<Json> pods = pods_of("web");
+    const auto found = std::ranges::find_if(
+        pods, [](const Json& pod) { return is_serving(pod) && text_at(pod, "/spec/nodeName") == "b"; });
+    return found == pods.end() ? "" : name_of(*found);
+  };
+  ASSERT_TRUE(eventually([&] { return !moved().empty() || applying->ended(); }));
+  std::this_thread::sleep_for(std::chrono::seconds(4));
+  set_ready(moved(), false);
+
+  ASSERT_TRUE(ended(Applied(applying->wait()), "stopped"));
+  EXPECT_THAT(seen().departures, SizeIs(1));
+}
+
 TEST_F(ApplySlow, WaitsOutABudgetThatAnswers403) {
   set_scene({deployment_object({"web", 2})});
   plan(one_by_one("web"));

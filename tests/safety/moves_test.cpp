@@ -141,6 +141,60 @@ TEST(Moves, LeaveAPodThatWouldComeBackOtherwise) {
             "unsupported: a template that names its node");
 }
 
+TEST(Moves, TakeAnUnchangedSiblingOrOurOwnSteeringAsNoResize) {
+  const std::string larger = workload_doc("ReplicaSet", "", sized("2"));
+  EXPECT_EQ(
+      hold_on(pod_doc("web-0", "a", {"generation: 2"}) + pod_doc("web-1", "b", {"generation: 1"}) + larger),
+      "");
+  EXPECT_EQ(hold_on(pair_doc({"generation: 2, annotations: {stowage/move: x}"}) + larger), "");
+}
+
+TEST(Moves, LeaveAPodThatWouldComeBackFromAnotherTemplateOrNotAtAll) {
+  const auto owner = [](const std::string& kind, const std::string& metadata, const std::string& status) {
+    return fmt::format(
+        "---\n{{kind: {}, apiVersion: apps/v1, metadata: {{name: web, namespace: t, {}}}, status: {{{}}}, "
+        "spec: {{replicas: 2, template: {{spec: {{containers: [{{name: c}}]}}}}}}}}\n",
+        kind, metadata, status);
+  };
+  const Parts old = {"labels: {controller-revision-hash: web-1}"};
+  const std::string changed = "unsupported: a replacement from a changed template";
+  EXPECT_EQ(hold_on(pair_doc(old, stateful) + owner("StatefulSet", "", "updateRevision: web-2")), changed);
+  EXPECT_EQ(hold_on(pair_doc(old, stateful) + owner("StatefulSet", "", "updateRevision: web-1")), "");
+  EXPECT_EQ(hold_on(pod_doc("web-0", "a", old, stateful) +
+                    pod_doc("web-1", "b", {"labels: {controller-revision-hash: web-2}"}, stateful)),
+            changed);
+  EXPECT_EQ(hold_on(pair_doc() + owner("ReplicaSet", "deletionTimestamp: '2025-01-01T00:00:00Z'", "")),
+            "unsupported: a controller that is being deleted");
+  EXPECT_EQ(hold_on(pair_doc({"labels: {kueue.x-k8s.io/pod-group-name: x}"})),
+            "unknown-controller: kueue.x-k8s.io/PodGroup");
+}
+
+TEST(Moves, KeepAWindowsPodOnItsBuild) {
+  const auto windows = [](const std::string& build) {
+    return "kubernetes.io/os: windows, node.kubernetes.io/windows-build: 10.0." + build;
+  };
+  EXPECT_EQ(move_to_b(node_doc("a", windows("17763")) + anchor_doc(windows("20348")) + pair_doc()),
+            "operating-system");
+  EXPECT_EQ(move_to_b(node_doc("a", windows("17763")) + anchor_doc(windows("17763")) + pair_doc()), "valid");
+}
+
+TEST(Moves, CountTheReplicaSetsOfARolloutTogether) {
+  for (const std::string label : {"pod-template-hash", "rollouts-pod-template-hash"}) {
+    const auto replica = [&](const std::string& hash, const std::string& status = "") {
+      const std::string metadata = fmt::format(
+          "labels: {{{}: {}}}, annotations: {{cluster-autoscaler.kubernetes.io/safe-to-evict: 'true'}}",
+          label, hash);
+      return pod_doc("web-" + hash + "-x", "a", {metadata, "", status});
+    };
+    const Trial paused(node_doc("a") + anchor_doc() + replica("old") + replica("new"));
+    EXPECT_EQ(paused.moved().size(), 2) << label;
+    for (const Plan& plan : paused.plans())
+      EXPECT_THAT(plan.waves, ::testing::Each(::testing::SizeIs(1))) << label;
+    const Trial stuck(node_doc("a") + anchor_doc() + replica("old") + replica("new", unready.status));
+    EXPECT_EQ(stuck.blocker("a"), "degraded: it is the last Ready pod of several") << label;
+  }
+}
+
 TEST(Moves, LeaveAStatefulSetThatIsShortOfAMember) {
   const auto member = [](int ordinal, const std::string& node = "b", const Parts& parts = {}) {
     return pod_doc("web-" + std::to_string(ordinal), node, parts, stateful);

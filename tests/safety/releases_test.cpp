@@ -45,7 +45,8 @@ TEST(Releases, SpareTheControlPlaneOfEveryDistribution) {
         "node-role.kubernetes.io/master: ''", "node-role.kubernetes.io/etcd: 'true'",
         "node-role.kubernetes.io/api-server: ''", "node-role.kubernetes.io/arbiter: ''",
         "kubernetes.io/role: master", "node.k0sproject.io/role: control-plane",
-        "node.kubernetes.io/microk8s-controlplane: microk8s-controlplane", "k8sd.io/role: control-plane"}) {
+        "node.kubernetes.io/microk8s-controlplane: microk8s-controlplane", "k8sd.io/role: control-plane",
+        "juju-application: kubernetes-control-plane"}) {
     EXPECT_EQ(keeps_a(node_doc("a", label)), "control-plane") << label;
   }
   for (const std::string taint : {"key: node-role.kubernetes.io/etcd", "key: node-role.kubernetes.io/master",
@@ -61,14 +62,34 @@ TEST(Releases, SpareTheNodeOfAStaticControlPlanePod) {
                        const std::string& owner = "v1 Node") {
     return keeps_a(node_doc("a") + pod_doc(name, "a", parts, owner));
   };
-  for (const std::string name : {"etcd-a", "etcd-manager-main-a", "kube-apiserver-a", "kube-scheduler-a"})
+  for (const std::string name : {"etcd-a", "etcd-manager-main-a", "kube-apiserver-a", "kube-scheduler-a",
+                                 "k8s-etcd-a", "k8s-master-a", "apiserver-a"})
     EXPECT_EQ(with(name), "control-plane") << name;
   EXPECT_EQ(with("store-a", {"labels: {component: etcd}"}), "control-plane");
   EXPECT_EQ(with("etcd-a", {.status = "phase: Failed"}), "control-plane");
   EXPECT_EQ(with("etcd-a", {"annotations: {kubernetes.io/config.mirror: x}"}, ""), "control-plane");
+  EXPECT_EQ(with("kube-apiserver-x", {}, "apps/v1 DaemonSet"), "control-plane");
   EXPECT_EQ(with("kube-proxy-a"), "");
   EXPECT_EQ(with("kube-apiserver-proxy-a"), "");
   EXPECT_EQ(with("etcd-exporter-x", {}, "apps/v1 DaemonSet"), "");
+}
+
+TEST(Releases, SpareANodeWhoseVolumeTheDumpLacks) {
+  EXPECT_THAT(keeps_a(node_doc("a") + pod_doc("store-a", "a", mounting, "apps/v1 DaemonSet")),
+              HasSubstr("t/data"));
+  EXPECT_THAT(
+      keeps_a(
+          node_doc("a") +
+          "---\n{kind: PersistentVolumeClaim, spec: {volumeName: pv}, metadata: {name: data, namespace: t, "
+          "annotations: {volume.kubernetes.io/selected-node: a}}}\n"),
+      HasSubstr("t/data"));
+}
+
+TEST(Releases, SpareANodeThatIsVirtualByItsSizeOrAnyLabel) {
+  EXPECT_EQ(keeps_a(node_doc("a", "bursting.cci.io/node-type: virtual-kubelet")), "virtual-node");
+  EXPECT_EQ(keeps_a("---\n{kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 10000, memory: 4Ti, "
+                    "pods: 110}}}\n"),
+            "virtual-node");
 }
 
 TEST(Releases, SpareEveryKindOfVirtualNode) {
