@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <tuple>
 
 #include <fmt/format.h>
 
@@ -68,47 +69,57 @@ std::string full_name(ObjectKind kind, Field metadata) {
   return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
 }
 
-void Inventory::add(ObjectKind kind, Field object) {
+ParsedObject parse_object(ObjectKind kind, Field object) {
   const Field metadata = object["metadata"];
-  const std::string name = full_name(kind, metadata);
-  object.name_object(fmt::format("{} {}", name_of(kind), name));
-  if (++objects > max_objects) object.refuse(fmt::format("is past the limit of {} objects", max_objects));
-  listed.insert(kind);
-  time = std::max(time, latest_past_time(object));
-
-  const auto keep = [&]<typename Value>(Copies<Value>& copies, Value value) {
-    copies.push_back({name,
-                      {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)},
-                      files.size() - 1,
-                      std::move(value)});
-  };
+  ParsedObject parsed{.kind = kind, .name = full_name(kind, metadata)};
+  object.name_object(fmt::format("{} {}", name_of(kind), parsed.name));
+  parsed.time = latest_past_time(object);
   switch (kind) {
     case ObjectKind::node:
-      keep(nodes, read_node(object));
+      parsed.value = read_node(object);
       break;
     case ObjectKind::pod:
-      keep(pods, read_pod_state(object));
-      if (const auto* live = std::get_if<LivePod>(&pods.back().value))
-        time = std::max(time, live->pod.deleted.value_or(0));
+      parsed.value = read_pod_state(object);
+      if (const auto* live = std::get_if<LivePod>(&std::get<PodState>(parsed.value)))
+        parsed.time = std::max(parsed.time, live->pod.deleted.value_or(0));
       break;
     case ObjectKind::budget:
-      keep(budgets, read_budget(object, name, warnings));
+      parsed.value = read_budget(object, parsed.name, parsed.warnings);
       break;
     case ObjectKind::volume:
-      keep(volumes, read_persistent_volume(object));
+      parsed.value = read_persistent_volume(object);
       break;
     case ObjectKind::claim:
-      keep(claims, read_claim(object));
+      parsed.value = read_claim(object);
       break;
     case ObjectKind::space:
-      keep(namespaces, metadata["labels"].labels());
+      parsed.value = metadata["labels"].labels();
       break;
     case ObjectKind::csi_node:
-      keep(csi_nodes, read_csi_node(object));
+      parsed.value = read_csi_node(object);
       break;
     case ObjectKind::other:
       break;
   }
+  parsed.age = {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)};
+  return parsed;
+}
+
+void Inventory::add(ObjectKind kind, Field object) { add(parse_object(kind, object)); }
+
+void Inventory::add(ParsedObject object) {
+  if (++objects > max_objects) {
+    throw InputError({files.back(), fmt::format("{} {}", name_of(object.kind), object.name)},
+                     fmt::format("is past the limit of {} objects", max_objects));
+  }
+  listed.insert(object.kind);
+  time = std::max(time, object.time);
+  std::ranges::move(object.warnings, std::back_inserter(warnings));
+  const auto keep = [&]<typename Value>(Value& value) {
+    std::get<Copies<Value>&>(std::tie(pods, nodes, budgets, volumes, claims, namespaces, csi_nodes))
+        .push_back({std::move(object.name), object.age, files.size() - 1, std::move(value)});
+  };
+  std::visit(keep, object.value);
 }
 
 void Inventory::add_other(Field object) {

@@ -49,6 +49,19 @@ struct LivePod {
 /// A pod that has Succeeded is neither, and still supersedes older copies.
 using PodState = std::variant<std::monostate, LivePod, FailedPod>;
 
+/// One object, as far as it can be read without any other.
+struct ParsedObject {
+  ObjectKind kind = ObjectKind::other;
+  std::string name;
+  std::pair<Timestamp, std::uint64_t> age;  ///< As in a Copy.
+  Timestamp time = 0;                       ///< The latest that it shows to have passed.
+  std::variant<PodState, NodeObject, Budget, PersistentVolume, Claim, Labels, CsiNode> value;
+  std::vector<std::string> warnings;
+};
+
+/// For any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
+ParsedObject parse_object(ObjectKind kind, Field object);
+
 /// The objects read so far from all inputs, in the order met and with any repeats.
 struct Inventory {
   Copies<NodeObject> nodes;
@@ -73,8 +86,9 @@ struct Inventory {
   std::map<Listing, std::size_t> continued_in_file;
   std::set<Listing> ended;
 
-  /// Reads an object of any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
+  /// Reads an object of any kind but `other`.
   void add(ObjectKind kind, Field object);
+  void add(ParsedObject object);
 
   /// Takes what it can from an object of the kind `other`. A snapshot is whole without these, and they have
   /// no part in its time.

@@ -4,6 +4,7 @@ target_sources(stowage_live
     apply.cpp
     autoscaler_marks.cpp
     availability.cpp
+    cluster_cache.cpp
     controllers.cpp
     cordons.cpp
     creations.cpp
@@ -11,6 +12,7 @@ target_sources(stowage_live
     itinerary.cpp
     live_check.cpp
     node_changes.cpp
+    object_store.cpp
     patient_api.cpp
     pod_actions.cpp
     pod_mirror.cpp

@@ -19,11 +19,12 @@ using Ending = ApplyReport::Outcome;
 /// From the first look at the cluster to the last word on the lease.
 class Application {
  public:
-  Application(const Plan& plan, const ApplyOptions& options)
+  Application(const Plan& plan, const ApplyOptions& options, ClusterCache& cache)
       : options_(options),
         plan_(plan),
         itinerary_(plan_),
-        client_(options.connection),
+        cache_(cache),
+        client_(cache.client()),
         api_(client_, options.api_timeout, options.stop) {
     if (options.force_cleanup || plan.cleanup.empty()) return;
     plan_.cleanup.clear();
@@ -117,7 +118,8 @@ class Application {
 
   /// Whether to go on. It changes nothing in the cluster.
   bool prepare() {
-    LiveState state = read_live_state(api_);
+    if (!options_.dry_run) pods_.emplace(api_, cache_);
+    LiveState state = read_live_state(api_, cache_);
     if (options_.enrich) options_.enrich(state.snapshot);
     const Settings settings = settings_for(plan_, state.snapshot, state.warnings);
     for (const std::string& warning : state.warnings) warn(warning);
@@ -127,7 +129,7 @@ class Application {
       return end_as(Ending::stale, begun ? "part of it has been applied; carry on with --resume"
                                          : "it does not hold on the cluster as it is now");
     }
-    if (!options_.dry_run) pods_.emplace(api_);
+    if (pods_) pods_->catch_up(Seconds(0));
     if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
@@ -143,7 +145,7 @@ class Application {
   }
 
   void execute() {
-    executor_.emplace(api_, options_, itinerary_, *pods_, *lease_, steering_.get(), report_);
+    executor_.emplace(api_, options_, itinerary_, cache_, *pods_, *lease_, steering_.get(), report_);
     executor_->run(resumed_);
   }
 
@@ -177,7 +179,8 @@ class Application {
   const ApplyOptions& options_;
   Plan plan_;
   Itinerary itinerary_;
-  KubeClient client_;
+  ClusterCache& cache_;
+  const KubeClient& client_;
   PatientApi api_;
   ApplyReport report_;
   std::optional<Lease> lease_;
@@ -189,9 +192,14 @@ class Application {
 
 }  // namespace
 
+ApplyReport apply_with_cache(const Plan& plan, const ApplyOptions& options, ClusterCache& cache) {
+  return Application(plan, options, cache).run();
+}
+
 ApplyReport apply_plan(const Plan& plan, const ApplyOptions& options) {
   if (options.dry_run && options.resume) throw InputError("a dry run cannot resume, as that takes the lease");
-  return Application(plan, options).run();
+  ClusterCache cache(options.connection);
+  return apply_with_cache(plan, options, cache);
 }
 
 }  // namespace stowage

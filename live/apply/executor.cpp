@@ -38,11 +38,13 @@ std::vector<std::pair<const Leg*, int>> nominees_of(const Itinerary& itinerary) 
 
 }  // namespace
 
-Executor::Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, PodMirror& pods,
-                   Lease& lease, Steering* steering, ApplyReport& report)
+Executor::Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary,
+                   ClusterCache& cache, PodMirror& pods, Lease& lease, Steering* steering,
+                   ApplyReport& report)
     : api_(api),
       options_(options),
       itinerary_(itinerary),
+      cache_(cache),
       pods_(pods),
       lease_(lease),
       steering_(steering),
@@ -56,7 +58,8 @@ void Executor::say(const std::string& line) const {
 
 void Executor::look() {
   wave_.reset();
-  state_ = read_live_state(api_);
+  state_ = {};  // So that two snapshots are never held at once.
+  state_ = read_live_state(api_, cache_);
   if (options_.enrich) options_.enrich(state_.snapshot);
   settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
   availability_.note(state_.snapshot, settings_.allow);

@@ -18,8 +18,8 @@ namespace stowage {
 class Executor {
  public:
   /// All must outlive it. `steering` is null for an apply without.
-  Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, PodMirror& pods,
-           Lease& lease, Steering* steering, ApplyReport& report);
+  Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, ClusterCache& cache,
+           PodMirror& pods, Lease& lease, Steering* steering, ApplyReport& report);
 
   /// From the start, or from where an earlier process stopped. Throws Halt and ApiError.
   void run(const std::optional<Bookmark>& resumed);
@@ -52,6 +52,7 @@ class Executor {
   const PatientApi& api_;
   const ApplyOptions& options_;
   Itinerary& itinerary_;
+  ClusterCache& cache_;
   PodMirror& pods_;
   Lease& lease_;
   Steering* steering_;

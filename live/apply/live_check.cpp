@@ -7,34 +7,11 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/kubernetes/gaps.hpp"
-#include "live/apply/autoscaler_marks.hpp"
-#include "live/client/members.hpp"
-#include "live/snapshot/live_snapshot.hpp"
 #include "planner/replay.hpp"
 #include "planner/waves/wave_builder.hpp"
 
 namespace stowage {
 namespace {
-
-using nlohmann::json;
-
-/// The API server allows nothing until the controller has seen the latest spec.
-int allowance_of(const json& budget) {
-  const json& status = member(budget, "status");
-  const bool seen =
-      integer_in(status, "observedGeneration") >= integer_in(member(budget, "metadata"), "generation");
-  return seen ? integer_in(status, "disruptionsAllowed") : 0;
-}
-
-/// Reads a budget's figures from the whole object, which a snapshot does not keep.
-void note_budget(const json& budget, LiveState& state, std::map<std::string, int>& when_healthy) {
-  const json& metadata = member(budget, "metadata");
-  const json& status = member(budget, "status");
-  const std::string name = text_in(metadata, "namespace") + "/" + text_in(metadata, "name");
-  state.allowed_now[name] = allowance_of(budget);
-  when_healthy[name] = std::max(integer_in(status, "disruptionsAllowed"),
-                                integer_in(status, "expectedPods") - integer_in(status, "desiredHealthy"));
-}
 
 std::optional<std::string> described(const Verdict& verdict) {
   if (!verdict.violation) return std::nullopt;
@@ -45,20 +22,11 @@ std::optional<std::string> described(const Verdict& verdict) {
 
 }  // namespace
 
-LiveState read_live_state(const PatientApi& api) {
+LiveState read_live_state(const PatientApi& api, ClusterCache& cache) {
   LiveState state;
-  std::map<std::string, int> when_healthy;
-  api.persist([&] {
-    LoadedSnapshot loaded = read_live_snapshot(api.client(), [&](std::string_view kind, json& object) {
-      if (kind == "PodDisruptionBudget") note_budget(object, state, when_healthy);
-      if (kind == "Node" && hide_marks(object))
-        state.marked_nodes.insert(text_in(member(object, "metadata"), "name"));
-    });
-    state.snapshot = std::move(loaded.snapshot);
-    state.warnings = std::move(loaded.warnings);
-  });
+  api.persist([&] { state = cache.read(); });
   for (Budget& budget : state.snapshot.budgets)
-    budget.allowed = std::max(budget.allowed, when_healthy[budget.name]);
+    budget.allowed = std::max(budget.allowed, state.budgets.at(budget.name).allowed_when_healthy);
   // The StatefulSets themselves are asked instead.
   for (Pod& pod : state.snapshot.pods) std::erase(pod.unsupported, waits_for_an_earlier_pod);
   return state;
@@ -66,7 +34,7 @@ LiveState read_live_state(const PatientApi& api) {
 
 int allowed_by(const PatientApi& api, const std::string& budget) {
   const ApiReply reply = api.send({.path = object_path("/apis/policy/v1", "poddisruptionbudgets", budget)});
-  return reply.status == 404 ? std::numeric_limits<int>::max() : allowance_of(reply.json());
+  return reply.status == 404 ? std::numeric_limits<int>::max() : budget_status(reply.json()).allowed_now;
 }
 
 std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave& wave) {
@@ -82,7 +50,8 @@ std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave&
         ++needs[each->second->name];
     }
   }
-  std::erase_if(needs, [&](const auto& need) { return state.allowed_now.at(need.first) >= need.second; });
+  std::erase_if(needs,
+                [&](const auto& need) { return state.budgets.at(need.first).allowed_now >= need.second; });
   return needs;
 }
 

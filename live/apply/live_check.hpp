@@ -1,27 +1,19 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "cluster/plan.hpp"
+#include "live/apply/cluster_cache.hpp"
 #include "live/apply/patient_api.hpp"
 
 namespace stowage {
 
-/// The cluster at one moment, as the verifier should see it.
-struct LiveState {
-  /// Each budget allows what it will once its pods are healthy, as the executor waits for that.
-  Snapshot snapshot;
-  std::map<std::string, int> allowed_now;  ///< By budget.
-  std::set<std::string> marked_nodes;      ///< By us, for autoscalers. The snapshot lacks those marks.
-  std::vector<std::string> warnings;
-};
-
-LiveState read_live_state(const PatientApi& api);
+/// The cluster as the verifier should see it: each budget allows what it will once its pods are healthy, as
+/// the executor waits for that.
+LiveState read_live_state(const PatientApi& api, ClusterCache& cache);
 
 /// What a budget allows at this moment. Unlimited when it has gone.
 int allowed_by(const PatientApi& api, const std::string& budget);

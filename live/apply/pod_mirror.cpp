@@ -20,8 +20,9 @@ std::uint64_t version_of(const nlohmann::json& object) {
 
 }  // namespace
 
-PodMirror::PodMirror(const PatientApi& api) : api_(api), watcher_(api.client(), "/api/v1/pods", handler()) {
-  while (!listed_) catch_up();
+PodMirror::PodMirror(const PatientApi& api, ClusterCache& cache) : api_(api) {
+  api.persist([&] { watch_ = cache.subscribe_to_pods(handler()); });
+  catch_up();
 }
 
 Watcher::Handler PodMirror::handler() {
@@ -51,7 +52,7 @@ bool PodMirror::catch_up(Seconds pause) {
   lock.unlock();
   for (Event& event : events) take(std::move(event));
 
-  const std::optional<ApiError> trouble = watcher_.trouble();
+  const std::optional<ApiError> trouble = watch_->trouble();
   if (!trouble) down_since_.reset();
   if (trouble && !down_since_) down_since_ = now();
   if (trouble && now() - *down_since_ > api_.patience()) throw ApiError(*trouble);
@@ -117,7 +118,6 @@ void PodMirror::take(Event event) {
       if (!knows_better(pod, event.version)) outdated.push_back(uid);
     }
     for (const std::string& uid : outdated) forget(uid);
-    listed_ = true;
   } else if (!knows_better(event.pod, event.version)) {
     event.kind == Event::Kind::removed ? forget(event.pod.uid) : keep(std::move(event.pod));
   }

@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "live/apply/cluster_cache.hpp"
 #include "live/apply/patient_api.hpp"
 #include "live/apply/pod_view.hpp"
-#include "live/client/watcher.hpp"
 
 namespace stowage {
 
@@ -20,8 +20,8 @@ namespace stowage {
 /// changes only inside `catch_up` and `refresh`, until which pointers stay valid.
 class PodMirror {
  public:
-  /// Returns once all pods are listed. The API must outlive it.
-  explicit PodMirror(const PatientApi& api);
+  /// Returns once all pods are listed. It shares the cache's watch. Both must outlive it.
+  PodMirror(const PatientApi& api, ClusterCache& cache);
 
   /// Takes in what has happened, waiting up to `pause` if nothing has. False while the watch is down, and
   /// throws ApiError when that has outlasted the API's patience.
@@ -59,14 +59,13 @@ class PodMirror {
   std::unordered_map<std::string, std::set<std::string>> by_workload_;
   std::set<std::string> gated_;
   std::unordered_map<std::string, std::uint64_t> refreshed_at_;  ///< A resourceVersion, by family.
-  bool listed_ = false;
   std::optional<Moment> down_since_;
 
   std::vector<Event> listing_;  ///< The watcher's thread's own.
   std::mutex mutex_;
   std::condition_variable news_;
   std::vector<Event> events_;
-  Watcher watcher_;  ///< Last, so that it stops first.
+  std::unique_ptr<ObjectStore::Subscription> watch_;  ///< Last, so that it ends first.
 };
 
 }  // namespace stowage

@@ -11,12 +11,13 @@
 namespace stowage {
 
 bool has_right(const PatientApi& api, const std::string& verb, const std::string& resource,
-               const std::string& subresource) {
+               const std::string& subresource, const std::string& group) {
   const nlohmann::json review = {
       {"apiVersion", "authorization.k8s.io/v1"},
       {"kind", "SelfSubjectAccessReview"},
       {"spec",
-       {{"resourceAttributes", {{"verb", verb}, {"resource", resource}, {"subresource", subresource}}}}}};
+       {{"resourceAttributes",
+         {{"verb", verb}, {"group", group}, {"resource", resource}, {"subresource", subresource}}}}}};
   const nlohmann::json answer =
       api.send({"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review.dump()}).json();
   return member(member(answer, "status"), "allowed") == true;

@@ -5,9 +5,9 @@
 
 namespace stowage {
 
-/// For a resource of the core group, in all namespaces. Throws ApiError.
+/// For a resource in all namespaces. Throws ApiError.
 bool has_right(const PatientApi& api, const std::string& verb, const std::string& resource,
-               const std::string& subresource = "");
+               const std::string& subresource = "", const std::string& group = "");
 
 /// Asks the API server whether we may do all that the plan takes. To find out after the first eviction that a
 /// gate cannot be removed would leave a pod Pending. Throws InputError, naming each right that is missing.

@@ -1,7 +1,9 @@
 #include "live/client/api_session.hpp"
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "formats/kubernetes/field.hpp"
 #include "live/client/url.hpp"
 
 namespace stowage {
@@ -12,6 +14,10 @@ using nlohmann::json;
 
 constexpr int most_listings = 5;
 constexpr int most_page_tries = 5;
+
+/// A server that cannot leave out the rest sends whole objects.
+constexpr const char* metadata_only =
+    "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1, application/json";
 
 bool is_throttled(const HttpReply& reply) {
   const auto says = [&](std::string_view words) { return reply.body.find(words) != std::string::npos; };
@@ -42,7 +48,8 @@ KubeClient::Parts::Parts(const Connection& connection)
 }
 
 ApiReply KubeClient::Parts::send(HttpRequest request) {
-  request.headers.emplace_back("Accept", "application/json, */*");
+  if (std::ranges::none_of(request.headers, [](const auto& header) { return header.first == "Accept"; }))
+    request.headers.emplace_back("Accept", "application/json, */*");
   request.headers.insert(request.headers.end(), access.impersonation.begin(), access.impersonation.end());
   request.identity = credentials.current(request.stop);
   const auto ask = [&] {
@@ -60,10 +67,10 @@ ApiReply KubeClient::Parts::send(HttpRequest request) {
           request.method + " " + request.path.substr(0, request.path.find('?'))};
 }
 
-ApiReply KubeClient::Parts::page(const std::string& path, const std::string& next,
-                                 const std::stop_token& stop) {
+ApiReply KubeClient::Parts::page(HttpRequest request, const std::string& next) {
+  request.path = with_parameter(request.path, "limit=500");
   // The server gives a request a minute, and sends nothing until it has the whole page.
-  HttpRequest request{.path = with_parameter(path, "limit=500"), .patience = 70s, .stop = stop};
+  request.patience = 70s;
   if (next.empty()) return send(request);
   request.path += "&continue=" + url_escaped(next);
   // A hiccup should not cost the pages that came before it.
@@ -71,28 +78,64 @@ ApiReply KubeClient::Parts::page(const std::string& path, const std::string& nex
     try {
       if (ApiReply reply = send(request); reply.status < 500) return reply;
     } catch (const ApiError&) {
-      if (stop.stop_requested()) throw;
+      if (request.stop.stop_requested()) throw;
     }
-    pause_for(100ms * (1 << tries), stop);
+    pause_for(100ms * (1 << tries), request.stop);
   }
   return send(request);
 }
 
-std::string KubeClient::Parts::list(const std::string& path, const std::function<void(json&)>& item,
-                                    const std::function<void()>& restart, const std::stop_token& stop) {
+std::string KubeClient::Parts::page_through(const HttpRequest& request,
+                                            const std::function<PageEnd(ApiReply&)>& take,
+                                            const std::function<void()>& restart) {
   std::string next;
   for (int listings = 1;;) {
-    const ApiReply reply = page(path, next, stop);
+    ApiReply reply = page(request, next);
     if (reply.status == 410 && !next.empty() && listings++ < most_listings) {
       if (restart) restart();
       next.clear();
       continue;
     }
-    const json body = take_items(reply, item);
-    const std::string last = std::exchange(next, metadata_text(body, "continue"));
-    if (next.empty()) return metadata_text(body, "resourceVersion");
-    if (next == last) throw ApiError(502, reply.request + ": the server repeats a page");
+    const PageEnd end = take(reply);
+    if (end.next.empty()) return end.version;
+    if (end.next == next) throw ApiError(502, reply.request + ": the server repeats a page");
+    next = end.next;
   }
+}
+
+std::string KubeClient::Parts::list(const std::string& path, const std::function<void(json&)>& item,
+                                    const std::function<void()>& restart, const std::stop_token& stop) {
+  const auto take = [&](const ApiReply& reply) {
+    const json rest = take_items(reply, item);
+    return PageEnd{metadata_text(rest, "continue"), metadata_text(rest, "resourceVersion")};
+  };
+  return page_through({.path = path, .stop = stop}, take, restart);
+}
+
+std::string KubeClient::Parts::list_versions(const std::string& path,
+                                             const std::function<void(std::string, std::string_view)>& item,
+                                             const std::function<void()>& restart) {
+  JsonParser parser(path);
+  const auto take = [&](ApiReply& reply) {
+    if (!reply.ok()) reply.json();
+    try {
+      const Field list = parser.parse(reply.body, "the reply");
+      // An empty list of metadata has null for its items.
+      if (std::ranges::count(list.members(), std::string_view("items"), &Field::key) == 0)
+        list.refuse("has no items");
+      for (const Field object : list["items"].items()) {
+        const Field metadata = object["metadata"];
+        const std::string_view space = metadata["namespace"].text();
+        item(fmt::format("{}{}{}", space, space.empty() ? "" : "/", metadata["name"].text()),
+             metadata["resourceVersion"].text());
+      }
+      return PageEnd{std::string(list["metadata"]["continue"].text()),
+                     std::string(list["metadata"]["resourceVersion"].text())};
+    } catch (const InputError&) {
+      throw ApiError(502, reply.request + ": the reply is not a list in JSON");
+    }
+  };
+  return page_through({.path = path, .headers = {{"Accept", metadata_only}}}, take, restart);
 }
 
 std::string with_parameter(const std::string& path, const std::string& parameter) {

@@ -14,13 +14,23 @@ struct KubeClient::Parts {
 
   std::string list(const std::string& path, const std::function<void(nlohmann::json&)>& item,
                    const std::function<void()>& restart, const std::stop_token& stop);
+  std::string list_versions(const std::string& path,
+                            const std::function<void(std::string, std::string_view)>& item,
+                            const std::function<void()>& restart);
 
   const ClusterAccess access;
   const HttpClient http;
   Credentials credentials;
 
  private:
-  ApiReply page(const std::string& path, const std::string& next, const std::stop_token& stop);
+  struct PageEnd {
+    std::string next;  ///< The `continue` token.
+    std::string version;
+  };
+
+  ApiReply page(HttpRequest request, const std::string& next);
+  std::string page_through(const HttpRequest& request, const std::function<PageEnd(ApiReply&)>& take,
+                           const std::function<void()>& restart);
 };
 
 /// `path` with one more parameter, such as "limit=500".

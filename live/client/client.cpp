@@ -46,4 +46,10 @@ std::string KubeClient::list(const std::string& path, const std::function<void(n
   return parts_->list(path, item, restart, {});
 }
 
+std::string KubeClient::list_versions(const std::string& path,
+                                      const std::function<void(std::string, std::string_view)>& item,
+                                      const std::function<void()>& restart) const {
+  return parts_->list_versions(path, item, restart);
+}
+
 }  // namespace stowage

@@ -60,6 +60,12 @@ class KubeClient {
   std::string list(const std::string& path, const std::function<void(nlohmann::json&)>& item,
                    const std::function<void()>& restart) const;
 
+  /// The same, but asks for metadata only, and gives each object's resourceVersion after its name, which is
+  /// "namespace/name" if it has a namespace. Like `list`, it shows the collection as it is now.
+  std::string list_versions(const std::string& path,
+                            const std::function<void(std::string, std::string_view)>& item,
+                            const std::function<void()>& restart) const;
+
  private:
   friend class Watcher;
   struct Parts;

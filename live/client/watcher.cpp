@@ -119,8 +119,9 @@ struct Watcher::Parts {
   }
 };
 
-Watcher::Watcher(const KubeClient& client, std::string path, Handler handler)
-    : parts_(new Parts{*client.parts_, std::move(path), std::move(handler)}) {
+Watcher::Watcher(const KubeClient& client, std::string path, Handler handler,
+                 std::optional<std::string> listed_at)
+    : parts_(new Parts{*client.parts_, std::move(path), std::move(handler), std::move(listed_at)}) {
   parts_->thread = std::jthread([parts = parts_.get()](const std::stop_token& stop) { parts->run(stop); });
 }
 

@@ -23,8 +23,9 @@ class Watcher {
     std::function<void(const std::string&)> listed_at;  ///< The listing's resourceVersion, before `end_list`.
   };
 
-  /// The client must outlive it.
-  Watcher(const KubeClient& client, std::string path, Handler handler);
+  /// The client must outlive it. Given the resourceVersion of a listing, it carries on from that.
+  Watcher(const KubeClient& client, std::string path, Handler handler,
+          std::optional<std::string> listed_at = std::nullopt);
   ~Watcher();
 
   /// Why it is not following the collection at this moment, if it is not. It keeps trying. There is none

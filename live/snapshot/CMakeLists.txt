@@ -1,7 +1,7 @@
 target_sources(stowage_live PRIVATE
   allow_list.cpp
+  collections.cpp
   draft.cpp
-  live_snapshot.cpp
   metrics_api.cpp
   objects.cpp
   prometheus.cpp

@@ -9,6 +9,7 @@
 
 #include "base/phrases.hpp"
 #include "formats/input/byte_stream.hpp"
+#include "formats/input/source.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/usage/recorded_usage.hpp"
 
@@ -83,18 +84,16 @@ void SnapshotDraft::end() {
   commit();
 }
 
-std::unique_ptr<Source> SnapshotDraft::read(const std::string& name) {
+std::string SnapshotDraft::gzipped() && {
   end();
-  return std::make_unique<Source>(open_memory(committed_), name);
+  return std::move(committed_);
 }
 
 void SnapshotDraft::write(const std::filesystem::path& file) {
-  if (file.extension() == ".gz") {
-    end();
-    return write_file(file, committed_);
-  }
-  const auto text = read(file.string());
-  write_file_in_pieces(file, [&] { return text->next(); });
+  end();
+  if (file.extension() == ".gz") return write_file(file, committed_);
+  Source text(open_memory(committed_), file.string());
+  write_file_in_pieces(file, [&] { return text.next(); });
 }
 
 }  // namespace stowage

@@ -6,8 +6,6 @@
 #include <string_view>
 #include <vector>
 
-#include "formats/input/source.hpp"
-
 namespace stowage {
 
 /// A snapshot file in the making: one JSON List with an item a line, held gzipped in memory.
@@ -25,8 +23,8 @@ class SnapshotDraft {
   void warn(const std::string& text);
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  /// Either of these ends the list. The draft must outlive the source.
-  std::unique_ptr<Source> read(const std::string& name);
+  /// Either of these ends the list.
+  std::string gzipped() &&;
   void write(const std::filesystem::path& file);
 
  private:

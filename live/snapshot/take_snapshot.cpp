@@ -35,7 +35,7 @@ SnapshotSummary take_snapshot_with_access(const Connection& connection, const Sn
   const KubeClient client(connection);
 
   SnapshotDraft draft;
-  auto counts = add_objects(client, {}, draft);
+  auto counts = add_objects(client, draft);
   MeasuredPods with_history;
   if (prometheus) with_history = prometheus->add_history(now(), counts[ObjectKind::pod], draft);
   MeasuredPods with_sample;

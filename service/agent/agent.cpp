@@ -52,9 +52,10 @@ void check_token(const ServiceClient& service, const std::string& cluster) {
 
 void run_agent(const AgentOptions& options) {
   const ServiceClient service(options.service);
-  Worker worker(service, options);
+  SharedCache cache(options.apply.connection);
+  Worker worker(service, options, cache);
   if (options.once) {
-    report_state(service, options, {});
+    report_state(service, options, cache, {});
     worker.do_round();
     return;
   }
@@ -63,7 +64,7 @@ void run_agent(const AgentOptions& options) {
   const std::jthread reporter([&](const std::stop_token& ending) {
     repeat(
         "report the cluster's state", options.interval, options, [&] { return ending.stop_requested(); },
-        [&] { report_state(service, options, ending); });
+        [&] { report_state(service, options, cache, ending); });
   });
   repeat(
       "do the cluster's work", std::min(options.interval, between_rounds), options,

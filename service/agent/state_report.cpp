@@ -1,60 +1,39 @@
 #include "service/agent/state_report.hpp"
 
-#include <cerrno>
-#include <cstdlib>
-#include <fstream>
-#include <iterator>
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/output/write_file.hpp"
-#include "live/client/client.hpp"
 #include "live/client/url.hpp"
-#include "live/take_snapshot.hpp"
+#include "live/snapshot/metrics_api.hpp"
 
 namespace stowage {
 namespace {
 
-/// Only its owner may read it, and it ends with this object.
-class PrivateFolder {
- public:
-  PrivateFolder() : path_(std::filesystem::temp_directory_path() / "stowage-agent-XXXXXX") {
-    if (mkdtemp(path_.data()) == nullptr) fail_to_write(path_, errno);
+std::string gzipped_snapshot(SharedCache& shared) {
+  const std::shared_ptr<ClusterCache> cache = shared.get();
+  SnapshotDraft draft;
+  try {
+    cache->add_to(draft);
+  } catch (const ApiError&) {
+    // The kubeconfig may have new credentials or a new address by now.
+    shared.drop();
+    throw;
   }
-  ~PrivateFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
-  PrivateFolder(const PrivateFolder&) = delete;
-  PrivateFolder& operator=(const PrivateFolder&) = delete;
-
-  std::filesystem::path path() const { return path_; }
-
- private:
-  std::string path_;
-};
-
-std::string gzipped_snapshot(const Connection& connection) {
-  const PrivateFolder folder;
-  const std::filesystem::path file = folder.path() / "state.json.gz";
-  take_snapshot(connection, {}, file);
-  std::string bytes(std::filesystem::file_size(file), '\0');
-  if (!std::ifstream(file, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-    throw InputError({file}, "cannot be read back");
-  return bytes;
+  add_samples(cache->client(), {}, draft);
+  return std::move(draft).gzipped();
 }
 
 }  // namespace
 
-void report_state(const ServiceClient& service, const AgentOptions& options, const std::stop_token& stop) {
+void report_state(const ServiceClient& service, const AgentOptions& options, SharedCache& cache,
+                  const std::stop_token& stop) {
   std::string query;
   for (const auto& [key, value] : options.labels)
     query += fmt::format("{}label={}%3D{}", query.empty() ? '?' : '&', url_escaped(key), url_escaped(value));
   service.send({.method = "PUT",
                 .path = fmt::format("/v1/clusters/{}/state{}", url_escaped(options.cluster), query),
                 .headers = {{"Content-Type", "application/octet-stream"}},
-                .body = gzipped_snapshot(options.apply.connection),
+                .body = gzipped_snapshot(cache),
                 .patience = std::chrono::minutes(2),
                 .stop = stop});
 }

@@ -27,12 +27,13 @@ std::string reason_of(const ApplyReport& report) {
 
 }  // namespace
 
-Worker::Worker(const ServiceClient& service, const AgentOptions& options)
+Worker::Worker(const ServiceClient& service, const AgentOptions& options, SharedCache& cache)
     : service_(service),
       cluster_(options.cluster),
       apply_(options.apply),
       warn_(options.apply.warn),
-      client_(options.apply.connection) {
+      client_(options.apply.connection),
+      cache_(cache) {
   apply_.warn = [this](const std::string& warning) { warn_once(warning); };
 }
 
@@ -133,7 +134,7 @@ void Worker::create(const Jobs& jobs) {
     };
     if (std::ranges::none_of(batch, is_ordered))
       options.pod_timeout = std::min(options.pod_timeout, wait_for_new_pods);
-    const ApplyReport report = apply_plan(combined_plan(batch), options);
+    const ApplyReport report = apply_with_cache(combined_plan(batch), options, *cache_.get());
     // A request that had no answer may yet take effect, so nothing can be promised.
     if (report.left_behind) throw ApiError(0, "the API server was lost while jobs were being created");
     if (report.outcome == Outcome::interrupted) return;
@@ -165,7 +166,7 @@ void Worker::carry_out(const AgentTask& plan) {
     tell(plan, {"started"});
     return true;
   };
-  const ApplyReport report = apply_plan(plan.plan, options);
+  const ApplyReport report = apply_with_cache(plan.plan, options, *cache_.get());
   if (report.outcome == Outcome::interrupted || report.left_behind) return;
   if (report.outcome == Outcome::done) return tell(plan, {"succeeded"});
   tell(plan, {is_begun(plan) ? "failed" : "refused", reason_of(report)});

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "service/agent/agent.hpp"
+#include "service/agent/shared_cache.hpp"
 #include "service/agent/work_object.hpp"
 
 namespace stowage {
@@ -11,8 +12,8 @@ namespace stowage {
 /// Brings the cluster in line with the service's list of work. All that it must know is in those two.
 class Worker {
  public:
-  /// Both must outlive it. Throws InputError for a bad kubeconfig.
-  Worker(const ServiceClient& service, const AgentOptions& options);
+  /// All must outlive it. Throws InputError for a bad kubeconfig.
+  Worker(const ServiceClient& service, const AgentOptions& options, SharedCache& cache);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
 
@@ -46,6 +47,7 @@ class Worker {
   ApplyOptions apply_;
   std::function<void(const std::string&)> warn_;
   KubeClient client_;
+  SharedCache& cache_;
   std::map<std::string, Told> told_;  ///< By task. It saves requests, and keeps news through an outage.
   std::set<std::string> warned_;
 };

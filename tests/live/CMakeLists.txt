@@ -19,6 +19,7 @@ stowage_tests(client
 target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
 add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)
+stowage_kubernetes_tests(cache SUITES Cache CacheWith SOURCES cache_test.cpp USES live)
 stowage_kubernetes_tests(apply
   SUITES ApplyBeside ApplyCrash ApplyCrashBy ApplyFaults ApplyMoves ApplyMovesBy ApplySlow ApplyStops ApplyWhole
   SOURCES

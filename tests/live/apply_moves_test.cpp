@@ -78,6 +78,31 @@ TEST_F(ApplyMoves, ADryRunChangesNothing) {
   }
 }
 
+TEST_F(ApplyMoves, ADryRunNeedsOnlyTheRightToRead) {
+  set_scene({deployment_object({"web", 2})});
+  plan(one_by_one("web"), {"a"});
+  EXPECT_TRUE(
+      ended(apply({"--dry-run", "--no-steering", "--kubeconfig", rig().kubeconfig_of("stowage-snapshot")}),
+            "dry-run"));
+}
+
+TEST_F(ApplyMoves, NeedsToWatchNothingButPods) {
+  const std::string role = "/apis/rbac.authorization.k8s.io/v1/clusterroles/stowage-apply";
+  const Json rules = rig().get(role).at("rules");
+  Json fewer;
+  for (const Json& rule : rules) {
+    if (rule.at("verbs") != Json::array({"watch"})) fewer.push_back(rule);
+  }
+  ASSERT_LT(fewer.size(), rules.size());
+  set_scene({deployment_object({"web", 2})});
+  plan(one_by_one("web"), {"a"});
+  rig().patch(role, {{"rules", fewer}});
+  const Applied run = apply();
+  rig().patch(role, {{"rules", rules}});
+  ASSERT_TRUE(ended(run, "done"));
+  EXPECT_THAT(seen().arrivals, ElementsAre("web b", "web b"));
+}
+
 TEST_F(ApplyMoves, DoesNothingUnasked) {
   set_scene({deployment_object({"web", 2})});
   plan(one_by_one("web"), {"a"});

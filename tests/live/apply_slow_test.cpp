@@ -82,6 +82,22 @@ TEST_F(ApplySlow, NeedsNothingFromAWatchThatLags) {
   EXPECT_THAT(seen().arrivals, ::testing::UnorderedElementsAre("web b", "web b", "db b", "db b"));
 }
 
+TEST_F(ApplySlow, SeesBeforeAWaveWhatNoWatchHasTold) {
+  set_scene({deployment_object({.name = "web", .replicas = 2, .start_seconds = 6})});
+  rig().create(node_object("d", 8));
+  const std::vector<Json> pods = pods_of("web");
+  plan({Json::array({move(pods[0], "b")}), Json::array({move(pods[1], "d")})});
+  const FaultyProxy lagging(rig(), {"--calm", "--lag", "3600"});
+  const auto applying = start({"--kubeconfig", lagging.reroute(rig().kubeconfig_of("stowage-apply"))});
+  await_eviction(*applying);
+  rig().patch("/api/v1/nodes/d", {{"spec", {{"unschedulable", true}}}});
+
+  const Applied run(applying->wait());
+  ASSERT_TRUE(ended(run, "stopped"));
+  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("the rest of the plan no longer holds"));
+  EXPECT_THAT(seen().departures, ElementsAre("web a"));
+}
+
 TEST_F(ApplySlow, KeepsTheLastReadyPodWhenItsSiblingFailsDuringTheWave) {
   set_scene({deployment_object({"web", 2})});
   const std::vector<Json> pods = pods_of("web");

@@ -5,7 +5,7 @@
 
 #include "base/phrases.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
-#include "live/snapshot/live_snapshot.hpp"
+#include "live/apply/cluster_cache.hpp"
 #include "live/take_snapshot.hpp"
 #include "tests/live/client_mock.hpp"
 #include "tests/support/process.hpp"
@@ -102,7 +102,13 @@ class TakeSnapshot : public ::testing::Test {
     const Snapshot original = read(dump).snapshot;
     EXPECT_FALSE(original.pods.empty());
     EXPECT_TRUE(read(file).snapshot == original) << dump;
-    EXPECT_TRUE(read_live_snapshot(KubeClient(api.connection())).snapshot == original) << dump;
+    ClusterCache cache(api.connection(), ClusterCache::Use::states_and_files);
+    EXPECT_TRUE(cache.read().snapshot == original) << dump;
+    SnapshotDraft draft;
+    cache.add_to(draft);
+    draft.write(folder.path() / "cached.json");
+    EXPECT_TRUE(read(folder.path() / "cached.json").snapshot == original) << dump;
+    EXPECT_TRUE(cache.read().snapshot == original) << dump;
   }
 
   Finished command(Words words) {
@@ -150,11 +156,18 @@ TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {
   EXPECT_THAT(read(file).warnings, ElementsAre());
 }
 
-TEST_F(TakeSnapshot, ObjectsMayBeAdjustedBeforeTheyAreTrimmed) {
-  const auto adjust = [](std::string_view kind, json& object) {
-    if (kind == "Node" && object["spec"].contains("providerID")) object["spec"]["unschedulable"] = false;
-  };
-  EXPECT_FALSE(read_live_snapshot(KubeClient(api.connection()), adjust).snapshot.nodes.at(0).cordoned);
+TEST_F(TakeSnapshot, ACacheGivesNothingThatItCannotProveCurrent) {
+  ClusterCache cache(api.connection());
+  ASSERT_FALSE(cache.read().snapshot.volumes.empty());
+  answer(paths.at("PersistentVolume"), in_turn({{403}}));
+  const LiveState state = cache.read();
+  EXPECT_TRUE(state.snapshot.volumes.empty());
+  EXPECT_THAT(state.warnings,
+              Contains(AllOf(HasSubstr("was taken"), HasSubstr("list on persistentvolumes"))));
+  for (const MockReply& reply : std::vector<MockReply>{{500}, {200, "{}"}, {200, R"({"items":[)"}}) {
+    answer(paths.at("Node"), in_turn({reply}));
+    EXPECT_THROW(cache.read(), ApiError) << reply.body;
+  }
 }
 
 TEST_F(TakeSnapshot, WhatIsForbiddenIsToldNowAndOnEveryReading) {

@@ -1,0 +1,96 @@
+#include "live/snapshot/collections.hpp"
+
+#include <array>
+
+#include <fmt/format.h>
+
+#include "live/client/members.hpp"
+#include "live/client/url.hpp"
+#include "live/connection.hpp"
+#include "live/snapshot/allow_list.hpp"
+
+namespace stowage {
+namespace {
+
+// The listings are not of one instant, so each comes before those that its objects refer to.
+constexpr auto all_collections = std::to_array<Collection>(
+    {{ObjectKind::pod, "", "pods"},
+     {ObjectKind::node, "", "nodes"},
+     {ObjectKind::budget, "policy", "poddisruptionbudgets"},
+     {ObjectKind::claim, "", "persistentvolumeclaims", "pods with claims are held"},
+     {ObjectKind::volume, "", "persistentvolumes", "pods with claims are held"},
+     {ObjectKind::space, "", "namespaces", "pod affinity by a namespace's labels takes its strictest case"},
+     {ObjectKind::csi_node, "storage.k8s.io", "csinodes", "the number of volumes on a node is not limited"},
+     {ObjectKind::other, "apps", "replicasets", "a pod that was resized in place may go unnoticed",
+      "ReplicaSet"},
+     {ObjectKind::other, "apps", "statefulsets", "a StatefulSet's missing last pod goes unnoticed",
+      "StatefulSet"},
+     {ObjectKind::other, "resource.k8s.io", "resourceclaims", "claimed GPUs look idle", "ResourceClaim"},
+     {ObjectKind::other, "resource.k8s.io", "resourceslices", "GPUs that pods claim are not priced",
+      "ResourceSlice"}});
+
+/// Before Kubernetes 1.34, devices were served under this version.
+constexpr std::string_view earlier_device_version = "v1beta1";
+
+void list_in_served_version(Collection collection, const std::function<void(const Collection&)>& list) {
+  try {
+    return list(collection);
+  } catch (const ApiError& error) {
+    if (error.status() != 404 || collection.group != "resource.k8s.io") throw;
+  }
+  collection.version = earlier_device_version;
+  list(collection);
+}
+
+}  // namespace
+
+std::string Collection::api_version() const {
+  return group.empty() ? "v1" : fmt::format("{}/{}", group, version);
+}
+
+std::string Collection::path(std::string_view space) const {
+  return fmt::format("/{}/{}/{}{}", group.empty() ? "api" : "apis", api_version(),
+                     space.empty() ? "" : "namespaces/" + url_escaped(space) + "/", resource);
+}
+
+std::string Collection::item_for(nlohmann::json& object) const {
+  const bool is_extra = kind == ObjectKind::other;
+  // A Deployment keeps ten old ReplicaSets.
+  if (is_extra && member(member(object, "spec"), "replicas") == 0) return "";
+  const std::string name(is_extra ? other_kind : name_of(kind));
+  trim_object(name, object);
+  object["apiVersion"] = api_version();
+  object["kind"] = name;
+  return object.dump();
+}
+
+std::string Collection::empty_list() const {
+  if (kind == ObjectKind::other) return "";
+  return fmt::format(R"({{"apiVersion":"{}","items":[],"kind":"{}List"}})", api_version(), name_of(kind));
+}
+
+std::span<const Collection> snapshot_collections() { return all_collections; }
+
+void list_if_served(Collection collection, const std::function<void(const Collection&)>& list,
+                    const std::function<void(const std::string&)>& warn) {
+  try {
+    list_in_served_version(collection, list);
+  } catch (const ApiError& error) {
+    const bool forbidden = error.status() == 403;
+    const std::string name =
+        fmt::format("{}{}{}", collection.resource, collection.group.empty() ? "" : ".", collection.group);
+    if (collection.without.empty() && forbidden)
+      throw ApiError(403, fmt::format("{}. {}", error.what(), needed_right(name)));
+    if (collection.without.empty() || (!forbidden && error.status() != 404)) throw;
+    if (!forbidden && collection.kind == ObjectKind::other) return;
+    warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
+                     collection.without, forbidden ? " " + needed_right(name) : ""));
+  }
+}
+
+std::string needed_right(std::string_view resource) {
+  return fmt::format("It needs a ClusterRole with the verb list on {}, as in deploy/rbac-snapshot.yaml.",
+                     resource);
+}
+
+}  // namespace stowage
