@@ -27,7 +27,7 @@ class Application {
         client_(cache.client()),
         api_(client_, options.api_timeout, options.stop) {
     if (options.force_cleanup || plan.cleanup.empty()) return;
-    plan_.cleanup.clear();
+    itinerary_.skip_clean_up();
     warn("the plan would clear stuck pods, but without --force-cleanup they stay");
   }
 
@@ -35,7 +35,7 @@ class Application {
     // A cluster that cannot be reached at all is not worth waiting for.
     PatientApi(client_, std::min(options_.api_timeout, Seconds(2)), nullptr).send({.path = "/version"});
     try {
-      if (!options_.dry_run) require_rights(api_, plan_);
+      if (!options_.dry_run) require_rights(api_, itinerary_.steps());
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
       end_as(Ending::interrupted, interrupted.what());
@@ -108,7 +108,7 @@ class Application {
     }
     if (!differences.empty()) return true;
     Plan whole = itinerary_.remainder(state.snapshot);
-    std::ranges::copy_if(plan_.cleanup, std::back_inserter(whole.cleanup),
+    std::ranges::copy_if(itinerary_.pods_to_clear(), std::back_inserter(whole.cleanup),
                          [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
     if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
@@ -136,7 +136,7 @@ class Application {
 
     ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
                          steering_ ? steering_->describe() : "", itinerary_.remainder(state.snapshot)};
-    preview.plan.cleanup = plan_.cleanup;
+    preview.plan.cleanup = itinerary_.pods_to_clear();
     preview.resumes = resumed_.has_value();
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
@@ -177,7 +177,7 @@ class Application {
   }
 
   const ApplyOptions& options_;
-  Plan plan_;
+  const Plan& plan_;
   Itinerary itinerary_;
   ClusterCache& cache_;
   const KubeClient& client_;

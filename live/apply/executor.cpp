@@ -79,21 +79,19 @@ void Executor::keep_lease() {
   });
 }
 
-void Executor::clear_stuck_pods() {
-  for (const std::string& name : itinerary_.plan().cleanup) {
-    const PodView* pod = pods_.named(name);
-    if (pod == nullptr || !pod->terminating) continue;
-    // Its namesake may have become unsafe to clear since the plan was verified, as on resuming.
-    if (fault_in(state_.snapshot, settings_, {.cleanup = {name}})) continue;
-    force_away(api_, *pod);
-    report_.cleared.push_back(name);
-  }
+void Executor::clear_stuck_pod(const std::string& name) {
+  const PodView* pod = pods_.named(name);
+  if (pod == nullptr || !pod->terminating) return;
+  // Its namesake may have become unsafe to clear since the plan was verified, as on resuming.
+  if (fault_in(state_.snapshot, settings_, {.cleanup = {name}})) return;
+  force_away(api_, *pod);
+  report_.cleared.push_back(name);
 }
 
 /// Without steering, a move only makes sense off a node that is closed to its replacement.
 void Executor::pass_over_what_needs_steering() {
-  const std::set<std::string_view> released(itinerary_.plan().release.begin(),
-                                            itinerary_.plan().release.end());
+  const std::set<std::string_view> released(itinerary_.nodes_to_release().begin(),
+                                            itinerary_.nodes_to_release().end());
   std::set<std::string_view> seen;
   for (Leg& leg : itinerary_.legs()) {
     const bool first = seen.insert(leg.move().pod).second;
@@ -103,13 +101,18 @@ void Executor::pass_over_what_needs_steering() {
   }
 }
 
+void Executor::cordon_once(const std::string& node) {
+  if (cordoned_.contains(node)) return;
+  api_.heed_stop();
+  cordon(api_, node, itinerary_.id());
+  cordoned_.insert(node);
+}
+
+/// A release is begun ahead of its step, as soon as the node has had its last arrival.
 void Executor::cordon_finished_nodes() {
   const std::set<std::string_view> expecting = itinerary_.open_targets();
-  for (const std::string& node : itinerary_.plan().release) {
-    if (cordoned_.contains(node) || (steering_ != nullptr && expecting.contains(node))) continue;
-    api_.heed_stop();
-    cordon(api_, node, itinerary_.id());
-    cordoned_.insert(node);
+  for (const std::string& node : itinerary_.nodes_to_release()) {
+    if (steering_ == nullptr || !expecting.contains(node)) cordon_once(node);
   }
 }
 
@@ -283,6 +286,26 @@ void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
   }
 }
 
+/// Takes the steps that stand alone, and says whether there are moves too, which are made side by side.
+bool Executor::take_steps(const std::vector<NamedStep>& steps) {
+  bool has_moves = false;
+  for (const NamedStep& step : steps) {
+    switch (step.kind) {
+      case StepKind::clear:
+        clear_stuck_pod(std::string(step.pod));
+        break;
+      case StepKind::stop:
+      case StepKind::start:
+        has_moves = true;
+        break;
+      case StepKind::release:
+        cordon_once(std::string(step.from));
+        break;
+    }
+  }
+  return has_moves;
+}
+
 /// Names a replacement that has ceased to serve since its move ended, in a family that is short for it. Empty
 /// when there is none.
 std::string Executor::failed_replacement() {
@@ -342,23 +365,25 @@ void Executor::run(const std::optional<Bookmark>& resumed) {
   if (steering_ == nullptr) pass_over_what_needs_steering();
   mark_needed_nodes();
   // The cluster may have changed while the operator thought it over.
-  uncleared_ = itinerary_.plan().cleanup;
+  uncleared_ = itinerary_.pods_to_clear();
   Plan rest;
   if (const auto fault = options_.resume ? std::nullopt : fault_in_rest(first_wave, rest)) throw Halt(*fault);
   uncleared_.clear();
   cordon_finished_nodes();
-  if (options_.force_cleanup) {
-    nominate_ahead(first_wave, [](const std::string&) { return false; });
-    clear_stuck_pods();
-  }
+  if (options_.force_cleanup) nominate_ahead(first_wave, [](const std::string&) { return false; });
+  const Itinerary::Steps& steps = itinerary_.steps();
+  take_steps(steps.front());
   for (int wave = first_wave; wave < std::ssize(itinerary_.plan().waves); ++wave) {
-    if (wave == first_wave) run_wave(wave, legs_under_way(wave));
-    if (!legs_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
-      run_wave(wave, legs_of(wave, Stage::due));
+    if (take_steps(steps[wave + 1])) {
+      if (wave == first_wave) run_wave(wave, legs_under_way(wave));
+      if (!legs_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
+        run_wave(wave, legs_of(wave, Stage::due));
+    }
     record(wave + 1);
     cordon_finished_nodes();
     mark_needed_nodes();
   }
+  take_steps(steps.back());
   conclude();
 }
 

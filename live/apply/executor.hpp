@@ -31,8 +31,9 @@ class Executor {
   void say(const std::string& line) const;
   void look();
   void keep_lease();
-  void clear_stuck_pods();
+  void clear_stuck_pod(const std::string& name);
   void pass_over_what_needs_steering();
+  void cordon_once(const std::string& node);
   void cordon_finished_nodes();
   void record(int wave);
   void mark_needed_nodes();
@@ -44,6 +45,7 @@ class Executor {
   std::vector<Leg*> legs_under_way(int wave);
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
   void run_wave(int wave, const std::vector<Leg*>& legs);
+  bool take_steps(const std::vector<NamedStep>& steps);
   std::string failed_replacement();
   void conclude();
   void see_replacements_land(const PatientApi& api);

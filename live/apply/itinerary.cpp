@@ -11,13 +11,31 @@
 namespace stowage {
 namespace {
 
-std::string id_of(const Plan& plan) {
-  std::string text =
-      fmt::format("{};{};{}", plan.fingerprint, fmt::join(plan.cleanup, ","), fmt::join(plan.release, ","));
-  for (const Wave& wave : plan.waves) {
-    text += ';';
-    for (const Move& move : wave) text += fmt::format("{} {} {} {},", move.pod, move.uid, move.from, move.to);
+/// Leases and pods that an earlier release marked hold this, so a plan's id must never change.
+std::string id_of(const Plan& plan, const Itinerary::Steps& steps) {
+  std::vector<std::string_view> cleared;
+  std::vector<std::string_view> released;
+  std::string moves;
+  for (std::size_t wave = 0; wave < steps.size(); ++wave) {
+    if (wave > 0 && wave <= plan.waves.size()) moves += ';';
+    for (const NamedStep& step : steps[wave]) {
+      switch (step.kind) {
+        case StepKind::clear:
+          cleared.push_back(step.pod);
+          break;
+        case StepKind::stop:  // Its start names both nodes.
+          break;
+        case StepKind::start:
+          moves += fmt::format("{} {} {} {},", step.pod, step.move->uid, step.from, step.to);
+          break;
+        case StepKind::release:
+          released.push_back(step.from);
+          break;
+      }
+    }
   }
+  const std::string text =
+      fmt::format("{};{};{}{}", plan.fingerprint, fmt::join(cleared, ","), fmt::join(released, ","), moves);
   return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
 }
 
@@ -25,24 +43,48 @@ std::string place_of(const std::string& node) { return node.empty() ? "Pending" 
 
 }  // namespace
 
-Itinerary::Itinerary(const Plan& plan) : plan_(plan), id_(id_of(plan)) {
+Itinerary::Itinerary(const Plan& plan) : plan_(plan), steps_(steps_of(plan)), id_(id_of(plan, steps_)) {
   std::unordered_map<std::string_view, const Creation*> created;
   for (const Creation& creation : plan.creates) {
     for (const std::string& name : creation.names) created[name] = &creation;
   }
-  for (int wave = 0; wave < std::ssize(plan.waves); ++wave) {
-    for (const Move& move : plan.waves[wave]) {
-      Leg leg{.report = {move, wave + 1}, .mark = fmt::format("{}-{}", id_, legs_.size())};
-      if (move.from.empty()) leg.kind = Leg::Kind::pending;
-      if (const auto found = created.find(move.pod); found != created.end()) {
-        leg.kind = Leg::Kind::creation;
-        leg.creation = found->second;
-        leg.report.planned.workload = found->second->pod.workload;
+  std::set<const Move*> stopped;
+  for (int wave = 0; wave < std::ssize(steps_); ++wave) {
+    for (const NamedStep& step : steps_[wave]) {
+      switch (step.kind) {
+        case StepKind::clear:
+          pods_to_clear_.emplace_back(step.pod);
+          break;
+        case StepKind::stop:
+          stopped.insert(step.move);
+          break;
+        case StepKind::start:
+          add_move(*step.move, wave, stopped.contains(step.move), created[step.pod]);
+          break;
+        case StepKind::release:
+          nodes_to_release_.emplace_back(step.from);
+          break;
       }
-      uids_.try_emplace(move.pod, move.uid);
-      legs_.push_back(std::move(leg));
     }
   }
+}
+
+void Itinerary::add_move(const Move& move, int wave, bool evicts, const Creation* creation) {
+  Leg leg{.report = {move, wave},
+          .kind = evicts ? Leg::Kind::eviction : Leg::Kind::pending,
+          .mark = fmt::format("{}-{}", id_, legs_.size()),
+          .creation = creation};
+  if (creation != nullptr) {
+    leg.kind = Leg::Kind::creation;
+    leg.report.planned.workload = creation->pod.workload;
+  }
+  uids_.try_emplace(move.pod, move.uid);
+  legs_.push_back(std::move(leg));
+}
+
+void Itinerary::skip_clean_up() {
+  steps_.front().clear();
+  pods_to_clear_.clear();
 }
 
 void Itinerary::end(Leg& leg, const PodView* replacement) {
@@ -84,7 +126,7 @@ std::vector<std::string> Itinerary::compare_with(const Snapshot& snapshot) {
                                         snapshot.nodes[*target].ready ? "cordoned" : "not Ready"));
     }
   }
-  const std::set<std::string_view> released(plan_.release.begin(), plan_.release.end());
+  const std::set<std::string_view> released(nodes_to_release_.begin(), nodes_to_release_.end());
   for (const Pod& pod : snapshot.pods) {
     if (released.contains(pod.node) && !pod.node_bound && !pod.terminating() && !moved.contains(pod.name))
       differences.push_back(fmt::format("{} is on {}, which is to be released, and the plan does not move it",
@@ -162,7 +204,7 @@ Plan Itinerary::remainder(const Snapshot& snapshot) {
     leg.report.planned.workload = pod.workload;
     wave.push_back({pod.name, std::exchange(at, leg.move().to), leg.move().to, pod.uid, pod.workload});
   }
-  std::ranges::copy_if(plan_.release, std::back_inserter(rest.release),
+  std::ranges::copy_if(nodes_to_release_, std::back_inserter(rest.release),
                        [&](const std::string& node) { return snapshot.find_node(node).has_value(); });
   return rest;
 }
@@ -176,7 +218,7 @@ std::set<std::string_view> Itinerary::open_targets() const {
 }
 
 std::set<std::string> Itinerary::needed_nodes() const {
-  const std::set<std::string_view> released(plan_.release.begin(), plan_.release.end());
+  const std::set<std::string_view> released(nodes_to_release_.begin(), nodes_to_release_.end());
   std::set<std::string> nodes;
   for (const Leg& leg : legs_) {
     for (const std::string& node : {leg.move().from, leg.move().to}) {

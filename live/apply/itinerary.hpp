@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/steps.hpp"
 #include "live/apply.hpp"
 #include "live/apply/pod_mirror.hpp"
 
@@ -31,12 +32,20 @@ struct Leg {
 /// How far each move of a plan has come, and which live pod each of its names now stands for.
 class Itinerary {
  public:
+  using Steps = std::vector<std::vector<NamedStep>>;
+
   /// The plan must outlive it.
   explicit Itinerary(const Plan& plan);
+
+  /// Leaves out the steps that clear stuck pods. The id stays as it is.
+  void skip_clean_up();
 
   /// Stands for the plan's moves and releases.
   const std::string& id() const { return id_; }
   const Plan& plan() const { return plan_; }
+  const Steps& steps() const { return steps_; }  ///< As `steps_of` gives them.
+  const std::vector<std::string>& pods_to_clear() const { return pods_to_clear_; }
+  const std::vector<std::string>& nodes_to_release() const { return nodes_to_release_; }
   std::vector<Leg>& legs() { return legs_; }
   const std::vector<Leg>& legs() const { return legs_; }
 
@@ -63,11 +72,15 @@ class Itinerary {
   std::set<std::string> needed_nodes() const;
 
  private:
+  void add_move(const Move& move, int wave, bool evicts, const Creation* creation);
   void pick_up(Leg& leg, const PodView* old, const PodView* replacement, bool wave_is_over);
   void compare_pod(Leg& leg, const Snapshot& snapshot, std::vector<std::string>& differences);
 
   const Plan& plan_;
+  Steps steps_;
   std::string id_;
+  std::vector<std::string> pods_to_clear_;
+  std::vector<std::string> nodes_to_release_;
   std::vector<Leg> legs_;  ///< In the plan's order.
   std::map<std::string, std::string> uids_;
 };

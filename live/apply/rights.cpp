@@ -1,7 +1,5 @@
 #include "live/apply/rights.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -23,24 +21,41 @@ bool has_right(const PatientApi& api, const std::string& verb, const std::string
   return member(member(answer, "status"), "allowed") == true;
 }
 
-void require_rights(const PatientApi& api, const Plan& plan) {
+void require_rights(const PatientApi& api, const std::vector<std::vector<NamedStep>>& steps) {
   struct Right {
     bool needed;
     const char* verb;
     const char* resource;
     std::string subresource;
   };
-  const bool evicts = std::ranges::any_of(plan.waves, [](const Wave& wave) {
-    return std::ranges::any_of(wave, [](const Move& move) { return !move.from.empty(); });
-  });
+  bool deletes = false;
+  bool evicts = false;
+  bool cordons = false;
+  for (const std::vector<NamedStep>& wave : steps) {
+    for (const NamedStep& step : wave) {
+      switch (step.kind) {
+        case StepKind::clear:
+          deletes = true;
+          break;
+        case StepKind::stop:
+          evicts = true;
+          break;
+        case StepKind::start:  // Every apply needs the rights to steer, since it clears up after others.
+          break;
+        case StepKind::release:
+          cordons = true;
+          break;
+      }
+    }
+  }
   const std::vector<Right> rights = {{true, "watch", "pods"},
                                      {true, "get", "pods"},
                                      {true, "patch", "pods"},
                                      {true, "patch", "pods", "status"},
                                      {evicts, "create", "pods", "eviction"},
-                                     {!plan.release.empty(), "get", "nodes"},
-                                     {!plan.release.empty(), "patch", "nodes"},
-                                     {!plan.cleanup.empty(), "delete", "pods"}};
+                                     {cordons, "get", "nodes"},
+                                     {cordons, "patch", "nodes"},
+                                     {deletes, "delete", "pods"}};
   std::vector<std::string> missing;
   for (const auto& [needed, verb, resource, subresource] : rights) {
     if (needed && !has_right(api, verb, resource, subresource))

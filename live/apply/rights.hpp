@@ -1,6 +1,8 @@
 #pragma once
 
-#include "cluster/plan.hpp"
+#include <vector>
+
+#include "cluster/steps.hpp"
 #include "live/apply/patient_api.hpp"
 
 namespace stowage {
@@ -9,8 +11,8 @@ namespace stowage {
 bool has_right(const PatientApi& api, const std::string& verb, const std::string& resource,
                const std::string& subresource = "", const std::string& group = "");
 
-/// Asks the API server whether we may do all that the plan takes. To find out after the first eviction that a
+/// Asks the API server whether we may do all that the steps take. To find out after the first eviction that a
 /// gate cannot be removed would leave a pod Pending. Throws InputError, naming each right that is missing.
-void require_rights(const PatientApi& api, const Plan& plan);
+void require_rights(const PatientApi& api, const std::vector<std::vector<NamedStep>>& steps);
 
 }  // namespace stowage
