@@ -9,6 +9,8 @@ target_sources(stowage_live
     cordons.cpp
     creations.cpp
     executor.cpp
+    executor_checks.cpp
+    executor_wind_down.cpp
     itinerary.cpp
     live_check.cpp
     node_changes.cpp
@@ -19,6 +21,7 @@ target_sources(stowage_live
     pod_view.cpp
     precedence.cpp
     rights.cpp
+    wave_arrivals.cpp
     wave_departures.cpp
     wave_run.cpp)
 target_link_libraries(stowage_live PRIVATE PkgConfig::xxhash)

@@ -1,20 +1,16 @@
 #include "live/apply/executor.hpp"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include "base/phrases.hpp"
 #include "live/apply/autoscaler_marks.hpp"
-#include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
 #include "live/apply/rights.hpp"
-#include "models/node_health.hpp"
 
 namespace stowage {
 namespace {
@@ -54,22 +50,6 @@ Executor::Executor(const PatientApi& api, const ApplyOptions& options, Itinerary
 
 void Executor::say(const std::string& line) const {
   if (options_.report_progress) options_.report_progress(line);
-}
-
-void Executor::look() {
-  wave_.reset();
-  state_ = {};  // So that two snapshots are never held at once.
-  state_ = read_live_state(api_, cache_);
-  if (options_.enrich) options_.enrich(state_.snapshot);
-  settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
-  availability_.note(state_.snapshot, settings_.allow);
-  marked_.merge(state_.marked_nodes);
-  fatal_nodes_.clear();
-  const std::vector<NodeHealth> health = assess_nodes(state_.snapshot, settings_);
-  for (std::size_t node = 0; node < health.size(); ++node) {
-    if (health[node].grade == Grade::fatal) fatal_nodes_.insert(state_.snapshot.nodes[node].name);
-  }
-  pods_.catch_up();
 }
 
 void Executor::keep_lease() {
@@ -127,85 +107,6 @@ void Executor::mark_needed_nodes() {
     if (needed.contains(node)) continue;
     remove_marks(api_, node);
     marked_.erase(node);
-  }
-}
-
-std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
-  look();
-  rest = itinerary_.remainder(state_.snapshot);
-  rest.waves.resize(std::max<std::size_t>(rest.waves.size(), wave + 1));
-  std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
-                       [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
-  auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
-                                    : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
-  if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
-  if (fault) return "the rest of the plan no longer holds: " + *fault;
-  return std::nullopt;
-}
-
-/// Between waves no move has a claim on a gated pod.
-void Executor::pause(Seconds time) {
-  for (const Moment start = now(); now() - start < time;
-       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
-    pods_.catch_up();
-    for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
-  }
-}
-
-/// A family that these waves evict from, and that has fewer Ready pods than it had. With `only_if_blocking`,
-/// it must be so short that none of the evictions could go ahead. Empty when there is none.
-std::string Executor::shortage(const std::vector<Wave>& waves, bool only_if_blocking) {
-  std::map<std::string, std::vector<const Pod*>> evicted;
-  for (const Wave& wave : waves) {
-    for (const Move& move : wave) {
-      const auto pod = move.from.empty() ? std::nullopt : state_.snapshot.find_pod(move.pod);
-      if (pod) evicted[family_of(state_.snapshot.pods[*pod])].push_back(&state_.snapshot.pods[*pod]);
-    }
-  }
-  for (const auto& [family, pods] : evicted) {
-    const PodView* seen = pods_.find(pods.front()->uid);
-    if (!availability_.has_shrunk(family) || seen == nullptr) continue;
-    if (only_if_blocking && !std::ranges::all_of(pods, &Pod::ready)) continue;
-    const PodView example = *seen;
-    const int missing = availability_.missing(pods_, example, refresh_family(api_, pods_, example));
-    if (missing >= (only_if_blocking ? std::ssize(pods) : 1)) return family;
-  }
-  return "";
-}
-
-/// Verifies all that remains. The pods of a wave may depend on each other's leaving, so none is evicted until
-/// every budget has room for its share, and every workload can spare a pod.
-Wave Executor::await_clearance(int wave) {
-  const Moment start = now();
-  std::string told;
-  const auto wait_for = [&](const std::string& what, const std::string& complaint) {
-    if (now() - start > options_.budget_timeout) throw Halt(complaint);
-    if (now() - start > Seconds(2) && std::exchange(told, what) != what) say("Waiting for " + what);
-    pause(Seconds(0.5));
-  };
-  for (bool unexplained = false;;) {
-    Plan rest;
-    const std::optional<std::string> fault = fault_in_rest(wave, rest);
-    // A pod that is not Ready for a moment may be all that is wrong.
-    const std::vector<Wave> waves = fault ? rest.waves : std::vector<Wave>(1, rest.waves[wave]);
-    const std::string family = shortage(waves, !fault);
-    // It may also have recovered since the listing, so a fault must be seen twice running.
-    if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Halt(*fault);
-    const auto needs = fault ? std::map<std::string, int>{} : budgets_short_for(state_, rest.waves[wave]);
-    if (!fault && family.empty() && needs.empty()) return std::move(rest.waves[wave]);
-    for (const auto& [budget, need] : needs) {
-      while (allowed_by(api_, budget) < need) {
-        wait_for("the budget " + budget,
-                 fmt::format("the budget {} did not allow {} within the time limit", budget,
-                             need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
-      }
-    }
-    while (!family.empty() && shortage(waves, !fault) == family) {
-      wait_for(family + " to have its Ready pods back",
-               fault.value_or(family +
-                              " could not spare a pod within the time limit: fewer are Ready than before"));
-    }
-    if (fault && now() - start > options_.budget_timeout) throw Halt(*fault);
   }
 }
 
@@ -306,48 +207,6 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
   return has_moves;
 }
 
-/// Names a replacement that has ceased to serve since its move ended, in a family that is short for it. Empty
-/// when there is none.
-std::string Executor::failed_replacement() {
-  std::string failed;
-  for (Leg& leg : itinerary_.legs()) {
-    if (!leg.serving || itinerary_.uid_of(leg) != leg.serving->uid) continue;
-    const auto found = state_.snapshot.find_pod(leg.serving->name);
-    const Pod* pod = found ? &state_.snapshot.pods[*found] : nullptr;
-    const bool gone = pod == nullptr || pod->uid != leg.serving->uid || pod->terminating();
-    leg.remark = gone || !pod->ready ? fmt::format("was replaced by {}, which {}", leg.serving->name,
-                                                   gone ? "has since gone" : "is no longer Ready")
-                                     : "";
-    if (!leg.remark.empty() && availability_.has_shrunk(leg.serving->family()) &&
-        availability_.missing(pods_, *leg.serving, refresh_family(api_, pods_, *leg.serving)) > 0)
-      failed =
-          fmt::format("{} is short of Ready pods: {} {}", leg.serving->family(), leg.move().pod, leg.remark);
-  }
-  return failed;
-}
-
-void Executor::conclude() {
-  look();
-  for (const Moment start = now();; look()) {
-    const std::string failed = failed_replacement();
-    if (failed.empty()) break;
-    if (now() - start > options_.pod_timeout) throw Halt(failed);
-    if (now() - start < Seconds(2)) say("Waiting, as " + failed);
-    pause(Seconds(2));
-  }
-  const Plan rest = itinerary_.remainder(state_.snapshot);
-  std::set<std::string_view> in_use;
-  for (const Pod& pod : state_.snapshot.pods) {
-    if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);
-  }
-  Plan free;
-  std::ranges::copy_if(rest.release, std::back_inserter(free.release),
-                       [&](const std::string& node) { return !in_use.contains(node); });
-  if (!fault_in(state_.snapshot, settings_, free)) report_.released = free.release;
-  if (const auto fault = fault_in(state_.snapshot, settings_, rest))
-    throw Halt("the plan's end no longer holds: " + *fault);
-}
-
 void Executor::record(int wave) {
   newest_pod_.clear();
   for (const auto& [uid, pod] : pods_.all()) newest_pod_ = std::max(newest_pod_, pod.created);
@@ -385,59 +244,6 @@ void Executor::run(const std::optional<Bookmark>& resumed) {
   }
   take_steps(steps.back());
   conclude();
-}
-
-/// Nobody will watch them any more, and our cordons may be what keeps one Pending.
-void Executor::see_replacements_land(const PatientApi& api) {
-  for (Leg& leg : itinerary_.legs()) {
-    if (leg.stage != Stage::begun || !leg.report.evicted || leg.report.replacement.empty()) continue;
-    for (const Moment start = now(); leg.report.landed.empty();
-         std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
-      const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", leg.report.replacement)});
-      if (!reply.ok()) break;
-      const PodView pod = view_of(reply.json());
-      leg.report.landed = pod.node;
-      if (pod.node.empty() && now() - start > Seconds(pod.unschedulable.empty() ? 10 : 2))
-        return lift_cordons(api);
-    }
-  }
-}
-
-void Executor::lift_cordons(const PatientApi& api) const {
-  if (!uncordon_ours(api, "").empty()) say("A replacement has no node, so our cordons are lifted");
-}
-
-void Executor::wind_down(const PatientApi& api) {
-  // Pods that wait come first, as removing the configuration takes a moment. Those gated meanwhile come
-  // after.
-  std::optional<ApiError> trouble;
-  const auto attempt = [&](const std::function<void()>& step) {
-    try {
-      if (!trouble || !trouble->transient()) step();
-    } catch (const ApiError& error) {
-      trouble = error;
-    }
-  };
-  if (wave_) attempt([&] { wave_->hurry(api); });
-  const auto& [bookmark, died] = lease_.legacy();
-  const bool inherited = died && bookmark && bookmark->steered;
-  if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
-  if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
-  attempt([&] { ungate_all(api); });
-  attempt([&] { see_replacements_land(api); });
-  attempt([&] {
-    for (const auto& [leg, wave] : nominees_) {
-      const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
-      if (pod != nullptr && pod->node.empty() && leg->report.landed.empty() &&
-          (nominated_.contains(pod->uid) || leg->stage != Stage::due))
-        nominate(api, *pod, "");
-    }
-  });
-  attempt([&] {
-    for (const std::string& node : marked_) remove_marks(api, node);
-    if (died) remove_all_marks(api);
-  });
-  if (trouble) throw ApiError(*trouble);
 }
 
 }  // namespace stowage

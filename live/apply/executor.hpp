@@ -29,7 +29,6 @@ class Executor {
 
  private:
   void say(const std::string& line) const;
-  void look();
   void keep_lease();
   void clear_stuck_pod(const std::string& name);
   void pass_over_what_needs_steering();
@@ -37,17 +36,22 @@ class Executor {
   void cordon_finished_nodes();
   void record(int wave);
   void mark_needed_nodes();
-  std::optional<std::string> fault_in_rest(int wave, Plan& rest);
-  void pause(Seconds time);
-  std::string shortage(const std::vector<Wave>& waves, bool only_if_blocking);
-  Wave await_clearance(int wave);
   std::vector<Leg*> legs_of(int wave, Leg::Stage stage);
   std::vector<Leg*> legs_under_way(int wave);
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
   void run_wave(int wave, const std::vector<Leg*>& legs);
   bool take_steps(const std::vector<NamedStep>& steps);
+
+  // In executor_checks.cpp.
+  void look();
+  std::optional<std::string> fault_in_rest(int wave, Plan& rest);
+  void pause(Seconds time);
+  std::string shortage(const std::vector<Wave>& waves, bool only_if_blocking);
+  Wave await_clearance(int wave);
   std::string failed_replacement();
   void conclude();
+
+  // In executor_wind_down.cpp.
   void see_replacements_land(const PatientApi& api);
   void lift_cordons(const PatientApi& api) const;
 

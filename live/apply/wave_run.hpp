@@ -92,6 +92,7 @@ class WaveRun {
   Seconds known_since(const Errand& errand, Moment moment) const {
     return groups_[errand.group].read_at - moment;
   }
+  bool is_over() const;
 
   // In wave_departures.cpp.
   void create_all();
@@ -101,6 +102,7 @@ class WaveRun {
   void note_departure(Errand& errand);
   void begin(Errand& errand, bool evicted);
 
+  // In wave_arrivals.cpp.
   bool could_replace(const PodView* pod, const Errand& errand) const;
   const PodView* replacement_for(Errand& errand);
   bool is_stalled(const Errand& errand) const;
@@ -112,7 +114,6 @@ class WaveRun {
   void await_landing(Errand& errand, const PodView& pod);
   void fail(Errand& errand, const PodView* pod, std::string reason);
   void release_strangers();
-  bool is_over() const;
 
   Context context_;
   const Snapshot& snapshot_;

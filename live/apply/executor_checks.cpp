@@ -1,0 +1,153 @@
+// How the executor verifies what remains of a plan, and waits until a wave may begin.
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "live/apply/controllers.hpp"
+#include "live/apply/executor.hpp"
+#include "live/apply/pod_actions.hpp"
+#include "models/node_health.hpp"
+
+namespace stowage {
+
+void Executor::look() {
+  wave_.reset();
+  state_ = {};  // So that two snapshots are never held at once.
+  state_ = read_live_state(api_, cache_);
+  if (options_.enrich) options_.enrich(state_.snapshot);
+  settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
+  availability_.note(state_.snapshot, settings_.allow);
+  marked_.merge(state_.marked_nodes);
+  fatal_nodes_.clear();
+  const std::vector<NodeHealth> health = assess_nodes(state_.snapshot, settings_);
+  for (std::size_t node = 0; node < health.size(); ++node) {
+    if (health[node].grade == Grade::fatal) fatal_nodes_.insert(state_.snapshot.nodes[node].name);
+  }
+  pods_.catch_up();
+}
+
+std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
+  look();
+  rest = itinerary_.remainder(state_.snapshot);
+  rest.waves.resize(std::max<std::size_t>(rest.waves.size(), wave + 1));
+  std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
+                       [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
+  auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
+                                    : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+  if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
+  if (fault) return "the rest of the plan no longer holds: " + *fault;
+  return std::nullopt;
+}
+
+/// Between waves no move has a claim on a gated pod.
+void Executor::pause(Seconds time) {
+  for (const Moment start = now(); now() - start < time;
+       std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    pods_.catch_up();
+    for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
+  }
+}
+
+/// A family that these waves evict from, and that has fewer Ready pods than it had. With `only_if_blocking`,
+/// it must be so short that none of the evictions could go ahead. Empty when there is none.
+std::string Executor::shortage(const std::vector<Wave>& waves, bool only_if_blocking) {
+  std::map<std::string, std::vector<const Pod*>> evicted;
+  for (const Wave& wave : waves) {
+    for (const Move& move : wave) {
+      const auto pod = move.from.empty() ? std::nullopt : state_.snapshot.find_pod(move.pod);
+      if (pod) evicted[family_of(state_.snapshot.pods[*pod])].push_back(&state_.snapshot.pods[*pod]);
+    }
+  }
+  for (const auto& [family, pods] : evicted) {
+    const PodView* seen = pods_.find(pods.front()->uid);
+    if (!availability_.has_shrunk(family) || seen == nullptr) continue;
+    if (only_if_blocking && !std::ranges::all_of(pods, &Pod::ready)) continue;
+    const PodView example = *seen;
+    const int missing = availability_.missing(pods_, example, refresh_family(api_, pods_, example));
+    if (missing >= (only_if_blocking ? std::ssize(pods) : 1)) return family;
+  }
+  return "";
+}
+
+/// Verifies all that remains. The pods of a wave may depend on each other's leaving, so none is evicted until
+/// every budget has room for its share, and every workload can spare a pod.
+Wave Executor::await_clearance(int wave) {
+  const Moment start = now();
+  std::string told;
+  const auto wait_for = [&](const std::string& what, const std::string& complaint) {
+    if (now() - start > options_.budget_timeout) throw Halt(complaint);
+    if (now() - start > Seconds(2) && std::exchange(told, what) != what) say("Waiting for " + what);
+    pause(Seconds(0.5));
+  };
+  for (bool unexplained = false;;) {
+    Plan rest;
+    const std::optional<std::string> fault = fault_in_rest(wave, rest);
+    // A pod that is not Ready for a moment may be all that is wrong.
+    const std::vector<Wave> waves = fault ? rest.waves : std::vector<Wave>(1, rest.waves[wave]);
+    const std::string family = shortage(waves, !fault);
+    // It may also have recovered since the listing, so a fault must be seen twice running.
+    if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Halt(*fault);
+    const auto needs = fault ? std::map<std::string, int>{} : budgets_short_for(state_, rest.waves[wave]);
+    if (!fault && family.empty() && needs.empty()) return std::move(rest.waves[wave]);
+    for (const auto& [budget, need] : needs) {
+      while (allowed_by(api_, budget) < need) {
+        wait_for("the budget " + budget,
+                 fmt::format("the budget {} did not allow {} within the time limit", budget,
+                             need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
+      }
+    }
+    while (!family.empty() && shortage(waves, !fault) == family) {
+      wait_for(family + " to have its Ready pods back",
+               fault.value_or(family +
+                              " could not spare a pod within the time limit: fewer are Ready than before"));
+    }
+    if (fault && now() - start > options_.budget_timeout) throw Halt(*fault);
+  }
+}
+
+/// Names a replacement that has ceased to serve since its move ended, in a family that is short for it. Empty
+/// when there is none.
+std::string Executor::failed_replacement() {
+  std::string failed;
+  for (Leg& leg : itinerary_.legs()) {
+    if (!leg.serving || itinerary_.uid_of(leg) != leg.serving->uid) continue;
+    const auto found = state_.snapshot.find_pod(leg.serving->name);
+    const Pod* pod = found ? &state_.snapshot.pods[*found] : nullptr;
+    const bool gone = pod == nullptr || pod->uid != leg.serving->uid || pod->terminating();
+    leg.remark = gone || !pod->ready ? fmt::format("was replaced by {}, which {}", leg.serving->name,
+                                                   gone ? "has since gone" : "is no longer Ready")
+                                     : "";
+    if (!leg.remark.empty() && availability_.has_shrunk(leg.serving->family()) &&
+        availability_.missing(pods_, *leg.serving, refresh_family(api_, pods_, *leg.serving)) > 0)
+      failed =
+          fmt::format("{} is short of Ready pods: {} {}", leg.serving->family(), leg.move().pod, leg.remark);
+  }
+  return failed;
+}
+
+void Executor::conclude() {
+  look();
+  for (const Moment start = now();; look()) {
+    const std::string failed = failed_replacement();
+    if (failed.empty()) break;
+    if (now() - start > options_.pod_timeout) throw Halt(failed);
+    if (now() - start < Seconds(2)) say("Waiting, as " + failed);
+    pause(Seconds(2));
+  }
+  const Plan rest = itinerary_.remainder(state_.snapshot);
+  std::set<std::string_view> in_use;
+  for (const Pod& pod : state_.snapshot.pods) {
+    if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);
+  }
+  Plan free;
+  std::ranges::copy_if(rest.release, std::back_inserter(free.release),
+                       [&](const std::string& node) { return !in_use.contains(node); });
+  if (!fault_in(state_.snapshot, settings_, free)) report_.released = free.release;
+  if (const auto fault = fault_in(state_.snapshot, settings_, rest))
+    throw Halt("the plan's end no longer holds: " + *fault);
+}
+
+}  // namespace stowage

@@ -1,0 +1,67 @@
+// What the executor undoes when an apply ends, however it ends.
+
+#include <thread>
+
+#include <nlohmann/json.hpp>
+
+#include "live/apply/autoscaler_marks.hpp"
+#include "live/apply/cordons.hpp"
+#include "live/apply/executor.hpp"
+#include "live/apply/pod_actions.hpp"
+
+namespace stowage {
+
+/// Nobody will watch them any more, and our cordons may be what keeps one Pending.
+void Executor::see_replacements_land(const PatientApi& api) {
+  for (Leg& leg : itinerary_.legs()) {
+    if (leg.stage != Leg::Stage::begun || !leg.report.evicted || leg.report.replacement.empty()) continue;
+    for (const Moment start = now(); leg.report.landed.empty();
+         std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+      const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", leg.report.replacement)});
+      if (!reply.ok()) break;
+      const PodView pod = view_of(reply.json());
+      leg.report.landed = pod.node;
+      if (pod.node.empty() && now() - start > Seconds(pod.unschedulable.empty() ? 10 : 2))
+        return lift_cordons(api);
+    }
+  }
+}
+
+void Executor::lift_cordons(const PatientApi& api) const {
+  if (!uncordon_ours(api, "").empty()) say("A replacement has no node, so our cordons are lifted");
+}
+
+void Executor::wind_down(const PatientApi& api) {
+  // Pods that wait come first, as removing the configuration takes a moment. Those gated meanwhile come
+  // after.
+  std::optional<ApiError> trouble;
+  const auto attempt = [&](const std::function<void()>& step) {
+    try {
+      if (!trouble || !trouble->transient()) step();
+    } catch (const ApiError& error) {
+      trouble = error;
+    }
+  };
+  if (wave_) attempt([&] { wave_->hurry(api); });
+  const auto& [bookmark, died] = lease_.legacy();
+  const bool inherited = died && bookmark && bookmark->steered;
+  if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
+  if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
+  attempt([&] { ungate_all(api); });
+  attempt([&] { see_replacements_land(api); });
+  attempt([&] {
+    for (const auto& [leg, wave] : nominees_) {
+      const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
+      if (pod != nullptr && pod->node.empty() && leg->report.landed.empty() &&
+          (nominated_.contains(pod->uid) || leg->stage != Leg::Stage::due))
+        nominate(api, *pod, "");
+    }
+  });
+  attempt([&] {
+    for (const std::string& node : marked_) remove_marks(api, node);
+    if (died) remove_all_marks(api);
+  });
+  if (trouble) throw ApiError(*trouble);
+}
+
+}  // namespace stowage
