@@ -11,11 +11,11 @@ target_sources(stowage_live
     executor.cpp
     executor_checks.cpp
     executor_wind_down.cpp
-    itinerary.cpp
     live_check.cpp
     node_changes.cpp
     object_store.cpp
     patient_api.cpp
+    plan_progress.cpp
     pod_actions.cpp
     pod_mirror.cpp
     pod_view.cpp

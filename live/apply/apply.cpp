@@ -22,12 +22,12 @@ class Application {
   Application(const Plan& plan, const ApplyOptions& options, ClusterCache& cache)
       : options_(options),
         plan_(plan),
-        itinerary_(plan_),
+        progress_(plan_),
         cache_(cache),
         client_(cache.client()),
         api_(client_, options.api_timeout, options.stop) {
     if (options.force_cleanup || plan.cleanup.empty()) return;
-    itinerary_.skip_clean_up();
+    progress_.skip_clean_up();
     warn("the plan would clear stuck pods, but without --force-cleanup they stay");
   }
 
@@ -35,7 +35,7 @@ class Application {
     // A cluster that cannot be reached at all is not worth waiting for.
     PatientApi(client_, std::min(options_.api_timeout, Seconds(2)), nullptr).send({.path = "/version"});
     try {
-      if (!options_.dry_run) require_rights(api_, itinerary_.steps());
+      if (!options_.dry_run) require_rights(api_, progress_.steps());
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
       end_as(Ending::interrupted, interrupted.what());
@@ -49,9 +49,10 @@ class Application {
       end_as(Ending::stopped, error.what());
     }
     executor_ ? wind_down() : give_lease_back();
-    for (const Leg& leg : itinerary_.legs()) {
-      report_.moves.push_back(leg.report);
-      if (executor_ && !leg.remark.empty()) report_.differences.push_back(leg.move().pod + " " + leg.remark);
+    for (const MoveState& move : progress_.moves()) {
+      report_.moves.push_back(move.report);
+      if (executor_ && !move.remark.empty())
+        report_.differences.push_back(move.planned().pod + " " + move.remark);
     }
     return std::move(report_);
   }
@@ -86,7 +87,7 @@ class Application {
                       others->front()));
     }
     const auto& [bookmark, died] = lease_->legacy();
-    const bool same_plan = bookmark && bookmark->plan == itinerary_.id();
+    const bool same_plan = bookmark && bookmark->plan == progress_.id();
     if (options_.resume && same_plan) resumed_ = bookmark;
     if (bookmark && died && !resumed_) {
       return end_as(
@@ -100,15 +101,15 @@ class Application {
 
   bool is_stale(const LiveState& state, const Settings& settings) {
     std::vector<std::string>& differences = report_.differences;
-    differences = itinerary_.compare_with(state.snapshot);
+    differences = progress_.compare_with(state.snapshot);
     for (const Creation& creation : plan_.creates) {
-      const std::string obstacle = obstacle_to_creating(api_, creation, itinerary_.id());
+      const std::string obstacle = obstacle_to_creating(api_, creation, progress_.id());
       if (!obstacle.empty())
         differences.push_back(fmt::format("{} cannot be created: {}", creation.job, obstacle));
     }
     if (!differences.empty()) return true;
-    Plan whole = itinerary_.remainder(state.snapshot);
-    std::ranges::copy_if(itinerary_.pods_to_clear(), std::back_inserter(whole.cleanup),
+    Plan whole = progress_.remainder(state.snapshot);
+    std::ranges::copy_if(progress_.pods_to_clear(), std::back_inserter(whole.cleanup),
                          [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
     if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
@@ -125,18 +126,18 @@ class Application {
     for (const std::string& warning : state.warnings) warn(warning);
     if (!resumed_ && is_stale(state, settings)) {
       const bool begun =
-          lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == itinerary_.id();
+          lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == progress_.id();
       return end_as(Ending::stale, begun ? "part of it has been applied; carry on with --resume"
                                          : "it does not hold on the cluster as it is now");
     }
     if (pods_) pods_->catch_up(Seconds(0));
-    if (resumed_) itinerary_.pick_up(*pods_, resumed_->wave);
+    if (resumed_) progress_.pick_up(*pods_, resumed_->wave);
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 
     ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
-                         steering_ ? steering_->describe() : "", itinerary_.remainder(state.snapshot)};
-    preview.plan.cleanup = itinerary_.pods_to_clear();
+                         steering_ ? steering_->describe() : "", progress_.remainder(state.snapshot)};
+    preview.plan.cleanup = progress_.pods_to_clear();
     preview.resumes = resumed_.has_value();
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
@@ -145,7 +146,7 @@ class Application {
   }
 
   void execute() {
-    executor_.emplace(api_, options_, itinerary_, cache_, *pods_, *lease_, steering_.get(), report_);
+    executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(), report_);
     executor_->run(resumed_);
   }
 
@@ -164,7 +165,7 @@ class Application {
     const PatientApi api(client_, std::max(options_.api_timeout, Seconds(60)), nullptr);
     try {
       executor_->wind_down(api);
-      report_.cordoned = our_cordons(api, report_.outcome == Ending::done ? itinerary_.id() : "");
+      report_.cordoned = our_cordons(api, report_.outcome == Ending::done ? progress_.id() : "");
       std::erase_if(report_.cordoned,
                     [&](const std::string& node) { return std::ranges::count(report_.released, node) > 0; });
       api.persist([&] { report_.outcome == Ending::done ? lease_->remove() : lease_->let_go(); });
@@ -178,7 +179,7 @@ class Application {
 
   const ApplyOptions& options_;
   const Plan& plan_;
-  Itinerary itinerary_;
+  PlanProgress progress_;
   ClusterCache& cache_;
   const KubeClient& client_;
   PatientApi api_;

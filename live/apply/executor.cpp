@@ -15,37 +15,37 @@
 namespace stowage {
 namespace {
 
-using Stage = Leg::Stage;
+using Stage = MoveState::Stage;
 
 /// For each Pending pod, the last earlier wave in which a pod leaves its target, from 0. To nominate it
 /// sooner would keep room from the moves before that.
-std::vector<std::pair<const Leg*, int>> nominees_of(const Itinerary& itinerary) {
-  std::vector<std::pair<const Leg*, int>> nominees;
+std::vector<std::pair<const MoveState*, int>> nominees_of(const PlanProgress& progress) {
+  std::vector<std::pair<const MoveState*, int>> nominees;
   std::map<std::string_view, std::set<int>> departures;
-  for (const Leg& leg : itinerary.legs()) departures[leg.move().from].insert(leg.report.wave - 1);
-  for (const Leg& leg : itinerary.legs()) {
-    if (leg.kind != Leg::Kind::pending) continue;
-    const std::set<int>& waves = departures[leg.move().to];
-    const auto later = waves.lower_bound(leg.report.wave - 1);
-    nominees.emplace_back(&leg, later == waves.begin() ? 0 : *std::prev(later));
+  for (const MoveState& move : progress.moves()) departures[move.planned().from].insert(move.report.wave - 1);
+  for (const MoveState& move : progress.moves()) {
+    if (move.kind != MoveState::Kind::pending) continue;
+    const std::set<int>& waves = departures[move.planned().to];
+    const auto later = waves.lower_bound(move.report.wave - 1);
+    nominees.emplace_back(&move, later == waves.begin() ? 0 : *std::prev(later));
   }
   return nominees;
 }
 
 }  // namespace
 
-Executor::Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary,
+Executor::Executor(const PatientApi& api, const ApplyOptions& options, PlanProgress& progress,
                    ClusterCache& cache, PodMirror& pods, Lease& lease, Steering* steering,
                    ApplyReport& report)
     : api_(api),
       options_(options),
-      itinerary_(itinerary),
+      progress_(progress),
       cache_(cache),
       pods_(pods),
       lease_(lease),
       steering_(steering),
       report_(report) {
-  if (steering != nullptr) nominees_ = nominees_of(itinerary);
+  if (steering != nullptr) nominees_ = nominees_of(progress);
 }
 
 void Executor::say(const std::string& line) const {
@@ -70,35 +70,35 @@ void Executor::clear_stuck_pod(const std::string& name) {
 
 /// Without steering, a move only makes sense off a node that is closed to its replacement.
 void Executor::pass_over_what_needs_steering() {
-  const std::set<std::string_view> released(itinerary_.nodes_to_release().begin(),
-                                            itinerary_.nodes_to_release().end());
+  const std::set<std::string_view> released(progress_.nodes_to_release().begin(),
+                                            progress_.nodes_to_release().end());
   std::set<std::string_view> seen;
-  for (Leg& leg : itinerary_.legs()) {
-    const bool first = seen.insert(leg.move().pod).second;
-    const bool drains = released.contains(leg.move().from) || fatal_nodes_.contains(leg.move().from);
-    if (leg.stage == Stage::due && leg.kind != Leg::Kind::creation && !(first && drains))
-      leg.stage = Stage::ended;
+  for (MoveState& move : progress_.moves()) {
+    const bool first = seen.insert(move.planned().pod).second;
+    const bool drains = released.contains(move.planned().from) || fatal_nodes_.contains(move.planned().from);
+    if (move.stage == Stage::due && move.kind != MoveState::Kind::creation && !(first && drains))
+      move.stage = Stage::ended;
   }
 }
 
 void Executor::cordon_once(const std::string& node) {
   if (cordoned_.contains(node)) return;
   api_.heed_stop();
-  cordon(api_, node, itinerary_.id());
+  cordon(api_, node, progress_.id());
   cordoned_.insert(node);
 }
 
 /// A release is begun ahead of its step, as soon as the node has had its last arrival.
 void Executor::cordon_finished_nodes() {
-  const std::set<std::string_view> expecting = itinerary_.open_targets();
-  for (const std::string& node : itinerary_.nodes_to_release()) {
+  const std::set<std::string_view> expecting = progress_.open_targets();
+  for (const std::string& node : progress_.nodes_to_release()) {
     if (steering_ == nullptr || !expecting.contains(node)) cordon_once(node);
   }
 }
 
 void Executor::mark_needed_nodes() {
   if (!may_mark_) return;
-  const std::set<std::string> needed = itinerary_.needed_nodes();
+  const std::set<std::string> needed = progress_.needed_nodes();
   for (const std::string& node : needed) {
     api_.heed_stop();
     if (marked_.insert(node).second) mark_as_needed(api_, node);
@@ -110,62 +110,62 @@ void Executor::mark_needed_nodes() {
   }
 }
 
-std::vector<Leg*> Executor::legs_of(int wave, Stage stage) {
-  std::vector<Leg*> legs;
-  for (Leg& leg : itinerary_.legs()) {
-    if (leg.report.wave == wave + 1 && leg.stage == stage) legs.push_back(&leg);
+std::vector<MoveState*> Executor::moves_of(int wave, Stage stage) {
+  std::vector<MoveState*> moves;
+  for (MoveState& move : progress_.moves()) {
+    if (move.report.wave == wave + 1 && move.stage == stage) moves.push_back(&move);
   }
-  return legs;
+  return moves;
 }
 
 /// The moves that an earlier process began, and those of the wave without which they could not land.
-std::vector<Leg*> Executor::legs_under_way(int wave) {
+std::vector<MoveState*> Executor::moves_under_way(int wave) {
   const Snapshot& snapshot = state_.snapshot;
-  const auto example_of = [&](const Leg* leg) -> const Pod* {
-    for (const PodView* view : pods_.of(leg->move().workload)) {
+  const auto example_of = [&](const MoveState* move) -> const Pod* {
+    for (const PodView* view : pods_.of(move->planned().workload)) {
       if (const auto pod = snapshot.find_pod(view->name)) return &snapshot.pods[*pod];
     }
     return nullptr;
   };
-  std::vector<Leg*> legs = legs_of(wave, Stage::begun);
-  std::vector<Leg*> due = legs_of(wave, Stage::due);
-  for (std::size_t i = 0; i < legs.size(); ++i) {
-    const PodView* replacement = pods_.find(legs[i]->replacement_uid);
-    const Pod* own = example_of(legs[i]);
+  std::vector<MoveState*> moves = moves_of(wave, Stage::begun);
+  std::vector<MoveState*> due = moves_of(wave, Stage::due);
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const PodView* replacement = pods_.find(moves[i]->replacement_uid);
+    const Pod* own = example_of(moves[i]);
     if (own == nullptr || (replacement != nullptr && !replacement->node.empty())) continue;
-    std::erase_if(due, [&](Leg* other) {
+    std::erase_if(due, [&](MoveState* other) {
       const Pod* theirs = example_of(other);
       const bool needed =
           theirs != nullptr && (order_matters(snapshot, *own, *theirs) || may_block(snapshot, *theirs, *own));
-      if (needed) legs.push_back(other);
+      if (needed) moves.push_back(other);
       return needed;
     });
   }
-  std::ranges::sort(legs);
-  return legs;
+  std::ranges::sort(moves);
+  return moves;
 }
 
 void Executor::nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival) {
-  for (const auto& [leg, from_wave] : nominees_) {
-    const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
-    if (leg->stage != Stage::due || wave < from_wave || pod == nullptr || !pod->node.empty()) continue;
+  for (const auto& [move, from_wave] : nominees_) {
+    const PodView* pod = pods_.find(progress_.uid_of(*move));
+    if (move->stage != Stage::due || wave < from_wave || pod == nullptr || !pod->node.empty()) continue;
     // A try that fails clears the nomination, and until it is back the room is open to other Pending pods.
-    if (pod->nominated == leg->move().to || now() - nominated_[pod->uid] < Seconds(0.1) ||
-        expects_arrival(leg->move().to))
+    if (pod->nominated == move->planned().to || now() - nominated_[pod->uid] < Seconds(0.1) ||
+        expects_arrival(move->planned().to))
       continue;
-    nominate(api_, *pod, leg->move().to);
+    nominate(api_, *pod, move->planned().to);
     nominated_[pod->uid] = now();
   }
 }
 
-void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
-  if (legs.empty()) return;
-  say(fmt::format("Wave {} of {}: {}", wave + 1, itinerary_.plan().waves.size(),
-                  counted(std::ssize(legs), "pod")));
+void Executor::run_wave(int wave, const std::vector<MoveState*>& moves) {
+  if (moves.empty()) return;
+  say(fmt::format("Wave {} of {}: {}", wave + 1, progress_.plan().waves.size(),
+                  counted(std::ssize(moves), "pod")));
   std::set<std::string> workloads;
-  for (const Leg* leg : legs) {
-    if (leg->kind != Leg::Kind::pending && !leg->move().workload.empty())
-      workloads.insert(leg->move().workload);
+  for (const MoveState* move : moves) {
+    if (move->kind != MoveState::Kind::pending && !move->planned().workload.empty())
+      workloads.insert(move->planned().workload);
   }
   keep_lease();
   if (steering_ != nullptr) api_.persist([&] { steering_->gate(workloads); });
@@ -176,14 +176,14 @@ void Executor::run_wave(int wave, const std::vector<Leg*>& legs) {
   };
   const auto on_stranded = [this] { lift_cordons(api_); };
   wave_.emplace(
-      WaveRun::Context{api_, pods_, itinerary_, availability_, options_, steering_ != nullptr, fatal_nodes_,
+      WaveRun::Context{api_, pods_, progress_, availability_, options_, steering_ != nullptr, fatal_nodes_,
                        newest_pod_, between_steps, [this] { return lease_.fresh(); }, on_stranded},
-      state_.snapshot, legs);
+      state_.snapshot, moves);
   wave_->run();
-  for (const Leg* leg : legs) {
-    if (steering_ != nullptr && !leg->report.landed.empty() && leg->report.landed != leg->move().to)
-      say(fmt::format("{} landed on {}, not {}", leg->report.replacement, leg->report.landed,
-                      leg->move().to));
+  for (const MoveState* move : moves) {
+    if (steering_ != nullptr && !move->report.landed.empty() && move->report.landed != move->planned().to)
+      say(fmt::format("{} landed on {}, not {}", move->report.replacement, move->report.landed,
+                      move->planned().to));
   }
 }
 
@@ -210,7 +210,7 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
 void Executor::record(int wave) {
   newest_pod_.clear();
   for (const auto& [uid, pod] : pods_.all()) newest_pod_ = std::max(newest_pod_, pod.created);
-  api_.persist([&] { lease_.record({itinerary_.id(), wave, steering_ != nullptr, newest_pod_}); });
+  api_.persist([&] { lease_.record({progress_.id(), wave, steering_ != nullptr, newest_pod_}); });
 }
 
 void Executor::run(const std::optional<Bookmark>& resumed) {
@@ -224,19 +224,19 @@ void Executor::run(const std::optional<Bookmark>& resumed) {
   if (steering_ == nullptr) pass_over_what_needs_steering();
   mark_needed_nodes();
   // The cluster may have changed while the operator thought it over.
-  uncleared_ = itinerary_.pods_to_clear();
+  uncleared_ = progress_.pods_to_clear();
   Plan rest;
   if (const auto fault = options_.resume ? std::nullopt : fault_in_rest(first_wave, rest)) throw Halt(*fault);
   uncleared_.clear();
   cordon_finished_nodes();
   if (options_.force_cleanup) nominate_ahead(first_wave, [](const std::string&) { return false; });
-  const Itinerary::Steps& steps = itinerary_.steps();
+  const PlanProgress::Steps& steps = progress_.steps();
   take_steps(steps.front());
-  for (int wave = first_wave; wave < std::ssize(itinerary_.plan().waves); ++wave) {
+  for (int wave = first_wave; wave < std::ssize(progress_.plan().waves); ++wave) {
     if (take_steps(steps[wave + 1])) {
-      if (wave == first_wave) run_wave(wave, legs_under_way(wave));
-      if (!legs_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
-        run_wave(wave, legs_of(wave, Stage::due));
+      if (wave == first_wave) run_wave(wave, moves_under_way(wave));
+      if (!moves_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
+        run_wave(wave, moves_of(wave, Stage::due));
     }
     record(wave + 1);
     cordon_finished_nodes();

@@ -6,8 +6,8 @@
 #include <set>
 #include <string>
 
-#include "live/apply/itinerary.hpp"
 #include "live/apply/live_check.hpp"
+#include "live/apply/plan_progress.hpp"
 #include "live/apply/wave_run.hpp"
 #include "live/lease.hpp"
 #include "live/steering/steering.hpp"
@@ -18,7 +18,7 @@ namespace stowage {
 class Executor {
  public:
   /// All must outlive it. `steering` is null for an apply without.
-  Executor(const PatientApi& api, const ApplyOptions& options, Itinerary& itinerary, ClusterCache& cache,
+  Executor(const PatientApi& api, const ApplyOptions& options, PlanProgress& progress, ClusterCache& cache,
            PodMirror& pods, Lease& lease, Steering* steering, ApplyReport& report);
 
   /// From the start, or from where an earlier process stopped. Throws Halt and ApiError.
@@ -36,10 +36,10 @@ class Executor {
   void cordon_finished_nodes();
   void record(int wave);
   void mark_needed_nodes();
-  std::vector<Leg*> legs_of(int wave, Leg::Stage stage);
-  std::vector<Leg*> legs_under_way(int wave);
+  std::vector<MoveState*> moves_of(int wave, MoveState::Stage stage);
+  std::vector<MoveState*> moves_under_way(int wave);
   void nominate_ahead(int wave, const std::function<bool(const std::string&)>& expects_arrival);
-  void run_wave(int wave, const std::vector<Leg*>& legs);
+  void run_wave(int wave, const std::vector<MoveState*>& moves);
   bool take_steps(const std::vector<NamedStep>& steps);
 
   // In executor_checks.cpp.
@@ -57,7 +57,7 @@ class Executor {
 
   const PatientApi& api_;
   const ApplyOptions& options_;
-  Itinerary& itinerary_;
+  PlanProgress& progress_;
   ClusterCache& cache_;
   PodMirror& pods_;
   Lease& lease_;
@@ -73,7 +73,7 @@ class Executor {
   std::set<std::string> marked_;
   std::set<std::string> cordoned_;
   std::vector<std::string> uncleared_;
-  std::vector<std::pair<const Leg*, int>>
+  std::vector<std::pair<const MoveState*, int>>
       nominees_;                             ///< Pending pods, each with the wave that frees its room.
   std::map<std::string, Moment> nominated_;  ///< By UID.
   std::optional<WaveRun> wave_;

@@ -18,7 +18,7 @@ void Executor::look() {
   state_ = {};  // So that two snapshots are never held at once.
   state_ = read_live_state(api_, cache_);
   if (options_.enrich) options_.enrich(state_.snapshot);
-  settings_ = settings_for(itinerary_.plan(), state_.snapshot, state_.warnings);
+  settings_ = settings_for(progress_.plan(), state_.snapshot, state_.warnings);
   availability_.note(state_.snapshot, settings_.allow);
   marked_.merge(state_.marked_nodes);
   fatal_nodes_.clear();
@@ -31,7 +31,7 @@ void Executor::look() {
 
 std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
   look();
-  rest = itinerary_.remainder(state_.snapshot);
+  rest = progress_.remainder(state_.snapshot);
   rest.waves.resize(std::max<std::size_t>(rest.waves.size(), wave + 1));
   std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
                        [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
@@ -112,18 +112,18 @@ Wave Executor::await_clearance(int wave) {
 /// when there is none.
 std::string Executor::failed_replacement() {
   std::string failed;
-  for (Leg& leg : itinerary_.legs()) {
-    if (!leg.serving || itinerary_.uid_of(leg) != leg.serving->uid) continue;
-    const auto found = state_.snapshot.find_pod(leg.serving->name);
+  for (MoveState& move : progress_.moves()) {
+    if (!move.serving || progress_.uid_of(move) != move.serving->uid) continue;
+    const auto found = state_.snapshot.find_pod(move.serving->name);
     const Pod* pod = found ? &state_.snapshot.pods[*found] : nullptr;
-    const bool gone = pod == nullptr || pod->uid != leg.serving->uid || pod->terminating();
-    leg.remark = gone || !pod->ready ? fmt::format("was replaced by {}, which {}", leg.serving->name,
-                                                   gone ? "has since gone" : "is no longer Ready")
-                                     : "";
-    if (!leg.remark.empty() && availability_.has_shrunk(leg.serving->family()) &&
-        availability_.missing(pods_, *leg.serving, refresh_family(api_, pods_, *leg.serving)) > 0)
-      failed =
-          fmt::format("{} is short of Ready pods: {} {}", leg.serving->family(), leg.move().pod, leg.remark);
+    const bool gone = pod == nullptr || pod->uid != move.serving->uid || pod->terminating();
+    move.remark = gone || !pod->ready ? fmt::format("was replaced by {}, which {}", move.serving->name,
+                                                    gone ? "has since gone" : "is no longer Ready")
+                                      : "";
+    if (!move.remark.empty() && availability_.has_shrunk(move.serving->family()) &&
+        availability_.missing(pods_, *move.serving, refresh_family(api_, pods_, *move.serving)) > 0)
+      failed = fmt::format("{} is short of Ready pods: {} {}", move.serving->family(), move.planned().pod,
+                           move.remark);
   }
   return failed;
 }
@@ -137,7 +137,7 @@ void Executor::conclude() {
     if (now() - start < Seconds(2)) say("Waiting, as " + failed);
     pause(Seconds(2));
   }
-  const Plan rest = itinerary_.remainder(state_.snapshot);
+  const Plan rest = progress_.remainder(state_.snapshot);
   std::set<std::string_view> in_use;
   for (const Pod& pod : state_.snapshot.pods) {
     if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);

@@ -13,14 +13,15 @@ namespace stowage {
 
 /// Nobody will watch them any more, and our cordons may be what keeps one Pending.
 void Executor::see_replacements_land(const PatientApi& api) {
-  for (Leg& leg : itinerary_.legs()) {
-    if (leg.stage != Leg::Stage::begun || !leg.report.evicted || leg.report.replacement.empty()) continue;
-    for (const Moment start = now(); leg.report.landed.empty();
+  for (MoveState& move : progress_.moves()) {
+    if (move.stage != MoveState::Stage::begun || !move.report.evicted || move.report.replacement.empty())
+      continue;
+    for (const Moment start = now(); move.report.landed.empty();
          std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
-      const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", leg.report.replacement)});
+      const ApiReply reply = api.send({.path = object_path("/api/v1", "pods", move.report.replacement)});
       if (!reply.ok()) break;
       const PodView pod = view_of(reply.json());
-      leg.report.landed = pod.node;
+      move.report.landed = pod.node;
       if (pod.node.empty() && now() - start > Seconds(pod.unschedulable.empty() ? 10 : 2))
         return lift_cordons(api);
     }
@@ -50,10 +51,10 @@ void Executor::wind_down(const PatientApi& api) {
   attempt([&] { ungate_all(api); });
   attempt([&] { see_replacements_land(api); });
   attempt([&] {
-    for (const auto& [leg, wave] : nominees_) {
-      const PodView* pod = pods_.find(itinerary_.uid_of(*leg));
-      if (pod != nullptr && pod->node.empty() && leg->report.landed.empty() &&
-          (nominated_.contains(pod->uid) || leg->stage != Leg::Stage::due))
+    for (const auto& [move, wave] : nominees_) {
+      const PodView* pod = pods_.find(progress_.uid_of(*move));
+      if (pod != nullptr && pod->node.empty() && move->report.landed.empty() &&
+          (nominated_.contains(pod->uid) || move->stage != MoveState::Stage::due))
         nominate(api, *pod, "");
     }
   });

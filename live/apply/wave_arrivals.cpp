@@ -24,183 +24,183 @@ constexpr Seconds between_tries{1};
 constexpr int most_replacements_lost = 5;
 
 /// Work that ends at once has still landed, and may have no successor to wait for.
-bool can_serve(const PodView* pod, const Leg& leg) {
+bool can_serve(const PodView* pod, const MoveState& move) {
   return pod != nullptr && (pod->alive() || (!pod->terminating && !pod->node.empty() &&
-                                             (pod->succeeded || leg.kind == Leg::Kind::creation)));
+                                             (pod->succeeded || move.kind == MoveState::Kind::creation)));
 }
 
 }  // namespace
 
 /// Only a pod that came after the old one left.
-bool WaveRun::could_replace(const PodView* pod, const Errand& errand) const {
-  if (!can_serve(pod, *errand.leg) || taken_.contains(pod->uid) || errand.earlier.contains(pod->uid))
+bool WaveRun::could_replace(const PodView* pod, const ActiveMove& active) const {
+  if (!can_serve(pod, *active.move) || taken_.contains(pod->uid) || active.earlier.contains(pod->uid))
     return false;
-  if (errand.resumed) return errand.has_real_name || pod->gated || pod->created > context_.newest_pod;
+  if (active.resumed) return active.has_real_name || pod->gated || pod->created > context_.newest_pod;
   const auto known = snapshot_.find_pod(pod->name);
   return !known || snapshot_.pods[*known].uid != pod->uid;
 }
 
 /// Prefers a namesake, then a pod that can be steered, then the newest, then one that is on the target by
 /// luck.
-const PodView* WaveRun::replacement_for(Errand& errand) {
-  Leg& leg = *errand.leg;
-  if (const PodView* pod = context_.pods.find(leg.replacement_uid); can_serve(pod, leg)) return pod;
-  if (!std::exchange(leg.replacement_uid, "").empty()) {
-    ++errand.replacements_lost;
-    errand.steered = errand.bound = false;
-    errand.since = now();
-    errand.unmatched_since.reset();
-    errand.ready_since.reset();
-    leg.report.landed.clear();
-    leg.report.replacement.clear();
+const PodView* WaveRun::replacement_for(ActiveMove& active) {
+  MoveState& move = *active.move;
+  if (const PodView* pod = context_.pods.find(move.replacement_uid); can_serve(pod, move)) return pod;
+  if (!std::exchange(move.replacement_uid, "").empty()) {
+    ++active.replacements_lost;
+    active.steered = active.bound = false;
+    active.since = now();
+    active.unmatched_since.reset();
+    active.ready_since.reset();
+    move.report.landed.clear();
+    move.report.replacement.clear();
   }
-  const Move& move = leg.move();
-  std::vector<const PodView*> pods =
-      errand.has_real_name ? std::vector{context_.pods.named(move.pod)} : context_.pods.of(move.workload);
-  std::erase_if(pods, [&](const PodView* pod) { return !could_replace(pod, errand); });
+  const Move& planned = move.planned();
+  std::vector<const PodView*> pods = active.has_real_name ? std::vector{context_.pods.named(planned.pod)}
+                                                          : context_.pods.of(planned.workload);
+  std::erase_if(pods, [&](const PodView* pod) { return !could_replace(pod, active); });
   if (pods.empty()) return nullptr;
   const PodView* pod = std::ranges::max(pods, {}, [&](const PodView* each) {
-    return std::tuple(each->name == move.pod, each->gated, each->created, each->node == move.to);
+    return std::tuple(each->name == planned.pod, each->gated, each->created, each->node == planned.to);
   });
   // One without a gate may have gone since, or a likelier one may have come.
-  if (Group& group = groups_[errand.group]; !pod->gated && !errand.has_real_name) {
-    errand.unmatched_since = errand.unmatched_since.value_or(now());
-    if (group.read_at < *errand.unmatched_since) {
-      group.next_read = std::min(group.next_read, *errand.unmatched_since);
+  if (Group& group = groups_[active.group]; !pod->gated && !active.has_real_name) {
+    active.unmatched_since = active.unmatched_since.value_or(now());
+    if (group.read_at < *active.unmatched_since) {
+      group.next_read = std::min(group.next_read, *active.unmatched_since);
       return nullptr;
     }
   }
-  leg.replacement_uid = pod->uid;
+  move.replacement_uid = pod->uid;
   taken_.insert(pod->uid);
   return pod;
 }
 
 /// Its budget holds it up, or its controller does: a StatefulSet starts one pod only after another.
-bool WaveRun::is_stalled(const Errand& errand) const {
-  if (errand.leg->stage == Leg::Stage::due)
-    return failure_ || (errand.refused_since && errand.last_try - *errand.refused_since > stall);
-  if (errand.steered) return known_since(errand, errand.since) > stall;
-  return errand.leg->replacement_uid.empty() &&
-         known_since(errand, std::max(errand.since, errand.old_seen)) > stall;
+bool WaveRun::is_stalled(const ActiveMove& active) const {
+  if (active.move->stage == MoveState::Stage::due)
+    return failure_ || (active.refused_since && active.last_try - *active.refused_since > stall);
+  if (active.steered) return known_since(active, active.since) > stall;
+  return active.move->replacement_uid.empty() &&
+         known_since(active, std::max(active.since, active.old_seen)) > stall;
 }
 
 bool WaveRun::has_its_turn(std::size_t index) const {
-  const Errand& errand = errands_[index];
-  const auto target = snapshot_.find_node(errand.leg->move().to);
-  for (const int group : groups_[errand.group].ordered_with) {
-    for (const std::size_t i : groups_[group].errands) {
-      const Errand& other = errands_[i];
-      const bool awaited = other.leg->stage == Leg::Stage::due ||
-                           (i < index && !other.bound && other.leg->stage == Leg::Stage::begun);
+  const ActiveMove& active = active_[index];
+  const auto target = snapshot_.find_node(active.move->planned().to);
+  for (const int group : groups_[active.group].ordered_with) {
+    for (const std::size_t i : groups_[group].moves) {
+      const ActiveMove& other = active_[i];
+      const bool awaited = other.move->stage == MoveState::Stage::due ||
+                           (i < index && !other.bound && other.move->stage == MoveState::Stage::begun);
       if (awaited && !is_stalled(other)) return false;
     }
   }
-  for (const int group : groups_[errand.group].blocked_by) {
-    for (const std::size_t i : groups_[group].errands) {
-      const Errand& other = errands_[i];
+  for (const int group : groups_[active.group].blocked_by) {
+    for (const std::size_t i : groups_[group].moves) {
+      const ActiveMove& other = active_[i];
       if (!target || old_pod(other) == nullptr || other.sticks) continue;
-      const bool overdue = other.leg->stage == Leg::Stage::due
+      const bool overdue = other.move->stage == MoveState::Stage::due
                                ? is_stalled(other)
                                : known_since(other, other.since) >
                                      Seconds(other.spec->grace_seconds) + context_.options.pod_timeout / 2;
-      if (!overdue && blocks(snapshot_, *other.spec, *errand.spec, snapshot_.nodes[*target])) return false;
+      if (!overdue && blocks(snapshot_, *other.spec, *active.spec, snapshot_.nodes[*target])) return false;
     }
   }
   return true;
 }
 
-void WaveRun::steer(const PatientApi& api, Errand& errand, const PodView& pod) {
-  if (context_.steered && pod.node.empty()) nominate(api, pod, errand.leg->move().to);
-  if (!errand.steered && errand.leg->kind != Leg::Kind::pending) ungate(api, pod, errand.leg->mark);
-  if (!errand.steered) errand.since = now();
-  errand.steered = true;
-  errand.last_try = now();
+void WaveRun::steer(const PatientApi& api, ActiveMove& active, const PodView& pod) {
+  if (context_.steered && pod.node.empty()) nominate(api, pod, active.move->planned().to);
+  if (!active.steered && active.move->kind != MoveState::Kind::pending) ungate(api, pod, active.move->mark);
+  if (!active.steered) active.since = now();
+  active.steered = true;
+  active.last_try = now();
 }
 
-bool WaveRun::has_settled(Errand& errand, const PodView& pod) {
-  if (pod.succeeded || !errand.must_be_ready) return true;
-  errand.ready_since = pod.ready ? std::optional(errand.ready_since.value_or(now())) : std::nullopt;
-  const Group& group = groups_[errand.group];
-  if (!errand.ready_since || group.read_at == Moment()) return false;
+bool WaveRun::has_settled(ActiveMove& active, const PodView& pod) {
+  if (pod.succeeded || !active.must_be_ready) return true;
+  active.ready_since = pod.ready ? std::optional(active.ready_since.value_or(now())) : std::nullopt;
+  const Group& group = groups_[active.group];
+  if (!active.ready_since || group.read_at == Moment()) return false;
   return group.controller.min_ready == Seconds(0) ||
-         known_since(errand, *errand.ready_since) >= group.controller.min_ready;
+         known_since(active, *active.ready_since) >= group.controller.min_ready;
 }
 
 void WaveRun::follow(std::size_t index) {
-  Errand& errand = errands_[index];
-  Leg& leg = *errand.leg;
-  if (leg.kind == Leg::Kind::pending && !can_serve(context_.pods.find(leg.replacement_uid), leg)) {
-    leg.remark = "had gone before it was placed";
-    return context_.itinerary.end(leg, nullptr);
+  ActiveMove& active = active_[index];
+  MoveState& move = *active.move;
+  if (move.kind == MoveState::Kind::pending && !can_serve(context_.pods.find(move.replacement_uid), move)) {
+    move.remark = "had gone before it was placed";
+    return context_.progress.end(move, nullptr);
   }
-  const PodView* pod = replacement_for(errand);
-  if (errand.replacements_lost >= most_replacements_lost)
-    return fail(errand, nullptr,
-                fmt::format("the replacements of {} keep failing or being deleted", leg.move().pod));
-  if (pod == nullptr) return await_replacement(errand);
-  errand.bound = !pod->node.empty();
-  leg.report.landed = pod->node;
-  leg.report.replacement = pod->name;
+  const PodView* pod = replacement_for(active);
+  if (active.replacements_lost >= most_replacements_lost)
+    return fail(active, nullptr,
+                fmt::format("the replacements of {} keep failing or being deleted", move.planned().pod));
+  if (pod == nullptr) return await_replacement(active);
+  active.bound = !pod->node.empty();
+  move.report.landed = pod->node;
+  move.report.replacement = pod->name;
   // A try that fails clears the nomination. A view that still has the gate is older than the nomination.
   const bool forgotten =
-      !errand.bound && !pod->gated && pod->nominated.empty() && now() - errand.last_try > between_tries;
-  if (errand.steered ? forgotten : errand.bound || !context_.steered || has_its_turn(index))
-    steer(context_.api, errand, *pod);
-  if (errand.bound && errand.steered && has_settled(errand, *pod)) {
-    if (errand.must_be_ready && !pod->succeeded) leg.serving = *pod;
-    return context_.itinerary.end(leg, pod);
+      !active.bound && !pod->gated && pod->nominated.empty() && now() - active.last_try > between_tries;
+  if (active.steered ? forgotten : active.bound || !context_.steered || has_its_turn(index))
+    steer(context_.api, active, *pod);
+  if (active.bound && active.steered && has_settled(active, *pod)) {
+    if (active.must_be_ready && !pod->succeeded) move.serving = *pod;
+    return context_.progress.end(move, pod);
   }
-  if (errand.steered) await_landing(errand, *pod);
+  if (active.steered) await_landing(active, *pod);
 }
 
-void WaveRun::await_replacement(Errand& errand) {
-  Leg& leg = *errand.leg;
+void WaveRun::await_replacement(ActiveMove& active) {
+  MoveState& move = *active.move;
   const Seconds waited =
-      known_since(errand, std::max(errand.since, errand.unmatched_since.value_or(Moment())));
+      known_since(active, std::max(active.since, active.unmatched_since.value_or(Moment())));
   if (waited < Seconds(0)) return;
-  if (const PodView* old = old_pod(errand);
-      leg.kind == Leg::Kind::eviction && (old == nullptr || !old->alive())) {
-    if (const auto why = why_not_replaced(groups_[errand.group].controller, context_.pods, leg.move())) {
-      leg.remark = "needs no replacement, as " + *why;
-      return context_.itinerary.end(leg, nullptr);
+  if (const PodView* old = old_pod(active);
+      move.kind == MoveState::Kind::eviction && (old == nullptr || !old->alive())) {
+    if (const auto why = why_not_replaced(groups_[active.group].controller, context_.pods, move.planned())) {
+      move.remark = "needs no replacement, as " + *why;
+      return context_.progress.end(move, nullptr);
     }
-    if (waited > stall && old == nullptr && !std::exchange(errand.announced, true))
-      say("Waiting for the replacement of " + leg.move().pod);
+    if (waited > stall && old == nullptr && !std::exchange(active.announced, true))
+      say("Waiting for the replacement of " + move.planned().pod);
   }
-  if (waited > context_.options.pod_timeout + Seconds(errand.spec->grace_seconds))
-    fail(errand, nullptr, fmt::format("no replacement of {} has appeared", leg.move().pod));
+  if (waited > context_.options.pod_timeout + Seconds(active.spec->grace_seconds))
+    fail(active, nullptr, fmt::format("no replacement of {} has appeared", move.planned().pod));
 }
 
-void WaveRun::await_landing(Errand& errand, const PodView& pod) {
-  const bool late = known_since(errand, errand.since) >
-                    context_.options.pod_timeout + groups_[errand.group].controller.min_ready;
-  if (errand.bound) {
+void WaveRun::await_landing(ActiveMove& active, const PodView& pod) {
+  const bool late = known_since(active, active.since) >
+                    context_.options.pod_timeout + groups_[active.group].controller.min_ready;
+  if (active.bound) {
     if (late)
-      fail(errand, &pod, fmt::format("{} is not Ready on {} within the time limit", pod.name, pod.node));
+      fail(active, &pod, fmt::format("{} is not Ready on {} within the time limit", pod.name, pod.node));
     return;
   }
   const bool hopeless = !pod.unschedulable.empty() &&
-                        known_since(errand, std::max(errand.since, room_freed_)) > unschedulable_for;
+                        known_since(active, std::max(active.since, room_freed_)) > unschedulable_for;
   if (!hopeless && !late) return;
-  if (errand.leg->kind == Leg::Kind::eviction) context_.on_stranded();
-  fail(errand, &pod,
+  if (active.move->kind == MoveState::Kind::eviction) context_.on_stranded();
+  fail(active, &pod,
        fmt::format("{} found no node: {}", pod.name,
                    pod.unschedulable.empty() ? "the scheduler has not placed it" : pod.unschedulable));
 }
 
-void WaveRun::fail(Errand& errand, const PodView* pod, std::string reason) {
-  errand.leg->remark = "failed to move: " + reason;
+void WaveRun::fail(ActiveMove& active, const PodView* pod, std::string reason) {
+  active.move->remark = "failed to move: " + reason;
   if (!failure_) failure_ = std::move(reason);
-  context_.itinerary.end(*errand.leg, pod);
+  context_.progress.end(*active.move, pod);
 }
 
 /// A gated pod that no move has claimed comes from a scale-up.
 void WaveRun::release_strangers() {
   for (const PodView* pod : context_.pods.gated()) {
     if (taken_.contains(pod->uid) || !released_.insert(pod->uid).second) continue;
-    for (Errand& errand : errands_) {
-      if (errand.leg->stage == Leg::Stage::due && errand.leg->move().workload == pod->workload)
-        errand.earlier.insert(pod->uid);
+    for (ActiveMove& active : active_) {
+      if (active.move->stage == MoveState::Stage::due && active.move->planned().workload == pod->workload)
+        active.earlier.insert(pod->uid);
     }
     ungate(context_.api, *pod);
   }

@@ -8,7 +8,7 @@
 namespace stowage {
 namespace {
 
-using Stage = Leg::Stage;
+using Stage = MoveState::Stage;
 
 // Direct readings, beside those before evictions: of one workload, and of any two.
 constexpr Seconds between_readings{2};
@@ -18,46 +18,46 @@ Moment after(Seconds wait) { return now() + std::chrono::duration_cast<Moment::d
 
 }  // namespace
 
-WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Leg*>& legs)
+WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<MoveState*>& moves)
     : context_(std::move(context)), snapshot_(snapshot) {
   std::map<std::string, int> groups;
-  for (Leg* leg : legs) {
-    const std::string& workload = leg->move().workload;
-    const bool evicts = leg->kind == Leg::Kind::eviction;
-    Errand errand{.leg = leg,
-                  .spec = spec_for(*leg),
-                  .resumed = leg->stage == Stage::begun,
-                  .has_real_name = keeps_pod_names(workload),
-                  .since = now()};
-    errand.group =
-        groups.try_emplace(workload.empty() ? leg->move().pod : workload, groups.size()).first->second;
+  for (MoveState* move : moves) {
+    const std::string& workload = move->planned().workload;
+    const bool evicts = move->kind == MoveState::Kind::eviction;
+    ActiveMove active{.move = move,
+                      .spec = spec_for(*move),
+                      .resumed = move->stage == Stage::begun,
+                      .has_real_name = keeps_pod_names(workload),
+                      .since = now()};
+    active.group =
+        groups.try_emplace(workload.empty() ? move->planned().pod : workload, groups.size()).first->second;
     if (groups.size() > groups_.size())
-      groups_.push_back({.example = example_for(*leg), .next_read = after(between_readings)});
-    if (leg->kind == Leg::Kind::pending) leg->replacement_uid = context_.itinerary.uid_of(*leg);
-    if (evicts) errand.old_uid = context_.itinerary.uid_of(*leg);
-    if (const PodView* old = old_pod(errand))
-      errand.sticks = !errand.spec->finalizers.empty() || context_.sticky_nodes.contains(old->node);
-    leg->report.evicted = evicts && errand.resumed;
+      groups_.push_back({.example = example_for(*move), .next_read = after(between_readings)});
+    if (move->kind == MoveState::Kind::pending) move->replacement_uid = context_.progress.uid_of(*move);
+    if (evicts) active.old_uid = context_.progress.uid_of(*move);
+    if (const PodView* old = old_pod(active))
+      active.sticks = !active.spec->finalizers.empty() || context_.sticky_nodes.contains(old->node);
+    move->report.evicted = evicts && active.resumed;
     // A pod that was not Ready before, or never ran, owes nobody readiness.
-    errand.must_be_ready = evicts && (errand.spec->ready || errand.resumed);
-    shares_[groups_[errand.group].example.family()] += errand.must_be_ready ? 1 : 0;
+    active.must_be_ready = evicts && (active.spec->ready || active.resumed);
+    shares_[groups_[active.group].example.family()] += active.must_be_ready ? 1 : 0;
     // A snapshot leaves finished pods out.
     for (const PodView* pod : context_.pods.of(workload)) {
-      if (!pod->alive() && !errand.resumed) errand.earlier.insert(pod->uid);
+      if (!pod->alive() && !active.resumed) active.earlier.insert(pod->uid);
     }
-    groups_[errand.group].errands.push_back(errands_.size());
-    errands_.push_back(std::move(errand));
+    groups_[active.group].moves.push_back(active_.size());
+    active_.push_back(std::move(active));
   }
   relate_groups();
-  for (const Leg& leg : context_.itinerary.legs())
-    taken_.insert({context_.itinerary.uid_of(leg), leg.replacement_uid});
+  for (const MoveState& move : context_.progress.moves())
+    taken_.insert({context_.progress.uid_of(move), move.replacement_uid});
 }
 
-const Pod* WaveRun::spec_for(const Leg& leg) const {
+const Pod* WaveRun::spec_for(const MoveState& move) const {
   static const Pod unknown{.ready = false};
-  if (leg.creation != nullptr) return &leg.creation->pod;
-  std::vector<const PodView*> alike = context_.pods.of(leg.move().workload);
-  alike.insert(alike.begin(), context_.pods.find(context_.itinerary.uid_of(leg)));
+  if (move.creation != nullptr) return &move.creation->pod;
+  std::vector<const PodView*> alike = context_.pods.of(move.planned().workload);
+  alike.insert(alike.begin(), context_.pods.find(context_.progress.uid_of(move)));
   for (const PodView* view : alike) {
     if (const auto pod = view == nullptr ? std::nullopt : snapshot_.find_pod(view->name))
       return &snapshot_.pods[*pod];
@@ -65,19 +65,19 @@ const Pod* WaveRun::spec_for(const Leg& leg) const {
   return &unknown;
 }
 
-PodView WaveRun::example_for(const Leg& leg) const {
-  if (const PodView* own = context_.pods.find(context_.itinerary.uid_of(leg))) return *own;
-  for (const PodView* pod : context_.pods.of(leg.move().workload)) {
-    if (pod->workload == leg.move().workload) return *pod;
+PodView WaveRun::example_for(const MoveState& move) const {
+  if (const PodView* own = context_.pods.find(context_.progress.uid_of(move))) return *own;
+  for (const PodView* pod : context_.pods.of(move.planned().workload)) {
+    if (pod->workload == move.planned().workload) return *pod;
   }
-  return {.name = leg.move().pod, .workload = leg.move().workload};
+  return {.name = move.planned().pod, .workload = move.planned().workload};
 }
 
 void WaveRun::relate_groups() {
   for (Group& group : groups_) {
-    const Pod& own = *errands_[group.errands.front()].spec;
+    const Pod& own = *active_[group.moves.front()].spec;
     for (int other = 0; other < std::ssize(groups_); ++other) {
-      const Pod& theirs = *errands_[groups_[other].errands.front()].spec;
+      const Pod& theirs = *active_[groups_[other].moves.front()].spec;
       if (order_matters(snapshot_, own, theirs)) group.ordered_with.push_back(other);
       if (may_block(snapshot_, theirs, own)) group.blocked_by.push_back(other);
     }
@@ -85,8 +85,8 @@ void WaveRun::relate_groups() {
 }
 
 /// Null once it holds no room.
-const PodView* WaveRun::old_pod(const Errand& errand) const {
-  const PodView* pod = context_.pods.find(errand.old_uid);
+const PodView* WaveRun::old_pod(const ActiveMove& active) const {
+  const PodView* pod = context_.pods.find(active.old_uid);
   return pod == nullptr || pod->succeeded || pod->failed ? nullptr : pod;
 }
 
@@ -111,18 +111,18 @@ void WaveRun::read_one_that_is_due() {
 
 /// An old pod that outstays its grace period is left to the next verification, which counts its room.
 bool WaveRun::is_over() const {
-  return std::ranges::all_of(errands_, [&](const Errand& errand) {
-    if (errand.leg->stage != Stage::ended) return errand.leg->stage == Stage::due && failure_;
-    const bool overdue = known_since(errand, errand.since) >
-                         Seconds(errand.spec->grace_seconds) + context_.options.pod_timeout;
-    return old_pod(errand) == nullptr || errand.sticks || overdue || failure_;
+  return std::ranges::all_of(active_, [&](const ActiveMove& active) {
+    if (active.move->stage != Stage::ended) return active.move->stage == Stage::due && failure_;
+    const bool overdue = known_since(active, active.since) >
+                         Seconds(active.spec->grace_seconds) + context_.options.pod_timeout;
+    return old_pod(active) == nullptr || active.sticks || overdue || failure_;
   });
 }
 
 void WaveRun::run() {
   const auto expects_arrival = [&](const std::string& node) {
     return std::ranges::any_of(
-        errands_, [&](const Errand& each) { return !each.bound && each.leg->move().to == node; });
+        active_, [&](const ActiveMove& each) { return !each.bound && each.move->planned().to == node; });
   };
   for (bool busy = true; !is_over();) {
     const Moment before = now();
@@ -133,12 +133,12 @@ void WaveRun::run() {
     if (!busy) read_one_that_is_due();
     // Controllers and kubelets can do nothing while the API server is away, so that time counts against no
     // pod.
-    for (Errand& errand : errands_) {
-      if (!watching && errand.since < before) errand.since += now() - before;
-      note_departure(errand);
+    for (ActiveMove& active : active_) {
+      if (!watching && active.since < before) active.since += now() - before;
+      note_departure(active);
     }
-    for (std::size_t i = 0; i < errands_.size(); ++i) {
-      if (errands_[i].leg->stage == Stage::begun) follow(i);
+    for (std::size_t i = 0; i < active_.size(); ++i) {
+      if (active_[i].move->stage == Stage::begun) follow(i);
     }
     release_strangers();
   }
@@ -147,23 +147,23 @@ void WaveRun::run() {
 
 void WaveRun::hurry(const PatientApi& api) {
   const auto is_open = [&](std::size_t i) {
-    const Leg& leg = *errands_[i].leg;
-    return leg.kind != Leg::Kind::pending &&
-           (leg.stage == Stage::begun || (leg.stage == Stage::due && errands_[i].in_doubt));
+    const MoveState& move = *active_[i].move;
+    return move.kind != MoveState::Kind::pending &&
+           (move.stage == Stage::begun || (move.stage == Stage::due && active_[i].in_doubt));
   };
   for (Group& group : groups_) {
-    if (std::ranges::none_of(group.errands, is_open)) continue;
-    for (const std::size_t i : group.errands) errands_[i].unmatched_since = now();
+    if (std::ranges::none_of(group.moves, is_open)) continue;
+    for (const std::size_t i : group.moves) active_[i].unmatched_since = now();
     read(api, group);
-    for (const std::size_t i : group.errands) {
-      Errand& errand = errands_[i];
-      if (is_open(i)) note_departure(errand);
+    for (const std::size_t i : group.moves) {
+      ActiveMove& active = active_[i];
+      if (is_open(i)) note_departure(active);
       const PodView* pod =
-          is_open(i) && errand.leg->stage == Stage::begun ? replacement_for(errand) : nullptr;
+          is_open(i) && active.move->stage == Stage::begun ? replacement_for(active) : nullptr;
       if (pod == nullptr) continue;
-      errand.leg->report.replacement = pod->name;
-      errand.leg->report.landed = pod->node;
-      if (!errand.steered) steer(api, errand, *pod);
+      active.move->report.replacement = pod->name;
+      active.move->report.landed = pod->node;
+      if (!active.steered) steer(api, active, *pod);
     }
   }
 }

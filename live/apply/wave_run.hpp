@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "live/apply/availability.hpp"
-#include "live/apply/itinerary.hpp"
+#include "live/apply/plan_progress.hpp"
 
 namespace stowage {
 
@@ -22,7 +22,7 @@ class WaveRun {
   struct Context {
     const PatientApi& api;
     PodMirror& pods;
-    Itinerary& itinerary;
+    PlanProgress& progress;
     Availability& availability;
     const ApplyOptions& options;
     bool steered;
@@ -35,8 +35,8 @@ class WaveRun {
     std::function<void()> on_stranded;  ///< A replacement has no node that would take it.
   };
 
-  /// `legs` are in the wave's order. The snapshot must outlive the run.
-  WaveRun(Context context, const Snapshot& snapshot, const std::vector<Leg*>& legs);
+  /// `moves` are in the wave's order. The snapshot must outlive the run.
+  WaveRun(Context context, const Snapshot& snapshot, const std::vector<MoveState*>& moves);
 
   /// Throws Halt when a move fails, but only once the others that have begun are through.
   void run();
@@ -45,8 +45,8 @@ class WaveRun {
   void hurry(const PatientApi& api);
 
  private:
-  struct Errand {
-    Leg* leg = nullptr;
+  struct ActiveMove {
+    MoveState* move = nullptr;
     const Pod* spec = nullptr;  ///< The old pod, or one like it.
     int group = 0;
     std::string old_uid;
@@ -70,10 +70,10 @@ class WaveRun {
     Moment last_try;
   };
 
-  /// The errands of one workload.
+  /// The moves of one workload.
   struct Group {
     PodView example;  ///< Enough of a pod to find its controller and its family.
-    std::vector<std::size_t> errands;
+    std::vector<std::size_t> moves;
     std::vector<int> ordered_with;
     std::vector<int> blocked_by;
     ControllerSpec controller;
@@ -81,43 +81,43 @@ class WaveRun {
     Moment next_read;
   };
 
-  const Pod* spec_for(const Leg& leg) const;
-  PodView example_for(const Leg& leg) const;
+  const Pod* spec_for(const MoveState& move) const;
+  PodView example_for(const MoveState& move) const;
   void relate_groups();
-  const PodView* old_pod(const Errand& errand) const;
+  const PodView* old_pod(const ActiveMove& active) const;
   void say(const std::string& line) const;
 
   void read(const PatientApi& api, Group& group);
   void read_one_that_is_due();
-  Seconds known_since(const Errand& errand, Moment moment) const {
-    return groups_[errand.group].read_at - moment;
+  Seconds known_since(const ActiveMove& active, Moment moment) const {
+    return groups_[active.group].read_at - moment;
   }
   bool is_over() const;
 
   // In wave_departures.cpp.
   void create_all();
   bool evict_one();
-  void try_to_evict(Errand& errand);
-  void put_off(Errand& errand, const std::string& reason, bool answered);
-  void note_departure(Errand& errand);
-  void begin(Errand& errand, bool evicted);
+  void try_to_evict(ActiveMove& active);
+  void put_off(ActiveMove& active, const std::string& reason, bool answered);
+  void note_departure(ActiveMove& active);
+  void begin(ActiveMove& active, bool evicted);
 
   // In wave_arrivals.cpp.
-  bool could_replace(const PodView* pod, const Errand& errand) const;
-  const PodView* replacement_for(Errand& errand);
-  bool is_stalled(const Errand& errand) const;
+  bool could_replace(const PodView* pod, const ActiveMove& active) const;
+  const PodView* replacement_for(ActiveMove& active);
+  bool is_stalled(const ActiveMove& active) const;
   bool has_its_turn(std::size_t index) const;
-  void steer(const PatientApi& api, Errand& errand, const PodView& pod);
-  bool has_settled(Errand& errand, const PodView& pod);
+  void steer(const PatientApi& api, ActiveMove& active, const PodView& pod);
+  bool has_settled(ActiveMove& active, const PodView& pod);
   void follow(std::size_t index);
-  void await_replacement(Errand& errand);
-  void await_landing(Errand& errand, const PodView& pod);
-  void fail(Errand& errand, const PodView* pod, std::string reason);
+  void await_replacement(ActiveMove& active);
+  void await_landing(ActiveMove& active, const PodView& pod);
+  void fail(ActiveMove& active, const PodView* pod, std::string reason);
   void release_strangers();
 
   Context context_;
   const Snapshot& snapshot_;
-  std::vector<Errand> errands_;
+  std::vector<ActiveMove> active_;
   std::vector<Group> groups_;
   std::map<std::string, int> shares_;  ///< How many Ready pods the wave evicts, by family.
   std::set<std::string> taken_;        ///< UIDs of the plan's pods and their replacements.

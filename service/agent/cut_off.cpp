@@ -3,7 +3,7 @@
 #include <set>
 
 #include "live/apply/autoscaler_marks.hpp"
-#include "live/apply/itinerary.hpp"
+#include "live/apply/plan_progress.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/lease.hpp"
 #include "live/steering/steering.hpp"
@@ -41,7 +41,8 @@ const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptio
   Lease lease(client, options.space);
   const auto& [bookmark, died] = lease.legacy();
   for (const AgentTask& task : tasks) {
-    if (task.is_job || task.cancelled || !bookmark || bookmark->plan != Itinerary(task.plan).id()) continue;
+    if (task.is_job || task.cancelled || !bookmark || bookmark->plan != PlanProgress(task.plan).id())
+      continue;
     lease.let_go(died);
     return &task;
   }

@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "formats/plan/plan_file.hpp"
-#include "live/apply/itinerary.hpp"
+#include "live/apply/plan_progress.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
 
@@ -20,7 +20,7 @@ std::string work_path(const std::string& cluster) {
 
 void mark_manifest(AgentTask& task) {
   if (task.plan.creates.size() != 1) throw InputError("a job's plan must create one object");
-  task.mark = fmt::format("{}-{}", task.id, Itinerary(task.plan).id());
+  task.mark = fmt::format("{}-{}", task.id, PlanProgress(task.plan).id());
   // The plan's id depends on this, and that id is all that a scale-up leaves on its object.
   task.plan.fingerprint = task.mark;
 

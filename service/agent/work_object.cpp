@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "live/apply/creations.hpp"
-#include "live/apply/itinerary.hpp"
 #include "live/apply/patient_api.hpp"
+#include "live/apply/plan_progress.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
 
@@ -58,7 +58,7 @@ bool WorkObject::is_begun() const {
   if (is_own()) return true;
   if (!scales_ || live_.is_null()) return false;
   // A later scale-up overwrites the annotation, but only after the service has been told of this one.
-  return job_.started || annotation_of(live_, creation_mark) == Itinerary(job_.plan).id();
+  return job_.started || annotation_of(live_, creation_mark) == PlanProgress(job_.plan).id();
 }
 
 std::vector<json> WorkObject::pods() const {

@@ -10,6 +10,7 @@ stowage_tests(client
     client_kuberc_test.cpp
     client_mock.cpp
     client_requests_test.cpp
+    plan_progress_test.cpp
     prometheus_hosted_test.cpp
     prometheus_real_test.cpp
     server_test.cpp

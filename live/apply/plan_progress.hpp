@@ -13,7 +13,7 @@
 namespace stowage {
 
 /// One move of the plan.
-struct Leg {
+struct MoveState {
   enum class Kind { eviction, pending, creation };
   enum class Stage { due, begun, ended };  ///< Begun once its pod is evicted or its object created.
 
@@ -26,16 +26,16 @@ struct Leg {
   std::optional<PodView> serving;  ///< The replacement, if the move ended on its being Ready.
   std::string remark;              ///< For the report: why it has no replacement, or was not made.
 
-  const Move& move() const { return report.planned; }
+  const Move& planned() const { return report.planned; }
 };
 
 /// How far each move of a plan has come, and which live pod each of its names now stands for.
-class Itinerary {
+class PlanProgress {
  public:
   using Steps = std::vector<std::vector<NamedStep>>;
 
   /// The plan must outlive it.
-  explicit Itinerary(const Plan& plan);
+  explicit PlanProgress(const Plan& plan);
 
   /// Leaves out the steps that clear stuck pods. The id stays as it is.
   void skip_clean_up();
@@ -46,13 +46,13 @@ class Itinerary {
   const Steps& steps() const { return steps_; }  ///< As `steps_of` gives them.
   const std::vector<std::string>& pods_to_clear() const { return pods_to_clear_; }
   const std::vector<std::string>& nodes_to_release() const { return nodes_to_release_; }
-  std::vector<Leg>& legs() { return legs_; }
-  const std::vector<Leg>& legs() const { return legs_; }
+  std::vector<MoveState>& moves() { return moves_; }
+  const std::vector<MoveState>& moves() const { return moves_; }
 
   /// The UID of the pod that has taken the place of the plan's pod, or is that pod. Empty when unknown.
-  const std::string& uid_of(const Leg& leg) const { return uids_.at(leg.move().pod); }
+  const std::string& uid_of(const MoveState& move) const { return uids_.at(move.planned().pod); }
 
-  void end(Leg& leg, const PodView* replacement);
+  void end(MoveState& move, const PodView* replacement);
 
   /// Before a fresh start: how the cluster differs from what the plan takes for granted. Learns the UIDs that
   /// the plan leaves out.
@@ -61,7 +61,7 @@ class Itinerary {
   /// After an earlier process came as far as this wave, from 0: reads its marks.
   void pick_up(const PodMirror& pods, int wave);
 
-  /// What is still due, in the snapshot's names, with each wave at its own position. Ends the legs that need
+  /// What is still due, in the snapshot's names, with each wave at its own position. Ends the moves that need
   /// no move any more: their pod has gone, or is where it should be.
   Plan remainder(const Snapshot& snapshot);
 
@@ -72,16 +72,16 @@ class Itinerary {
   std::set<std::string> needed_nodes() const;
 
  private:
-  void add_move(const Move& move, int wave, bool evicts, const Creation* creation);
-  void pick_up(Leg& leg, const PodView* old, const PodView* replacement, bool wave_is_over);
-  void compare_pod(Leg& leg, const Snapshot& snapshot, std::vector<std::string>& differences);
+  void add_move(const Move& planned, int wave, bool evicts, const Creation* creation);
+  void pick_up(MoveState& move, const PodView* old, const PodView* replacement, bool wave_is_over);
+  void compare_pod(MoveState& move, const Snapshot& snapshot, std::vector<std::string>& differences);
 
   const Plan& plan_;
   Steps steps_;
   std::string id_;
   std::vector<std::string> pods_to_clear_;
   std::vector<std::string> nodes_to_release_;
-  std::vector<Leg> legs_;  ///< In the plan's order.
+  std::vector<MoveState> moves_;  ///< In the plan's order.
   std::map<std::string, std::string> uids_;
 };
 

@@ -1,0 +1,236 @@
+#include "live/apply/plan_progress.hpp"
+
+#include <algorithm>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include <fmt/format.h>
+#include <xxhash.h>
+
+namespace stowage {
+namespace {
+
+/// Leases and pods that an earlier release marked hold this, so a plan's id must never change.
+std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
+  std::vector<std::string_view> cleared;
+  std::vector<std::string_view> released;
+  std::string moves;
+  for (std::size_t wave = 0; wave < steps.size(); ++wave) {
+    if (wave > 0 && wave <= plan.waves.size()) moves += ';';
+    for (const NamedStep& step : steps[wave]) {
+      switch (step.kind) {
+        case StepKind::clear:
+          cleared.push_back(step.pod);
+          break;
+        case StepKind::stop:  // Its start names both nodes.
+          break;
+        case StepKind::start:
+          moves += fmt::format("{} {} {} {},", step.pod, step.move->uid, step.from, step.to);
+          break;
+        case StepKind::release:
+          released.push_back(step.from);
+          break;
+      }
+    }
+  }
+  const std::string text =
+      fmt::format("{};{};{}{}", plan.fingerprint, fmt::join(cleared, ","), fmt::join(released, ","), moves);
+  return fmt::format("{:016x}", XXH3_64bits(text.data(), text.size()));
+}
+
+std::string place_of(const std::string& node) { return node.empty() ? "Pending" : "on " + node; }
+
+}  // namespace
+
+PlanProgress::PlanProgress(const Plan& plan) : plan_(plan), steps_(steps_of(plan)), id_(id_of(plan, steps_)) {
+  std::unordered_map<std::string_view, const Creation*> created;
+  for (const Creation& creation : plan.creates) {
+    for (const std::string& name : creation.names) created[name] = &creation;
+  }
+  std::set<const Move*> stopped;
+  for (int wave = 0; wave < std::ssize(steps_); ++wave) {
+    for (const NamedStep& step : steps_[wave]) {
+      switch (step.kind) {
+        case StepKind::clear:
+          pods_to_clear_.emplace_back(step.pod);
+          break;
+        case StepKind::stop:
+          stopped.insert(step.move);
+          break;
+        case StepKind::start:
+          add_move(*step.move, wave, stopped.contains(step.move), created[step.pod]);
+          break;
+        case StepKind::release:
+          nodes_to_release_.emplace_back(step.from);
+          break;
+      }
+    }
+  }
+}
+
+void PlanProgress::add_move(const Move& planned, int wave, bool evicts, const Creation* creation) {
+  MoveState move{.report = {planned, wave},
+                 .kind = evicts ? MoveState::Kind::eviction : MoveState::Kind::pending,
+                 .mark = fmt::format("{}-{}", id_, moves_.size()),
+                 .creation = creation};
+  if (creation != nullptr) {
+    move.kind = MoveState::Kind::creation;
+    move.report.planned.workload = creation->pod.workload;
+  }
+  uids_.try_emplace(planned.pod, planned.uid);
+  moves_.push_back(std::move(move));
+}
+
+void PlanProgress::skip_clean_up() {
+  steps_.front().clear();
+  pods_to_clear_.clear();
+}
+
+void PlanProgress::end(MoveState& move, const PodView* replacement) {
+  move.stage = MoveState::Stage::ended;
+  uids_[move.planned().pod] = replacement == nullptr ? "" : replacement->uid;
+  if (replacement == nullptr) return;
+  move.report.landed = replacement->node;
+  move.report.replacement = replacement->name;
+}
+
+void PlanProgress::compare_pod(MoveState& move, const Snapshot& snapshot,
+                               std::vector<std::string>& differences) {
+  const Move& planned = move.planned();
+  const auto found = snapshot.find_pod(planned.pod);
+  const Pod* pod = found ? &snapshot.pods[*found] : nullptr;
+  if (pod == nullptr || pod->terminating()) {
+    differences.push_back(fmt::format("{} {}", planned.pod, pod == nullptr ? "has gone" : "is Terminating"));
+  } else if (!planned.uid.empty() && planned.uid != pod->uid) {
+    differences.push_back(planned.pod + " has been replaced by a pod of the same name");
+  } else if (pod->node != planned.from) {
+    differences.push_back(
+        fmt::format("{} is {}, not {}", planned.pod, place_of(pod->node), place_of(planned.from)));
+  } else {
+    uids_[planned.pod] = pod->uid;
+  }
+}
+
+std::vector<std::string> PlanProgress::compare_with(const Snapshot& snapshot) {
+  std::vector<std::string> differences;
+  std::set<std::string_view> moved;
+  std::set<std::string_view> nodes;
+  for (MoveState& move : moves_) {
+    if (move.kind != MoveState::Kind::creation && moved.insert(move.planned().pod).second)
+      compare_pod(move, snapshot, differences);
+    const auto target = snapshot.find_node(move.planned().to);
+    if (!nodes.insert(move.planned().to).second) continue;
+    if (!target) differences.push_back(fmt::format("the node {} has gone", move.planned().to));
+    if (target && (snapshot.nodes[*target].cordoned || !snapshot.nodes[*target].ready)) {
+      differences.push_back(fmt::format("the node {} is {}", move.planned().to,
+                                        snapshot.nodes[*target].ready ? "cordoned" : "not Ready"));
+    }
+  }
+  const std::set<std::string_view> released(nodes_to_release_.begin(), nodes_to_release_.end());
+  for (const Pod& pod : snapshot.pods) {
+    if (released.contains(pod.node) && !pod.node_bound && !pod.terminating() && !moved.contains(pod.name))
+      differences.push_back(fmt::format("{} is on {}, which is to be released, and the plan does not move it",
+                                        pod.name, pod.node));
+  }
+  return differences;
+}
+
+void PlanProgress::pick_up(const PodMirror& pods, int wave) {
+  std::unordered_map<std::string_view, const PodView*> by_mark;
+  for (const auto& [uid, pod] : pods.all()) {
+    if (pod.mark.starts_with(id_) && (pod.alive() || !by_mark.contains(pod.mark))) by_mark[pod.mark] = &pod;
+  }
+  std::set<std::string_view> seen;
+  for (MoveState& move : moves_) {
+    std::string& uid = uids_[move.planned().pod];
+    if (const PodView* named = pods.named(move.planned().pod);
+        seen.insert(move.planned().pod).second && uid.empty() && named != nullptr &&
+        !named->mark.starts_with(id_) &&
+        (named->node == move.planned().from || move.kind == MoveState::Kind::pending))
+      uid = named->uid;
+    const auto marked = by_mark.find(move.mark);
+    if (move.report.wave <= wave + 1)
+      pick_up(move, pods.find(uid), marked == by_mark.end() ? nullptr : marked->second,
+              move.report.wave <= wave);
+  }
+}
+
+void PlanProgress::pick_up(MoveState& move, const PodView* old, const PodView* replacement,
+                           bool wave_is_over) {
+  if (old != nullptr && move.planned().workload.empty()) move.report.planned.workload = old->workload;
+  const bool untouched =
+      move.kind == MoveState::Kind::eviction && replacement == nullptr && old != nullptr && old->alive();
+  if (wave_is_over) {
+    // A pod that is still where it started was passed over, as happens without steering.
+    if (!untouched) end(move, move.kind == MoveState::Kind::pending ? old : replacement);
+    move.report.evicted = move.kind == MoveState::Kind::eviction && replacement != nullptr;
+    if (move.kind == MoveState::Kind::eviction && !untouched && replacement == nullptr)
+      move.remark = "was dealt with before the apply was resumed, and no replacement of it is left";
+    move.stage = MoveState::Stage::ended;
+  } else if (!untouched && move.kind != MoveState::Kind::pending) {
+    move.stage = MoveState::Stage::begun;
+    if (replacement != nullptr) move.replacement_uid = replacement->uid;
+  }
+}
+
+Plan PlanProgress::remainder(const Snapshot& snapshot) {
+  std::unordered_map<std::string_view, const Pod*> by_uid;
+  for (const Pod& pod : snapshot.pods) {
+    if (!pod.terminating()) by_uid[pod.uid] = &pod;
+  }
+  Plan rest{.waves = std::vector<Wave>(plan_.waves.size()), .settings = plan_.settings};
+  std::unordered_map<const Pod*, std::string> node_of;
+  std::set<const Creation*> creations;
+  for (MoveState& move : moves_) {
+    if (move.stage != MoveState::Stage::due) continue;
+    Wave& wave = rest.waves[move.report.wave - 1];
+    if (move.kind == MoveState::Kind::creation) {
+      if (creations.insert(move.creation).second) rest.creates.push_back(*move.creation);
+      wave.push_back(move.planned());
+      continue;
+    }
+    const auto found = by_uid.find(uid_of(move));
+    if (found == by_uid.end()) {
+      move.stage = MoveState::Stage::ended;
+      move.remark = "had gone before its turn";
+      continue;
+    }
+    const Pod& pod = *found->second;
+    std::string& at = node_of.try_emplace(&pod, pod.node).first->second;
+    if (at == move.planned().to || (move.kind == MoveState::Kind::pending && !at.empty())) {
+      move.stage = MoveState::Stage::ended;
+      move.report.landed = at;
+      move.report.replacement = pod.name;
+      continue;
+    }
+    move.report.planned.workload = pod.workload;
+    wave.push_back(
+        {pod.name, std::exchange(at, move.planned().to), move.planned().to, pod.uid, pod.workload});
+  }
+  std::ranges::copy_if(nodes_to_release_, std::back_inserter(rest.release),
+                       [&](const std::string& node) { return snapshot.find_node(node).has_value(); });
+  return rest;
+}
+
+std::set<std::string_view> PlanProgress::open_targets() const {
+  std::set<std::string_view> nodes;
+  for (const MoveState& move : moves_) {
+    if (move.stage != MoveState::Stage::ended) nodes.insert(move.planned().to);
+  }
+  return nodes;
+}
+
+std::set<std::string> PlanProgress::needed_nodes() const {
+  const std::set<std::string_view> released(nodes_to_release_.begin(), nodes_to_release_.end());
+  std::set<std::string> nodes;
+  for (const MoveState& move : moves_) {
+    for (const std::string& node : {move.planned().from, move.planned().to}) {
+      if (!node.empty() && (move.stage != MoveState::Stage::ended || !released.contains(node)))
+        nodes.insert(node);
+    }
+  }
+  return nodes;
+}
+
+}  // namespace stowage
