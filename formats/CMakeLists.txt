@@ -4,6 +4,7 @@ stowage_library(formats
     input/address.cpp
     input/byte_stream.cpp
     input/checked_text.cpp
+    input/encoding.cpp
     input/find_files.cpp
     input/kubectl_text.cpp
     input/node_finder.cpp

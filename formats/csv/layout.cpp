@@ -4,7 +4,6 @@
 #include <tuple>
 
 #include <fmt/format.h>
-#include <iconv.h>
 
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
@@ -52,22 +51,6 @@ Row header_among(const std::vector<Row>& rows) {
   // A header may leave its first cell empty, and rows their last.
   const std::size_t enough = std::min(best.width, std::max<std::size_t>(2, best.width / 2 + 1));
   return *std::ranges::find_if(rows, [&](const Row& row) { return row.width >= enough; });
-}
-
-/// `text` in UTF-8, or none when it is not in the encoding `from`.
-std::optional<std::string> converted(std::string& text, const char* from, std::size_t most_growth) {
-  iconv_t converter = iconv_open("UTF-8", from);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string result(text.size() * most_growth, '\0');
-  char* in = text.data();
-  char* out = result.data();
-  std::size_t in_left = text.size();
-  std::size_t out_left = result.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left != 0) return std::nullopt;
-  result.resize(result.size() - out_left);
-  return result;
 }
 
 }  // namespace
@@ -130,15 +113,6 @@ char find_decimal_mark(std::string_view text, const CsvLayout& layout) {
     }
   }
   return found;
-}
-
-std::string as_utf8(std::string text, const std::string& file) {
-  if (text.find('\0') != std::string::npos) throw InputError({file}, "is not text; save it as CSV");
-  if (text.ends_with('\x1a')) text.pop_back();  // The end-of-file mark that DOS's `copy` appends.
-  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; })) return text;
-  if (converted(text, "UTF-8", 1)) return text;
-  if (auto western = converted(text, "WINDOWS-1252", 3)) return std::move(*western);
-  throw InputError({file}, "is neither UTF-8 nor Windows-1252; save it as CSV UTF-8");
 }
 
 }  // namespace stowage

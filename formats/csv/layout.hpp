@@ -25,7 +25,4 @@ CsvLayout find_layout(std::string_view text, std::span<const std::string_view> k
 /// neither.
 char find_decimal_mark(std::string_view text, const CsvLayout& layout);
 
-/// `text` as UTF-8. Text that is not UTF-8 already is taken for Windows-1252, which spreadsheets write.
-std::string as_utf8(std::string text, const std::string& file);
-
 }  // namespace stowage

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "formats/csv/field.hpp"
 #include "formats/csv/price_cell.hpp"
+#include "formats/input/encoding.hpp"
 #include "formats/input/kubectl_text.hpp"
 #include "formats/input/source.hpp"
 
@@ -29,7 +30,7 @@ CsvTable::CsvTable(const std::filesystem::path& path, std::span<const std::strin
 
 CsvTable::CsvTable(std::string text, std::string file, std::span<const std::string_view> keys)
     : file_(std::move(file)),
-      text_(as_utf8(std::move(text), file_)),
+      text_(table_as_utf8(std::move(text), file_)),
       layout_(find_layout(text_, keys, file_)),
       records_(text_, layout_.separator, layout_.body) {
   if (header().empty()) throw InputError({file_}, "is empty; it needs a header row at least");

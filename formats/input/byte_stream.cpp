@@ -93,61 +93,6 @@ class GzipStream final : public ByteStream {
   bool between_members_ = false;
 };
 
-class Utf16Stream final : public ByteStream {
- public:
-  Utf16Stream(std::unique_ptr<ByteStream> wide, bool big_endian, std::string name)
-      : wide_(std::move(wide)), name_(std::move(name)), big_endian_(big_endian) {}
-
- private:
-  std::string_view produce() override {
-    text_.clear();
-    while (text_.empty()) {
-      const std::string_view input = wide_->next();
-      if (input.empty()) {
-        if (has_first_byte_ || high_surrogate_ != 0)
-          throw InputError({name_}, "the UTF-16 text is cut short");
-        break;
-      }
-      for (const char letter : input) {
-        const char32_t byte = static_cast<unsigned char>(letter);
-        if (has_first_byte_) add_unit(big_endian_ ? first_byte_ << 8 | byte : byte << 8 | first_byte_);
-        first_byte_ = byte;
-        has_first_byte_ = !has_first_byte_;
-      }
-    }
-    return text_;
-  }
-
-  void add_unit(char32_t unit) {
-    const bool low = (unit & 0xfc00) == 0xdc00;
-    if (low != (high_surrogate_ != 0)) throw InputError({name_}, "the UTF-16 text has half a surrogate pair");
-    if ((unit & 0xfc00) == 0xd800) {
-      high_surrogate_ = unit;
-    } else {
-      add_character(low ? 0x10000 + ((std::exchange(high_surrogate_, 0) & 0x3ff) << 10) + (unit & 0x3ff)
-                        : unit);
-    }
-  }
-
-  void add_character(char32_t code) {
-    if (code < 0x80) {
-      text_ += static_cast<char>(code);
-      return;
-    }
-    int more = 1 + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
-    text_ += static_cast<char>(0xff80U >> more | code >> 6 * more);
-    while (more-- > 0) text_ += static_cast<char>(0x80 | (code >> 6 * more & 0x3f));
-  }
-
-  std::unique_ptr<ByteStream> wide_;
-  std::string name_;
-  bool big_endian_;
-  std::string text_;
-  bool has_first_byte_ = false;
-  char32_t first_byte_ = 0;
-  char32_t high_surrogate_ = 0;
-};
-
 }  // namespace
 
 std::string_view ByteStream::peek(std::size_t count) {
@@ -173,13 +118,9 @@ std::unique_ptr<ByteStream> open_memory(std::string_view bytes) {
   return std::make_unique<MemoryStream>(bytes);
 }
 
-std::unique_ptr<ByteStream> gunzip(std::unique_ptr<ByteStream> compressed, std::string name) {
-  return std::make_unique<GzipStream>(std::move(compressed), std::move(name));
-}
-
-std::unique_ptr<ByteStream> utf16_to_utf8(std::unique_ptr<ByteStream> wide, bool big_endian,
-                                          std::string name) {
-  return std::make_unique<Utf16Stream>(std::move(wide), big_endian, std::move(name));
+std::unique_ptr<ByteStream> unpacked(std::unique_ptr<ByteStream> bytes, std::string name) {
+  if (bytes->peek(2) != "\x1f\x8b") return bytes;
+  return std::make_unique<GzipStream>(std::move(bytes), std::move(name));
 }
 
 }  // namespace stowage

@@ -42,10 +42,7 @@ std::unique_ptr<ByteStream> open_file(const std::filesystem::path& path, std::st
 /// The bytes must outlive the stream.
 std::unique_ptr<ByteStream> open_memory(std::string_view bytes);
 
-/// Reads every member of a gzip stream, and checks their checksums.
-std::unique_ptr<ByteStream> gunzip(std::unique_ptr<ByteStream> compressed, std::string name);
-
-std::unique_ptr<ByteStream> utf16_to_utf8(std::unique_ptr<ByteStream> wide, bool big_endian,
-                                          std::string name);
+/// Reads every member of a gzip stream, and checks their checksums. Other bytes pass as they are.
+std::unique_ptr<ByteStream> unpacked(std::unique_ptr<ByteStream> bytes, std::string name);
 
 }  // namespace stowage

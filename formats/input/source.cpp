@@ -8,6 +8,7 @@
 #include "cluster/input_error.hpp"
 #include "formats/input/byte_stream.hpp"
 #include "formats/input/checked_text.hpp"
+#include "formats/input/encoding.hpp"
 
 namespace stowage {
 namespace {
@@ -44,20 +45,11 @@ constexpr auto unreadable = std::to_array<Signature>({
     {"k8s\0"sv, "is Kubernetes' protobuf: ask for JSON, as kubectl get -o json does"},
 });
 
-std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> stream, const std::string& name) {
-  const std::string_view head = stream->peek(tar_magic_offset + 8);
+void refuse_unreadable(ByteStream& bytes, const std::string& name) {
+  const std::string_view head = bytes.peek(tar_magic_offset + 8);
   for (const auto& [magic, problem, offset] : unreadable) {
     if (head.size() > offset && head.substr(offset).starts_with(magic)) throw InputError({name}, problem);
   }
-  // Without a byte-order mark, UTF-16 shows in the zero byte of its first character.
-  const bool half_zero = head.size() >= 2 && (head[0] == '\0') != (head[1] == '\0');
-  const bool big_endian = head.starts_with("\xfe\xff") || (half_zero && head[0] == '\0');
-  if (big_endian || half_zero || head.starts_with("\xff\xfe")) {
-    stream = utf16_to_utf8(std::move(stream), big_endian, name);
-  }
-  // A tool that adds a mark to text that has one leaves two.
-  for (int marks = 0; marks < 2 && stream->peek(3) == "\xef\xbb\xbf"; ++marks) stream->skip(3);
-  return stream;
 }
 
 std::string shown_name(const std::filesystem::path& path) {
@@ -70,8 +62,8 @@ Source::Source(const std::filesystem::path& path, std::uint64_t max_bytes)
     : Source(open_file(path, shown_name(path)), shown_name(path), max_bytes) {}
 
 Source::Source(std::unique_ptr<ByteStream> bytes, std::string name, std::uint64_t max_bytes)
-    : name_(std::move(name)), stream_(std::move(bytes)), max_bytes_(max_bytes) {
-  if (stream_->peek(2) == "\x1f\x8b") stream_ = gunzip(std::move(stream_), name_);
+    : name_(std::move(name)), stream_(unpacked(std::move(bytes), name_)), max_bytes_(max_bytes) {
+  refuse_unreadable(*stream_, name_);
   stream_ = as_utf8(std::move(stream_), name_);
 }
 

@@ -15,8 +15,7 @@ Remains::Remains(const std::filesystem::path& path) {
   constexpr std::size_t examined_bytes = std::size_t{64} << 20;
   try {
     // Not a Source, which refuses some files whole. Without its zero bytes, UTF-16 reads as ASCII.
-    auto bytes = open_file(path, path.string());
-    if (bytes->peek(2) == "\x1f\x8b") bytes = gunzip(std::move(bytes), path.string());
+    const auto bytes = unpacked(open_file(path, path.string()), path.string());
     for (std::size_t seen = 0; seen < examined_bytes;) {
       const std::string_view chunk = bytes->next();
       if (chunk.empty()) break;
