@@ -20,6 +20,7 @@ endmacro()
 stowage_find_package(PkgConfig)
 stowage_find_package(Threads)
 
+stowage_find_package(absl)
 stowage_find_package(Boost COMPONENTS serialization)
 stowage_find_package(CURL 7.77)
 stowage_find_package(Eigen3 3.4 NO_MODULE)

@@ -1,6 +1,5 @@
 stowage_library(formats
   SOURCES
-    base64.cpp
     input/address.cpp
     input/byte_stream.cpp
     input/checked_text.cpp
@@ -40,7 +39,6 @@ stowage_library(formats
     yaml/yaml_to_json.cpp
   USES cluster
   LINKS
-    OpenSSL::Crypto
     PkgConfig::libyaml
     simdjson::simdjson
     ZLIB::ZLIB)

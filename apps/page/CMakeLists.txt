@@ -31,6 +31,6 @@ stowage_library(page
     roster_part.cpp
     run_facts.cpp
   USES formats json optimizer scheduler
-  LINKS OpenSSL::Crypto ZLIB::ZLIB)
+  LINKS absl::strings OpenSSL::Crypto ZLIB::ZLIB)
 
 stowage_library(console SOURCES console.cpp USES page service)

@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
 #include "apps/page/assets.hpp"
-#include "formats/base64.hpp"
 
 namespace stowage {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 std::string hash_source(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
   SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data());
-  return fmt::format("'sha256-{}'", to_base64(std::string(digest.begin(), digest.end())));
+  return fmt::format("'sha256-{}'", absl::Base64Escape(std::string(digest.begin(), digest.end())));
 }
 
 std::string policy_for(std::string_view script, PageReach reach) {

@@ -4,9 +4,8 @@
 #include <new>
 #include <vector>
 
+#include <absl/strings/escaping.h>
 #include <zlib.h>
-
-#include "formats/base64.hpp"
 
 namespace stowage {
 namespace {
@@ -55,7 +54,7 @@ std::string PartWriter::packed() const {
   // With room for the worst case, only memory can run out.
   if (compress(deflated.data(), &size, reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size()) != Z_OK)
     throw std::bad_alloc();
-  return to_base64({reinterpret_cast<const char*>(deflated.data()), size});
+  return absl::Base64Escape({reinterpret_cast<const char*>(deflated.data()), size});
 }
 
 }  // namespace stowage

@@ -12,4 +12,4 @@ target_sources(stowage_live PRIVATE
   subprocess.cpp
   url.cpp
   watcher.cpp)
-target_link_libraries(stowage_live PRIVATE CURL::libcurl)
+target_link_libraries(stowage_live PRIVATE absl::strings CURL::libcurl)

@@ -6,11 +6,11 @@
 #include <mutex>
 #include <utility>
 
+#include <absl/strings/escaping.h>
 #include <curl/curl.h>
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
-#include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "live/client/url.hpp"
 #include "live/connection.hpp"
@@ -264,7 +264,7 @@ void HttpIdentity::blank_in(std::string& text) const {
       text.replace(at, secret.size(), secret.size(), '*');
   };
   blank(token, 8);
-  if (!password.empty()) blank(to_base64(user + ":" + password), 4);
+  if (!password.empty()) blank(absl::Base64Escape(user + ":" + password), 4);
   blank(password, 4);
   // What follows a scheme, as in "Bearer x", may be echoed alone.
   for (const auto& [name, value] : headers) {

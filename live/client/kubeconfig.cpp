@@ -5,11 +5,11 @@
 #include <set>
 #include <sstream>
 
+#include <absl/strings/escaping.h>
 #include <nlohmann/json.hpp>
 
 #include "base/phrases.hpp"
 #include "base/text.hpp"
-#include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "formats/input/environment.hpp"
 #include "live/client/client.hpp"
@@ -98,10 +98,13 @@ fs::path path_in(const SecretField& field) {
 
 SecretSource pem_in(const SecretField& entry, const std::string& name) {
   const SecretField data = entry[name + "-data"];
-  const auto pem = from_base64(data.text());
-  if (!pem || (!pem->empty() && pem->find("-----BEGIN ") == std::string::npos))
+  std::string encoded = data.text();
+  // Abseil takes no padding or the right padding, and people paste any.
+  encoded.erase(encoded.find_last_not_of("= \t\r\n") + 1);
+  std::string pem;
+  if (!absl::Base64Unescape(encoded, &pem) || (!pem.empty() && pem.find("-----BEGIN ") == std::string::npos))
     data.fail("must be PEM, encoded as base64");
-  SecretSource source{*pem, path_in(entry[name]), entry[name].where()};
+  SecretSource source{pem, path_in(entry[name]), entry[name].where()};
   if (!source.text.empty() && !source.file.empty()) data.fail("cannot be given with " + name);
   return source;
 }
@@ -129,7 +132,8 @@ HttpEndpoint endpoint_of(const SecretField& cluster) {
 
 std::string cluster_info(const SecretField& cluster, const HttpEndpoint& endpoint) {
   json info{{"server", endpoint.url}};
-  if (!endpoint.authorities.empty()) info["certificate-authority-data"] = to_base64(endpoint.authorities);
+  if (!endpoint.authorities.empty())
+    info["certificate-authority-data"] = absl::Base64Escape(endpoint.authorities);
   for (const char* name : {"tls-server-name", "proxy-url", "disable-compression"}) {
     if (cluster[name]) info[name] = cluster[name].value();
   }

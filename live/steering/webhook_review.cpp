@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "formats/base64.hpp"
 #include "live/steering/admission.hpp"
 #include "live/steering/steering.hpp"
 
@@ -59,7 +59,7 @@ std::optional<std::string> answer_review(const std::string& review, const Orders
     json response = {{"uid", request.at("uid").get<std::string>()}, {"allowed", true}};
     if (const json patch = patch_for(request, orders); !patch.empty()) {
       response["patchType"] = "JSONPatch";
-      response["patch"] = to_base64(patch.dump());
+      response["patch"] = absl::Base64Escape(patch.dump());
     }
     return json{{"apiVersion", "admission.k8s.io/v1"}, {"kind", "AdmissionReview"}, {"response", response}}
         .dump();

@@ -1,10 +1,10 @@
 #include <mutex>
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "cluster/input_error.hpp"
-#include "formats/base64.hpp"
 #include "formats/input/address.hpp"
 #include "formats/input/environment.hpp"
 #include "live/random_token.hpp"
@@ -102,7 +102,7 @@ class WebhookSteering final : public Steering {
     const std::string path = fmt::format("/{}/{}", secret_, marker);
     json route =
         service_ ? json{{"service", service_->reference(server_.port(), path)}} : json{{"url", url_ + path}};
-    route["caBundle"] = to_base64(certificate_.pem());
+    route["caBundle"] = absl::Base64Escape(certificate_.pem());
     return {{"name", "steering.stowage.internal"},
             {"clientConfig", route},
             {"rules", pod_rules()},

@@ -16,7 +16,7 @@ stowage_tests(client
     server_test.cpp
     snapshot_test.cpp
   USES live
-  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib ZLIB::ZLIB)
+  LINKS absl::strings nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::httplib ZLIB::ZLIB)
 target_compile_definitions(client_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
 add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)

@@ -1,6 +1,6 @@
+#include <absl/strings/escaping.h>
 #include <gmock/gmock.h>
 
-#include "formats/base64.hpp"
 #include "live/client/client.hpp"
 #include "live/client/exec_plugin.hpp"
 #include "tests/live/client_mock.hpp"
@@ -54,7 +54,7 @@ TEST(ClientTls, TrustsOnlyTheGivenAuthorityAndName) {
   }
   EXPECT_TRUE(server.requests().empty());
   const json cluster = {{"tls-server-name", "api.invalid"},
-                        {"certificate-authority-data", to_base64(contents_of(own.file))}};
+                        {"certificate-authority-data", absl::Base64Escape(contents_of(own.file))}};
   EXPECT_EQ(status_with(server.connection({}, cluster)), 200);
   EXPECT_EQ("https://" + server.requests().at(0).headers["Host"], server.url());
 }
@@ -69,7 +69,8 @@ TEST(ClientTls, PresentsACertificateFromAFileFromDataOrFromAPlugin) {
   const std::string output = credential({{"clientCertificateData", certificate}, {"clientKeyData", key}});
   for (const json& user :
        {json{{"client-certificate", mine.file}, {"client-key", mine.key_file}},
-        json{{"client-certificate-data", to_base64(certificate)}, {"client-key-data", to_base64(key)}},
+        json{{"client-certificate-data", absl::Base64Escape(certificate)},
+             {"client-key-data", absl::Base64Escape(key)}},
         json{{"exec", {{"apiVersion", credential_api}, {"command", "printf"}, {"args", {"%s", output}}}}}}) {
     EXPECT_EQ(status_with(server.connection(user, cluster)), 200);
   }

@@ -1,6 +1,6 @@
+#include <absl/strings/escaping.h>
 #include <gmock/gmock.h>
 
-#include "formats/base64.hpp"
 #include "live/client/client.hpp"
 #include "live/client/kubeconfig.hpp"
 #include "tests/live/client_mock.hpp"
@@ -85,8 +85,20 @@ TEST_F(Kubeconfig, MalformedTextIsNotQuoted) {
   EXPECT_THAT(refusal_of("a: 1\nb: *SECRET"), HasSubstr("line 2: is malformed YAML"));
 }
 
+TEST_F(Kubeconfig, Base64MayBeWrappedAndHaveAnyPadding) {
+  const std::string bare = "LS0tLS1CRUdJTiBD\r\nRVJUSUZJQ0FURS0tLS0tCg";
+  for (const char* padding : {"", "=", "==", "===\n"}) {
+    json cluster = local;
+    cluster["certificate-authority-data"] = bare + padding;
+    const json config = {{"current-context", "x"},
+                         {"contexts", {{{"name", "x"}, {"context", {{"cluster", "c"}}}}}},
+                         {"clusters", {{{"name", "c"}, {"cluster", cluster}}}}};
+    EXPECT_EQ(find_cluster_access({home.write("config", config.dump())}).endpoint.authorities, pem + "\n");
+  }
+}
+
 TEST_F(Kubeconfig, BadFieldsAreNamedAndNotQuoted) {
-  const std::string data = to_base64(pem + "SECRET");
+  const std::string data = absl::Base64Escape(pem + "SECRET");
   const std::vector<std::tuple<json, json, std::string>> cases = {
       {{{"token", {"SECRET"}}}, {}, "users[0].user.token: must be text"},
       {"SECRET", {}, "users[0].user: must be a mapping"},
@@ -113,15 +125,6 @@ TEST_F(Kubeconfig, BadFieldsAreNamedAndNotQuoted) {
     EXPECT_THAT(refusal_of(kubeconfig_text(user, cluster)),
                 AllOf(HasSubstr(expected), Not(HasSubstr("SECRET"))));
   }
-}
-
-TEST(Base64, MatchesTheStandardsExamples) {
-  for (const auto& [bytes, text] : std::map<std::string, std::string>{
-           {"", ""}, {"f", "Zg=="}, {"fo", "Zm8="}, {"foobar", "Zm9vYmFy"}, {"\xff\xfe", "//4="}}) {
-    EXPECT_EQ(to_base64(bytes), text);
-    EXPECT_EQ(from_base64(text + "\r\n"), bytes);
-  }
-  EXPECT_FALSE(from_base64("Zm9vY"));
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <array>
 #include <atomic>
 
+#include <absl/strings/escaping.h>
 #include <fmt/format.h>
 #include <openssl/hmac.h>
 #include <openssl/sha.h>
 
 #include "base/text.hpp"
-#include "formats/base64.hpp"
 #include "live/snapshot/prometheus.hpp"
 #include "tests/live/prometheus_fixture.hpp"
 
@@ -101,7 +101,8 @@ TEST_F(HostedPrometheus, GetsHeadersAndOneLoginThatWinsOverTheUsualToken) {
   EXPECT_EQ(headers["X-Key"], "SECRET-2");
   EXPECT_EQ(headers["Authorization"], "Key SECRET-1");
   ASSERT_EQ(snapshot_from(server.url(), logins[0]).status, 0);
-  EXPECT_EQ(server.requests().back().headers["Authorization"], "Basic " + to_base64("me:SECRET \"word\""));
+  EXPECT_EQ(server.requests().back().headers["Authorization"],
+            "Basic " + absl::Base64Escape("me:SECRET \"word\""));
 }
 
 TEST_F(HostedPrometheus, SignsAsAmazonChecks) {
@@ -141,7 +142,7 @@ TEST_F(HostedPrometheus, NoSecretIsShownStoredOrRedirected) {
   const MockServer elsewhere(in_turn({{}}));
   const MockServer redirecting(in_turn({{307, "", {{"Location", elsewhere.url()}}}}));
   const auto clean =
-      AllOf(HasSubstr("****"), Not(HasSubstr("SECRET")), Not(HasSubstr(to_base64("me:SECRET"))));
+      AllOf(HasSubstr("****"), Not(HasSubstr("SECRET")), Not(HasSubstr(absl::Base64Escape("me:SECRET"))));
   for (const Words& login : logins) {
     EXPECT_THAT(snapshot_from(refusing.url(), login).err, clean);
     EXPECT_THAT(snapshot_from(warning.url(), login).err, clean);

@@ -21,5 +21,13 @@ TEST(Timestamp, RefusesTheRest) {
   }
 }
 
+TEST(Timestamp, NeedsEveryFigure) {
+  for (const char* text :
+       {"2024-2-9T1:0:0Z", "24-02-29T12:00:00Z", "2024-02-29T12:00:00+01", "infinite-future",
+        " 2024-02-29T12:00:00Z", "2024-02-29T12:00:00Z    ", "2024-02-29T12:00:00+01:00:30"}) {
+    EXPECT_EQ(parse_timestamp(text), std::nullopt) << text;
+  }
+}
+
 }  // namespace
 }  // namespace stowage
