@@ -22,8 +22,8 @@ install(FILES LICENSE README.md DESTINATION ${shared})
 # The practice cluster needs the checkout.
 install(DIRECTORY deploy docs examples DESTINATION ${shared} PATTERN practice EXCLUDE)
 
-# What is compiled in from headers brings no package, and so no notice, of its own.
-foreach(source libcli11-dev libeigen3-dev libjs-d3 nlohmann-json3-dev)
+# What is compiled or linked in brings no package, and so no notice, of its own.
+foreach(source libcli11-dev libeigen3-dev libjs-d3 libsqlitecpp-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${source}/copyright DESTINATION ${shared}/notices RENAME ${source} OPTIONAL)
 endforeach()
 

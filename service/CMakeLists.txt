@@ -1,4 +1,5 @@
 pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3>=3.35)
+find_package(SQLiteCpp REQUIRED)
 
 stowage_library(service
   SOURCES
@@ -15,11 +16,10 @@ stowage_library(service
     http/router.cpp
     http/server.cpp
     service.cpp
-    store/database.cpp
     store/schema.cpp
     store/store.cpp
   USES formats scheduler
-  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::sqlite Threads::Threads)
+  LINKS nlohmann_json::nlohmann_json OpenSSL::SSL PkgConfig::sqlite SQLiteCpp Threads::Threads)
 
 add_subdirectory(client)
 add_subdirectory(agent)

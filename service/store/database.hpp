@@ -1,48 +1,62 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <initializer_list>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
+#include <type_traits>
 #include <vector>
 
-struct sqlite3;
-struct sqlite3_stmt;
+#include <SQLiteCpp/SQLiteCpp.h>
 
 namespace stowage::service {
 
-/// One SQLite connection, for one thread at a time. Every failure throws StoreError.
-class Database {
+/// A connection that prepares each statement once, for one thread at a time. `sql` must be a literal, as it
+/// is remembered by its address.
+class Database : public SQLite::Database {
  public:
-  using Value = std::variant<std::monostate, std::int64_t, double, std::string_view>;
+  using SQLite::Database::Database;
+  using Row = const SQLite::Statement&;
 
-  struct Cell {
-    bool null = true;
-    std::int64_t whole = 0;
-    double number = 0;
-    std::string text;
-  };
-  using Row = std::vector<Cell>;
+  void run(const char* sql, const auto&... values) { statement(sql, values...).exec(); }
 
-  /// A new file is readable by its owner alone, as manifests may hold secrets.
-  explicit Database(const std::filesystem::path& file);
+  template <typename Record>
+  std::vector<Record> all(Record (*read)(Row), const char* sql, const auto&... values) {
+    std::vector<Record> records;
+    for (SQLite::Statement& query = statement(sql, values...); query.executeStep();)
+      records.push_back(read(query));
+    return records;
+  }
 
-  /// `sql` is one statement, and must be a literal: it is prepared once and remembered by its address.
-  std::vector<Row> run(const char* sql, std::initializer_list<Value> values = {});
-
-  std::int64_t last_id() const;
-  bool in_transaction() const;
+  template <typename Record>
+  std::optional<Record> first(Record (*read)(Row), const char* sql, const auto&... values) {
+    std::vector<Record> records = all(read, sql, values...);
+    return records.empty() ? std::nullopt : std::optional(std::move(records.front()));
+  }
 
  private:
-  [[noreturn]] void fail() const;
+  SQLite::Statement& statement(const char* sql, const auto&... values) {
+    SQLite::Statement& prepared = statements_.try_emplace(sql, *this, sql).first->second;
+    prepared.tryReset();
+    [[maybe_unused]] int at = 0;
+    (bind(prepared, ++at, values), ...);
+    return prepared;
+  }
 
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
-  std::map<const char*, std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)>> statements_;
+  template <typename Value>
+  static void bind(SQLite::Statement& to, int at, const Value& value) {
+    if constexpr (std::is_enum_v<Value>) {
+      to.bind(at, static_cast<int>(value));
+    } else if constexpr (std::is_same_v<Value, std::string_view>) {
+      to.bind(at, std::string(value));
+    } else if constexpr (requires { value.has_value(); }) {
+      value ? bind(to, at, *value) : to.bind(at);
+    } else {
+      to.bind(at, value);
+    }
+  }
+
+  std::map<const char*, SQLite::Statement> statements_;
 };
 
 }  // namespace stowage::service

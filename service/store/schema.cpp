@@ -35,12 +35,12 @@ const std::vector<std::vector<const char*>> migrations = {{
     "PRAGMA user_version = 1",
 }};
 
-std::int64_t number(Database& database, const char* sql) { return database.run(sql).at(0).at(0).whole; }
+std::int64_t number(Database& database, const char* sql) { return database.execAndGet(sql).getInt64(); }
 
 }  // namespace
 
 void take_and_migrate(Database& database) {
-  database.run("PRAGMA locking_mode = EXCLUSIVE");
+  database.exec("PRAGMA locking_mode = EXCLUSIVE");
   const std::int64_t version = number(database, "PRAGMA user_version");
   const bool is_new = version == 0 && number(database, "SELECT count(*) FROM sqlite_master") == 0;
   if (!is_new && (version < 1 || number(database, "PRAGMA application_id") != application_id))
@@ -49,13 +49,13 @@ void take_and_migrate(Database& database) {
     throw StoreError(fmt::format("it has schema {}, but this Stowage knows only up to {}; use a newer one",
                                  version, migrations.size()));
   }
-  database.run("PRAGMA journal_mode = WAL");
-  database.run("PRAGMA synchronous = FULL");
-  database.run("BEGIN EXCLUSIVE");
+  database.exec("PRAGMA journal_mode = WAL");
+  database.exec("PRAGMA synchronous = FULL");
+  database.exec("BEGIN EXCLUSIVE");
   for (auto step = migrations.begin() + version; step != migrations.end(); ++step) {
-    for (const char* sql : *step) database.run(sql);
+    for (const char* sql : *step) database.exec(sql);
   }
-  database.run("COMMIT");
+  database.exec("COMMIT");
 }
 
 }  // namespace stowage::service

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <stdexcept>
+#include <SQLiteCpp/Exception.h>
 
 namespace stowage::service {
 
 /// The database could not be read or written, as on a full disk.
-class StoreError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+using StoreError = SQLite::Exception;
 
 }  // namespace stowage::service

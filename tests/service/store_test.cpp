@@ -32,13 +32,23 @@ TEST_F(ServiceStore, OpensTheDatabaseOfRelease01) {
 
 TEST_F(ServiceStore, RefusesANewerSchema) {
   EXPECT_EQ(Store(file).identity().size(), 8);
-  Database(file).run("PRAGMA user_version = 99");
+  Database(file, SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 99");
   expect_refusal("schema 99");
 }
 
 TEST_F(ServiceStore, RefusesAnotherProgramsDatabase) {
-  Database(file).run("CREATE TABLE recipes (name TEXT)");
+  Database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec("CREATE TABLE recipes (name TEXT)");
   expect_refusal("another program's");
+}
+
+TEST_F(ServiceStore, KeepsEveryByteOfABodyAndGoesOnAfterAFailure) {
+  Store store(file);
+  const std::string body("a\0b\xff", 4);
+  EXPECT_EQ(store.body_of(store.add_job({.name = "first"}, "key", body)), body);
+  EXPECT_THROW(store.add_job({.name = "second"}, "key", ""), StoreError);
+  const Id third = store.add_job({.name = "third"}, "", "");
+  EXPECT_EQ(store.body_of(third), "");
+  EXPECT_EQ(store.job(third).value_or(JobRecord{.exit_code = 1}).exit_code, std::nullopt);
 }
 
 TEST_F(ServiceStore, HasOneUserAtATime) {
