@@ -1,6 +1,7 @@
 #include "formats/config/choices.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/format.h>
 
@@ -13,6 +14,15 @@ namespace {
 using Kind = JsonValue::Kind;
 
 constexpr std::string_view cleanup_name = "cleanup";
+
+constexpr std::array<std::string_view, objective_count> objective_descriptions = {
+    "The mean chance that a pod's node stays normal.",
+    "The hourly price of the kept nodes.",
+    "The change in Terminating pods, in percent.",
+    "Hot spots.",
+    "Load over supply on the kept nodes.",
+    "What the moves cost.",
+    "The share of soft wishes met."};
 
 void allow(Allowances& allowances, std::string_view name, const JsonField& field) {
   const auto* found = std::ranges::find(hold_names, folded(name), folded);
@@ -37,7 +47,9 @@ template <typename BindNumber>
 Binding by_objective(Objectives& numbers, BindNumber bind_number) {
   std::vector<bind::Member> members;
   members.reserve(objective_count);
-  for (const Objective each : all_objectives) members.push_back({name_of(each), bind_number(numbers[each])});
+  for (const Objective each : all_objectives)
+    members.emplace_back(name_of(each), bind_number(numbers[each]),
+                         objective_descriptions.at(members.size()));
   return bind::object(std::move(members));
 }
 
@@ -64,6 +76,9 @@ std::vector<std::string_view> allowance_names() {
 }
 
 Binding bind_allowances(Allowances& allowances) {
+  static const std::vector<std::string_view> known = allowance_names();
+  const Schema as_text =
+      schema::matching(fmt::format("^(({0})([,; ]+({0}))*)?$", fmt::to_string(fmt::join(known, "|"))));
   return {[&allowances](const JsonField& field) {
             for (const JsonField& item : field.is(Kind::string) ? std::vector{field} : field.items()) {
               for (const auto name : list_items(item.text(), ",; ")) allow(allowances, name, item);
@@ -75,17 +90,20 @@ Binding bind_allowances(Allowances& allowances) {
               names.items.push_back({Kind::string, std::string(name_of(hold))});
             if (allowances.cleanup) names.items.push_back({Kind::string, std::string(cleanup_name)});
             return names;
-          }};
+          },
+          schema::either(schema::list_of(schema::one_of(known)), as_text)};
 }
 
 Binding bind_weights(Objectives& weights) {
   const Binding map = by_objective(weights, [](double& weight) { return bind::number(weight, {0, 1e12}); });
+  const std::string one = fmt::format(R"(({}) *= *[0-9]*\.?[0-9]+)", fmt::join(objective_names, "|"));
+  const Schema as_text = schema::matching(fmt::format("^{0}( *[,;] *{0})*$", one));
   return {[map](const JsonField& field) {
             if (!field.is(Kind::string)) return map.read(field);
             const std::string place = field.place();
             map.read(JsonField(expanded(field), place));
           },
-          map.write};
+          map.write, schema::named("by_objective", schema::either(map.schema, as_text))};
 }
 
 Binding bind_strategy(Objectives& weights) {

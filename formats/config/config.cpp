@@ -7,6 +7,7 @@
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
 #include "formats/input/source.hpp"
+#include "formats/schemas.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 
 namespace stowage {
@@ -62,6 +63,11 @@ Settings read_config(const std::filesystem::path& path) {
 std::string config_json(const Settings& settings) {
   Settings copy = settings;
   return json_text(bind_config(copy).write());
+}
+
+std::string config_schema() {
+  return schema::document(bind::schema_of<Settings>(bind_config), "Stowage config",
+                          "The file that --config takes. Every key is optional. See docs/configuration.md.");
 }
 
 Allowances parse_allowances(std::string_view text) {

@@ -20,10 +20,13 @@ Binding bind_signal(double& value) {
 
 Binding bind_term(HealthModel::Term& term) {
   return bind::checked(
-      object({{"signal", bind::name(term.signal), bind::Need::required},
-              {"weight", bind_log_odds(term.weight), bind::Need::required},
-              {"log1p", bind::flag(term.log1p)},
-              {"typical", bind::optional(term.typical, bind_signal)}}),
+      object(
+          {{"signal", bind::name(term.signal), bind::Need::required,
+            "not_ready, problems, restarts, stuck_pods, or a column of --signals."},
+           {"weight", bind_log_odds(term.weight), bind::Need::required, "A positive weight lowers health."},
+           {"log1p", bind::flag(term.log1p), "The signal enters as log(1 + signal)."},
+           {"typical", bind::optional(term.typical, bind_signal),
+            "Stands in where a node lacks the signal."}}),
       [&term] {
         return term.log1p && term.typical.value_or(0) <= -1 ? "has a typical value with no log1p" : "";
       });
@@ -46,7 +49,8 @@ Binding bind_severities(std::map<std::string, std::optional<Severity>>& severiti
               map.items.push_back({.kind = JsonValue::Kind::string, .text = std::string(name), .key = label});
             }
             return map;
-          }};
+          },
+          schema::map_of(schema::one_of(severity_names))};
 }
 
 }  // namespace
@@ -58,19 +62,27 @@ Binding bind_log_odds(double& value) {
 Binding bind_terms(std::vector<HealthModel::Term>& terms) { return bind::list(terms, bind_term); }
 
 Binding bind_health(HealthSettings& health) {
-  const Binding model = object(
-      {{"intercept", bind_log_odds(health.model.intercept)}, {"terms", bind_terms(health.model.terms)}});
-  return bind::checked(object({{"model", model},
-                               {"warning_below", number(health.warning_below, bind::zero_to_one)},
-                               {"fatal_below", number(health.fatal_below, bind::zero_to_one)},
-                               {"cluster_fatal_share", number(health.cluster_fatal_share, bind::zero_to_one)},
-                               {"severities", bind_severities(health.severities)},
-                               {"ignored_alerts", bind::list(health.ignored_alerts, bind::name)}}),
-                       [&health]() -> std::string {
-                         if (health.fatal_below <= health.warning_below) return {};
-                         return fmt::format("has fatal_below {} above warning_below {}", health.fatal_below,
-                                            health.warning_below);
-                       });
+  const Binding model =
+      object({{"intercept", bind_log_odds(health.model.intercept), "The log-odds when every signal is 0."},
+              {"terms", bind_terms(health.model.terms), "Replaces all the default terms."}});
+  return bind::checked(
+      object({{"model", model,
+               "The log-odds of a node's failure: the intercept, plus each term's weight times its signal."},
+              {"warning_below", number(health.warning_below, bind::zero_to_one),
+               "A node with less health is graded warning."},
+              {"fatal_below", number(health.fatal_below, bind::zero_to_one),
+               "A node with less health is graded fatal. At most warning_below."},
+              {"cluster_fatal_share", number(health.cluster_fatal_share, bind::zero_to_one),
+               "A cluster is fatal when this share of its nodes is."},
+              {"severities", bind_severities(health.severities),
+               "What an alert's severity label counts as. Labels left out keep their meaning."},
+              {"ignored_alerts", bind::list(health.ignored_alerts, bind::name),
+               "Names of alerts that never count."}}),
+      [&health]() -> std::string {
+        if (health.fatal_below <= health.warning_below) return {};
+        return fmt::format("has fatal_below {} above warning_below {}", health.fatal_below,
+                           health.warning_below);
+      });
 }
 
 }  // namespace stowage

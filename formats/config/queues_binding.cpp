@@ -14,7 +14,7 @@ namespace {
 
 using Kind = JsonValue::Kind;
 
-Binding bind_fraction(double& value) { return bind::number(value, {0, 1, bind::Suffix::percent}); }
+Binding bind_fraction(double& value) { return bind::number(value, bind::zero_to_one); }
 
 /// In the form that the names in tables and jobs are read in.
 Binding bind_composed(Binding (*plain)(std::string&), std::string& name) {
@@ -23,7 +23,7 @@ Binding bind_composed(Binding (*plain)(std::string&), std::string& name) {
             binding.read(field);
             name = composed(name);
           },
-          binding.write};
+          binding.write, binding.schema};
 }
 
 /// A list, or comma-separated text.
@@ -35,7 +35,7 @@ Binding bind_labels(std::vector<std::string>& labels) {
               text += composed(item.text()) + ",";
             labels = label_list(text);
           },
-          list.write};
+          list.write, schema::either(list.schema, schema::literal(R"({"type": "string"})"))};
 }
 
 /// Reads a map of resources into `fixed`, and anything else by `fraction`.
@@ -44,7 +44,9 @@ Binding fraction_or_resources(const Binding& fraction, Resources& fixed) {
             if (field.is(Kind::null)) return;
             (field.is(Kind::object) ? bind_resources(fixed) : fraction).read(field);
           },
-          fraction.write};
+          fraction.write,
+          schema::named("portion", schema::either(bind::schema_of<double>(bind_fraction),
+                                                  bind_resources(fixed).schema))};
 }
 
 void refuse_repeats(const JsonField& field) {
@@ -65,11 +67,17 @@ Binding object_with_share(QueueShare& share, std::vector<bind::Member> more) {
   const Binding maximum = fraction_or_resources(bind_fraction(share.maximum), share.fixed_maximum);
   more.insert(more.begin() + (more.empty() ? 0 : 1),
               {{"capacity",
-                fraction_or_resources(bind::optional(share.capacity, bind_fraction), share.fixed_capacity)},
-               {"maximum", maximum},
-               {"maximum_capacity", {maximum.read, [] { return JsonValue{}; }}},
-               {"fixed_capacity", bind_resources(share.fixed_capacity)},
-               {"fixed_maximum", bind_resources(share.fixed_maximum)}});
+                fraction_or_resources(bind::optional(share.capacity, bind_fraction), share.fixed_capacity),
+                "Its guarantee: a share of its parent's, or resources. Without one, an equal part of what "
+                "its siblings leave."},
+               {"maximum", maximum, "The most it may use: a share of its parent's maximum, or resources."},
+               {"maximum_capacity",
+                {maximum.read, [] { return JsonValue{}; }, maximum.schema},
+                "Another name for maximum."},
+               {"fixed_capacity", bind_resources(share.fixed_capacity),
+                "Its guarantee as resources, such as {cpu: 500m, memory: 16Gi}."},
+               {"fixed_maximum", bind_resources(share.fixed_maximum),
+                "Its maximum as resources, which may stand beside a share."}});
   const Binding object = bind::object(std::move(more));
   return {[object](const JsonField& field) {
             object.read(field);
@@ -82,7 +90,9 @@ Binding object_with_share(QueueShare& share, std::vector<bind::Member> more) {
                      (item.kind >= Kind::list && item.items.empty() && item.key != "labels");
             });
             return result;
-          }};
+          },
+          schema::with(object.schema,
+                       R"({"dependentSchemas": {"maximum": {"properties": {"maximum_capacity": false}}}})")};
 }
 
 Binding bind_shares(std::map<std::string, QueueShare>& shares) {
@@ -100,19 +110,42 @@ Binding bind_shares(std::map<std::string, QueueShare>& shares) {
             for (auto& [label, share] : shares)
               map.items.emplace_back(object_with_share(share, {}).write()).key = label;
             return map;
-          }};
+          },
+          schema::map_of(
+              bind::schema_of<QueueShare>([](QueueShare& share) { return object_with_share(share, {}); }))};
 }
 
 Binding bind_siblings(std::vector<Queue>& queues);
 
+Schema queue_name_schema() { return schema::matching("^[^.]+$"); }
+
+Binding queue_object(Queue& queue, bind::Need need) {
+  Binding name = bind_composed(bind::name, queue.name);
+  name.schema = queue_name_schema();
+  return object_with_share(
+      queue.share,
+      {{"name", name, need, "Has no period, and differs from its siblings'."},
+       {"labels", bind::optional(queue.labels, bind_labels),
+        "The partitions that it may use beside the default one. \"*\" is all. Without this, its parent's."},
+       {"default_label", bind_composed(bind::text, queue.default_label),
+        "The partition of work that names none."},
+       {"stopped", bind::flag(queue.stopped), "It takes no new job."},
+       {"partitions", bind_shares(queue.partitions),
+        "Its capacity and maximum by label. \"*\" stands for the labels not listed."},
+       {"queues", bind_siblings(queue.queues), "Its children. Only a queue without any takes work."}});
+}
+
 Binding bind_queue(Queue& queue) {
-  const auto need = queue.name.empty() ? bind::Need::required : bind::Need::optional;
-  return object_with_share(queue.share, {{"name", bind_composed(bind::name, queue.name), need},
-                                         {"labels", bind::optional(queue.labels, bind_labels)},
-                                         {"default_label", bind_composed(bind::text, queue.default_label)},
-                                         {"stopped", bind::flag(queue.stopped)},
-                                         {"partitions", bind_shares(queue.partitions)},
-                                         {"queues", bind_siblings(queue.queues)}});
+  return queue_object(queue, queue.name.empty() ? bind::Need::required : bind::Need::optional);
+}
+
+Schema siblings_schema() {
+  const Schema queue = schema::named(
+      "queue", bind::schema_of<Queue>([](Queue& each) { return queue_object(each, bind::Need::optional); }));
+  return schema::named(
+      "queues",
+      schema::either(schema::list_of(schema::with(queue, R"({"type": "object", "required": ["name"]})")),
+                     schema::with(schema::map_of(queue), "propertyNames", queue_name_schema())));
 }
 
 /// A list, or a map by name.
@@ -127,7 +160,7 @@ Binding bind_siblings(std::vector<Queue>& queues) {
               if (queues.back().name != name) member.fail_key("has a name that differs from its key");
             }
           },
-          list.write};
+          list.write, siblings_schema()};
 }
 
 bool starts_at_root(const std::vector<Queue>& queues) {
@@ -167,9 +200,13 @@ Binding bind_partitions(PartitionSettings& partitions) {
     if (!field.is(Kind::null)) labels.read(field);
     if (grants_label(partitions.non_exclusive, "*")) field.fail_key("takes no \"*\"; name each partition");
   };
-  return bind::object({{"node_label", bind_composed(bind::text, partitions.node_label)},
-                       {"default", bind_composed(bind::text, partitions.default_value)},
-                       {"non_exclusive", {read_labels, labels.write}}});
+  return bind::object({{"node_label", bind_composed(bind::text, partitions.node_label),
+                        "The node label whose value is the node's partition."},
+                       {"default", bind_composed(bind::text, partitions.default_value),
+                        "A value of that label which means the default partition."},
+                       {"non_exclusive",
+                        {read_labels, labels.write, labels.schema},
+                        "The partitions that lend idle room to unlabelled work."}});
 }
 
 Binding bind_queues(std::vector<Queue>& queues) {
@@ -184,7 +221,8 @@ Binding bind_queues(std::vector<Queue>& queues) {
             // On its own, root.root would be read back as the root.
             std::vector<Queue> root{{.name = "root", .queues = queues}};
             return bind_siblings(root).write();
-          }};
+          },
+          siblings_schema()};
 }
 
 }  // namespace stowage

@@ -49,6 +49,50 @@ void read_object(const JsonField& field, const std::vector<Member>& members, Unk
   }
 }
 
+JsonValue object_schema(const std::vector<Member>& members, Unknown unknown, SchemaDefinitions& definitions) {
+  JsonValue required{Kind::list};
+  JsonValue properties{Kind::object};
+  for (const Member& member : members) {
+    JsonValue property = member.binding.schema(definitions);
+    if (!member.description.empty())
+      schema::set(property, "description", {Kind::string, std::string(member.description)});
+    if (member.need == Need::required) {
+      required.items.push_back({Kind::string, std::string(member.key)});
+    } else if (const JsonValue usual = member.binding.write(); !usual.text.empty()) {
+      schema::set(property, "default", usual);
+    }
+    schema::set(properties, member.key, std::move(property));
+  }
+  // Null reads as an object with no members.
+  JsonValue result = schema::literal(required.items.empty() ? R"({"type": ["object", "null"]})"
+                                                            : R"({"type": "object"})")(definitions);
+  if (!required.items.empty()) schema::set(result, "required", std::move(required));
+  if (unknown == Unknown::refuse) schema::set(result, "additionalProperties", {Kind::boolean, "false"});
+  schema::set(result, "properties", std::move(properties));
+  return result;
+}
+
+template <typename Number>
+Schema range_schema(Schema type, Number least, Number most) {
+  return schema::with(std::move(type), fmt::format(R"({{"minimum": {}, "maximum": {}}})", least, most));
+}
+
+Schema number_schema(Range range) {
+  if (range.suffix == Suffix::none)
+    return range_schema(schema::literal(R"({"type": "number"})"), range.least, range.most);
+  const Schema text =
+      schema::matching(range.suffix == Suffix::percent ? fmt::format("^({}) ?%$", range.percentages)
+                                                       : R"(^[0-9]+(\.[0-9]+)? ?(s|m|min|h)$)");
+  return range_schema(schema::with(text, R"({"type": ["number", "string"]})"), range.least, range.most);
+}
+
+template <typename Number>
+Schema whole_schema(Number least, Number most) {
+  return [least, most](SchemaDefinitions& definitions) {
+    return range_schema(schema::literal(R"({"type": "integer"})"), least, most)(definitions);
+  };
+}
+
 Measure measure_of(const JsonField& field) {
   const std::string_view text = trimmed(field.text());
   const auto point = parse_measure(text, '.');
@@ -85,15 +129,16 @@ std::function<JsonValue()> number_writer(const Number& variable) {
 }  // namespace
 
 Binding object(std::vector<Member> members, Unknown unknown) {
-  const auto shared = std::make_shared<const std::vector<Member>>(std::move(members));
-  return {[shared, unknown](const JsonField& field) { read_object(field, *shared, unknown); },
-          [shared] {
-            JsonValue result{Kind::object};
-            result.items.reserve(shared->size());
-            for (const Member& member : *shared)
-              result.items.emplace_back(member.binding.write()).key = member.key;
-            return result;
-          }};
+  const auto all = std::make_shared<const std::vector<Member>>(std::move(members));
+  return {
+      [all, unknown](const JsonField& field) { read_object(field, *all, unknown); },
+      [all] {
+        JsonValue result{Kind::object};
+        result.items.reserve(all->size());
+        for (const Member& member : *all) result.items.emplace_back(member.binding.write()).key = member.key;
+        return result;
+      },
+      [all, unknown](SchemaDefinitions& definitions) { return object_schema(*all, unknown, definitions); }};
 }
 
 Binding checked(Binding binding, std::function<std::string()> problem) {
@@ -101,11 +146,18 @@ Binding checked(Binding binding, std::function<std::string()> problem) {
             read(field);
             if (const std::string found = problem(); !found.empty()) field.fail(found);
           },
-          std::move(binding.write)};
+          std::move(binding.write), std::move(binding.schema)};
+}
+
+Binding shared(std::string_view name, Binding binding) {
+  binding.schema = schema::named(name, std::move(binding.schema));
+  return binding;
 }
 
 Member format(std::string_view name) {
-  return {"format", {[](const JsonField&) {}, [name] { return JsonValue{Kind::string, std::string(name)}; }}};
+  const auto write = [name] { return JsonValue{Kind::string, std::string(name)}; };
+  const Schema only = schema::with(schema::literal("{}"), fmt::format(R"({{"const": "{}"}})", name));
+  return {"format", {[](const JsonField&) {}, write, only}, "The format and its version."};
 }
 
 Binding name(std::string& variable) {
@@ -113,13 +165,15 @@ Binding name(std::string& variable) {
             variable = trimmed(field.text());
             if (variable.empty()) field.fail_key("is empty");
           },
-          [&variable] { return JsonValue{Kind::string, variable}; }};
+          [&variable] { return JsonValue{Kind::string, variable}; },
+          schema::literal(R"({"type": "string", "pattern": "\\S"})")};
 }
 
 Binding text(std::string& variable) {
   return {
       [&variable](const JsonField& field) { variable = field.is(Kind::null) ? "" : trimmed(field.text()); },
-      [&variable] { return variable.empty() ? JsonValue{} : JsonValue{Kind::string, variable}; }};
+      [&variable] { return variable.empty() ? JsonValue{} : JsonValue{Kind::string, variable}; },
+      schema::literal(R"({"type": ["string", "null"]})")};
 }
 
 Binding flag(bool& variable) {
@@ -128,7 +182,8 @@ Binding flag(bool& variable) {
             if (!value) field.fail("is neither true nor false");
             variable = *value;
           },
-          [&variable] { return JsonValue{Kind::boolean, variable ? "true" : "false"}; }};
+          [&variable] { return JsonValue{Kind::boolean, variable ? "true" : "false"}; },
+          schema::literal(R"({"type": "boolean"})")};
 }
 
 Binding number(double& variable, Range range) {
@@ -141,14 +196,15 @@ Binding number(double& variable, Range range) {
         field.fail(fmt::format("is not from {:g} to {:g}{}", range.least, range.most,
                                meant_percent ? fmt::format("; for a percentage, write {}%", variable) : ""));
       },
-      number_writer(variable)};
+      number_writer(variable),
+      [range](SchemaDefinitions& definitions) { return number_schema(range)(definitions); }};
 }
 
 Binding measured(double& variable) {
   return {[&variable](const JsonField& field) {
             variable = field.is(Kind::null) ? NAN : number_of(field, Suffix::none);
           },
-          number_writer(variable)};
+          number_writer(variable), schema::literal(R"({"type": ["number", "null"]})")};
 }
 
 Binding whole(int& variable, int least, int most) {
@@ -159,7 +215,7 @@ Binding whole(int& variable, int least, int most) {
             }
             variable = static_cast<int>(value);
           },
-          number_writer(variable)};
+          number_writer(variable), whole_schema(least, most)};
 }
 
 Binding whole(std::uint64_t& variable) {
@@ -173,7 +229,7 @@ Binding whole(std::uint64_t& variable) {
             }
             variable = static_cast<std::uint64_t>(value);
           },
-          number_writer(variable)};
+          number_writer(variable), whole_schema<std::uint64_t>(0, UINT64_MAX)};
 }
 
 std::size_t position_among(const JsonField& field, std::span<const std::string_view> names) {

@@ -7,18 +7,21 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "formats/document/field.hpp"
+#include "formats/document/schema.hpp"
 #include "formats/document/value.hpp"
 
 namespace stowage {
 
-/// Ties a variable to its form in a document, so that one description serves to read and to write it.
-/// The variable must outlive the binding. `read` throws InputError.
+/// Ties a variable to its form in a document, so that one description serves to read it, to write it and to
+/// make its schema. The variable must outlive the binding. `read` throws InputError.
 struct Binding {
   std::function<void(const JsonField&)> read;
   std::function<JsonValue()> write;
+  Schema schema;  ///< Needed only in a document that has one.
 };
 
 namespace bind {
@@ -26,19 +29,29 @@ namespace bind {
 enum class Need { optional, required };
 
 struct Member {
+  Member(std::string_view name, Binding value, Need needed = Need::optional, std::string_view meaning = {})
+      : key(name), binding(std::move(value)), need(needed), description(meaning) {}
+  Member(std::string_view name, Binding value, std::string_view meaning)
+      : Member(name, std::move(value), Need::optional, meaning) {}
+
   std::string_view key;
   Binding binding;
-  Need need = Need::optional;
+  Need need;
+  std::string_view description;  ///< For the schema.
 };
 
 /// What to make of an unknown key. One that is close to a missing key is always an error.
 enum class Unknown { refuse, ignore };
 
-/// Keys match in any letter case and punctuation. A variable whose key is absent keeps its value.
+/// Keys match in any letter case and punctuation. A variable whose key is absent keeps its value, which the
+/// schema gives as the default.
 Binding object(std::vector<Member> members, Unknown unknown = Unknown::refuse);
 
 /// Calls `problem` after reading. It returns what is wrong, starting with a verb, or nothing.
 Binding checked(Binding binding, std::function<std::string()> problem);
+
+/// The same, with its schema written once under `name`, for all that use it.
+Binding shared(std::string_view name, Binding binding);
 
 /// The "format" member. It is read by `check_format`, ahead of the others.
 Member format(std::string_view name);
@@ -58,9 +71,10 @@ struct Range {
   double least = 0;
   double most = 0;
   Suffix suffix = Suffix::none;
+  std::string_view percentages;  ///< For the schema: a pattern for the numbers in range that may precede "%".
 };
 
-inline constexpr Range zero_to_one{0, 1, Suffix::percent};
+inline constexpr Range zero_to_one{0, 1, Suffix::percent, R"(100(\.0+)?|[0-9]{1,2}(\.[0-9]+)?)"};
 
 /// Takes "80%" for 0.8 or "5m" for 300 where the range says so, a quoted number, and a decimal comma.
 Binding number(double& variable, Range range);
@@ -82,7 +96,17 @@ Binding choice(Enum& variable, std::span<const std::string_view> names) {
           },
           [&variable, names] {
             return JsonValue{JsonValue::Kind::string, std::string(names[static_cast<std::size_t>(variable)])};
-          }};
+          },
+          schema::one_of(names)};
+}
+
+/// The schema of any item that `bind_item` binds.
+template <typename Item, typename BindItem>
+Schema schema_of(BindItem bind_item) {
+  return [bind_item](SchemaDefinitions& definitions) {
+    Item blank{};
+    return bind_item(blank).schema(definitions);
+  };
 }
 
 /// `bind_item` makes the binding of one item.
@@ -97,7 +121,8 @@ Binding list(std::vector<Item>& variable, BindItem bind_item) {
             result.items.reserve(variable.size());
             for (Item& item : variable) result.items.push_back(bind_item(item).write());
             return result;
-          }};
+          },
+          schema::list_of(schema_of<Item>(bind_item))};
 }
 
 /// Null when there is none.
@@ -106,7 +131,8 @@ Binding optional(std::optional<Item>& variable, BindItem bind_item) {
   return {[&variable, bind_item](const JsonField& field) {
             if (!field.is(JsonValue::Kind::null)) bind_item(variable.emplace()).read(field);
           },
-          [&variable, bind_item] { return variable ? bind_item(*variable).write() : JsonValue{}; }};
+          [&variable, bind_item] { return variable ? bind_item(*variable).write() : JsonValue{}; },
+          schema::either(schema_of<Item>(bind_item), schema::literal(R"({"type": "null"})"))};
 }
 
 }  // namespace bind

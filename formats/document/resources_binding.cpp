@@ -30,6 +30,8 @@ JsonValue member_for(const std::string& resource, Amount amount) {
 }  // namespace
 
 Binding bind_resources(Resources& resources) {
+  const Schema any_amount = schema::literal(
+      R"({"type": ["number", "string"], "minimum": 0, "pattern": "^[0-9]*\\.?[0-9]+ ?[A-Za-z]*$"})");
   return {[&resources](const JsonField& field) {
             resources.clear();
             for (const JsonField& member : field.members()) read_resource(member, resources);
@@ -39,7 +41,8 @@ Binding bind_resources(Resources& resources) {
             for (const auto& [resource, amount] : resources)
               result.items.push_back(member_for(resource, amount));
             return result;
-          }};
+          },
+          schema::named("resources", schema::map_of(any_amount))};
 }
 
 void read_resource(const JsonField& member, Resources& resources) {

@@ -64,7 +64,8 @@ Binding bind_manifest(std::string& json, std::size_t max_depth) {
               field.fail("should be a Kubernetes object");
             json = field.is(Kind::string) ? field.text() : compact(field);
           },
-          [&json, max_depth] { return json.empty() ? JsonValue{} : embedded(json, max_depth); }};
+          [&json, max_depth] { return json.empty() ? JsonValue{} : embedded(json, max_depth); },
+          schema::literal(R"({"type": ["object", "string", "null"]})")};
 }
 
 }  // namespace stowage

@@ -6,6 +6,7 @@
 #include "formats/output/write_file.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/creation_binding.hpp"
+#include "formats/schemas.hpp"
 
 namespace stowage {
 namespace {
@@ -19,11 +20,12 @@ constexpr std::uint64_t max_plan_bytes = std::uint64_t{512} << 20;
 Binding bind_names(std::vector<std::string>& names) { return bind::list(names, bind::name); }
 
 Binding bind_move(Move& move) {
-  return bind::object({{"pod", bind::name(move.pod), Need::required},
-                       {"from", bind::text(move.from)},
-                       {"to", bind::name(move.to), Need::required},
-                       {"uid", bind::text(move.uid)},
-                       {"workload", bind::text(move.workload)}},
+  return bind::object({{"pod", bind::name(move.pod), Need::required,
+                        "namespace/name, or the plain name in a CSV cluster. A pod keeps it in later waves."},
+                       {"from", bind::text(move.from), "Its node. Null or absent for a Pending pod."},
+                       {"to", bind::name(move.to), Need::required, "Its new node."},
+                       {"uid", bind::text(move.uid), "The pod's UID in the snapshot. Null when unknown."},
+                       {"workload", bind::text(move.workload), "The pod's workload. Null when unknown."}},
                       Unknown::ignore);
 }
 
@@ -43,12 +45,15 @@ JsonValue move_value(const Move& move) {
 }
 
 Binding bind_wave(Wave& wave) {
-  return {bind::list(wave, bind_move).read, [&wave] {
+  const Binding moves = bind::list(wave, bind_move);
+  return {moves.read,
+          [&wave] {
             JsonValue result{Kind::list};
             result.items.reserve(wave.size());
             for (const Move& move : wave) result.items.push_back(move_value(move));
             return result;
-          }};
+          },
+          moves.schema};
 }
 
 Binding bind_replica_count(ReplicaCount& replicas) {
@@ -59,27 +64,35 @@ Binding bind_replica_count(ReplicaCount& replicas) {
 }
 
 Binding bind_notes(Plan::Notes& notes) {
-  return bind::object({{"left_pending", bind_names(notes.left_pending)},
-                       {"left_on_fatal_nodes", bind_names(notes.left_on_fatal_nodes)},
-                       {"under_floor", bind_names(notes.under_floor)},
-                       {"blockers", bind::list(notes.blockers, bind_blocker)}},
-                      Unknown::ignore);
+  return bind::object(
+      {{"left_pending", bind_names(notes.left_pending), "Pods that stay Pending."},
+       {"left_on_fatal_nodes", bind_names(notes.left_on_fatal_nodes),
+        "Movable pods that stay on fatal nodes."},
+       {"under_floor", bind_names(notes.under_floor), "Kept nodes under limits.floor."},
+       {"blockers", bind::list(notes.blockers, bind_blocker), "What keeps nodes from being released."}},
+      Unknown::ignore);
 }
 
 Binding bind_plan(Plan& plan) {
+  Binding settings = bind::optional(plan.settings, [](Settings& each) { return bind_settings(each); });
+  settings.schema = schema::literal(R"({"$ref": "config.schema.json", "properties": {"format": false}})");
   return bind::object(
       {bind::format(plan_format),
-       {"objectives", bind_scores(plan.objectives)},
-       {"cleanup", bind_names(plan.cleanup)},
-       {"creates", bind::list(plan.creates, bind_creation)},
-       {"waves", bind::list(plan.waves, bind_wave), Need::required},
-       {"release", bind_names(plan.release)},
-       {"kept", bind_names(plan.kept)},
-       {"replicas", bind::list(plan.replicas, bind_replica_count)},
-       {"notes", bind_notes(plan.notes)},
-       {"fingerprint", bind::text(plan.fingerprint)},
-       {"settings",
-        bind::optional(plan.settings, [](Settings& settings) { return bind_settings(settings); })}},
+       {"objectives", bind_scores(plan.objectives),
+        "The seven objectives of the end state. Null is a value that is not finite."},
+       {"cleanup", bind_names(plan.cleanup), "Stuck Terminating pods to clear first."},
+       {"creates", bind::list(plan.creates, bind_creation),
+        "New pods, one entry a job. The waves place them as they would Pending pods."},
+       {"waves", bind::list(plan.waves, bind_wave), Need::required,
+        "A wave's pods are evicted together, then placed in order. Room that it frees serves only later "
+        "waves."},
+       {"release", bind_names(plan.release), "The nodes that can be switched off at the end."},
+       {"kept", bind_names(plan.kept), "The nodes that stay."},
+       {"replicas", bind::list(plan.replicas, bind_replica_count),
+        "A workload's pods on a node at the end, wherever a running pod leaves or arrives."},
+       {"notes", bind_notes(plan.notes), "For the reader. The verifier trusts none of it."},
+       {"fingerprint", bind::text(plan.fingerprint), "A hash of the snapshot that it was made for."},
+       {"settings", settings, "What it was made under: a config, without its format."}},
       Unknown::ignore);
 }
 
@@ -99,6 +112,12 @@ Plan parse_plan(std::string_view json, const std::string& file) {
 }
 
 std::string plan_json(Plan plan) { return json_text(bind_plan(plan).write()); }
+
+std::string plan_schema() {
+  return schema::document(
+      bind::schema_of<Plan>(bind_plan), "Stowage plan",
+      "What choose, place, recover and rebalance write, and verify and apply read. See docs/plans.md.");
+}
 
 void write_plan(const std::filesystem::path& path, Plan plan) {
   write_file(path, plan_json(std::move(plan)));

@@ -16,7 +16,8 @@ bool alike(const JsonValue& a, const JsonValue& b) {
 
 Binding verbatim(std::string& variable) {
   return {[&variable](const JsonField& field) { variable = field.text(); },
-          [&variable] { return JsonValue{Kind::string, variable}; }};
+          [&variable] { return JsonValue{Kind::string, variable}; },
+          schema::literal(R"({"type": "string"})")};
 }
 
 Binding verbatim_list(std::vector<std::string>& variable) { return list(variable, verbatim); }
@@ -32,7 +33,8 @@ Binding labels(Labels& variable) {
             JsonValue result{Kind::object};
             for (const auto& [key, value] : variable) result.items.push_back({Kind::string, value, {}, key});
             return result;
-          }};
+          },
+          schema::map_of(schema_of<std::string>(verbatim))};
 }
 
 JsonValue unusual_members(JsonValue given, const JsonValue& usual) {

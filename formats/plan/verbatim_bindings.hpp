@@ -29,7 +29,8 @@ Binding sparse(Item& variable) {
               return object(members(blank)).write();
             }();
             return unusual_members(object(members(variable)).write(), usual);
-          }};
+          },
+          schema_of<Item>([](Item& blank) { return object(members(blank)); })};
 }
 
 }  // namespace stowage::bind

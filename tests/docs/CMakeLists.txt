@@ -9,6 +9,12 @@ endfunction()
 find_program(STOWAGE_DOCS_PYTHON python3 VALIDATOR stowage_reads_schemas REQUIRED
              DOC "A Python 3 that has the packages jsonschema and yaml")
 
+add_executable(print_schemas print_schemas.cpp)
+target_link_libraries(print_schemas PRIVATE stowage::formats)
+stowage_compile_options(print_schemas)
+add_custom_target(schemas COMMAND ${CMAKE_COMMAND} -E env STOWAGE_PRINT_SCHEMAS=$<TARGET_FILE:print_schemas>
+                  ${STOWAGE_DOCS_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/write_schemas.py DEPENDS print_schemas)
+
 function(stowage_docs_test name module)
   add_test(NAME ${name} COMMAND ${STOWAGE_DOCS_PYTHON} -B -m unittest --verbose ${module}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -19,6 +25,6 @@ endfunction()
 stowage_docs_test(Docs.Examples examples_test)
 stowage_docs_test(Docs.Links links_test)
 stowage_docs_test(Docs.Options options_test)
-stowage_docs_test(Docs.Schemas schemas_test)
+stowage_docs_test(Docs.Schemas schemas_test ENVIRONMENT_MODIFICATION STOWAGE_PRINT_SCHEMAS=set:$<TARGET_FILE:print_schemas>)
 stowage_docs_test(Kubernetes.Tutorial tutorial_test RESOURCE_LOCK control_plane
                   SKIP_REGULAR_EXPRESSION "is not on PATH: scripts/install-kubernetes")

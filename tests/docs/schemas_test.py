@@ -11,8 +11,8 @@ import jsonschema
 import yaml
 
 from manual import ROOT, attempt, pages, stowage
+from write_schemas import SCHEMAS, generated
 
-SCHEMAS = ROOT / "docs" / "schemas"
 CLUSTER = "examples/cluster.yaml"
 
 
@@ -171,6 +171,12 @@ GOOD_CONFIGS = [
 
 
 class Schemas(unittest.TestCase):
+    def test_they_are_current(self):
+        files = generated()
+        self.assertEqual(set(files), set(SCHEMAS.iterdir()))
+        for path, text in files.items():
+            self.assertEqual(path.read_text(), text, "write them again with: scripts/build schemas")
+
     def test_they_are_schemas(self):
         for kind in ("config", "plan"):
             meta = jsonschema.Draft202012Validator(jsonschema.Draft202012Validator.META_SCHEMA)
@@ -286,7 +292,9 @@ class Agreement(unittest.TestCase):
 
     def test_defaults_are_those_that_a_plan_records(self):
         settings = written_plans()["choose"]["settings"]
-        defaults = {place.path: [place.rules["default"]] for place in places("config") if "default" in place.rules}
+        defaults = {place.path: [place.rules["default"]] for place in places("config")
+                    if "default" in place.rules and not {0, "x"} & set(place.path)}
+        self.assertEqual(defaults.pop(("format",)), ["stowage.config/1"])
         self.assertEqual(defaults.pop(("search", "evaluations")), [0])
         self.assertIn(("limits", "ceiling", "cpu"), defaults)
         self.assertEqual(defaults, {path: values_at(settings, path) for path in defaults})
