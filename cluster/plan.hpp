@@ -7,6 +7,8 @@
 #include "cluster/creation.hpp"
 #include "cluster/objectives.hpp"
 #include "cluster/settings.hpp"
+#include "cluster/exposure.hpp"
+#include "cluster/grown.hpp"
 
 namespace stowage {
 
@@ -17,10 +19,13 @@ struct Move {
   std::string uid;       ///< The pod's UID in the snapshot. Empty when unknown.
   std::string workload;  ///< Empty when unknown.
 
+  /// The new pod starts beside the old one, which stops once the new one is Ready.
+  bool start_first = false;
+
   bool operator==(const Move&) const = default;
 };
 
-/// Its pods are evicted together, and then placed in the order listed.
+/// Its pods are evicted together, but for those that start first, and then placed in the order listed.
 using Wave = std::vector<Move>;
 
 /// Why a node cannot be released.
@@ -59,6 +64,10 @@ struct Plan {
     std::vector<std::string> under_floor;  ///< Kept nodes.
     std::vector<Blocker> blockers;
 
+    std::optional<Exposure> exposure;  ///< Release 0.1 and plans written by hand give none.
+    std::vector<std::string> outages;  ///< The workloads that go down, as "shop/Deployment/web".
+    std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect today either.
+
     bool operator==(const Notes&) const = default;
   } notes;
 
@@ -70,5 +79,14 @@ struct Plan {
 
   bool operator==(const Plan&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<Move> =
+    std::tuple(&Move::pod, &Move::from, &Move::to, &Move::uid, &Move::workload);
+
+template <>
+inline constexpr auto first_members<Plan::Notes> =
+    std::tuple(&Plan::Notes::left_pending, &Plan::Notes::left_on_fatal_nodes, &Plan::Notes::under_floor,
+               &Plan::Notes::blockers);
 
 }  // namespace stowage

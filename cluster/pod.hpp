@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include <map>
 
 #include "cluster/constraints.hpp"
 #include "cluster/resources.hpp"
@@ -15,6 +16,20 @@ using Timestamp = std::int64_t;
 
 /// What would recreate a pod. Every pod of a CSV cluster has `other`.
 enum class Controller { none, replica_set, stateful_set, job, other };
+
+/// A volume of a pod's spec, other than those that only project configuration into it.
+struct PodVolume {
+  /// The first two hold data on the node's disk that is not marked expendable.
+  enum class Kind { empty_dir, host_path, other };
+
+  std::string name;
+  Kind kind = Kind::other;
+
+  bool operator==(const PodVolume&) const = default;
+};
+
+/// Amounts under ResourceQuotas, each named by its quota and resource, as "shop/compute requests.cpu".
+using QuotaAmounts = std::map<std::string, Amount, std::less<>>;
 
 struct Pod {
   std::string name;   ///< As plans give it: "namespace/name", or the plain name in a CSV cluster.
@@ -59,6 +74,13 @@ struct Pod {
   std::vector<std::string> drivers;   ///< The CSI drivers of its inline volumes.
   std::vector<std::string> features;  ///< Declared features.
   std::string os;                     ///< For a pod with no node. Empty when its spec names none.
+
+  std::vector<PodVolume> volumes;
+
+  /// Its Deployment lets a replacement run beside it, and its Services would keep it meanwhile.
+  bool may_start_first = false;
+  std::string why_not_first;  ///< For a Deployment's pod that may not.
+  QuotaAmounts quota_use;     ///< What that replacement would take.
 
   bool terminating() const { return deleted.has_value(); }
   bool pending() const { return node.empty() && !terminating(); }

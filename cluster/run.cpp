@@ -44,6 +44,13 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
   plan.settings = summary.settings;
   plan.fingerprint = summary.fingerprint;
   plan.notes.blockers = summary.blockers;
+  plan.notes.exposure = summary.plans.at(id).exposure;
+  plan.notes.excused = summary.excused;
+  for (const int each : steps.outages) {
+    const Roster::Entry& pod = roster.pods.at(each);
+    plan.notes.outages.push_back(pod.family.empty() ? pod.workload : pod.family);
+  }
+  std::ranges::sort(plan.notes.outages);
   for (const int pod : steps.cleanup) plan.cleanup.push_back(roster.pods.at(pod).name);
   for (const int node : steps.release) plan.release.push_back(roster.nodes.at(node));
   for (const int pod : steps.left_pending) plan.notes.left_pending.push_back(roster.pods.at(pod).name);
@@ -59,7 +66,7 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
       const Roster::Entry& pod = roster.pods.at(step.pod);
       int& from = node_of.try_emplace(step.pod, pod.node).first->second;
       moves.push_back(
-          {pod.name, from < 0 ? "" : roster.nodes.at(from), roster.nodes.at(step.to), pod.uid, pod.workload});
+          {pod.name, from < 0 ? "" : roster.nodes.at(from), roster.nodes.at(step.to), pod.uid, pod.workload, step.start_first});
       from = step.to;
     }
   }

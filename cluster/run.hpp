@@ -18,6 +18,7 @@ struct PlanSummary {
   int left_pending = 0;
   int left_on_fatal_nodes = 0;
   Objectives objectives;
+  std::optional<Exposure> exposure;  ///< None in a run of release 0.1.
 
   bool operator==(const PlanSummary&) const = default;
 };
@@ -27,6 +28,7 @@ struct PlanSteps {
   struct Step {
     std::int32_t pod = 0;
     std::int32_t to = 0;
+    bool start_first = false;
 
     bool operator==(const Step&) const = default;
   };
@@ -37,6 +39,7 @@ struct PlanSteps {
   std::vector<std::int32_t> left_pending;
   std::vector<std::int32_t> left_on_fatal_nodes;
   std::vector<std::int32_t> under_floor;
+  std::vector<std::int32_t> outages;  ///< One pod of each workload that goes down.
 
   bool operator==(const PlanSteps&) const = default;
 };
@@ -49,6 +52,7 @@ struct Roster {
     std::string workload;
     std::int32_t node = -1;  ///< In the snapshot. -1 when it has none.
     bool terminating = false;
+    std::string family;  ///< Its Deployment or Rollout. Empty when it has none.
 
     bool operator==(const Entry&) const = default;
   };
@@ -101,6 +105,7 @@ struct RunSummary {
   std::optional<double> price_bound;  ///< No plan that does its duties as well as the front's is cheaper.
   std::vector<Baseline> baselines;
   std::vector<Blocker> blockers;
+  std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect today either.
 
   bool operator==(const RunSummary&) const = default;
 };
@@ -113,6 +118,24 @@ struct Run {
 
   bool operator==(const Run&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<PlanSummary> =
+    std::tuple(&PlanSummary::id, &PlanSummary::nodes, &PlanSummary::moves, &PlanSummary::waves,
+               &PlanSummary::left_pending, &PlanSummary::left_on_fatal_nodes, &PlanSummary::objectives);
+
+template <>
+inline constexpr auto first_members<PlanSteps::Step> = std::tuple(&PlanSteps::Step::pod, &PlanSteps::Step::to);
+
+template <>
+inline constexpr auto first_members<PlanSteps> =
+    std::tuple(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
+               &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor);
+
+template <>
+inline constexpr auto first_members<Roster::Entry> =
+    std::tuple(&Roster::Entry::name, &Roster::Entry::uid, &Roster::Entry::workload, &Roster::Entry::node,
+               &Roster::Entry::terminating);
 
 /// Plan `id` of a run, in names, given its steps.
 Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const PlanSteps& steps);

@@ -14,6 +14,8 @@
 #include "cluster/objectives.hpp"
 #include "cluster/queues.hpp"
 #include "cluster/resources.hpp"
+#include "cluster/grown.hpp"
+#include "cluster/guard_rails.hpp"
 
 namespace stowage {
 
@@ -39,9 +41,13 @@ struct PerResource {
 struct Allowances {
   std::set<Hold> holds;  ///< Only those that can be lifted.
   bool cleanup = false;  ///< Plans may clear stuck Terminating pods.
+  bool start_first = false;  ///< A move may start the new pod before it stops the old one.
 
   bool operator==(const Allowances&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<Allowances> = std::tuple(&Allowances::holds, &Allowances::cleanup);
 
 /// Shares are fractions: 0.8 is 80%.
 struct Limits {
@@ -72,9 +78,15 @@ struct LossRates {
   double per_storage_gib = 0.002;
   double per_start_up_second = 0.002;
   double cross_zone_factor = 1.5;
+  double start_first_factor = 0.5;  ///< For a move in which nothing goes down.
 
   bool operator==(const LossRates&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<LossRates> =
+    std::tuple(&LossRates::fixed, &LossRates::per_memory_gib, &LossRates::per_storage_gib,
+               &LossRates::per_start_up_second, &LossRates::cross_zone_factor);
 
 /// A logistic model of a node's failure: its log-odds are intercept + the sum of weight · signal.
 struct HealthModel {
@@ -160,6 +172,14 @@ struct Settings {
   /// Further controllers that replace an evicted pod with an equal one, each as "group/Kind".
   std::vector<std::string> controllers;
   std::vector<std::string> schedulers;  ///< Further names under which the stock scheduler runs.
+
+  Survive survive = Survive::none;
+  Growth growth;
+  std::vector<PodScope> hold;  ///< These pods stay, whatever else allows them to move.
+  std::vector<Lift> lift;
+  std::vector<LeastNodes> least_nodes;
+  WaveLimits waves;
+  bool live_migration = false;  ///< A move stops nothing, as when a VM migrates. CSV clusters only.
 
   bool operator==(const Settings&) const = default;
 };

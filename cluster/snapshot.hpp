@@ -8,6 +8,7 @@
 #include "cluster/node.hpp"
 #include "cluster/pod.hpp"
 #include "cluster/queues.hpp"
+#include "cluster/grown.hpp"
 
 namespace stowage {
 
@@ -18,8 +19,15 @@ struct Budget {
   std::optional<Selector> selector;
   int allowed = 0;  ///< The disruptions that it allows now.
 
+  /// It is met, and only wants the replicas kept up, so a pod whose replacement is Ready may go.
+  bool yields = false;
+
   bool operator==(const Budget&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<Budget> =
+    std::tuple(&Budget::name, &Budget::space, &Budget::selector, &Budget::allowed);
 
 /// A claim together with the volume that it is bound to.
 struct Volume {
@@ -82,6 +90,10 @@ struct Snapshot {
   std::vector<Alert> alerts;      ///< Those that name no node.
   std::vector<FailedPod> failed;  ///< Sorted by name.
   std::vector<QueueUse> queue_use;
+  QuotaAmounts quota_room;  ///< What each quota has left.
+
+  /// How far HorizontalPodAutoscalers may scale, by their target, as "shop/Deployment/web".
+  std::map<std::string, int, std::less<>> max_replicas;
 
   /// The position of a node or pod by its name, in logarithmic time.
   std::optional<int> find_node(std::string_view name) const;

@@ -8,8 +8,8 @@ std::vector<std::vector<NamedStep>> steps_of(const Plan& plan) {
   for (const Wave& wave : plan.waves) {
     std::vector<NamedStep> starts;
     starts.reserve(wave.size());
-    for (const Move& move : wave) starts.push_back({{StepKind::start, move.pod, move.from, move.to}, &move});
-    waves.push_back(with_stops(starts, std::string_view()));
+    for (const Move& move : wave) starts.push_back({{StepKind::start, move.pod, move.from, move.to, move.start_first}, &move});
+    waves.push_back(with_departures(starts, std::string_view()));
   }
   waves.emplace_back();
   for (const std::string& node : plan.release)

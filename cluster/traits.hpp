@@ -30,6 +30,9 @@ struct Traits {
 
   /// Queues' amounts are whole cores and whole MiB.
   bool rounds_queue_amounts = false;
+
+  /// What it runs may be VMs, which move without a restart.
+  bool migrates = false;
 };
 
 /// They follow from `Snapshot::source`, which readers and programs set.
@@ -41,7 +44,7 @@ constexpr Traits traits_of(const Snapshot& snapshot) {
               .checks_only_requested = true,
               .pending_is_down = true};
     case Snapshot::Source::csv:
-      return {.overcommits = true};
+      return {.overcommits = true, .migrates = true};
     case Snapshot::Source::yarn:
       return {.lists_pods = false, .has_own_partitions = true, .rounds_queue_amounts = true};
   }

@@ -3,7 +3,9 @@
 set(public_headers
   cluster/constraints.hpp
   cluster/creation.hpp
+  cluster/exposure.hpp
   cluster/grade.hpp
+  cluster/guard_rails.hpp
   cluster/hold.hpp
   cluster/input_error.hpp
   cluster/job.hpp
@@ -60,6 +62,7 @@ set(public_headers
 
 # Installed only because those above include them. They may change.
 set(supporting_headers
+  cluster/grown.hpp
   models/curves.hpp
   models/holds.hpp
   models/host_needs.hpp

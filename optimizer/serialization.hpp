@@ -4,25 +4,13 @@
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
 
+#include "cluster/packed_waves.hpp"
 #include "cluster/settings_members.hpp"
 #include "planner/outcome.hpp"
 
 // How plans and their scores go through Boost.Serialization. A heavy header.
 
 namespace stowage {
-
-template <>
-inline constexpr auto members_of<PlanSteps> =
-    list_members(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
-                 &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor);
-
-template <>
-inline constexpr auto members_of<PlanSteps::Step> = list_members(&PlanSteps::Step::pod, &PlanSteps::Step::to);
-
-template <>
-inline constexpr auto members_of<PlanSummary> =
-    list_members(&PlanSummary::id, &PlanSummary::nodes, &PlanSummary::moves, &PlanSummary::waves,
-                 &PlanSummary::left_pending, &PlanSummary::left_on_fatal_nodes, &PlanSummary::objectives);
 
 template <>
 inline constexpr auto members_of<Outcome> =
@@ -35,6 +23,20 @@ namespace boost::serialization {
 template <typename Archive, stowage::HasMembers Value>
 void serialize(Archive& archive, Value& value, unsigned /*version*/) {
   stowage::for_each_member<Value>([&](unsigned /*position*/, auto member) { archive&(value.*member); });
+}
+
+// A plan's outages and exposure are left out. They are worked out for the front alone, when a run ends.
+
+template <typename Archive>
+void serialize(Archive& archive, stowage::PlanSteps& plan, unsigned /*version*/) {
+  stowage::PackedWaves waves = stowage::packed(plan.waves);
+  archive & plan.cleanup & waves & plan.release & plan.left_pending & plan.left_on_fatal_nodes & plan.under_floor;
+  if (Archive::is_loading::value) plan.waves = stowage::unpacked(waves);
+}
+
+template <typename Archive>
+void serialize(Archive& archive, stowage::PlanSummary& plan, unsigned /*version*/) {
+  archive & plan.id & plan.nodes & plan.moves & plan.waves & plan.left_pending & plan.left_on_fatal_nodes & plan.objectives;
 }
 
 }  // namespace boost::serialization

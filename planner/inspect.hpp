@@ -59,6 +59,9 @@ struct Inspection {
   std::map<std::string, std::vector<std::string>> unsupported;  ///< The pods that use each such feature.
   std::vector<Blocker> blockers;
   std::vector<std::string> warnings;  ///< Where the settings and the snapshot do not suit each other.
+
+  Exposure exposure;                 ///< Today's.
+  std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect.
 };
 
 /// Throws InputError when the snapshot and the settings do not go together.

@@ -39,7 +39,9 @@ constexpr std::array<std::string_view, hold_names.size()> hold_meanings = {
     "took too long to start",
     "its controller may not replace it",
     "its workload is short of Ready pods",
-    "not known to run on another architecture"};
+    "not known to run on another architecture",
+    "keeps data in an emptyDir",
+    "the config holds it"};
 
 void add_totals(Page& page, const Snapshot& snapshot, const Inspection& found) {
   page.section(fmt::format(

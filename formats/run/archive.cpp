@@ -13,7 +13,7 @@
 
 #include "cluster/input_error.hpp"
 #include "cluster/members.hpp"
-#include "cluster/run.hpp"
+#include "cluster/packed_waves.hpp"
 #include "formats/run/bounded_loader.hpp"
 #include "formats/run/envelope.hpp"
 
@@ -22,18 +22,15 @@ namespace stowage {
 template <>
 inline constexpr auto members_of<Roster::Entry> =
     list_members(&Roster::Entry::name, &Roster::Entry::uid, &Roster::Entry::workload, &Roster::Entry::node,
-                 &Roster::Entry::terminating);
+                 &Roster::Entry::terminating, &Roster::Entry::family);
 
 template <>
 inline constexpr auto members_of<Roster> = list_members(&Roster::nodes, &Roster::pods);
 
 template <>
-inline constexpr auto members_of<PlanSteps::Step> = list_members(&PlanSteps::Step::pod, &PlanSteps::Step::to);
-
-template <>
 inline constexpr auto members_of<PlanSteps> =
     list_members(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
-                 &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor);
+                 &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor, &PlanSteps::outages);
 
 /// Writes what a binary_oarchive would. It is a type of its own because messages between ranks lay out the
 /// same structs differently, and the linker keeps one serializer for each pair of archive and struct.
@@ -47,8 +44,8 @@ class RunSaver : public boost::archive::binary_oarchive_impl<RunSaver, char, std
 BOOST_SERIALIZATION_USE_ARRAY_OPTIMIZATION(stowage::RunSaver)
 
 // A wave is stored as one block of bytes. A step that gains a member needs a new version of the envelope.
-static_assert(sizeof(stowage::PlanSteps::Step) == 8);
-BOOST_IS_BITWISE_SERIALIZABLE(stowage::PlanSteps::Step)
+static_assert(sizeof(stowage::PackedStep) == 8);
+BOOST_IS_BITWISE_SERIALIZABLE(stowage::PackedStep)
 
 /// A type's version is its count of members, so a release reads what older ones wrote and refuses newer.
 template <stowage::HasMembers Type>
@@ -81,6 +78,13 @@ void transfer(Archive& archive, std::optional<Type>& value) {
   bool present = value.has_value();
   archive & present;
   if (present) archive&(value ? *value : value.emplace());
+}
+
+template <typename Archive>
+void transfer(Archive& archive, std::vector<std::vector<PlanSteps::Step>>& waves) {
+  PackedWaves stored = packed(waves);
+  archive & stored;
+  if (Archive::is_loading::value) waves = unpacked(stored);
 }
 
 template <Repeated Type>

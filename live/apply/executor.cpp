@@ -196,6 +196,7 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
         clear_stuck_pod(std::string(step.pod));
         break;
       case StepKind::stop:
+      case StepKind::detach:
       case StepKind::start:
         has_moves = true;
         break;

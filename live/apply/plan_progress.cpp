@@ -24,6 +24,7 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
           cleared.push_back(step.pod);
           break;
         case StepKind::stop:  // Its start names both nodes.
+        case StepKind::detach:
           break;
         case StepKind::start:
           moves += fmt::format("{} {} {} {},", step.pod, step.move->uid, step.from, step.to);
@@ -56,6 +57,7 @@ PlanProgress::PlanProgress(const Plan& plan) : plan_(plan), steps_(steps_of(plan
           pods_to_clear_.emplace_back(step.pod);
           break;
         case StepKind::stop:
+        case StepKind::detach:
           stopped.insert(step.move);
           break;
         case StepKind::start:

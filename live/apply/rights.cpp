@@ -38,6 +38,7 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
           deletes = true;
           break;
         case StepKind::stop:
+        case StepKind::detach:
           evicts = true;
           break;
         case StepKind::start:  // Every apply needs the rights to steer, since it clears up after others.

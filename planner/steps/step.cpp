@@ -20,7 +20,7 @@ std::vector<std::vector<Step>> steps_of(const PlanSteps& plan, Positions& positi
   for (const auto& wave : plan.waves) {
     steps.clear();
     for (const auto [pod, to] : wave) steps.push_back({StepKind::start, pod, positions.node_of[pod], to});
-    add_wave(with_stops(steps, no_node));
+    add_wave(with_departures(steps, no_node));
   }
   steps.clear();
   for (const NodeId node : plan.release) steps.push_back({StepKind::release, no_pod, node, no_node});

@@ -37,7 +37,7 @@ bool WaveBuilder::add(PodId pod, NodeId to) {
 /// Makes the wave in the order in which it will really happen, and drops the moves that are refused.
 bool WaveBuilder::retake_all() {
   interpreter_.revert(start_);
-  const std::vector<Step> steps = with_stops(starts_, no_node);
+  const std::vector<Step> steps = with_departures(starts_, no_node);
   const std::size_t moves = std::exchange(starts_, {}).size();
   for (const Step& step : steps) {
     if (take(step) && step.kind == StepKind::start) starts_.push_back(step);
