@@ -3,9 +3,11 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "cluster/grown.hpp"
 #include "cluster/plan.hpp"
 #include "live/connection.hpp"
 #include "live/steering_options.hpp"
@@ -18,8 +20,19 @@ namespace stowage {
 struct ApplyPreview {
   std::string cluster;   ///< The context and the server.
   std::string steering;  ///< How. Empty without steering.
-  Plan plan;             ///< What remains of it, in the pods' present names.
+  Plan plan;             ///< What remains of it, in the pods' present names. Its notes name the outages.
   bool resumes = false;  ///< Then it is verified only once the moves under way have ended.
+
+  // With `ApplyOptions::repair`.
+  std::optional<int> most_moves;  ///< In all.
+  std::vector<std::string> differences;  ///< Why the plan was made again. Empty when it holds as it is.
+  std::vector<Blocker> left;  ///< What keeps the nodes that cannot be released at present.
+};
+
+/// How many moves a repair may make beyond the plan's own: the greater of the two.
+struct RepairMargin {
+  int moves = 5;
+  double share = 0.25;  ///< Of the plan's moves, rounded up.
 };
 
 struct ApplyOptions {
@@ -47,6 +60,16 @@ struct ApplyOptions {
   std::function<bool(const ApplyPreview&)> approve;  ///< Called before anything is changed, and in a dry run.
   std::function<void(const std::string&)> report_progress;
   std::function<void(const std::string&)> warn;
+
+  int canary = 0;  ///< So many moves are made alone, and watched for `pause` or else 10 s, before any other.
+  Seconds pause{0};  ///< Between waves.
+  std::optional<std::chrono::system_clock::time_point> deadline;  ///< No wave begins after it.
+
+  /// What is approved is the release of the plan's nodes, and the moves are planned again as need be. A resumed
+  /// apply repairs if it did before.
+  bool repair = false;
+  std::optional<RepairMargin> repair_margin;  ///< Without one, that of the apply that is resumed, or the usual.
+  Seconds repair_wait{600};  ///< In all, for what blocks a node to pass.
 };
 
 /// One move of the plan, and what came of it.
@@ -59,10 +82,10 @@ struct MoveReport {
 };
 
 struct ApplyReport {
-  enum class Outcome { done, dry_run, declined, stale, stopped, interrupted };
+  enum class Outcome { done, dry_run, declined, stale, stopped, interrupted, deadline, partial };
 
   Outcome outcome = Outcome::done;
-  std::string reason;  ///< Why it is stale or stopped.
+  std::string reason;  ///< Why it is stale, stopped or partial.
 
   /// Between a stale plan and the cluster. Otherwise, why a move has no replacement or was not made.
   std::vector<std::string> differences;
@@ -71,6 +94,11 @@ struct ApplyReport {
   std::vector<std::string> released;  ///< Cordoned and empty, so that they can be switched off.
   std::vector<std::string> cordoned;  ///< By us, and still in use.
   bool left_behind = false;  ///< The API server was lost, so gates or admission configuration may remain.
+
+  std::vector<std::string> outages;  ///< The workloads that the preview said would go down.
+  std::vector<std::string> detached;  ///< Old pods that could be neither evicted nor handed back.
+  int repairs = 0;  ///< How often the moves were planned again.
+  std::vector<Blocker> left;  ///< What keeps the approved nodes that a repair could not release.
 };
 
 /// Verifies the plan against the cluster as it is, and carries it out wave by wave. Whatever goes wrong on
@@ -82,9 +110,28 @@ struct AbortReport {
   bool removed_admission = false;
   std::vector<std::string> ungated;
   std::vector<std::string> uncordoned;
+
+  // The old pods of moves that start first.
+  std::vector<std::string> handed_back;
+  std::vector<std::string> evicted;
+  std::vector<std::string> detached;  ///< Neither could be done.
 };
 
-/// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's. Throws
+template <>
+inline constexpr auto first_members<ApplyPreview> =
+    std::tuple(&ApplyPreview::cluster, &ApplyPreview::steering, &ApplyPreview::plan, &ApplyPreview::resumes);
+
+template <>
+inline constexpr auto first_members<ApplyReport> =
+    std::tuple(&ApplyReport::outcome, &ApplyReport::reason, &ApplyReport::differences, &ApplyReport::moves,
+               &ApplyReport::cleared, &ApplyReport::released, &ApplyReport::cordoned, &ApplyReport::left_behind);
+
+template <>
+inline constexpr auto first_members<AbortReport> =
+    std::tuple(&AbortReport::removed_admission, &AbortReport::ungated, &AbortReport::uncordoned);
+
+/// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's, and settles
+/// the pods that we detached. Throws
 /// ApiError, with status 409 while an apply is running in any namespace.
 AbortReport abort_apply(const ApplyOptions& options);
 

@@ -10,6 +10,7 @@
 namespace stowage {
 
 inline constexpr const char* lease_name = "stowage-apply";
+inline constexpr const char* repair_key = "stowage/repair";
 
 /// How far an apply has come. It is kept on the lease, where it outlives the process.
 struct Bookmark {
@@ -19,6 +20,8 @@ struct Bookmark {
 
   /// When the cluster's newest pod was created, as that wave began. Its replacements are newer.
   std::string newest_pod;
+
+  std::string repair;  ///< From `Repair::note`. Empty for an apply that does not repair.
 };
 
 /// The Lease that keeps two applies apart. A thread renews it while this object holds it.

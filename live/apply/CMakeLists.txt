@@ -8,20 +8,26 @@ target_sources(stowage_live
     controllers.cpp
     cordons.cpp
     creations.cpp
+    detached_pods.cpp
     executor.cpp
     executor_checks.cpp
+    executor_pacing.cpp
+    executor_repair.cpp
     executor_wind_down.cpp
     live_check.cpp
     node_changes.cpp
     object_store.cpp
+    passing_blockers.cpp
     patient_api.cpp
     plan_progress.cpp
     pod_actions.cpp
     pod_mirror.cpp
     pod_view.cpp
     precedence.cpp
+    repair.cpp
     rights.cpp
     wave_arrivals.cpp
     wave_departures.cpp
-    wave_run.cpp)
+    wave_run.cpp
+    wave_start_first.cpp)
 target_link_libraries(stowage_live PRIVATE PkgConfig::xxhash)

@@ -4,6 +4,7 @@
 #include "live/apply.hpp"
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/cordons.hpp"
+#include "live/apply/detached_pods.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/lease.hpp"
 #include "live/steering/steering.hpp"
@@ -41,6 +42,11 @@ AbortReport abort_apply(const ApplyOptions& options) {
     api.persist([&] { report.removed_admission |= remove_steering(client, space); });
   // The nodes open first, so that the pods that are let go can use them.
   report.uncordoned = uncordon_ours(api, "");
+  for (const auto& [pod, settlement] : settle_all(api)) {
+    if (settlement == Settlement::evicted) report.evicted.push_back(pod.name);
+    if (settlement == Settlement::handed_back) report.handed_back.push_back(pod.name);
+    if (settlement == Settlement::stuck) report.detached.push_back(pod.name);
+  }
   report.ungated = ungate_all(api);
   if (const int nodes = remove_all_marks(api); nodes > 0 && options.report_progress)
     options.report_progress("Removed our marks for autoscalers from " + counted(nodes, "node") + ".");

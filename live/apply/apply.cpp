@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
@@ -35,10 +36,12 @@ class Application {
     // A cluster that cannot be reached at all is not worth waiting for.
     PatientApi(client_, std::min(options_.api_timeout, Seconds(2)), nullptr).send({.path = "/version"});
     try {
-      if (!options_.dry_run) require_rights(api_, progress_.steps());
+      if (!options_.dry_run) require_rights(api_, progress_.steps(), options_.repair && Repair::obstacle(plan_).empty());
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
       end_as(Ending::interrupted, interrupted.what());
+    } catch (const DeadlineReached& deadline) {
+      end_as(Ending::deadline, deadline.what());
     } catch (const Halt& halt) {
       end_as(Ending::stopped, halt.what());
     } catch (const std::exception& error) {
@@ -54,6 +57,7 @@ class Application {
       if (executor_ && !move.remark.empty())
         report_.differences.push_back(move.planned().pod + " " + move.remark);
     }
+    if (repair_) report_.left = repair_->left();
     return std::move(report_);
   }
 
@@ -107,14 +111,48 @@ class Application {
       if (!obstacle.empty())
         differences.push_back(fmt::format("{} cannot be created: {}", creation.job, obstacle));
     }
-    if (!differences.empty()) return true;
+    if (!differences.empty() && !repair_) return true;
+    const std::size_t changes = differences.size();
     Plan whole = progress_.remainder(state.snapshot);
     std::ranges::copy_if(progress_.pods_to_clear(), std::back_inserter(whole.cleanup),
                          [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
     if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
       differences.push_back(std::move(*fault));
-    return !differences.empty();
+    if (auto fault = repair_ ? repair_->fault_in(whole, progress_) : std::nullopt) differences.push_back(std::move(*fault));
+    return differences.size() > changes;
+  }
+
+  void choose_repair() {
+    if (!options_.repair && (!resumed_ || resumed_->repair.empty())) return;
+    if (const std::string obstacle = Repair::obstacle(plan_); !obstacle.empty())
+      return warn(obstacle + ", so --repair has no outcome to pursue, and the plan must hold as it is");
+    repair_.emplace(plan_, options_);
+    if (resumed_) repair_->resume(*resumed_, progress_);
+  }
+
+  void warn_of_detached_pods(const Snapshot& snapshot) const {
+    std::vector<std::string> names;
+    for (const Pod& pod : snapshot.pods) {
+      if (pod.labels.contains(detached_label) && !pod.terminating()) names.push_back(pod.name);
+    }
+    if (!names.empty())
+      warn(fmt::format("another apply has detached {}, which --abort settles", some_of(names)));
+  }
+
+  ApplyPreview preview_on(const Snapshot& snapshot, const Settings& settings) {
+    ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
+                         steering_ ? steering_->describe() : "", progress_.remainder(snapshot), resumed_.has_value()};
+    std::ranges::copy_if(progress_.pods_to_clear(), std::back_inserter(preview.plan.cleanup),
+                         [&](const std::string& pod) { return snapshot.find_pod(pod).has_value(); });
+    // While moves are under way, the rest cannot be replayed.
+    report_.outages = outages_of(snapshot, settings, preview.plan).value_or(plan_.notes.outages);
+    preview.plan.notes.outages = report_.outages;
+    if (!repair_) return preview;
+    preview.most_moves = repair_->most_moves();
+    preview.left = repair_->left();
+    if (report_.repairs > 0) preview.differences = report_.differences;
+    return preview;
   }
 
   /// Whether to go on. It changes nothing in the cluster.
@@ -124,7 +162,14 @@ class Application {
     if (options_.enrich) options_.enrich(state.snapshot);
     const Settings settings = settings_for(plan_, state.snapshot, state.warnings);
     for (const std::string& warning : state.warnings) warn(warning);
-    if (!resumed_ && is_stale(state, settings)) {
+    choose_repair();
+    if (repair_) repair_->prepare(state.snapshot, our_cordons(api_, progress_.id()));
+    if (!resumed_) warn_of_detached_pods(state.snapshot);
+    const bool stale = !resumed_ && is_stale(state, settings);
+    if (stale && repair_) {
+      repair_->plan_again(state.snapshot, settings, progress_, 0);
+      ++report_.repairs;
+    } else if (stale) {
       const bool begun =
           lease_ && lease_->legacy().bookmark && lease_->legacy().bookmark->plan == progress_.id();
       return end_as(Ending::stale, begun ? "part of it has been applied; carry on with --resume"
@@ -135,10 +180,7 @@ class Application {
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 
-    ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
-                         steering_ ? steering_->describe() : "", progress_.remainder(state.snapshot)};
-    preview.plan.cleanup = progress_.pods_to_clear();
-    preview.resumes = resumed_.has_value();
+    const ApplyPreview preview = preview_on(state.snapshot, settings);
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
     if (options_.dry_run) return end_as(Ending::dry_run);
@@ -146,8 +188,14 @@ class Application {
   }
 
   void execute() {
-    executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(), report_);
+    executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(), repair_ ? &*repair_ : nullptr, report_);
+    report_.differences.clear();
     executor_->run(resumed_);
+    if (!repair_ || repair_->left().empty()) return;
+    std::set<std::string> nodes;
+    for (const Blocker& blocker : repair_->left()) nodes.insert(blocker.node);
+    end_as(Ending::partial, fmt::format("{} of the {} could not be released", nodes.size(),
+                                        counted(std::ssize(plan_.release), "approved node")));
   }
 
   void give_lease_back() {
@@ -165,6 +213,8 @@ class Application {
     const PatientApi api(client_, std::max(options_.api_timeout, Seconds(60)), nullptr);
     try {
       executor_->wind_down(api);
+      if (report_.outcome == Ending::done && !report_.detached.empty())
+        end_as(Ending::stopped, "an old pod is still detached");
       report_.cordoned = our_cordons(api, report_.outcome == Ending::done ? progress_.id() : "");
       std::erase_if(report_.cordoned,
                     [&](const std::string& node) { return std::ranges::count(report_.released, node) > 0; });
@@ -186,6 +236,7 @@ class Application {
   ApplyReport report_;
   std::optional<Lease> lease_;
   std::optional<Bookmark> resumed_;
+  std::optional<Repair> repair_;
   std::optional<PodMirror> pods_;
   std::unique_ptr<Steering> steering_;
   std::optional<Executor> executor_;
@@ -199,6 +250,9 @@ ApplyReport apply_with_cache(const Plan& plan, const ApplyOptions& options, Clus
 
 ApplyReport apply_plan(const Plan& plan, const ApplyOptions& options) {
   if (options.dry_run && options.resume) throw InputError("a dry run cannot resume, as that takes the lease");
+  if (options.canary < 0 || options.pause < Seconds(0) ||
+      (options.repair_margin && (options.repair_margin->moves < 0 || options.repair_margin->share < 0)))
+    throw InputError("the canary, the pause and the margin of a repair cannot be negative");
   ClusterCache cache(options.connection);
   return apply_with_cache(plan, options, cache);
 }

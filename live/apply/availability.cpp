@@ -8,13 +8,14 @@
 
 namespace stowage {
 
-void Availability::note(const Snapshot& snapshot, const Allowances& allowed) {
-  lifted_ = allowed.holds;
+void Availability::note(const Snapshot& snapshot, const Settings& settings, const PodMirror& pods) {
+  lifted_ = settings.allow.holds;
   marked_safe_.clear();
   for (auto& [family, counts] : families_) counts.ready = counts.pods = 0;
   for (const Pod& pod : snapshot.pods) {
     if (pod.terminating()) continue;
-    Counts& counts = families_[family_of(pod)];
+    const PodView* view = pods.find(pod.uid);
+    Counts& counts = families_[view != nullptr && !view->detached_for.empty() ? view->family() : family_of(pod)];
     ++counts.pods;
     counts.ready += pod.ready && !pod.node.empty() ? 1 : 0;
     counts.most_ready = std::max(counts.most_ready, counts.ready);
@@ -56,7 +57,16 @@ std::string Availability::objection(const PodMirror& pods, const PodView& pod, c
   const bool is_sole = spec.family_replicas.value_or(std::max(counts.pods, counts.most_ready)) <= 1;
   const bool may_go_down = (marked_safe_.contains(pod.uid) || lifted_.contains(Hold::sole_replica)) &&
                            (is_sole || lifted_.contains(Hold::degraded));
-  const int least = std::max(usual(pod, spec) - std::max(share, 1), may_go_down ? 0 : 1);
+  return shortfall(pods, pod, std::max(usual(pod, spec) - std::max(share, 1), may_go_down ? 0 : 1));
+}
+
+std::string Availability::objection_to_retiring(const PodMirror& pods, const PodView& pod,
+                                                const ControllerSpec& spec, int share) const {
+  if (!pod.ready || spec.family_replicas == 0) return "";
+  return shortfall(pods, pod, std::max(usual(pod, spec) - share, 1));
+}
+
+std::string Availability::shortfall(const PodMirror& pods, const PodView& pod, int least) const {
   const int serving = ready(pods, pod);
   if (serving > least) return "";
   return fmt::format("{} has {} and must keep {}", pod.family(), counted(serving, "Ready pod"), least);

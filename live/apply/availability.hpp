@@ -16,8 +16,8 @@ namespace stowage {
 /// pods must leave usual - share, and must leave one unless the plan lifts the hold that protects the last.
 class Availability {
  public:
-  /// Before each wave.
-  void note(const Snapshot& snapshot, const Allowances& allowed);
+  /// Before each wave. The mirror tells which family a detached pod serves.
+  void note(const Snapshot& snapshot, const Settings& settings, const PodMirror& pods);
 
   /// Whether the last snapshot had fewer Ready pods of the family than an earlier one.
   bool has_shrunk(const std::string& family) const;
@@ -34,6 +34,10 @@ class Availability {
   std::string objection(const PodMirror& pods, const PodView& pod, const ControllerSpec& spec,
                         int share) const;
 
+  /// The same for a detached pod, whose going must leave the family as the wave's other evictions may.
+  std::string objection_to_retiring(const PodMirror& pods, const PodView& pod, const ControllerSpec& spec,
+                                    int share) const;
+
  private:
   struct Counts {
     int ready = 0;
@@ -44,6 +48,7 @@ class Availability {
 
   Counts counts_of(const std::string& family) const;
   int usual(const PodView& pod, const ControllerSpec& spec) const;
+  std::string shortfall(const PodMirror& pods, const PodView& pod, int least) const;
   int ready(const PodMirror& pods, const PodView& pod) const;
 
   std::unordered_map<std::string, Counts> families_;

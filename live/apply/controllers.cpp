@@ -16,16 +16,6 @@ namespace {
 
 using nlohmann::json;
 
-/// Unlike PatientApi::send, it takes a denial for an answer: the right to read a controller is optional.
-ApiReply ask_for(const PatientApi& api, const std::string& path) {
-  ApiReply reply;
-  api.persist([&] {
-    reply = api.client().send({.path = path});
-    if (reply.status >= 500 || reply.status == 429) std::ignore = reply.json();
-  });
-  return reply;
-}
-
 /// Empty when the API server does not serve the kind under this version.
 std::string controller_path(const PatientApi& api, const std::string& workload, const std::string& version) {
   const std::size_t first = workload.find('/');
@@ -36,7 +26,7 @@ std::string controller_path(const PatientApi& api, const std::string& workload, 
   const std::string group = (version.find('/') == std::string::npos ? "/api/" : "/apis/") + version;
   if (version == "apps/v1" && (kind == "ReplicaSet" || kind == "StatefulSet"))
     return object_path(group, lower_case(kind) + "s", name);
-  const ApiReply served = ask_for(api, group);
+  const ApiReply served = api.ask({.path = group});
   const json listing = served.ok() ? served.json() : json();
   for (const json& resource : member(listing, "resources")) {
     const std::string plural = text_in(resource, "name");
@@ -79,20 +69,13 @@ ControllerSpec spec_in(const json& controller) {
     if (const auto wanted = parse_number<int>(annotation_of(controller, key)))
       result.family_replicas = wanted;
   }
+  for (const json& owner : member(member(controller, "metadata"), "ownerReferences")) {
+    if (member(owner, "controller") == true) result.owner_uid = text_in(owner, "uid");
+  }
   result.min_ready = Seconds(integer_in(spec, "minReadySeconds"));
   for (const json& entry : member(spec, "reserveOrdinals"))
     result.skipped_ordinals.push_back(ordinal_range(entry));
   return result;
-}
-
-ControllerSpec read_controller(const PatientApi& api, const PodView& pod) {
-  // With no pod left to name the version, the stock controller is asked. Its absence then proves nothing.
-  const bool guessed = pod.owner_version.empty();
-  const char* stock = pod.workload.find("/Job/") == std::string::npos ? "apps/v1" : "batch/v1";
-  const std::string path = controller_path(api, pod.workload, guessed ? stock : pod.owner_version);
-  if (path.empty()) return {};
-  const ApiReply reply = ask_for(api, path);
-  return reply.ok() ? spec_in(reply.json()) : ControllerSpec{.deleted = reply.status == 404 && !guessed};
 }
 
 int ordinal_of(const std::string& pod) {
@@ -122,6 +105,42 @@ bool keeps_pod_names(const std::string& workload) {
   return workload.empty() || workload.find("/StatefulSet/") != std::string::npos;
 }
 
+ControllerSpec read_controller(const PatientApi& api, const PodView& pod) {
+  // With no pod left to name the version, the stock controller is asked. Its absence then proves nothing.
+  const bool guessed = pod.owner_version.empty();
+  const char* stock = pod.workload.find("/Job/") == std::string::npos ? "apps/v1" : "batch/v1";
+  const std::string path = controller_path(api, pod.workload, guessed ? stock : pod.owner_version);
+  if (path.empty()) return {};
+  // The right to read a controller is optional.
+  const ApiReply reply = api.ask({.path = path});
+  return reply.ok() ? spec_in(reply.json()) : ControllerSpec{.deleted = reply.status == 404 && !guessed};
+}
+
+std::optional<DeploymentSpec> read_deployment(const PatientApi& api, const PodView& pod) {
+  constexpr std::string_view kind = "/Deployment/";
+  const std::size_t at = pod.deployment.find(kind);
+  if (at == std::string::npos) return std::nullopt;
+  const std::string name = std::string(pod.deployment).replace(at, kind.size(), "/");
+  const ApiReply reply = api.ask({.path = object_path("/apis/apps/v1", "deployments", name)});
+  if (reply.status == 404) return DeploymentSpec{.deleted = true};
+  if (!reply.ok()) return std::nullopt;
+  const json deployment = reply.json();
+  const json& spec = member(deployment, "spec");
+  const json& surge = member(member(member(spec, "strategy"), "rollingUpdate"), "maxSurge");
+  return DeploymentSpec{
+      .deleted = member(deployment, "metadata").contains("deletionTimestamp"),
+      .uid = text_in(member(deployment, "metadata"), "uid"),
+      .replicas = integer_in(spec, "replicas"),
+      .available = integer_in(member(deployment, "status"), "availableReplicas"),
+      .surges = text_in(member(spec, "strategy"), "type") != "Recreate" && surge != 0 && surge != "0%",
+      .min_ready = Seconds(integer_in(spec, "minReadySeconds"))};
+}
+
+int members_of_workload(const PodMirror& pods, const std::string& workload) {
+  return static_cast<int>(
+      std::ranges::count_if(pods.of(workload), [](const PodView* pod) { return pod->alive() && !pod->detached; }));
+}
+
 ControllerSpec refresh_family(const PatientApi& api, PodMirror& pods, const PodView& pod) {
   ControllerSpec spec = read_controller(api, pod);
   pods.refresh(api, pod, spec.selector);
@@ -134,7 +153,7 @@ std::optional<std::string> why_not_replaced(const ControllerSpec& spec, const Po
   if (!spec.replicas) return std::nullopt;
   const bool wanted = keeps_pod_names(move.workload)
                           ? wants_ordinal(spec, ordinal_of(move.pod))
-                          : std::ranges::count_if(pods.of(move.workload), &PodView::alive) < *spec.replicas;
+                          : members_of_workload(pods, move.workload) < *spec.replicas;
   if (wanted) return std::nullopt;
   return fmt::format("{} has been scaled down to {}", move.workload, counted(*spec.replicas, "pod"));
 }

@@ -20,6 +20,7 @@ struct ControllerSpec {
   std::optional<int> family_replicas;  ///< The Deployment's, if there is one above it.
   std::string selector;                ///< Labels that all pods of the family have, as a query.
   Seconds min_ready{0};                ///< How long a new pod must stay Ready before it counts.
+  std::string owner_uid;  ///< Of its own controller.
 
   // A StatefulSet's.
   bool starts_in_order = true;
@@ -28,6 +29,24 @@ struct ControllerSpec {
 
   bool skips(int ordinal) const;
 };
+
+struct DeploymentSpec {
+  bool deleted = false;
+  std::string uid;
+  int replicas = 0;
+  int available = 0;
+  bool surges = false;  ///< It lets a new pod run beside an old one.
+  Seconds min_ready{0};
+};
+
+/// Throws ApiError.
+ControllerSpec read_controller(const PatientApi& api, const PodView& pod);
+
+/// None when the pod has none, or it may not be read. Throws ApiError.
+std::optional<DeploymentSpec> read_deployment(const PatientApi& api, const PodView& pod);
+
+/// The pods that its controller counts.
+int members_of_workload(const PodMirror& pods, const std::string& workload);
 
 /// Whether the replacements of a workload's pods have the same names.
 bool keeps_pod_names(const std::string& workload);

@@ -40,12 +40,14 @@ std::vector<std::string> our_cordons(const PatientApi& api, const std::string& p
                      [&](const json& node) { return is_ours(node, plan_id); });
 }
 
+bool uncordon(const PatientApi& api, const std::string& node, const std::string& plan_id) {
+  return change_node(api, node,
+                     [&](const json& object) { return is_ours(object, plan_id) ? cordon_patch(nullptr) : json(); });
+}
+
 std::vector<std::string> uncordon_ours(const PatientApi& api, const std::string& plan_id) {
   std::vector<std::string> names = our_cordons(api, plan_id);
-  std::erase_if(names, [&](const std::string& name) {
-    return !change_node(
-        api, name, [&](const json& node) { return is_ours(node, plan_id) ? cordon_patch(nullptr) : json(); });
-  });
+  std::erase_if(names, [&](const std::string& name) { return !uncordon(api, name, plan_id); });
   return names;
 }
 

@@ -15,6 +15,9 @@ void cordon(const PatientApi& api, const std::string& node, const std::string& p
 /// The nodes that we cordoned, for one plan or with an empty id for any.
 std::vector<std::string> our_cordons(const PatientApi& api, const std::string& plan_id);
 
+/// Takes back one of those. False when it has no such cordon.
+bool uncordon(const PatientApi& api, const std::string& node, const std::string& plan_id);
+
 /// Takes back those, and returns them.
 std::vector<std::string> uncordon_ours(const PatientApi& api, const std::string& plan_id);
 

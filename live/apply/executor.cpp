@@ -35,7 +35,7 @@ std::vector<std::pair<const MoveState*, int>> nominees_of(const PlanProgress& pr
 }  // namespace
 
 Executor::Executor(const PatientApi& api, const ApplyOptions& options, PlanProgress& progress,
-                   ClusterCache& cache, PodMirror& pods, Lease& lease, Steering* steering,
+                   ClusterCache& cache, PodMirror& pods, Lease& lease, Steering* steering, Repair* repair,
                    ApplyReport& report)
     : api_(api),
       options_(options),
@@ -44,7 +44,9 @@ Executor::Executor(const PatientApi& api, const ApplyOptions& options, PlanProgr
       pods_(pods),
       lease_(lease),
       steering_(steering),
-      report_(report) {
+      repair_(repair),
+      report_(report),
+      canaries_due_(options.canary) {
   if (steering != nullptr) nominees_ = nominees_of(progress);
 }
 
@@ -86,6 +88,17 @@ void Executor::cordon_once(const std::string& node) {
   api_.heed_stop();
   cordon(api_, node, progress_.id());
   cordoned_.insert(node);
+}
+
+void Executor::reopen(const std::string& node) {
+  cordoned_.erase(node);
+  uncordon(api_, node, progress_.id());
+}
+
+void Executor::reopen_unreleased() {
+  for (const std::string& node : our_cordons(api_, progress_.id())) {
+    if (std::ranges::count(report_.released, node) == 0) reopen(node);
+  }
 }
 
 /// A release is begun ahead of its step, as soon as the node has had its last arrival.
@@ -162,8 +175,11 @@ void Executor::run_wave(int wave, const std::vector<MoveState*>& moves) {
   if (moves.empty()) return;
   say(fmt::format("Wave {} of {}: {}", wave + 1, progress_.plan().waves.size(),
                   counted(std::ssize(moves), "pod")));
+  next_wave_ = wave + 1;
+  has_earned_rest_ = true;
   std::set<std::string> workloads;
   for (const MoveState* move : moves) {
+    may_have_detached_ |= move->planned().start_first;
     if (move->kind != MoveState::Kind::pending && !move->planned().workload.empty())
       workloads.insert(move->planned().workload);
   }
@@ -211,40 +227,80 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
 void Executor::record(int wave) {
   newest_pod_.clear();
   for (const auto& [uid, pod] : pods_.all()) newest_pod_ = std::max(newest_pod_, pod.created);
-  api_.persist([&] { lease_.record({progress_.id(), wave, steering_ != nullptr, newest_pod_}); });
+  bookmark(wave);
 }
 
-void Executor::run(const std::optional<Bookmark>& resumed) {
-  const int first_wave = resumed ? resumed->wave : 0;
-  if (resumed) newest_pod_ = resumed->newest_pod;
-  if (!resumed) record(first_wave);
+void Executor::bookmark(int wave) {
+  const std::string note = repair_ == nullptr ? "" : repair_->note(progress_, wave);
+  api_.persist([&] { lease_.record({progress_.id(), wave, steering_ != nullptr, newest_pod_, note}); });
+}
+
+/// Canaries may split it in two.
+void Executor::take_wave(int wave) {
+  run_wave(wave, moves_under_way(wave));
+  while (!moves_of(wave, Stage::due).empty()) {
+    rest_before_wave();
+    const Plan rest = await_clearance(wave);
+    std::vector<MoveState*> moves = moves_of(wave, Stage::due);
+    if (canaries_due_ > 0) moves.resize(canary_count(moves, rest, wave));
+    heed_deadline();
+    run_wave(wave, moves);
+    note_canaries(moves);
+  }
+}
+
+void Executor::carry_out(int first_wave) {
+  for (int wave = first_wave; wave < std::ssize(progress_.plan().waves); ++wave) {
+    if (take_steps(progress_.steps()[wave + 1])) take_wave(wave);
+    record(wave + 1);
+    cordon_finished_nodes();
+    mark_needed_nodes();
+  }
+  take_steps(progress_.steps().back());
+  conclude();
+}
+
+/// All that comes before the first wave.
+void Executor::prepare_cluster(int first_wave) {
   may_mark_ = has_right(api_, "get", "nodes") && has_right(api_, "patch", "nodes");
   if (!may_mark_ && options_.warn)
     options_.warn("the credentials may not patch nodes, so an autoscaler may remove one that the plan needs");
+  std::set<std::string> under_way;
+  for (const MoveState* move : moves_of(first_wave, Stage::begun)) under_way.insert(progress_.uid_of(*move));
+  if (may_have_detached_) settle_detached_pods(api_, under_way);
   look();
   if (steering_ == nullptr) pass_over_what_needs_steering();
   mark_needed_nodes();
   // The cluster may have changed while the operator thought it over.
   uncleared_ = progress_.pods_to_clear();
   Plan rest;
-  if (const auto fault = options_.resume ? std::nullopt : fault_in_rest(first_wave, rest)) throw Halt(*fault);
+  if (const auto fault = options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
+    throw Halt(*fault);
   uncleared_.clear();
-  cordon_finished_nodes();
+  if (under_way.empty()) heed_deadline();
+  repair_ != nullptr ? adjust_cordons() : cordon_finished_nodes();
   if (options_.force_cleanup) nominate_ahead(first_wave, [](const std::string&) { return false; });
-  const PlanProgress::Steps& steps = progress_.steps();
-  take_steps(steps.front());
-  for (int wave = first_wave; wave < std::ssize(progress_.plan().waves); ++wave) {
-    if (take_steps(steps[wave + 1])) {
-      if (wave == first_wave) run_wave(wave, moves_under_way(wave));
-      if (!moves_of(wave, Stage::due).empty() && !await_clearance(wave).empty())
-        run_wave(wave, moves_of(wave, Stage::due));
-    }
-    record(wave + 1);
-    cordon_finished_nodes();
-    mark_needed_nodes();
+  take_steps(progress_.steps().front());
+}
+
+void Executor::run(const std::optional<Bookmark>& resumed) {
+  const int first_wave = resumed ? resumed->wave : 0;
+  next_wave_ = first_wave;
+  for (const auto& [uid, pod] : pods_.all()) {
+    may_have_detached_ |= !pod.detached_for.empty();
+    if (!pod.unschedulable.empty()) pending_at_first_.insert(uid);
   }
-  take_steps(steps.back());
-  conclude();
+  if (resumed) newest_pod_ = resumed->newest_pod;
+  resumed ? bookmark(first_wave) : record(first_wave);
+  try {
+    prepare_cluster(first_wave);
+    if (repair_ == nullptr) return carry_out(first_wave);
+    pursue_outcome();
+    reopen_unreleased();
+  } catch (const DeadlineReached&) {
+    stop_at_deadline();
+    throw;
+  }
 }
 
 }  // namespace stowage

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "live/apply/controllers.hpp"
+#include "live/apply/cordons.hpp"
 #include "live/apply/executor.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "models/node_health.hpp"
@@ -19,7 +20,7 @@ void Executor::look() {
   state_ = read_live_state(api_, cache_);
   if (options_.enrich) options_.enrich(state_.snapshot);
   settings_ = settings_for(progress_.plan(), state_.snapshot, state_.warnings);
-  availability_.note(state_.snapshot, settings_.allow);
+  if (repair_ != nullptr) repair_->prepare(state_.snapshot, our_cordons(api_, progress_.id()));
   marked_.merge(state_.marked_nodes);
   fatal_nodes_.clear();
   const std::vector<NodeHealth> health = assess_nodes(state_.snapshot, settings_);
@@ -27,6 +28,7 @@ void Executor::look() {
     if (health[node].grade == Grade::fatal) fatal_nodes_.insert(state_.snapshot.nodes[node].name);
   }
   pods_.catch_up();
+  availability_.note(state_.snapshot, settings_, pods_);
 }
 
 std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
@@ -37,6 +39,7 @@ std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
                        [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
   auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
                                     : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+  if (!fault && repair_ != nullptr) fault = repair_->fault_in(rest, progress_);
   if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
   if (fault) return "the rest of the plan no longer holds: " + *fault;
   return std::nullopt;
@@ -46,6 +49,7 @@ std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
 void Executor::pause(Seconds time) {
   for (const Moment start = now(); now() - start < time;
        std::this_thread::sleep_for(std::chrono::milliseconds(100))) {
+    heed_deadline();
     pods_.catch_up();
     for (const PodView* pod : pods_.gated()) ungate(api_, *pod);
   }
@@ -72,39 +76,75 @@ std::string Executor::shortage(const std::vector<Wave>& waves, bool only_if_bloc
   return "";
 }
 
-/// Verifies all that remains. The pods of a wave may depend on each other's leaving, so none is evicted until
-/// every budget has room for its share, and every workload can spare a pod.
-Wave Executor::await_clearance(int wave) {
+/// Names the new pod of a move that was undone, while it still holds room. Empty when there is none.
+std::string Executor::undone_replacement() const {
+  std::set<std::string_view> marks;
+  for (const MoveState& move : progress_.moves()) {
+    if (move.stage == MoveState::Stage::due && move.planned().start_first) marks.insert(move.mark);
+  }
+  for (const auto& [uid, pod] : pods_.all()) {
+    if (pod.terminating && marks.contains(pod.mark)) return pod.name;
+  }
+  return "";
+}
+
+/// A short while of a wait that began at `start`.
+void Executor::wait_for(const std::string& what, Moment start) {
+  if (now() - start > Seconds(2) && std::exchange(awaited_, what) != what) say("Waiting for " + what);
+  pause(Seconds(0.5));
+}
+
+void Executor::await_budgets(const std::map<std::string, int>& needs, const Wave& wave, Moment start) {
+  for (const auto& [budget, need] : needs) {
+    while (allowed_by(api_, budget) < need) {
+      if (now() - start <= options_.budget_timeout) {
+        wait_for("the budget " + budget, start);
+        continue;
+      }
+      const std::string reason = fmt::format("the budget {} did not allow {} within the time limit", budget,
+                                             need == 1 ? "an eviction" : fmt::format("{} evictions", need));
+      Setback::Reasons reasons;
+      for (const std::string& family : families_under(state_.snapshot, budget, wave)) reasons[family] = reason;
+      throw Setback(reason, reasons);
+    }
+  }
+}
+
+void Executor::await_ready_pods(const std::string& family, const std::vector<Wave>& waves,
+                                const std::optional<std::string>& fault, Moment start) {
+  while (!family.empty() && shortage(waves, !fault) == family) {
+    if (now() - start > options_.budget_timeout) {
+      const std::string reason =
+          fault.value_or(family + " could not spare a pod within the time limit: fewer are Ready than before");
+      throw Setback(reason, {{family, reason}});
+    }
+    wait_for(family + " to have its Ready pods back", start);
+  }
+}
+
+/// Verifies all that remains, and returns it. The pods of a wave may depend on each other's leaving, so none is
+/// evicted until every budget has room for its share, and every workload can spare a pod.
+Plan Executor::await_clearance(int wave) {
   const Moment start = now();
-  std::string told;
-  const auto wait_for = [&](const std::string& what, const std::string& complaint) {
-    if (now() - start > options_.budget_timeout) throw Halt(complaint);
-    if (now() - start > Seconds(2) && std::exchange(told, what) != what) say("Waiting for " + what);
-    pause(Seconds(0.5));
-  };
+  const auto is_late = [&] { return now() - start > options_.budget_timeout; };
   for (bool unexplained = false;;) {
     Plan rest;
     const std::optional<std::string> fault = fault_in_rest(wave, rest);
+    if (const std::string pod = fault && !is_late() ? undone_replacement() : ""; !pod.empty()) {
+      wait_for(pod + " to stop", start);
+      continue;
+    }
+    if (fault && repair_ != nullptr) throw Outdated(*fault);
     // A pod that is not Ready for a moment may be all that is wrong.
     const std::vector<Wave> waves = fault ? rest.waves : std::vector<Wave>(1, rest.waves[wave]);
     const std::string family = shortage(waves, !fault);
     // It may also have recovered since the listing, so a fault must be seen twice running.
-    if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Halt(*fault);
+    if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Outdated(*fault);
     const auto needs = fault ? std::map<std::string, int>{} : budgets_short_for(state_, rest.waves[wave]);
-    if (!fault && family.empty() && needs.empty()) return std::move(rest.waves[wave]);
-    for (const auto& [budget, need] : needs) {
-      while (allowed_by(api_, budget) < need) {
-        wait_for("the budget " + budget,
-                 fmt::format("the budget {} did not allow {} within the time limit", budget,
-                             need == 1 ? "an eviction" : fmt::format("{} evictions", need)));
-      }
-    }
-    while (!family.empty() && shortage(waves, !fault) == family) {
-      wait_for(family + " to have its Ready pods back",
-               fault.value_or(family +
-                              " could not spare a pod within the time limit: fewer are Ready than before"));
-    }
-    if (fault && now() - start > options_.budget_timeout) throw Halt(*fault);
+    if (!fault && family.empty() && needs.empty()) return rest;
+    await_budgets(needs, rest.waves[wave], start);
+    await_ready_pods(family, waves, fault, start);
+    if (fault && is_late()) throw Outdated(*fault);
   }
 }
 
@@ -128,6 +168,19 @@ std::string Executor::failed_replacement() {
   return failed;
 }
 
+/// Those of the nodes that are empty, if the cluster can do without them.
+void Executor::note_released(const std::vector<std::string>& nodes) {
+  std::set<std::string_view> in_use;
+  for (const Pod& pod : state_.snapshot.pods) {
+    if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);
+  }
+  Plan free;
+  std::ranges::copy_if(nodes, std::back_inserter(free.release), [&](const std::string& node) {
+    return !in_use.contains(node) && cordoned_.contains(node) && state_.snapshot.find_node(node);
+  });
+  report_.released = fault_in(state_.snapshot, settings_, free) ? std::vector<std::string>{} : free.release;
+}
+
 void Executor::conclude() {
   look();
   for (const Moment start = now();; look()) {
@@ -138,16 +191,9 @@ void Executor::conclude() {
     pause(Seconds(2));
   }
   const Plan rest = progress_.remainder(state_.snapshot);
-  std::set<std::string_view> in_use;
-  for (const Pod& pod : state_.snapshot.pods) {
-    if (!pod.node_bound && !pod.terminating()) in_use.insert(pod.node);
-  }
-  Plan free;
-  std::ranges::copy_if(rest.release, std::back_inserter(free.release),
-                       [&](const std::string& node) { return !in_use.contains(node); });
-  if (!fault_in(state_.snapshot, settings_, free)) report_.released = free.release;
+  note_released(rest.release);
   if (const auto fault = fault_in(state_.snapshot, settings_, rest))
-    throw Halt("the plan's end no longer holds: " + *fault);
+    throw Outdated("the plan's end no longer holds: " + *fault);
 }
 
 }  // namespace stowage

@@ -6,10 +6,24 @@
 
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/cordons.hpp"
+#include "live/apply/detached_pods.hpp"
 #include "live/apply/executor.hpp"
 #include "live/apply/pod_actions.hpp"
 
 namespace stowage {
+
+void Executor::settle_detached_pods(const PatientApi& api, const std::set<std::string>& spared) {
+  report_.detached.clear();
+  for (const SettledPod& settled : settle_all(api, spared)) {
+    say(describe(settled));
+    if (settled.settlement == Settlement::stuck) report_.detached.push_back(settled.pod.name);
+    for (MoveState& move : progress_.moves()) {
+      if (move.stage != MoveState::Stage::begun || progress_.uid_of(move) != settled.pod.uid) continue;
+      if (settled.settlement == Settlement::evicted) move.report.evicted = true;
+      if (settled.settlement == Settlement::handed_back) move.undo("the apply ended first");
+    }
+  }
+}
 
 /// Nobody will watch them any more, and our cordons may be what keeps one Pending.
 void Executor::see_replacements_land(const PatientApi& api) {
@@ -44,8 +58,9 @@ void Executor::wind_down(const PatientApi& api) {
     }
   };
   if (wave_) attempt([&] { wave_->hurry(api); });
-  const auto& [bookmark, died] = lease_.legacy();
-  const bool inherited = died && bookmark && bookmark->steered;
+  if (may_have_detached_) attempt([&] { settle_detached_pods(api, {}); });
+  const auto& [earlier, died] = lease_.legacy();
+  const bool inherited = died && earlier && earlier->steered;
   if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
   if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
   attempt([&] { ungate_all(api); });

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cluster/family.hpp"
 #include "formats/kubernetes/gaps.hpp"
 #include "planner/replay.hpp"
 #include "planner/waves/wave_builder.hpp"
@@ -42,7 +43,7 @@ std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave&
   for (const Budget& budget : state.snapshot.budgets) by_space.emplace(budget.space, &budget);
   std::map<std::string, int> needs;
   for (const Move& move : wave) {
-    if (move.from.empty()) continue;
+    if (move.from.empty() || move.start_first) continue;
     const Pod& pod = state.snapshot.pods[state.snapshot.find_pod(move.pod).value()];
     for (auto [each, last] = by_space.equal_range(pod.space); each != last; ++each) {
       // A pod that is not Ready takes nothing from its budget.
@@ -53,6 +54,17 @@ std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave&
   std::erase_if(needs,
                 [&](const auto& need) { return state.budgets.at(need.first).allowed_now >= need.second; });
   return needs;
+}
+
+std::set<std::string> families_under(const Snapshot& snapshot, const std::string& budget, const Wave& wave) {
+  const Budget& own = *std::ranges::find(snapshot.budgets, budget, &Budget::name);
+  std::set<std::string> families;
+  for (const Move& move : wave) {
+    if (move.from.empty()) continue;
+    const Pod& pod = snapshot.pods[snapshot.find_pod(move.pod).value()];
+    if (pod.space == own.space && own.selector && own.selector->matches(pod.labels)) families.insert(family_of(pod));
+  }
+  return families;
 }
 
 Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<std::string>& warnings) {
@@ -79,6 +91,12 @@ Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<st
 
 std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan) {
   return described(verify(snapshot, settings, plan));
+}
+
+std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings,
+                                                   const Plan& plan) {
+  Verdict verdict = verify(snapshot, settings, plan);
+  return verdict.violation ? std::nullopt : std::optional(std::move(verdict.outages));
 }
 
 std::optional<std::string> fault_without_steering(const Snapshot& snapshot, const Settings& settings,

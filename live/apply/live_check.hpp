@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -18,14 +19,21 @@ LiveState read_live_state(const PatientApi& api, ClusterCache& cache);
 /// What a budget allows at this moment. Unlimited when it has gone.
 int allowed_by(const PatientApi& api, const std::string& budget);
 
-/// The evictions that a wave takes from each budget that cannot give them now.
+/// The evictions that a wave takes from each budget that cannot give them now. A move that starts first takes
+/// none.
 std::map<std::string, int> budgets_short_for(const LiveState& state, const Wave& wave);
+
+/// The families of the wave's pods that a budget selects.
+std::set<std::string> families_under(const Snapshot& snapshot, const std::string& budget, const Wave& wave);
 
 /// The plan's settings, without what cannot be checked on this snapshot. Says what that is in `warnings`.
 Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<std::string>& warnings);
 
 /// The first rule that the plan breaks, for people.
 std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan);
+
+/// The workloads that the plan takes down. None when it breaks a rule.
+std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings, const Plan& plan);
 
 /// For an apply without steering: why the wave's pods might not all find a place on the open nodes, wherever
 /// that is.

@@ -42,6 +42,16 @@ ApiReply PatientApi::send(const ApiRequest& request) const {
   return reply;
 }
 
+ApiReply PatientApi::ask(const ApiRequest& request) const {
+  ApiReply reply;
+  persist([&] {
+    reply = client_.send(request);
+    if (reply.status >= 500 || reply.status == 429)
+      throw ApiError(reply.status, fmt::format("{}: {}", reply.request, reply.message()));
+  });
+  return reply;
+}
+
 void PatientApi::heed_stop() const {
   if (stop_ != nullptr && stop_->load()) throw Interrupted();
 }

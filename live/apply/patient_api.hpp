@@ -42,6 +42,9 @@ class PatientApi {
   /// The first answer that is neither the server's own failure nor a denial.
   ApiReply send(const ApiRequest& request) const;
 
+  /// The same, but it takes a denial for an answer.
+  ApiReply ask(const ApiRequest& request) const;
+
   /// Throws Interrupted if a stop has been asked for.
   void heed_stop() const;
 

@@ -27,7 +27,7 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
         case StepKind::detach:
           break;
         case StepKind::start:
-          moves += fmt::format("{} {} {} {},", step.pod, step.move->uid, step.from, step.to);
+          moves += fmt::format("{} {} {} {}{},", step.pod, step.move->uid, step.from, step.to, step.start_first ? " first" : "");
           break;
         case StepKind::release:
           released.push_back(step.from);
@@ -44,9 +44,16 @@ std::string place_of(const std::string& node) { return node.empty() ? "Pending" 
 
 }  // namespace
 
-PlanProgress::PlanProgress(const Plan& plan) : plan_(plan), steps_(steps_of(plan)), id_(id_of(plan, steps_)) {
+void MoveState::undo(const std::string& reason) {
+  stage = Stage::due;
+  replacement_uid.clear();
+  report = {report.planned, report.wave};
+  remark = "was not moved, and its old pod stays: " + reason;
+}
+
+PlanProgress::PlanProgress(Plan plan) : plan_(std::move(plan)), steps_(steps_of(plan_)), id_(id_of(plan_, steps_)) {
   std::unordered_map<std::string_view, const Creation*> created;
-  for (const Creation& creation : plan.creates) {
+  for (const Creation& creation : plan_.creates) {
     for (const std::string& name : creation.names) created[name] = &creation;
   }
   std::set<const Move*> stopped;
@@ -82,6 +89,30 @@ void PlanProgress::add_move(const Move& planned, int wave, bool evicts, const Cr
   }
   uids_.try_emplace(planned.pod, planned.uid);
   moves_.push_back(std::move(move));
+}
+
+void PlanProgress::replace_rest(int wave, const Plan& rest, const std::string& round) {
+  round_ = round;
+  std::erase_if(moves_, [&](const MoveState& move) {
+    return move.stage == MoveState::Stage::due || move.report.wave > wave;
+  });
+  plan_.waves.resize(wave);
+  plan_.waves.insert(plan_.waves.end(), rest.waves.begin(), rest.waves.end());
+  plan_.cleanup = pods_to_clear_;
+  plan_.release = nodes_to_release_ = rest.release;
+  steps_ = steps_of(plan_);
+  for (; wave < std::ssize(plan_.waves); ++wave) {
+    int position = 0;
+    for (const Move& planned : plan_.waves[wave]) {
+      // A replacement that moves on is no longer expected to serve.
+      for (MoveState& earlier : moves_) {
+        if (earlier.serving && earlier.serving->uid == planned.uid) earlier.serving.reset();
+      }
+      uids_[planned.pod] = planned.uid;
+      add_move(planned, wave + 1, !planned.from.empty(), nullptr);
+      moves_.back().mark = fmt::format("{}-{}-{}-{}", id_, round, wave, position++);
+    }
+  }
 }
 
 void PlanProgress::skip_clean_up() {
@@ -161,12 +192,13 @@ void PlanProgress::pick_up(const PodMirror& pods, int wave) {
 void PlanProgress::pick_up(MoveState& move, const PodView* old, const PodView* replacement,
                            bool wave_is_over) {
   if (old != nullptr && move.planned().workload.empty()) move.report.planned.workload = old->workload;
-  const bool untouched =
-      move.kind == MoveState::Kind::eviction && replacement == nullptr && old != nullptr && old->alive();
+  // The replacement of a move that was undone may still be there.
+  const bool untouched = move.kind == MoveState::Kind::eviction && old != nullptr && old->alive() &&
+                         (move.planned().start_first ? !old->detached : replacement == nullptr);
   if (wave_is_over) {
     // A pod that is still where it started was passed over, as happens without steering.
     if (!untouched) end(move, move.kind == MoveState::Kind::pending ? old : replacement);
-    move.report.evicted = move.kind == MoveState::Kind::eviction && replacement != nullptr;
+    move.report.evicted = move.kind == MoveState::Kind::eviction && !untouched && replacement != nullptr;
     if (move.kind == MoveState::Kind::eviction && !untouched && replacement == nullptr)
       move.remark = "was dealt with before the apply was resumed, and no replacement of it is left";
     move.stage = MoveState::Stage::ended;
@@ -208,7 +240,7 @@ Plan PlanProgress::remainder(const Snapshot& snapshot) {
     }
     move.report.planned.workload = pod.workload;
     wave.push_back(
-        {pod.name, std::exchange(at, move.planned().to), move.planned().to, pod.uid, pod.workload});
+        {pod.name, std::exchange(at, move.planned().to), move.planned().to, pod.uid, pod.workload, move.planned().start_first});
   }
   std::ranges::copy_if(nodes_to_release_, std::back_inserter(rest.release),
                        [&](const std::string& node) { return snapshot.find_node(node).has_value(); });

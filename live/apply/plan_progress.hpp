@@ -15,7 +15,7 @@ namespace stowage {
 /// One move of the plan.
 struct MoveState {
   enum class Kind { eviction, pending, creation };
-  enum class Stage { due, begun, ended };  ///< Begun once its pod is evicted or its object created.
+  enum class Stage { due, begun, ended };  ///< Begun once its pod departs or its object is created.
 
   MoveReport report;
   Kind kind = Kind::eviction;
@@ -27,6 +27,9 @@ struct MoveState {
   std::string remark;              ///< For the report: why it has no replacement, or was not made.
 
   const Move& planned() const { return report.planned; }
+
+  /// Its old pod has been handed back, so it is due again.
+  void undo(const std::string& reason);
 };
 
 /// How far each move of a plan has come, and which live pod each of its names now stands for.
@@ -34,8 +37,16 @@ class PlanProgress {
  public:
   using Steps = std::vector<std::vector<NamedStep>>;
 
-  /// The plan must outlive it.
-  explicit PlanProgress(const Plan& plan);
+  explicit PlanProgress(Plan plan);
+  PlanProgress(const PlanProgress&) = delete;
+  PlanProgress& operator=(const PlanProgress&) = delete;
+
+  /// Drops all that is due, and goes on with the waves and the release of `rest` from this wave, counted from 0.
+  /// `round` makes the marks of its moves differ from all others. The id stays, and pointers to moves do not.
+  void replace_rest(int wave, const Plan& rest, const std::string& round);
+
+  /// Empty while it follows the plan that it was made with.
+  const std::string& round() const { return round_; }
 
   /// Leaves out the steps that clear stuck pods. The id stays as it is.
   void skip_clean_up();
@@ -76,9 +87,10 @@ class PlanProgress {
   void pick_up(MoveState& move, const PodView* old, const PodView* replacement, bool wave_is_over);
   void compare_pod(MoveState& move, const Snapshot& snapshot, std::vector<std::string>& differences);
 
-  const Plan& plan_;
+  Plan plan_;
   Steps steps_;
   std::string id_;
+  std::string round_;
   std::vector<std::string> pods_to_clear_;
   std::vector<std::string> nodes_to_release_;
   std::vector<MoveState> moves_;  ///< In the plan's order.

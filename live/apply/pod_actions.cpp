@@ -74,6 +74,11 @@ void ungate(const PatientApi& api, const PodView& pod, const std::string& mark) 
   change(api, pod, {"PATCH", path_of(pod), patch.dump(), strategic_patch});
 }
 
+void patch_pod_metadata(const PatientApi& api, const PodView& pod, json metadata) {
+  metadata["uid"] = pod.uid;
+  change(api, pod, {"PATCH", path_of(pod), json{{"metadata", metadata}}.dump(), strategic_patch});
+}
+
 std::vector<std::string> ungate_all(const PatientApi& api) {
   std::vector<PodView> gated;
   api.persist([&] {

@@ -33,6 +33,9 @@ void nominate(const PatientApi& api, const PodView& pod, const std::string& node
 /// Removes our gate and no other, and sets our mark unless that is empty.
 void ungate(const PatientApi& api, const PodView& pod, const std::string& mark = "");
 
+/// Sends these fields of its metadata as a strategic merge patch.
+void patch_pod_metadata(const PatientApi& api, const PodView& pod, nlohmann::json metadata);
+
 /// Lists the pods that have no node, and ungates those that have our gate. Returns their names.
 std::vector<std::string> ungate_all(const PatientApi& api);
 

@@ -11,7 +11,13 @@ namespace stowage {
 /// came.
 inline constexpr std::string_view move_mark = "stowage/move";
 
-/// What the executor needs to know of a live pod.
+// The marks of a detached pod: a label that holds the plan's id, and annotations that hold the name of its
+// ReplicaSet and the `move_mark` of its replacement.
+inline constexpr std::string_view detached_label = "stowage/detached";
+inline constexpr std::string_view detached_from_mark = "stowage/detached-from";
+inline constexpr std::string_view detached_for_mark = "stowage/detached-for";
+
+/// What the executor needs to know of a live pod. A detached one keeps its workload and its family.
 struct PodView {
   std::string uid;
   std::string name;           ///< "namespace/name".
@@ -21,9 +27,12 @@ struct PodView {
   std::string node;
   std::string nominated;
   std::string mark;
+  std::string detached_for;  ///< Empty unless it has the marks of a detached pod.
+  std::string version;
   std::string created;        ///< These times sort as text.
   std::string unschedulable;  ///< The scheduler's message, if it has found no node.
   bool gated = false;         ///< By us.
+  bool detached = false;  ///< It has those marks, and lacks its template hash.
   bool terminating = false;
   bool ready = false;
   bool succeeded = false;

@@ -21,15 +21,17 @@ bool has_right(const PatientApi& api, const std::string& verb, const std::string
   return member(member(answer, "status"), "allowed") == true;
 }
 
-void require_rights(const PatientApi& api, const std::vector<std::vector<NamedStep>>& steps) {
+void require_rights(const PatientApi& api, const std::vector<std::vector<NamedStep>>& steps, bool repairs) {
   struct Right {
     bool needed;
     const char* verb;
     const char* resource;
     std::string subresource;
+    std::string group;
   };
   bool deletes = false;
-  bool evicts = false;
+  bool evicts = repairs;
+  bool detaches = false;
   bool cordons = false;
   for (const std::vector<NamedStep>& wave : steps) {
     for (const NamedStep& step : wave) {
@@ -38,8 +40,10 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
           deletes = true;
           break;
         case StepKind::stop:
-        case StepKind::detach:
           evicts = true;
+          break;
+        case StepKind::detach:
+          evicts = detaches = true;
           break;
         case StepKind::start:  // Every apply needs the rights to steer, since it clears up after others.
           break;
@@ -56,10 +60,15 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
                                      {evicts, "create", "pods", "eviction"},
                                      {cordons, "get", "nodes"},
                                      {cordons, "patch", "nodes"},
-                                     {deletes, "delete", "pods"}};
+                                     {deletes, "delete", "pods"},
+{detaches, "get", "replicasets", "", "apps"},
+{detaches, "get", "deployments", "", "apps"},
+{detaches, "list", "deployments", "", "apps"},
+{detaches, "list", "services"},
+{detaches, "list", "resourcequotas"}};
   std::vector<std::string> missing;
-  for (const auto& [needed, verb, resource, subresource] : rights) {
-    if (needed && !has_right(api, verb, resource, subresource))
+  for (const auto& [needed, verb, resource, subresource, group] : rights) {
+    if (needed && !has_right(api, verb, resource, subresource, group))
       missing.push_back(
           fmt::format("{} {}{}{}", verb, resource, subresource.empty() ? "" : "/", subresource));
   }

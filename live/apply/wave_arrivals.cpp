@@ -33,7 +33,7 @@ bool can_serve(const PodView* pod, const MoveState& move) {
 
 /// Only a pod that came after the old one left.
 bool WaveRun::could_replace(const PodView* pod, const ActiveMove& active) const {
-  if (!can_serve(pod, *active.move) || taken_.contains(pod->uid) || active.earlier.contains(pod->uid))
+  if (!can_serve(pod, *active.move) || pod->detached || taken_.contains(pod->uid) || active.earlier.contains(pod->uid))
     return false;
   if (active.resumed) return active.has_real_name || pod->gated || pod->created > context_.newest_pod;
   const auto known = snapshot_.find_pod(pod->name);
@@ -78,7 +78,7 @@ const PodView* WaveRun::replacement_for(ActiveMove& active) {
 /// Its budget holds it up, or its controller does: a StatefulSet starts one pod only after another.
 bool WaveRun::is_stalled(const ActiveMove& active) const {
   if (active.move->stage == MoveState::Stage::due)
-    return failure_ || (active.refused_since && active.last_try - *active.refused_since > stall);
+    return failure_ || active.abandoned || (active.refused_since && active.last_try - *active.refused_since > stall);
   if (active.steered) return known_since(active, active.since) > stall;
   return active.move->replacement_uid.empty() &&
          known_since(active, std::max(active.since, active.old_seen)) > stall;
@@ -98,7 +98,7 @@ bool WaveRun::has_its_turn(std::size_t index) const {
   for (const int group : groups_[active.group].blocked_by) {
     for (const std::size_t i : groups_[group].moves) {
       const ActiveMove& other = active_[i];
-      if (!target || old_pod(other) == nullptr || other.sticks) continue;
+      if (!target || old_pod(other) == nullptr || other.sticks || other.move->planned().start_first) continue;
       const bool overdue = other.move->stage == MoveState::Stage::due
                                ? is_stalled(other)
                                : known_since(other, other.since) >
@@ -147,6 +147,7 @@ void WaveRun::follow(std::size_t index) {
   if (active.steered ? forgotten : active.bound || !context_.steered || has_its_turn(index))
     steer(context_.api, active, *pod);
   if (active.bound && active.steered && has_settled(active, *pod)) {
+    if (is_overlapping(active)) return retire_old_pod(active);
     if (active.must_be_ready && !pod->succeeded) move.serving = *pod;
     return context_.progress.end(move, pod);
   }
@@ -158,6 +159,8 @@ void WaveRun::await_replacement(ActiveMove& active) {
   const Seconds waited =
       known_since(active, std::max(active.since, active.unmatched_since.value_or(Moment())));
   if (waited < Seconds(0)) return;
+  if (is_overlapping(active) && why_not_replaced(groups_[active.group].controller, context_.pods, move.planned()))
+    return retire_old_pod(active);
   if (const PodView* old = old_pod(active);
       move.kind == MoveState::Kind::eviction && (old == nullptr || !old->alive())) {
     if (const auto why = why_not_replaced(groups_[active.group].controller, context_.pods, move.planned())) {
@@ -182,13 +185,15 @@ void WaveRun::await_landing(ActiveMove& active, const PodView& pod) {
   const bool hopeless = !pod.unschedulable.empty() &&
                         known_since(active, std::max(active.since, room_freed_)) > unschedulable_for;
   if (!hopeless && !late) return;
-  if (active.move->kind == MoveState::Kind::eviction) context_.on_stranded();
+  if (active.move->kind == MoveState::Kind::eviction && !is_overlapping(active)) context_.on_stranded();
   fail(active, &pod,
        fmt::format("{} found no node: {}", pod.name,
                    pod.unschedulable.empty() ? "the scheduler has not placed it" : pod.unschedulable));
 }
 
 void WaveRun::fail(ActiveMove& active, const PodView* pod, std::string reason) {
+  if (is_overlapping(active)) return give_up(active, reason);
+  harm_done_ = true;
   active.move->remark = "failed to move: " + reason;
   if (!failure_) failure_ = std::move(reason);
   context_.progress.end(*active.move, pod);

@@ -35,12 +35,14 @@ WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Mo
       groups_.push_back({.example = example_for(*move), .next_read = after(between_readings)});
     if (move->kind == MoveState::Kind::pending) move->replacement_uid = context_.progress.uid_of(*move);
     if (evicts) active.old_uid = context_.progress.uid_of(*move);
-    if (const PodView* old = old_pod(active))
+    if (const PodView* old = old_pod(active)) {
       active.sticks = !active.spec->finalizers.empty() || context_.sticky_nodes.contains(old->node);
-    move->report.evicted = evicts && active.resumed;
+      active.detached = active.resumed && old->detached && old->alive();
+    }
+    move->report.evicted = evicts && active.resumed && !active.detached;
     // A pod that was not Ready before, or never ran, owes nobody readiness.
-    active.must_be_ready = evicts && (active.spec->ready || active.resumed);
-    shares_[groups_[active.group].example.family()] += active.must_be_ready ? 1 : 0;
+    active.must_be_ready = evicts && (active.spec->ready || move->report.evicted);
+    shares_[groups_[active.group].example.family()] += active.must_be_ready && !move->planned().start_first ? 1 : 0;
     // A snapshot leaves finished pods out.
     for (const PodView* pod : context_.pods.of(workload)) {
       if (!pod->alive() && !active.resumed) active.earlier.insert(pod->uid);
@@ -112,7 +114,7 @@ void WaveRun::read_one_that_is_due() {
 /// An old pod that outstays its grace period is left to the next verification, which counts its room.
 bool WaveRun::is_over() const {
   return std::ranges::all_of(active_, [&](const ActiveMove& active) {
-    if (active.move->stage != Stage::ended) return active.move->stage == Stage::due && failure_;
+    if (active.move->stage != Stage::ended) return active.move->stage == Stage::due && (failure_ || active.abandoned);
     const bool overdue = known_since(active, active.since) >
                          Seconds(active.spec->grace_seconds) + context_.options.pod_timeout;
     return old_pod(active) == nullptr || active.sticks || overdue || failure_;
@@ -128,6 +130,7 @@ void WaveRun::run() {
     const Moment before = now();
     const bool watching = context_.pods.catch_up(Seconds(busy ? 0 : 0.1));
     context_.between_steps(expects_arrival);
+    cut_off_at_deadline();
     create_all();
     busy = evict_one();
     if (!busy) read_one_that_is_due();
@@ -142,7 +145,9 @@ void WaveRun::run() {
     }
     release_strangers();
   }
-  if (failure_) throw Halt(*failure_);
+  if (failure_ && (harm_done_ || setbacks_.empty())) throw Halt(*failure_);
+  if (failure_) throw Setback(*failure_, setbacks_);
+  if (std::ranges::any_of(active_, &ActiveMove::abandoned)) throw DeadlineReached();
 }
 
 void WaveRun::hurry(const PatientApi& api) {
@@ -163,7 +168,8 @@ void WaveRun::hurry(const PatientApi& api) {
       if (pod == nullptr) continue;
       active.move->report.replacement = pod->name;
       active.move->report.landed = pod->node;
-      if (!active.steered) steer(api, active, *pod);
+      // One whose old pod still serves is about to be deleted.
+      if (!active.steered && !is_overlapping(active)) steer(api, active, *pod);
     }
   }
 }
