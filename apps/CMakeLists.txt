@@ -36,6 +36,7 @@ add_executable(stowage
   options/fleet_options.cpp
   options/inputs.cpp
   options/node_files.cpp
+    options/pacing_options.cpp
   options/search_options.cpp
   options/service_options.cpp
   reports/apply_report.cpp

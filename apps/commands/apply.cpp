@@ -8,6 +8,7 @@
 #include "apps/cli/interruption.hpp"
 #include "apps/options/apply_options.hpp"
 #include "apps/options/node_files.hpp"
+#include "apps/options/pacing_options.hpp"
 #include "apps/reports/apply_report.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
@@ -72,15 +73,16 @@ Exit run_apply(const Arguments& arguments) {
       options.report_progress = [&](const std::string& line) { lines.push_back(line); };
       const AbortReport report = abort_apply(options);
       print_result(json ? abort_report_json(report) : abort_report_text(report, lines));
+      return report.detached.empty() ? Exit::done : Exit::negative_verdict;
     } catch (const ApiError& error) {
       if (error.status() != 409) throw;
       print_error(error.what());
       return Exit::negative_verdict;
     }
-    return Exit::done;
   }
 
   if (!arguments.has("PLAN")) throw InputError("apply needs a PLAN, or --abort");
+  read_pacing(arguments, options);
   const Plan plan = read_plan(arguments.text("PLAN"));
   options.dry_run = arguments.has("--dry-run");
   options.resume = arguments.has("--resume");
@@ -98,7 +100,7 @@ Exit run_apply(const Arguments& arguments) {
   print_result(json ? apply_report_json(report) : apply_report_text(report));
   const bool well =
       report.outcome == ApplyReport::Outcome::done || report.outcome == ApplyReport::Outcome::dry_run;
-  return well ? Exit::done : Exit::negative_verdict;
+  return well && report.left.empty() ? Exit::done : Exit::negative_verdict;
 }
 
 }  // namespace
@@ -109,14 +111,14 @@ Command apply_command() {
       {.name = "--yes", .help = "Go ahead without asking", .letter = 'y'},
       {"--dry-run", "", "Verify the plan against the cluster and show it, but change nothing"},
       {"--resume", "", "Carry on an apply of this plan that stopped or was killed"},
-      {"--abort", "", "Remove our gates, cordons, marks and admission configuration. It needs no plan"},
+      {"--abort", "", "Remove our gates, cordons and marks, and settle detached pods. It needs no plan"},
       {"--force-cleanup", "", "Force-delete the stuck pods that the plan lists"},
       {.name = "--usage",
        .value = "[RESOURCE=]FILE",
        .help = "The usage that the plan was made with, to check its load ceilings",
        .repeats = true},
       json_option};
-  for (const auto& more : {health_file_options(), apply_options()})
+  for (const auto& more : {pacing_options(), health_file_options(), apply_options()})
     options.insert(options.end(), more.begin(), more.end());
   return {.name = "apply",
           .summary = "Carry a plan out on a live cluster, steering each pod to its node",

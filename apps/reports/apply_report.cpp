@@ -15,8 +15,8 @@ namespace {
 
 using Outcome = ApplyReport::Outcome;
 
-constexpr std::array<std::string_view, 6> outcome_names = {"done",  "dry-run", "declined",
-                                                           "stale", "stopped", "interrupted"};
+constexpr std::array<std::string_view, 8> outcome_names = {"done",  "dry-run", "declined",
+                                                           "stale", "stopped", "interrupted", "deadline", "partial"};
 
 void add_names(Page& page, std::string_view lead, std::string_view noun,
                const std::vector<std::string>& list) {
@@ -40,36 +40,82 @@ void add_landings(Page& page, const std::vector<MoveReport>& moves) {
   if (!missed.empty()) page.excerpt("rlll", {"wave", "pod", "planned", "actual"}, std::move(missed), 20);
 }
 
+void add_differences(Page& page, const std::string& heading, const std::vector<std::string>& differences) {
+  Rows rows;
+  for (const std::string& difference : differences) rows.push_back({difference});
+  if (!rows.empty()) page.excerpt("l", {heading}, std::move(rows), 20);
+}
+
+void add_nodes_left(Page& page, std::string_view lead, const std::vector<Blocker>& left) {
+  if (left.empty()) return;
+  page.line(lead);
+  Rows rows;
+  for (const auto& [node, pod, reason, detail] : left)
+    rows.push_back({node, pod, detail.empty() ? reason : fmt::format("{}: {}", reason, detail)});
+  page.excerpt("lll", {"node", "blocked by", "reason"}, std::move(rows), 20);
+}
+
+void add_still_detached(Page& page, const std::vector<std::string>& pods) {
+  if (pods.empty()) return;
+  page.section(fmt::format(
+      "Still detached: {}. No ReplicaSet took {} back, and an eviction was not safe or was refused. Run `stowage apply "
+      "--abort` once other pods serve.",
+      some_of(pods, 20), pods.size() == 1 ? "it" : "them"));
+}
+
+void add_planned_moves(Page& page, const Plan& plan) {
+  Rows rows;
+  int first = 0;
+  for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) {
+    for (const Move& move : plan.waves[wave]) {
+      first += move.start_first ? 1 : 0;
+      rows.push_back({std::to_string(wave + 1), move.pod, move.from.empty() ? "(Pending)" : move.from, move.to,
+                      move.start_first ? "starts first" : ""});
+    }
+  }
+  page.line(fmt::format(
+      "It has {} to make, in {}.{}", counted(std::ssize(rows), "move"),
+      counted(std::ranges::count_if(plan.waves, [](const Wave& wave) { return !wave.empty(); }), "wave"),
+      first == 0 ? "" : fmt::format(" In {} of them the new pod starts first.", first)));
+  if (rows.empty()) return;
+  constexpr std::size_t shown = 30;
+  const std::size_t more = rows.size() - std::min(rows.size(), shown);
+  rows.resize(rows.size() - more);
+  rows.insert(rows.begin(), {"wave", "pod", "from", "to", ""});
+  page.table("rllll", std::move(rows));
+  if (more > 0) page.command(fmt::format("and {} more, which --dry-run --json lists", more));
+}
+
+std::string preview_lead(const ApplyPreview& preview) {
+  if (preview.resumes)
+    return fmt::format("Resuming on {}. The rest is verified once the moves under way have ended.", preview.cluster);
+  return preview.differences.empty()
+             ? fmt::format("The plan holds on {}.", preview.cluster)
+             : fmt::format("The plan no longer holds on {}, so its moves have been planned again.", preview.cluster);
+}
+
 }  // namespace
 
 std::string preview_text(const ApplyPreview& preview) {
   const Plan& plan = preview.plan;
   Page page;
-  page.line(preview.resumes
-                ? fmt::format("Resuming on {}. The rest is verified once the moves under way have ended.",
-                              preview.cluster)
-                : fmt::format("The plan holds on {}.", preview.cluster));
-  Rows rows;
-  for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) {
-    for (const Move& move : plan.waves[wave])
-      rows.push_back(
-          {std::to_string(wave + 1), move.pod, move.from.empty() ? "(Pending)" : move.from, move.to});
-  }
-  page.line(fmt::format(
-      "It has {} to make, in {}.", counted(std::ssize(rows), "move"),
-      counted(std::ranges::count_if(plan.waves, [](const Wave& wave) { return !wave.empty(); }), "wave")));
-  if (constexpr std::size_t shown = 30; !rows.empty()) {
-    const std::size_t more = rows.size() - std::min(rows.size(), shown);
-    rows.resize(rows.size() - more);
-    rows.insert(rows.begin(), {"wave", "pod", "from", "to"});
-    page.table("rlll", std::move(rows));
-    if (more > 0) page.command(fmt::format("and {} more, which the plan file lists", more));
-  }
+  page.line(preview_lead(preview));
+  add_differences(page, "differences", preview.differences);
+  add_planned_moves(page, plan);
+  const std::vector<std::string>& down = plan.notes.outages;
+  page.line(down.empty() ? "No workload goes down."
+                         : fmt::format("{} {} down: {}.", counted(std::ssize(down), "workload"),
+                                       down.size() == 1 ? "goes" : "go", some_of(down, down.size())));
   std::vector<std::string> jobs(plan.creates.size());
   std::ranges::transform(plan.creates, jobs.begin(), &Creation::job);
   add_names(page, "It creates or scales up", "job", jobs);
   add_names(page, "It force-deletes", "stuck pod", plan.cleanup);
   add_names(page, "It cordons, and does not delete,", "node", plan.release);
+  add_nodes_left(page, "These nodes cannot be released at present:", preview.left);
+  if (preview.most_moves) {
+    page.line(fmt::format("Whenever the cluster changes, it plans again for the approved nodes, under the plan's "
+                          "settings, and makes at most {} in all.", counted(*preview.most_moves, "move")));
+  }
   page.line(preview.steering.empty()
                 ? "Without steering, it only drains those nodes and fatal ones. The scheduler decides where "
                   "pods land, so the "
@@ -86,26 +132,28 @@ std::string apply_report_text(const ApplyReport& report) {
   }
   if (report.outcome == Outcome::stale) {
     page.line(fmt::format("The plan is stale, and nothing was changed: {}.", report.reason));
-    Rows rows;
-    for (const std::string& difference : report.differences) rows.push_back({difference});
-    page.excerpt("l", {"differences"}, std::move(rows), 20);
+    add_differences(page, "differences", report.differences);
+    page.line("If it releases nodes, --repair plans its moves again.");
     return page.text();
   }
   page.line(report.outcome == Outcome::done ? "The plan was carried out."
                                             : fmt::format("Stopped: {}.", report.reason));
+  if (report.repairs > 0) page.line(fmt::format("Its moves were planned again {}.", report.repairs == 1 ? "once" : counted(report.repairs, "time")));
   add_landings(page, report.moves);
-  Rows remarks;
-  for (const std::string& difference : report.differences) remarks.push_back({difference});
-  if (!remarks.empty()) page.excerpt("l", {"why"}, std::move(remarks), 20);
+  add_differences(page, "why", report.differences);
+  add_nodes_left(page, "These nodes are left:", report.left);
   add_names(page, "Cleared", "stuck pod", report.cleared);
   add_names(page, "You can now switch off", "cordoned node", report.released);
   add_names(page, "Our cordon stays on", "node", report.cordoned);
+  add_still_detached(page, report.detached);
   if (report.left_behind) {
     page.section(
-        "The clean-up could not finish, so pods may still be held by our gate. Run `stowage apply --abort` "
+        "The clean-up could not finish, so pods may still be held by our gate, or detached. Run `stowage apply --abort` "
         "as soon as the API server answers.");
   } else if (!report.cordoned.empty()) {
     page.section("--resume carries on, and `stowage apply --abort` lifts our cordons.");
+  } else if (report.outcome == Outcome::deadline) {
+    page.section("--resume carries on.");
   }
   return page.text();
 }
@@ -116,9 +164,16 @@ std::string apply_report_json(const ApplyReport& report) {
                          {"wave", move.wave},
                          {"from", Json::null_if_empty(move.planned.from)},
                          {"to", move.planned.to},
-                         {"evicted", move.evicted},
+                         {"start_first", move.planned.start_first},
+{"evicted", move.evicted},
                          {"landed", Json::null_if_empty(move.landed)},
                          {"replacement", Json::null_if_empty(move.replacement)}});
+  };
+  const auto blocker_json = [](const Blocker& blocker) {
+    return Json::object({{"node", blocker.node},
+                         {"pod", Json::null_if_empty(blocker.pod)},
+                         {"reason", blocker.reason},
+                         {"detail", Json::null_if_empty(blocker.detail)}});
   };
   return Json::object({{"outcome", outcome_names.at(static_cast<std::size_t>(report.outcome))},
                        {"reason", Json::null_if_empty(report.reason)},
@@ -127,7 +182,11 @@ std::string apply_report_json(const ApplyReport& report) {
                        {"cleared", Json::list(report.cleared)},
                        {"released", Json::list(report.released)},
                        {"cordoned", Json::list(report.cordoned)},
-                       {"left_behind", report.left_behind}})
+                       {"left_behind", report.left_behind},
+{"outages", Json::list(report.outages)},
+{"detached", Json::list(report.detached)},
+{"repairs", report.repairs},
+{"left", Json::list(report.left, blocker_json)}})
       .text();
 }
 
@@ -136,7 +195,10 @@ std::string abort_report_text(const AbortReport& report, const std::vector<std::
   if (report.removed_admission) page.line("Removed our admission configuration.");
   add_names(page, "Removed our gate from", "pod", report.ungated);
   add_names(page, "Lifted our cordon from", "node", report.uncordoned);
+  add_names(page, "Handed back", "detached pod", report.handed_back);
+  add_names(page, "Evicted", "detached pod", report.evicted);
   for (const std::string& line : further_lines) page.line(line);
+  add_still_detached(page, report.detached);
   if (page.text().empty()) page.line("Nothing of ours was left in the cluster.");
   return page.text();
 }
@@ -144,7 +206,10 @@ std::string abort_report_text(const AbortReport& report, const std::vector<std::
 std::string abort_report_json(const AbortReport& report) {
   return Json::object({{"removed_admission", report.removed_admission},
                        {"ungated", Json::list(report.ungated)},
-                       {"uncordoned", Json::list(report.uncordoned)}})
+                       {"uncordoned", Json::list(report.uncordoned)},
+{"handed_back", Json::list(report.handed_back)},
+{"evicted", Json::list(report.evicted)},
+{"detached", Json::list(report.detached)}})
       .text();
 }
 

@@ -106,14 +106,16 @@ bool keeps_pod_names(const std::string& workload) {
 }
 
 ControllerSpec read_controller(const PatientApi& api, const PodView& pod) {
-  // With no pod left to name the version, the stock controller is asked. Its absence then proves nothing.
+  // With no pod left to name the version, the stock controller is asked. Its absence then proves nothing,
+  // but for a ReplicaSet, of which there is no other kind.
   const bool guessed = pod.owner_version.empty();
   const char* stock = pod.workload.find("/Job/") == std::string::npos ? "apps/v1" : "batch/v1";
   const std::string path = controller_path(api, pod.workload, guessed ? stock : pod.owner_version);
   if (path.empty()) return {};
   // The right to read a controller is optional.
   const ApiReply reply = api.ask({.path = path});
-  return reply.ok() ? spec_in(reply.json()) : ControllerSpec{.deleted = reply.status == 404 && !guessed};
+  const bool is_sure = !guessed || pod.workload.find("/ReplicaSet/") != std::string::npos;
+  return reply.ok() ? spec_in(reply.json()) : ControllerSpec{.deleted = reply.status == 404 && is_sure};
 }
 
 std::optional<DeploymentSpec> read_deployment(const PatientApi& api, const PodView& pod) {

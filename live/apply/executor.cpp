@@ -277,8 +277,8 @@ void Executor::prepare_cluster(int first_wave) {
   if (const auto fault = options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
     throw Halt(*fault);
   uncleared_.clear();
-  if (under_way.empty()) heed_deadline();
   repair_ != nullptr ? adjust_cordons() : cordon_finished_nodes();
+  if (under_way.empty()) heed_deadline();
   if (options_.force_cleanup) nominate_ahead(first_wave, [](const std::string&) { return false; });
   take_steps(progress_.steps().front());
 }

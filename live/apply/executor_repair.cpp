@@ -79,9 +79,9 @@ bool Executor::await_blockers() {
 
 void Executor::pursue_outcome() {
   int fruitless = 0;
+  Moment start = now();
   // What keeps the nodes that are left must be known from a plan made after the last move.
   for (bool is_latest = false;; is_latest = true, plan_again()) {
-    const Moment start = now();
     const int wave_before = next_wave_;
     try {
       carry_out(next_wave_);
@@ -99,6 +99,7 @@ void Executor::pursue_outcome() {
       say(fmt::format("Planning again without a workload, as {}", setback.what()));
     }
     if (next_wave_ == wave_before) waited_ += now() - start;
+    start = now();
   }
 }
 

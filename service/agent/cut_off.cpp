@@ -3,6 +3,7 @@
 #include <set>
 
 #include "live/apply/autoscaler_marks.hpp"
+#include "live/apply/detached_pods.hpp"
 #include "live/apply/plan_progress.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/lease.hpp"
@@ -31,7 +32,27 @@ void steer_gated_pods(const PatientApi& api, const AgentTask& job) {
   }
 }
 
+void settle_and_tell(const PatientApi& api, const ApplyOptions& options) {
+  for (const SettledPod& pod : settle_all(api))
+    (pod.settlement == Settlement::stuck ? options.warn : options.report_progress)(describe(pod));
+}
+
 }  // namespace
+
+void settle_forgotten_pods(const KubeClient& client, const ApplyOptions& options) {
+  const PatientApi api(client, Seconds(0), options.stop);
+  if (marked_pods(api).empty()) return;
+  std::optional<Lease> lease;
+  try {
+    lease.emplace(client, options.space);
+  } catch (const ApiError& error) {
+    if (error.status() == 409) return;
+    throw;
+  }
+  if (const auto others = other_leased_namespaces(client, options.space); !others || others->empty())
+    settle_and_tell(PatientApi(client, options.api_timeout, options.stop), options);
+  lease->give_back();
+}
 
 const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptions& options,
                                       std::span<const AgentTask> tasks) {
@@ -52,6 +73,7 @@ const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptio
     for (const AgentTask& task : tasks) {
       if (task.is_job && !task.started) steer_gated_pods(api, task);
     }
+    settle_and_tell(api, options);
     api.persist([&] { remove_steering(client, options.space); });
     ungate_all(api);
     remove_all_marks(api);

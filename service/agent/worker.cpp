@@ -189,6 +189,10 @@ void Worker::do_round() {
     if (!needs_the_lease(task)) guarded(task, [&] { attend_to(task); });
   }
   std::erase_if(tasks, std::not_fn(needs_the_lease));
+  if (tasks.empty() && !has_swept_) {
+    settle_forgotten_pods(client_, apply_);
+    has_swept_ = true;
+  }
   if (tasks.empty() || *apply_.stop) return;
 
   // Any other apply would overwrite its bookmark.

@@ -50,6 +50,7 @@ class Worker {
   SharedCache& cache_;
   std::map<std::string, Told> told_;  ///< By task. It saves requests, and keeps news through an outage.
   std::set<std::string> warned_;
+  bool has_swept_ = false;  ///< For pods that were left detached before it started.
 };
 
 }  // namespace stowage
