@@ -24,9 +24,14 @@ stowage_library(models
     queues/partitions.cpp
     queues/queue_tree.cpp
     queues/tenancy.cpp
+    scopes.cpp
     sizes.cpp
+    stand_ins.cpp
     standby.cpp
     stuck_pods.cpp
+    survival/rehearsal.cpp
+    survival/spare_room.cpp
+    survival/survival.cpp
     wishes/company.cpp
     wishes/distinct_domains.cpp
     wishes/even_spread.cpp

@@ -7,6 +7,7 @@
 #include "base/sorted_set.hpp"
 #include "base/text.hpp"
 #include "models/class_index.hpp"
+#include "models/scopes.hpp"
 
 namespace stowage {
 namespace {
@@ -86,7 +87,11 @@ bool Holds::applies(Hold hold, const Pod& pod, const PodClass& kind, const Node&
     case Hold::critical:
       return pod.priority >= system_critical_priority;
     case Hold::local_storage:
-      return pod.local_storage;
+    case Hold::empty_dir:
+      return !held_volumes(hold, pod).empty();
+    case Hold::config:
+      return std::ranges::any_of(settings_.hold,
+                                 [&](const PodScope& scope) { return is_in_scope(scope, snapshot_, pod); });
     case Hold::slow_start:
       return settings_.limits.slow_start_seconds > 0 &&
              static_cast<double>(pod.start_up_seconds) > settings_.limits.slow_start_seconds;
@@ -108,7 +113,65 @@ bool Holds::is_lifted(Hold hold, const Pod& pod) const {
   }
   // The mark speaks for the pod in ordinary times, and cannot know of its siblings' trouble.
   const bool by_mark = pod.safe_to_evict && hold != Hold::degraded;
-  return can_be_lifted(hold) && (by_mark || settings_.allow.holds.contains(hold));
+  return can_be_lifted(hold) && (by_mark || is_allowed(hold, settings_, snapshot_, pod));
+}
+
+std::vector<std::string_view> Holds::held_volumes(Hold hold, const Pod& pod) const {
+  if (!pod.local_storage) return {};
+  const auto holds_data = [](const PodVolume& volume) { return volume.kind != PodVolume::Kind::other; };
+  if (hold == Hold::local_storage && std::ranges::none_of(pod.volumes, holds_data)) return {""};
+  const auto kind = hold == Hold::empty_dir ? PodVolume::Kind::empty_dir : PodVolume::Kind::host_path;
+  std::vector<std::string_view> names;
+  for (const PodVolume& volume : pod.volumes) {
+    if (volume.kind == kind && !is_allowed(hold, settings_, snapshot_, pod, volume.name))
+      names.emplace_back(volume.name);
+  }
+  return names;
+}
+
+std::string Holds::obstacle_to_starting_first(const Pod& pod) const {
+  if (!pod.may_start_first)
+    return pod.why_not_first.empty() ? "it belongs to no Deployment of the snapshot" : pod.why_not_first;
+  const auto node = snapshot_.find_node(pod.node);
+  if (!node || pod.terminating()) return "it is not running";
+  // Its replacement would hardly do better, and the move would wait for it in vain.
+  if (!pod.ready && snapshot_.nodes[*node].ready) return "it is not Ready";
+  for (const std::string& claim : pod.claims) {
+    const auto volume = snapshot_.volumes.find(claim);
+    if (volume == snapshot_.volumes.end() || volume->second.single_node)
+      return fmt::format("only one node at a time may be able to mount {}", claim);
+  }
+  for (const auto& [quota, use] : pod.quota_use) {
+    const auto room = snapshot_.quota_room.find(quota);
+    if (room != snapshot_.quota_room.end() && use > room->second)
+      return fmt::format("the quota {} has no room for a second copy", quota);
+  }
+  return "";
+}
+
+bool Holds::starts_first(const Pod& pod) const {
+  return pod.may_start_first && is_allowed_to_start_first(settings_, snapshot_, pod) &&
+         obstacle_to_starting_first(pod).empty();
+}
+
+bool Holds::yields_to_starting_first(Hold hold, const PodClass& kind) const {
+  if (hold == Hold::budget) return kind.budgets.size() == 1 && snapshot_.budgets[kind.budgets[0]].yields;
+  return hold == Hold::sole_replica || hold == Hold::critical;
+}
+
+std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
+  std::vector<Hold> holds = on_eviction(pod, kind);
+  if (!holds.empty() && starts_first(pod))
+    std::erase_if(holds, [&](Hold hold) { return yields_to_starting_first(hold, kind); });
+  return holds;
+}
+
+Ways Holds::ways_for(const Pod& pod, const PodClass& kind) const {
+  const bool by_eviction = on_eviction(pod, kind).empty();
+  if (!starts_first(pod) || !on(pod, kind).empty()) return {by_eviction, false, by_eviction};
+  const bool by_mark_alone = applies(Hold::sole_replica, pod, kind, snapshot_.nodes[snapshot_.find_node(pod.node).value()]) &&
+                             !is_allowed(Hold::sole_replica, settings_, snapshot_, pod);
+  return {by_eviction, true, by_eviction && !by_mark_alone};
 }
 
 std::string_view Holds::degradation(const Pod& pod, const PodClass& kind) const {
@@ -121,7 +184,7 @@ std::string_view Holds::degradation(const Pod& pod, const PodClass& kind) const 
                                                                    : "";
 }
 
-std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
+std::vector<Hold> Holds::on_eviction(const Pod& pod, const PodClass& kind) const {
   if (pod.terminating()) return {Hold::terminating};
   const auto node = snapshot_.find_node(pod.node);
   if (!node) return unsupported(pod).empty() ? std::vector<Hold>{} : std::vector{Hold::unsupported};
@@ -135,9 +198,9 @@ std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
   return holds;
 }
 
-std::string Holds::describe(const Pod& pod, const PodClass& kind) const {
+std::string Holds::describe(const std::vector<Hold>& holds, const Pod& pod, const PodClass& kind) const {
   std::vector<std::string> reasons;
-  for (const Hold hold : on(pod, kind)) {
+  for (const Hold hold : holds) {
     const std::string more = detail(hold, pod, kind);
     reasons.push_back(more.empty() ? std::string(name_of(hold))
                                    : fmt::format("{} ({})", name_of(hold), more));
@@ -146,6 +209,16 @@ std::string Holds::describe(const Pod& pod, const PodClass& kind) const {
 }
 
 std::string Holds::detail(Hold hold, const Pod& pod, const PodClass& kind) const {
+  std::string cause = cause_of(hold, pod, kind);
+  if (!yields_to_starting_first(hold, kind) || !is_allowed_to_start_first(settings_, snapshot_, pod)) return cause;
+  const std::string obstacle = obstacle_to_starting_first(pod);
+  if (obstacle.empty()) return cause;
+  return fmt::format("{}{}it cannot start first: {}", cause, cause.empty() ? "" : "; ", obstacle);
+}
+
+std::string Holds::cause_of(Hold hold, const Pod& pod, const PodClass& kind) const {
+  if (hold == Hold::empty_dir || hold == Hold::local_storage)
+    return fmt::format("{}", fmt::join(held_volumes(hold, pod), ", "));
   if (hold == Hold::unsupported) return fmt::format("{}", fmt::join(unsupported(pod), "; "));
   if (hold == Hold::slow_start) return fmt::format("took {} s to start", pod.start_up_seconds);
   if (hold == Hold::unreachable) return "its StatefulSet has no replacement yet";

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cluster/platform.hpp"
 #include "models/node_filter.hpp"
+#include "models/scopes.hpp"
 
 namespace stowage {
 namespace {
@@ -63,7 +64,7 @@ HostNeeds::Gap HostNeeds::gap_on(const Node& node) const {
 }
 
 HostNeedsFinder::HostNeedsFinder(const Snapshot& snapshot, const Settings& settings)
-    : snapshot_(snapshot), any_architecture_(settings.allow.holds.contains(Hold::cross_architecture)) {
+    : snapshot_(snapshot), settings_(settings), any_architecture_(settings.allow.holds.contains(Hold::cross_architecture)) {
   for (const Node& node : snapshot.nodes) {
     note_platform(cluster_, node);
     cluster_.drivers.insert(node.missing_drivers.begin(), node.missing_drivers.end());
@@ -92,7 +93,7 @@ HostNeeds::Names HostNeedsFinder::systems_for(const Pod& pod, const Node* home) 
 
 HostNeeds::Names HostNeedsFinder::architectures_for(const Pod& pod, const Node* home) const {
   HostNeeds::Names known;
-  if (any_architecture_) return known;
+  if (any_architecture_ || is_allowed(Hold::cross_architecture, settings_, snapshot_, pod)) return known;
   if (home != nullptr) note_known(known, architecture_of(*home));
   if (const auto siblings = proven_.find(pod.workload); siblings != proven_.end())
     known.insert(siblings->second.architectures.begin(), siblings->second.architectures.end());

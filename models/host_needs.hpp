@@ -40,6 +40,7 @@ struct HostNeeds {
 /// Works out pods' needs from where they and their siblings run, and from what their rules name.
 class HostNeedsFinder {
  public:
+  /// Both must outlive it.
   HostNeedsFinder(const Snapshot& snapshot, const Settings& settings);
 
   /// The pod need not be the snapshot's. On a cluster of like nodes the result is empty.
@@ -50,6 +51,7 @@ class HostNeedsFinder {
   HostNeeds::Names architectures_for(const Pod& pod, const Node* home) const;
 
   const Snapshot& snapshot_;
+  const Settings& settings_;
   bool any_architecture_;
   HostNeeds cluster_;  ///< The systems and architectures that nodes have, and all that any node lacks.
   std::map<std::string_view, HostNeeds> proven_;  ///< By workload: where a pod of it is Ready.

@@ -7,19 +7,29 @@
 
 namespace stowage {
 
+class Survival;
+struct SupplyFloor;
+
 /// A problem with its rules and objectives, all as they stand in the snapshot. Searches start from copies of
 /// these. Immutable, so all threads share one.
 class Model {
  public:
   /// The snapshot must outlive the model. Throws InputError.
-  Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions = nullptr);
-  Model(Snapshot&&, const Settings&, const Extensions* = nullptr) = delete;
+  Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions = nullptr,
+        const Confines* confines = nullptr);
+  Model(Snapshot&&, const Settings&, const Extensions* = nullptr, const Confines* = nullptr) = delete;
 
   const Problem& problem() const { return problem_; }
   const Placement& start() const { return start_; }
   const std::vector<std::unique_ptr<const Rule>>& rules() const { return rules_; }
   const std::vector<std::unique_ptr<const Term>>& own_costs() const { return own_costs_; }
   const Term& term(Objective objective) const { return *terms_[static_cast<std::size_t>(objective)]; }
+
+  /// Null unless the settings ask for room after a loss, or for growth.
+  const Survival* survival() const { return survival_.get(); }
+
+  /// What every valid end state meets.
+  std::vector<SupplyFloor> supply_floors() const;
 
   /// The seven objectives of a placement, from scratch. Its loss is that of moving each pod once.
   Objectives score(const Placement& placement) const;
@@ -30,6 +40,7 @@ class Model {
   std::vector<std::unique_ptr<const Rule>> rules_;
   std::vector<std::unique_ptr<const Term>> terms_;
   std::vector<std::unique_ptr<const Term>> own_costs_;
+  std::shared_ptr<const Survival> survival_;
 };
 
 }  // namespace stowage

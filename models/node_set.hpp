@@ -24,6 +24,13 @@ class NodeSet {
 
   bool contains(NodeId node) const { return (words_[node >> 6] >> (node & 63) & 1) != 0; }
 
+  bool includes(const NodeSet& other) const {
+    for (std::size_t i = 0; i < words_.size(); ++i) {
+      if ((other.words_[i] & ~words_[i]) != 0) return false;
+    }
+    return true;
+  }
+
   NodeSet& operator&=(const NodeSet& other) {
     for (std::size_t i = 0; i < words_.size(); ++i) words_[i] &= other.words_[i];
     return *this;

@@ -11,6 +11,7 @@
 #include "models/node_health.hpp"
 #include "models/node_pins.hpp"
 #include "models/stuck_pods.hpp"
+#include "models/confines.hpp"
 
 namespace stowage {
 namespace {
@@ -59,7 +60,7 @@ int number_of(std::map<Key, int>& numbers, const Key& key) {
 
 }  // namespace
 
-Problem::Problem(const Snapshot& snapshot, Settings settings)
+Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* confines)
     : snapshot_(snapshot),
       settings_(std::move(settings)),
       tenancy_(snapshot, settings_),
@@ -68,19 +69,23 @@ Problem::Problem(const Snapshot& snapshot, Settings settings)
       workloads_(count_replicas(snapshot, classes_, class_of_)),
       holds_(snapshot, settings_, workloads_),
       pins_(pins_of(snapshot)) {
-  compile_nodes();
-  compile_pods();
+  compile_nodes(confines);
+  compile_pods(confines);
   add_ghosts();
-  compile_eligibility();
+  add_old_copies();
+  add_future_replicas();
+  compile_eligibility(confines);
   sizes_ = Sizes(snapshot, settings_.limits, classes_);
   for (PodId id = 0; id < pod_count(); ++id) {
-    pods_[id].loss = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
+    Mobility& mobility = mobility_[id];
+    mobility.loss_by_eviction = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
+    pods_[id].loss = mobility.loss_by_eviction * (mobility.ways.by_starting_first ? settings_.loss.start_first_factor : 1);
   }
   standbys_ = choose_standbys(*this);
   for (const Standby& standby : standbys_) nodes_[standby.node].standby = true;
 }
 
-void Problem::compile_nodes() {
+void Problem::compile_nodes(const Confines* confines) {
   const std::vector<NodeHealth> health = assess_nodes(snapshot_, settings_);
   cluster_grade_ = grade_cluster(snapshot_, settings_.health, health);
   std::map<std::string, int> zones;
@@ -88,19 +93,20 @@ void Problem::compile_nodes() {
   for (const Node& node : snapshot_.nodes) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
+    const bool emptied = confines != nullptr && confines->emptied.contains(node_count());
     nodes_.push_back(
         {.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
          .health = probability,
          .grade = grade,
          .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
          .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
-         .takes_pods = grade != Grade::fatal && !node.cordoned && !node.being_removed && !node.is_virtual,
-         .pinned = !pins_[nodes_.size()].empty()});
+         .takes_pods = grade != Grade::fatal && (emptied || !node.cordoned) && !node.being_removed && !node.is_virtual,
+         .pinned = !pins_[nodes_.size()].empty() || (confines != nullptr && !emptied)});
   }
   pool_count_ = static_cast<int>(pools.size());
 }
 
-void Problem::compile_pods() {
+void Problem::compile_pods(const Confines* confines) {
   const ClassIndex index(snapshot_, classes_);
   for (int budget = 0; budget < std::ssize(snapshot_.budgets); ++budget) {
     const Budget& each = snapshot_.budgets[budget];
@@ -117,14 +123,18 @@ void Problem::compile_pods() {
     const Pod& pod = snapshot_.pods[id];
     PodClass& kind = classes_[class_of_[id]];
     const auto trouble = stuck(snapshot_, settings_.limits, pod);
+    const NodeId home = snapshot_.find_node(pod.node).value_or(no_node);
+    const bool confined = confines != nullptr && home != no_node && !confines->sources.contains(home);
+    const Ways ways = confined ? Ways{} : holds_.ways_for(pod, kind);
+    mobility_.push_back({ways});
     const PodFacts facts{.kind = class_of_[id],
-                         .home = snapshot_.find_node(pod.node).value_or(no_node),
-                         .movable = holds_.on(pod, kind).empty(),
+                         .home = home,
+                         .movable = ways.by_eviction || ways.by_starting_first,
                          .needs_node = kind.needs_node(),
                          .stuck = trouble.has_value(),
                          // Clearing a pod that another's required affinity names could leave that one alone.
                          .clearable = settings_.allow.cleanup && trouble && trouble->danger.empty() &&
-                                      !pod.node.empty() && !needed[class_of_[id]]};
+                                      !pod.node.empty() && !confined && !needed[class_of_[id]]};
     pods_.push_back(facts);
     kind.movable |= facts.movable;
     if (facts.movable) movable_.push_back(id);
@@ -135,52 +145,41 @@ void Problem::compile_pods() {
   }
 }
 
-void Problem::add_ghosts() {
-  std::map<ClassId, ClassId> ghost_class;
-  for (const PodId id : movable_) {
-    const PodFacts facts = pods_[id];
-    if (facts.home == no_node) continue;
-    if (snapshot_.pods[id].finalizers.empty() && nodes_[facts.home].grade != Grade::fatal) continue;
-    const auto [entry, fresh] = ghost_class.try_emplace(facts.kind, class_count());
-    if (fresh) {
-      PodClass twin = classes_[facts.kind];
-      twin.terminating = true;
-      twin.movable = false;
-      twin.pods = 0;
-      classes_.push_back(std::move(twin));
-    }
-    ++classes_[entry->second].pods;
-    pods_[id].ghost = pod_and_ghost_count();
-    pods_.push_back({.kind = entry->second, .home = facts.home, .stuck = true});
-  }
-}
-
-void Problem::compile_eligibility() {
+void Problem::compile_eligibility(const Confines* confines) {
   NodeFilter filter(snapshot_);
   const NodeSet open(node_count(), [&](NodeId node) { return nodes_[node].takes_pods; });
   const NodeSet none(node_count(), [](NodeId) { return false; });
-  std::map<NodeSet, int> numbers;
   std::map<std::vector<int>, NodeSet> in_partitions;
-  for (PodClass& kind : classes_) {
-    NodeSet nodes = kind.movable ? open : none;
-    if (kind.movable) {
-      filter.narrow(nodes, kind.constraints, kind.needs);
-      nodes &=
-          in_partitions
-              .try_emplace(kind.tenant.open, node_count(),
-                           [&](NodeId node) { return kind.tenant.may_enter(tenancy_.partitions().of(node)); })
-              .first->second;
-      for (const std::string& claim : kind.example->claims) {
-        const auto volume = snapshot_.volumes.find(claim);
-        if (volume == snapshot_.volumes.end()) continue;
-        for (const NodeAffinity& reach : volume->second.reach) nodes &= filter.matching(reach);
-      }
+  const auto suited_to = [&](const PodClass& kind) {
+    NodeSet nodes = open;
+    filter.narrow(nodes, kind.constraints, kind.needs);
+    nodes &= in_partitions
+                 .try_emplace(kind.tenant.open, node_count(),
+                              [&](NodeId node) { return kind.tenant.may_enter(tenancy_.partitions().of(node)); })
+                 .first->second;
+    for (const std::string& claim : kind.example->claims) {
+      const auto volume = snapshot_.volumes.find(claim);
+      if (volume == snapshot_.volumes.end()) continue;
+      for (const NodeAffinity& reach : volume->second.reach) nodes &= filter.matching(reach);
     }
-    kind.eligible = number_of(numbers, nodes);
-    eligible_.push_back(kind.eligible);
-    if (kind.eligible < std::ssize(node_sets_)) continue;
+    return nodes;
+  };
+  std::map<NodeSet, int> numbers;
+  const auto numbered = [&](NodeSet nodes) {
+    const int number = number_of(numbers, nodes);
+    if (number < std::ssize(node_sets_)) return number;
     node_lists_.push_back(nodes.members());
     node_sets_.push_back(std::move(nodes));
+    return number;
+  };
+  for (PodClass& kind : classes_) {
+    NodeSet nodes = kind.movable ? suited_to(kind) : none;
+    if (confines != nullptr) nodes &= confines->targets;
+    eligible_.push_back(kind.eligible = numbered(std::move(nodes)));
+  }
+  for (const PodClass& kind : classes_) {
+    const bool same = !kind.needs_node() || (kind.movable && confines == nullptr);
+    refuge_.push_back(same ? kind.eligible : numbered(suited_to(kind)));
   }
 }
 

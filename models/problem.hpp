@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,8 @@
 
 namespace stowage {
 
+struct Confines;
+
 struct PodFacts {
   ClassId kind = 0;       ///< Shared by pods that no built-in rule or objective can tell apart.
   NodeId home = no_node;  ///< Its node in the snapshot.
@@ -29,7 +32,7 @@ struct PodFacts {
   bool needs_node = false;
   bool stuck = false;
   bool clearable = false;  ///< Stuck, safe to clear, and the settings allow it.
-  double loss = 0;         ///< Of one move within a zone.
+  double loss = 0;         ///< Of one move within a zone, in the way that a plan would choose.
 };
 
 struct NodeFacts {
@@ -41,6 +44,16 @@ struct NodeFacts {
   bool takes_pods = true;
   bool pinned = false;   ///< Never released.
   bool standby = false;  ///< Never released by our own plans.
+};
+
+/// How a running pod moves. It serves Stowage's own search, and may change in any release.
+struct Mobility {
+  Ways ways;
+
+  /// What stays on its node while its replacement starts first. Old copies are numbered after the ghosts.
+  PodId old_copy = no_pod;
+
+  double loss_by_eviction = 0;
 };
 
 /// A snapshot and settings compiled to dense tables. Immutable, so all threads share one.
@@ -63,8 +76,8 @@ class Problem {
   // The rest serves Stowage's own search, and may change in any release.
 
   /// The snapshot must outlive the problem. Throws InputError.
-  Problem(const Snapshot& snapshot, Settings settings);
-  Problem(Snapshot&&, Settings) = delete;
+  Problem(const Snapshot& snapshot, Settings settings, const Confines* confines = nullptr);
+  Problem(Snapshot&&, Settings, const Confines* = nullptr) = delete;
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
@@ -85,14 +98,26 @@ class Problem {
   /// The pods that a plan may move or place, in ascending order.
   std::span<const PodId> movable() const { return movable_; }
 
+  const Mobility& mobility(PodId pod) const { return mobility_[pod]; }
+  int ghost_count() const { return ghost_count_; }
+
+  /// Replicas that do not exist yet, for `Settings::growth`. They are numbered last.
+  std::span<const PodId> future_replicas() const { return future_replicas_; }
+
   /// The nodes that take pods and pass the class's selectors, taints, volumes, needs and partitions.
   /// Empty for a held class.
   const NodeSet& eligible(ClassId kind) const { return node_sets_[eligible_[kind]]; }
   std::span<const NodeId> eligible_nodes(ClassId kind) const { return node_lists_[eligible_[kind]]; }
 
+  /// Where a pod of the class could start again if its node were lost. No hold narrows that. Classes with one
+  /// number have one set.
+  const NodeSet& refuge(ClassId kind) const { return node_sets_[refuge_[kind]]; }
+  int refuge_number(ClassId kind) const { return refuge_[kind]; }
+
   /// What moving a running pod between two nodes costs.
-  double loss(PodId pod, NodeId from, NodeId to) const {
-    return pods_[pod].loss * (nodes_[from].zone == nodes_[to].zone ? 1 : settings_.loss.cross_zone_factor);
+  double loss(PodId pod, NodeId from, NodeId to) const { return pods_[pod].loss * distance(from, to); }
+  double loss_by_eviction(PodId pod, NodeId from, NodeId to) const {
+    return mobility_[pod].loss_by_eviction * distance(from, to);
   }
 
   /// Why the node is never released, whichever pods leave it.
@@ -103,10 +128,19 @@ class Problem {
   Grade cluster_grade() const { return cluster_grade_; }
 
  private:
-  void compile_nodes();
-  void compile_pods();
+  double distance(NodeId from, NodeId to) const {
+    return nodes_[from].zone == nodes_[to].zone ? 1 : settings_.loss.cross_zone_factor;
+  }
+
+  void compile_nodes(const Confines* confines);
+  void compile_pods(const Confines* confines);
+  void compile_eligibility(const Confines* confines);
+
+  // These are in stand_ins.cpp.
   void add_ghosts();
-  void compile_eligibility();
+  void add_old_copies();
+  void add_future_replicas();
+  ClassId add_terminating_twin(ClassId kind);
 
   const Snapshot& snapshot_;
   Settings settings_;
@@ -120,12 +154,17 @@ class Problem {
   std::vector<NodeFacts> nodes_;
   std::vector<PodFacts> pods_;
   std::vector<PodId> movable_;
+  std::vector<Mobility> mobility_;
+  std::deque<Pod> old_examples_;
+  std::vector<PodId> future_replicas_;
   std::vector<int> eligible_;
+  std::vector<int> refuge_;
   std::vector<NodeSet> node_sets_;
   std::vector<std::vector<NodeId>> node_lists_;
   Sizes sizes_;
   std::vector<Standby> standbys_;
   int pool_count_ = 0;
+  int ghost_count_ = 0;
   Grade cluster_grade_ = Grade::healthy;
 };
 

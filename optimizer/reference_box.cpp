@@ -27,7 +27,7 @@ ReferenceBox::ReferenceBox(const Model& model, const Objectives& today, double p
     all_full = std::max(all_full, x * (a + b * x));
   }
   const double kept = problem.node_count() * price_bound / std::max(today[Objective::resource], 1e-9);
-  const double ghosts = problem.pod_and_ghost_count() - problem.pod_count();
+  const double ghosts = problem.ghost_count();
 
   // Each range reaches a little past today's value, so that a plan which leaves one objective alone still
   // counts.

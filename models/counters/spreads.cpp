@@ -49,7 +49,9 @@ std::vector<ClassId> members_of(const Problem& problem, const ClassIndex& index,
   // The scheduler counts no pod for an empty selector, though elsewhere that selects all.
   if (constraint.selector && constraint.selector->requirements.empty()) return {};
   std::vector<ClassId> members = index.in_namespace(constraint.selector, owner.example->space);
-  std::erase_if(members, [&](ClassId kind) { return problem.kind(kind).terminating; });
+  std::erase_if(members, [&](ClassId kind) {
+    return problem.kind(kind).terminating && !(constraint.hard && problem.kind(kind).outgoing);
+  });
   return members;
 }
 
@@ -60,7 +62,7 @@ Spreads::Spreads(const Problem& problem, bool hard) {
   Topologies topologies(problem.snapshot());
   Participants participants(problem.snapshot());
   Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count())};
-  std::map<std::tuple<std::vector<ClassId>, int, int, bool>, int> numbers;
+  std::map<std::tuple<std::vector<ClassId>, int, int, int>, int> numbers;
   for (ClassId id = 0; id < problem.class_count(); ++id) {
     const PodClass& owner = problem.kind(id);
     for (const SpreadConstraint& constraint : owner.constraints.spread) {
@@ -68,20 +70,23 @@ Spreads::Spreads(const Problem& problem, bool hard) {
       const auto topology = topologies.of(constraint.topology_key);
       const auto& [nodes, domains, number] = participants.of(owner.constraints, constraint, *topology);
       const std::vector<ClassId> members = members_of(problem, index, owner, constraint);
-      const bool too_few = domains < constraint.min_domains;
       const auto [entry, fresh] =
-          numbers.try_emplace({members, number, constraint.max_skew, too_few}, size());
+          numbers.try_emplace({members, number, constraint.max_skew, constraint.min_domains}, size());
       if (fresh) {
         Spread& added =
-            tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew, too_few,
-                                        0, static_cast<int>(histograms_.size()));
+            tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew, constraint.min_domains,
+                                        0, static_cast<int>(histograms_.size()), number - 1);
+        tables.by_census.resize(std::max<std::size_t>(tables.by_census.size(), number));
+        tables.by_census[added.census].push_back(entry->second);
+        int stand_ins = 0;
         for (const ClassId member : members) {
           added.pods += problem.kind(member).pods;
+          stand_ins += problem.kind(member).stand_ins;
           tables.roles[member].push_back({entry->second, true});
         }
         histograms_.push_back(domains);
-        histograms_.resize(histograms_.size() + added.pods);
-        ranges_.emplace_back();
+        histograms_.resize(histograms_.size() + added.pods + stand_ins);
+        ranges_.push_back({.domains = domains});
       }
       std::vector<Role>& roles = tables.roles[id];
       const auto role = std::ranges::find(roles, entry->second, &Role::spread);
@@ -133,6 +138,42 @@ void Spreads::shift(int id, int from, int to) {
   ++domains_with[to];
   if (to < range.least || domains_with[range.least] == 0) range.least = to;
   if (to > range.most || domains_with[range.most] == 0) range.most = to;
+  recount_excess(id);
+}
+
+bool Spreads::count_present(NodeId node, int change) {
+  nodes_in_.resize(tables_->by_census.size());
+  bool any = false;
+  for (std::size_t census = 0; census < nodes_in_.size(); ++census) {
+    const Spread& example = spread(tables_->by_census[census].front());
+    if (!example.nodes->contains(node)) continue;
+    std::vector<int>& nodes_in = nodes_in_[census];
+    if (nodes_in.empty()) {
+      nodes_in.resize(example.topology->domains);
+      for (const NodeId each : example.nodes->members()) ++nodes_in[example.topology->domain_of[each]];
+    }
+    int& nodes = nodes_in[example.topology->domain_of[node]];
+    nodes += change;
+    if (nodes != (change > 0 ? 1 : 0)) continue;
+    for (const int id : tables_->by_census[census]) count_empty_domain(id, change);
+    any = true;
+  }
+  return any;
+}
+
+void Spreads::count_empty_domain(int id, int change) {
+  int* domains_with = &histograms_[spread(id).histogram];
+  Range& range = ranges_[id];
+  domains_with[0] += change;
+  range.domains += change;
+  range.least = 0;
+  while (range.least < range.most && domains_with[range.least] == 0) ++range.least;
+  recount_excess(id);
+}
+
+void Spreads::recount_excess(int id) {
+  const int* domains_with = &histograms_[spread(id).histogram];
+  Range& range = ranges_[id];
   excess_ -= range.excess;
   range.excess = 0;
   for (int over = 1; over <= skew(id) - spread(id).max_skew; ++over) {

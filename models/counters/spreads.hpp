@@ -17,9 +17,10 @@ class Spreads {
     std::shared_ptr<const NodeSet> nodes;  ///< Those that take part.
     Tallies<int>::Id tally;
     int max_skew = 1;
-    bool too_few_domains = false;  ///< Fewer than minDomains, so that the least counts as 0.
+    int min_domains = 0;           ///< With fewer, the least counts as 0.
     int pods = 0;                  ///< All that it selects, wherever they are.
     int histogram = 0;             ///< Where its histogram starts.
+    int census = 0;  ///< Shared by those with the same nodes and topology.
   };
 
   struct Role {
@@ -35,7 +36,7 @@ class Spreads {
   std::span<const Role> roles(ClassId kind) const { return tables_->roles[kind]; }
   const Spread& spread(int id) const { return tables_->spreads[id]; }
   int count_in(int id, int domain) const { return counts_.at(spread(id).tally, domain); }
-  int least(int id) const { return spread(id).too_few_domains ? 0 : ranges_[id].least; }
+  int least(int id) const { return ranges_[id].domains < spread(id).min_domains ? 0 : ranges_[id].least; }
   int skew(int id) const { return ranges_[id].most - least(id); }
 
   /// The pods that stand more than maxSkew above the least domain.
@@ -50,24 +51,33 @@ class Spreads {
   /// Counts a pod in (1) or out (-1).
   void count(ClassId kind, NodeId node, int change);
 
+  /// Counts a node that has no pod in (1) or out (-1). A domain takes part while it has a node. Returns whether
+  /// any came or went.
+  bool count_present(NodeId node, int change);
+
  private:
   struct Tables {
     std::vector<Spread> spreads;
     std::vector<std::vector<Role>> roles;
+    std::vector<std::vector<int>> by_census;
   };
 
   struct Range {
     int least = 0;
     int most = 0;
     int excess = 0;
+    int domains = 0;
   };
 
   void shift(int id, int from, int to);
+  void count_empty_domain(int id, int change);
+  void recount_excess(int id);
 
   std::shared_ptr<const Tables> tables_;
   Tallies<int> counts_;
   std::vector<int> histograms_;  ///< How many domains hold each number of pods.
   std::vector<Range> ranges_;
+  std::vector<std::vector<int>> nodes_in_;  ///< By census and domain. Filled when a node first goes.
   int excess_ = 0;
 };
 

@@ -16,7 +16,7 @@ class Residual final : public Cloned<Residual, Term> {
       start_ += !ghost && problem_->kind(facts.kind).terminating ? 1 : 0;
       const bool present = placement.node_of(pod) != no_node || facts.home == no_node;
       end_ += facts.stuck && present ? 1 : 0;
-      varies_ |= ghost || facts.clearable;
+      varies_ |= (ghost && facts.stuck) || facts.clearable;
     }
   }
 

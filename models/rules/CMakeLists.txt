@@ -8,7 +8,8 @@ set(rules
   terminating_share
   reserve
   partition
-  queue_maximum)
+  queue_maximum
+  least_nodes)
 
 set(declarations "")
 set(calls "")

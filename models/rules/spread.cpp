@@ -32,6 +32,12 @@ class HardSpread final : public Cloned<HardSpread, Rule> {
     worsened_ += worsened_for(kind);
   }
 
+  void count_present(const Placement& /*placement*/, NodeId node, int change) override {
+    if (!spreads_.count_present(node, change)) return;
+    worsened_ = 0;
+    for (int id = 0; id < spreads_.size(); ++id) worsened_ += spreads_.skew(id) > tolerated_[id] ? 1 : 0;
+  }
+
   bool admits(const Placement& placement, PodId pod, NodeId node) const override {
     return refusing(placement.problem().pod(pod).kind, node) == nullptr;
   }

@@ -52,10 +52,7 @@ void add_flows(LinearProgram& program, const Fluid::Commodity& commodity,
 Relaxation::Relaxation(const Model& model, const Placement& placement, int most_iterations)
     : model_(model), fluid_(fluid_of(placement)), most_iterations_(most_iterations) {
   const Problem& problem = model.problem();
-  for (const RuleType& type : rule_types()) {
-    if (type.supply_floors != nullptr)
-      std::ranges::move(type.supply_floors(model.start()), std::back_inserter(floors_));
-  }
+  floors_ = model.supply_floors();
   const Aim none;
   Request request{&fluid_.safe, {}, &none};
   for (NodeId node = 0; node < problem.node_count(); ++node)

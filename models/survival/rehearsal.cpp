@@ -1,0 +1,242 @@
+#include "models/survival/rehearsal.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "models/rules/capacity.hpp"
+
+namespace stowage {
+namespace {
+
+/// A larger cluster gets one packing, and not four.
+constexpr int most_pods_for_all_orders = 20'000;
+
+/// A pod that so many nodes with room have refused is given up.
+constexpr int most_refusals = 512;
+
+bool keeps_apart(const PodClass& kind) {
+  return !kind.constraints.anti_affinity.empty() || std::ranges::any_of(kind.constraints.spread, &SpreadConstraint::hard);
+}
+
+}  // namespace
+
+bool is_replaced_when_lost(const Problem& problem, PodId pod) {
+  return problem.pod(pod).needs_node && problem.kind_of(pod).workload >= 0;
+}
+
+std::vector<std::vector<NodeId>> losses_of(const Placement& placement, Survive extent) {
+  const Problem& problem = placement.problem();
+  std::map<int, std::pair<int, std::vector<NodeId>>> by_domain;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    // A virtual node stands for a service, and no machine behind it can be lost.
+    if (!placement.kept(node) || problem.snapshot().nodes[node].is_virtual) continue;
+    auto& [pods, nodes] = by_domain[extent == Survive::zone ? problem.node(node).zone : node];
+    pods += placement.tenants(node);
+    nodes.push_back(node);
+  }
+  std::vector<std::pair<int, std::vector<NodeId>>> ranked;
+  ranked.reserve(by_domain.size());
+  for (auto& [domain, loss] : by_domain) ranked.emplace_back(-loss.first, std::move(loss.second));
+  std::ranges::sort(ranked);
+  std::vector<std::vector<NodeId>> losses;
+  for (auto& [rank, nodes] : ranked) {
+    if (rank < 0) losses.push_back(std::move(nodes));
+  }
+  return losses;
+}
+
+void Rehearsal::prepare(Nodes nodes) {
+  const Problem& problem = placement_.problem();
+  present_.assign(problem.node_count(), true);
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (placement_.kept(node)) continue;
+    if (nodes == Nodes::all) {
+      placement_.set_spare(node, true);
+      for (const auto& rule : rules_) rule->count_kept(placement_, node, 1);
+      continue;
+    }
+    while (!placement_.pods_on(node).empty()) change(placement_.pods_on(node).back(), node, -1);
+    set_present(node, false);
+  }
+  const std::vector<Sizes::Column>& columns = problem.sizes().columns();
+  for (const int sign : {-1, 1}) {
+    for (const ResourceKind kind : {ResourceKind::cpu, ResourceKind::memory}) {
+      const auto column = std::ranges::find(columns, kind, &Sizes::Column::kind);
+      if (column != columns.end()) orders_.push_back({static_cast<int>(column - columns.begin()), sign});
+    }
+  }
+  if (orders_.empty() || problem.pod_count() > most_pods_for_all_orders) orders_.resize(1);
+  rank_nodes();
+  work_ += problem.pod_count() / 4;
+}
+
+void Rehearsal::rank_nodes() {
+  for (Order& order : orders_) {
+    order.nodes.clear();
+    for (NodeId node = 0; node < std::ssize(present_); ++node) {
+      if (present_[node] && placement_.problem().node(node).takes_pods) order.nodes.emplace_back(key_of(order, node), node);
+    }
+    std::ranges::sort(order.nodes);
+  }
+}
+
+void Rehearsal::set_present(NodeId node, bool present) {
+  present_[node] = present;
+  for (const auto& rule : rules_) rule->count_present(placement_, node, present ? 1 : -1);
+}
+
+void Rehearsal::change(PodId pod, NodeId node, int by) {
+  const bool was_kept = placement_.kept(node);
+  by > 0 ? placement_.add(pod, node) : placement_.remove(pod);
+  const ClassId kind = placement_.problem().pod(pod).kind;
+  for (const auto& rule : rules_) {
+    if (rule->concerns(kind)) rule->count(placement_, pod, node, by);
+    if (placement_.kept(node) != was_kept) rule->count_kept(placement_, node, by);
+  }
+  work_ += 2;
+}
+
+Amount Rehearsal::key_of(const Order& order, NodeId node) const {
+  if (order.column < 0) return 0;
+  return order.sign * (placement_.problem().sizes().limit(node)[order.column] - placement_.requested(node)[order.column]);
+}
+
+Amount Rehearsal::request_of(const Order& order, PodId pod) const {
+  const Problem& problem = placement_.problem();
+  return order.column < 0 ? 0 : problem.sizes().request(problem.pod(pod).kind)[order.column];
+}
+
+void Rehearsal::sort_for(const Order& order, std::span<const int> put_off, std::vector<PodId>& pods) {
+  const Problem& problem = placement_.problem();
+  std::map<int, std::ptrdiff_t> left;
+  const auto choices_for = [&](ClassId kind) {
+    const int number = problem.refuge_number(kind);
+    const auto [entry, fresh] = left.try_emplace(number);
+    if (!fresh) return entry->second;
+    const auto in_refuge = [&](NodeId node) { return problem.refuge(kind).contains(node); };
+    choices_.resize(std::max<std::size_t>(choices_.size(), number + 1), -1);
+    if (choices_[number] < 0)
+      choices_[number] = static_cast<int>(std::ranges::count_if(order.nodes, in_refuge, &std::pair<Amount, NodeId>::second));
+    return entry->second = choices_[number] - std::ranges::count_if(lost_, in_refuge);
+  };
+  std::vector<std::tuple<bool, std::ptrdiff_t, bool, Amount, PodId>> keyed;
+  keyed.reserve(pods.size());
+  for (const PodId pod : pods) {
+    const ClassId kind = problem.pod(pod).kind;
+    keyed.emplace_back(!put_off.empty() && put_off[kind] > 0, choices_for(kind), !keeps_apart(problem.kind(kind)),
+                       -request_of(order, pod), pod);
+  }
+  std::ranges::sort(keyed);
+  std::ranges::transform(keyed, pods.begin(), [](const auto& key) { return std::get<4>(key); });
+}
+
+bool Rehearsal::place(const Order& order, PodId pod, std::vector<std::pair<Amount, NodeId>>& nodes) {
+  const Problem& problem = placement_.problem();
+  const ClassId kind = problem.pod(pod).kind;
+  const NodeSet& refuge = problem.refuge(kind);
+  auto at = nodes.begin();
+  auto end = nodes.end();
+  if (const Amount request = request_of(order, pod); request > 0) {
+    if (order.sign > 0) at = std::ranges::lower_bound(nodes, std::pair(request, no_node));
+    if (order.sign < 0) end = std::ranges::lower_bound(nodes, std::pair(1 - request, no_node));
+  }
+  const auto first = at;
+  for (int refusals = 0; at != end && refusals < most_refusals; ++at) {
+    const NodeId node = at->second;
+    if (!refuge.contains(node) || !present_[node] || !fits(placement_, node, kind, problem.sizes().nothing())) continue;
+    const auto refuses = [&](const auto& rule) { return rule->concerns(kind) && !rule->admits(placement_, pod, node); };
+    work_ += 2;
+    if (std::ranges::any_of(rules_, refuses)) {
+      ++refusals;
+      continue;
+    }
+    work_ += (at - first) / 4;
+    change(pod, node, 1);
+    nodes.erase(at);
+    const std::pair entry(key_of(order, node), node);
+    nodes.insert(std::ranges::lower_bound(nodes, entry), entry);
+    return true;
+  }
+  work_ += (at - first) / 4;
+  return false;
+}
+
+/// Returns those left over. One pod's coming can let in another, by affinity or spread.
+std::vector<PodId> Rehearsal::pack(const Order& order, std::vector<PodId> pods) {
+  std::vector<std::pair<Amount, NodeId>> nodes = order.nodes;
+  work_ += std::ssize(nodes) / 32 + std::ssize(pods);
+  for (int pass = 0; pass < 3 && !pods.empty(); ++pass) {
+    std::set<ClassId> hopeless;
+    const auto placed = std::erase_if(pods, [&](PodId pod) {
+      const ClassId kind = placement_.problem().pod(pod).kind;
+      const Constraints& asks = placement_.problem().kind(kind).constraints;
+      if (hopeless.contains(kind) || (pass > 0 && asks.affinity.empty() && asks.spread.empty())) return false;
+      const bool found = place(order, pod, nodes);
+      if (!found) hopeless.insert(kind);
+      return found;
+    });
+    if (placed == 0) break;
+  }
+  return pods;
+}
+
+std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge& judge, std::span<const int> put_off) {
+  const auto is_put_off = [&](PodId pod) { return put_off[placement_.problem().pod(pod).kind] > 0; };
+  const bool twice = !put_off.empty() && std::ranges::any_of(pods, is_put_off);
+  std::vector<PodId> best;
+  int least = std::numeric_limits<int>::max();
+  for (std::size_t attempt = 0; attempt < orders_.size() * (twice ? 2 : 1) && least > 0; ++attempt) {
+    const Order& order = orders_[attempt % orders_.size()];
+    sort_for(order, attempt < orders_.size() ? std::span<const int>() : put_off, pods);
+    std::vector<PodId> left = pack(order, pods);
+    for (const PodId pod : pods) {
+      if (placement_.node_of(pod) != no_node) change(pod, placement_.node_of(pod), -1);
+    }
+    if (const int badness = judge(left); badness < least) {
+      least = badness;
+      best = std::move(left);
+    }
+  }
+  return best;
+}
+
+std::vector<PodId> Rehearsal::stranded_by(std::span<const NodeId> lost, const Judge& judge, std::span<const int> put_off) {
+  std::vector<std::pair<PodId, NodeId>> homes;
+  std::vector<PodId> pods;
+  for (const NodeId node : lost) {
+    while (!placement_.pods_on(node).empty()) {
+      const PodId pod = placement_.pods_on(node).back();
+      change(pod, node, -1);
+      homes.emplace_back(pod, node);
+      if (is_replaced_when_lost(placement_.problem(), pod)) pods.push_back(pod);
+    }
+    set_present(node, false);
+  }
+  lost_ = lost;
+  std::vector<PodId> stranded = without_room(std::move(pods), judge, put_off);
+  lost_ = {};
+  for (const NodeId node : lost) set_present(node, true);
+  for (const auto& [pod, node] : homes) change(pod, node, 1);
+  return stranded;
+}
+
+void Rehearsal::rehouse(std::vector<PodId> pods) {
+  std::vector<std::pair<PodId, NodeId>> homes;
+  for (const PodId pod : pods) {
+    const NodeId node = placement_.node_of(pod);
+    if (node == no_node) continue;
+    change(pod, node, -1);
+    homes.emplace_back(pod, node);
+  }
+  sort_for(orders_.front(), {}, pods);
+  pack(orders_.front(), std::move(pods));
+  for (const auto& [pod, node] : homes) {
+    if (placement_.node_of(pod) == no_node) change(pod, node, 1);
+  }
+  rank_nodes();
+}
+
+}  // namespace stowage
