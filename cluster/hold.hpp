@@ -32,7 +32,8 @@ inline constexpr std::array<std::string_view, 17> hold_names = {
     "opted-out",          "budget",        "unreachable",
     "unsupported",        "sole-replica",  "job",
     "critical",           "local-storage", "slow-start",
-    "unknown-controller", "degraded",      "cross-architecture", "empty-dir", "config"};
+    "unknown-controller", "degraded",      "cross-architecture",
+    "empty-dir",          "config"};
 
 constexpr std::string_view name_of(Hold hold) { return hold_names[static_cast<std::size_t>(hold)]; }
 

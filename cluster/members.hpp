@@ -108,13 +108,13 @@ template <>
 inline constexpr auto members_of<PodVolume> = list_members(&PodVolume::name, &PodVolume::kind);
 
 template <>
-inline constexpr auto members_of<Pod> =
-    list_members(&Pod::name, &Pod::space, &Pod::uid, &Pod::node, &Pod::workload, &Pod::controller,
-                 &Pod::labels, &Pod::requests, &Pod::constraints, &Pod::claims, &Pod::priority, &Pod::ready,
-                 &Pod::restarts, &Pod::start_up_seconds, &Pod::deleted, &Pod::grace_seconds, &Pod::finalizers,
-                 &Pod::node_bound, &Pod::opted_out, &Pod::opted_out_until, &Pod::safe_to_evict,
-                 &Pod::local_storage, &Pod::unsupported, &Pod::unknown_controller, &Pod::runs_once,
-                 &Pod::short_of_members, &Pod::serves_pool, &Pod::drivers, &Pod::features, &Pod::os, &Pod::volumes, &Pod::may_start_first, &Pod::why_not_first, &Pod::quota_use);
+inline constexpr auto members_of<Pod> = list_members(
+    &Pod::name, &Pod::space, &Pod::uid, &Pod::node, &Pod::workload, &Pod::controller, &Pod::labels,
+    &Pod::requests, &Pod::constraints, &Pod::claims, &Pod::priority, &Pod::ready, &Pod::restarts,
+    &Pod::start_up_seconds, &Pod::deleted, &Pod::grace_seconds, &Pod::finalizers, &Pod::node_bound,
+    &Pod::opted_out, &Pod::opted_out_until, &Pod::safe_to_evict, &Pod::local_storage, &Pod::unsupported,
+    &Pod::unknown_controller, &Pod::runs_once, &Pod::short_of_members, &Pod::serves_pool, &Pod::drivers,
+    &Pod::features, &Pod::os, &Pod::volumes, &Pod::may_start_first, &Pod::why_not_first, &Pod::quota_use);
 
 template <>
 inline constexpr auto members_of<Budget> =
@@ -141,9 +141,9 @@ inline constexpr auto members_of<QueueUse> =
     list_members(&QueueUse::queue, &QueueUse::partition, &QueueUse::used);
 
 template <>
-inline constexpr auto members_of<Snapshot> =
-    list_members(&Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
-                 &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast,
-                 &Snapshot::alerts, &Snapshot::failed, &Snapshot::queue_use, &Snapshot::quota_room, &Snapshot::max_replicas);
+inline constexpr auto members_of<Snapshot> = list_members(
+    &Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
+    &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast, &Snapshot::alerts,
+    &Snapshot::failed, &Snapshot::queue_use, &Snapshot::quota_room, &Snapshot::max_replicas);
 
 }  // namespace stowage

@@ -24,7 +24,8 @@ inline PackedWaves packed(const std::vector<std::vector<PlanSteps::Step>>& waves
   PackedWaves result;
   for (const auto& wave : waves) {
     auto& steps = result.emplace_back();
-    for (const PlanSteps::Step& step : wave) steps.push_back({step.start_first ? ~step.pod : step.pod, step.to});
+    for (const PlanSteps::Step& step : wave)
+      steps.push_back({step.start_first ? ~step.pod : step.pod, step.to});
   }
   return result;
 }

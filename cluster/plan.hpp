@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "cluster/creation.hpp"
-#include "cluster/objectives.hpp"
-#include "cluster/settings.hpp"
 #include "cluster/exposure.hpp"
 #include "cluster/grown.hpp"
+#include "cluster/objectives.hpp"
+#include "cluster/settings.hpp"
 
 namespace stowage {
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
-#include <map>
 
 #include "cluster/constraints.hpp"
 #include "cluster/resources.hpp"

@@ -65,8 +65,8 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
     for (const auto& step : wave) {
       const Roster::Entry& pod = roster.pods.at(step.pod);
       int& from = node_of.try_emplace(step.pod, pod.node).first->second;
-      moves.push_back(
-          {pod.name, from < 0 ? "" : roster.nodes.at(from), roster.nodes.at(step.to), pod.uid, pod.workload, step.start_first});
+      moves.push_back({pod.name, from < 0 ? "" : roster.nodes.at(from), roster.nodes.at(step.to), pod.uid,
+                       pod.workload, step.start_first});
       from = step.to;
     }
   }

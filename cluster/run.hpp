@@ -125,7 +125,8 @@ inline constexpr auto first_members<PlanSummary> =
                &PlanSummary::left_pending, &PlanSummary::left_on_fatal_nodes, &PlanSummary::objectives);
 
 template <>
-inline constexpr auto first_members<PlanSteps::Step> = std::tuple(&PlanSteps::Step::pod, &PlanSteps::Step::to);
+inline constexpr auto first_members<PlanSteps::Step> =
+    std::tuple(&PlanSteps::Step::pod, &PlanSteps::Step::to);
 
 template <>
 inline constexpr auto first_members<PlanSteps> =

@@ -9,13 +9,13 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/grown.hpp"
+#include "cluster/guard_rails.hpp"
 #include "cluster/hold.hpp"
 #include "cluster/node.hpp"
 #include "cluster/objectives.hpp"
 #include "cluster/queues.hpp"
 #include "cluster/resources.hpp"
-#include "cluster/grown.hpp"
-#include "cluster/guard_rails.hpp"
 
 namespace stowage {
 
@@ -39,8 +39,8 @@ struct PerResource {
 
 /// What `--allow` grants.
 struct Allowances {
-  std::set<Hold> holds;  ///< Only those that can be lifted.
-  bool cleanup = false;  ///< Plans may clear stuck Terminating pods.
+  std::set<Hold> holds;      ///< Only those that can be lifted.
+  bool cleanup = false;      ///< Plans may clear stuck Terminating pods.
   bool start_first = false;  ///< A move may start the new pod before it stops the old one.
 
   bool operator==(const Allowances&) const = default;

@@ -14,7 +14,8 @@ template <>
 inline constexpr auto members_of<Objectives> = list_members(&Objectives::values);
 
 template <>
-inline constexpr auto members_of<Allowances> = list_members(&Allowances::holds, &Allowances::cleanup, &Allowances::start_first);
+inline constexpr auto members_of<Allowances> =
+    list_members(&Allowances::holds, &Allowances::cleanup, &Allowances::start_first);
 
 template <>
 inline constexpr auto members_of<Limits> =
@@ -25,9 +26,9 @@ template <>
 inline constexpr auto members_of<HotSpot> = list_members(&HotSpot::knee, &HotSpot::a, &HotSpot::b);
 
 template <>
-inline constexpr auto members_of<LossRates> =
-    list_members(&LossRates::fixed, &LossRates::per_memory_gib, &LossRates::per_storage_gib,
-                 &LossRates::per_start_up_second, &LossRates::cross_zone_factor, &LossRates::start_first_factor);
+inline constexpr auto members_of<LossRates> = list_members(
+    &LossRates::fixed, &LossRates::per_memory_gib, &LossRates::per_storage_gib,
+    &LossRates::per_start_up_second, &LossRates::cross_zone_factor, &LossRates::start_first_factor);
 
 template <>
 inline constexpr auto members_of<HealthModel::Term> =
@@ -76,16 +77,19 @@ template <>
 inline constexpr auto members_of<Lift> = list_members(&Lift::pods, &Lift::holds, &Lift::start_first);
 
 template <>
-inline constexpr auto members_of<LeastNodes> = list_members(&LeastNodes::pool, &LeastNodes::zone, &LeastNodes::nodes);
+inline constexpr auto members_of<LeastNodes> =
+    list_members(&LeastNodes::pool, &LeastNodes::zone, &LeastNodes::nodes);
 
 template <>
 inline constexpr auto members_of<WaveLimits> = list_members(&WaveLimits::moves, &WaveLimits::moves_per_node);
 
 template <>
-inline constexpr auto members_of<Settings> = list_members(
-    &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
-    &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search,
-    &Settings::price_per_node, &Settings::forecast, &Settings::partitions, &Settings::queues,
-    &Settings::own_queue_label, &Settings::controllers, &Settings::schedulers, &Settings::survive, &Settings::growth, &Settings::hold, &Settings::lift, &Settings::least_nodes, &Settings::waves, &Settings::live_migration);
+inline constexpr auto members_of<Settings> =
+    list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
+                 &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
+                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast,
+                 &Settings::partitions, &Settings::queues, &Settings::own_queue_label, &Settings::controllers,
+                 &Settings::schedulers, &Settings::survive, &Settings::growth, &Settings::hold,
+                 &Settings::lift, &Settings::least_nodes, &Settings::waves, &Settings::live_migration);
 
 }  // namespace stowage

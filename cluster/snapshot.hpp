@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "cluster/grown.hpp"
 #include "cluster/node.hpp"
 #include "cluster/pod.hpp"
 #include "cluster/queues.hpp"
-#include "cluster/grown.hpp"
 
 namespace stowage {
 

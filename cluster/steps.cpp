@@ -8,7 +8,8 @@ std::vector<std::vector<NamedStep>> steps_of(const Plan& plan) {
   for (const Wave& wave : plan.waves) {
     std::vector<NamedStep> starts;
     starts.reserve(wave.size());
-    for (const Move& move : wave) starts.push_back({{StepKind::start, move.pod, move.from, move.to, move.start_first}, &move});
+    for (const Move& move : wave)
+      starts.push_back({{StepKind::start, move.pod, move.from, move.to, move.start_first}, &move});
     waves.push_back(with_departures(starts, std::string_view()));
   }
   waves.emplace_back();

@@ -169,8 +169,9 @@ std::vector<Hold> Holds::on(const Pod& pod, const PodClass& kind) const {
 Ways Holds::ways_for(const Pod& pod, const PodClass& kind) const {
   const bool by_eviction = on_eviction(pod, kind).empty();
   if (!starts_first(pod) || !on(pod, kind).empty()) return {by_eviction, false, by_eviction};
-  const bool by_mark_alone = applies(Hold::sole_replica, pod, kind, snapshot_.nodes[snapshot_.find_node(pod.node).value()]) &&
-                             !is_allowed(Hold::sole_replica, settings_, snapshot_, pod);
+  const bool by_mark_alone =
+      applies(Hold::sole_replica, pod, kind, snapshot_.nodes[snapshot_.find_node(pod.node).value()]) &&
+      !is_allowed(Hold::sole_replica, settings_, snapshot_, pod);
   return {by_eviction, true, by_eviction && !by_mark_alone};
 }
 
@@ -210,7 +211,8 @@ std::string Holds::describe(const std::vector<Hold>& holds, const Pod& pod, cons
 
 std::string Holds::detail(Hold hold, const Pod& pod, const PodClass& kind) const {
   std::string cause = cause_of(hold, pod, kind);
-  if (!yields_to_starting_first(hold, kind) || !is_allowed_to_start_first(settings_, snapshot_, pod)) return cause;
+  if (!yields_to_starting_first(hold, kind) || !is_allowed_to_start_first(settings_, snapshot_, pod))
+    return cause;
   const std::string obstacle = obstacle_to_starting_first(pod);
   if (obstacle.empty()) return cause;
   return fmt::format("{}{}it cannot start first: {}", cause, cause.empty() ? "" : "; ", obstacle);

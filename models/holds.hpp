@@ -43,8 +43,8 @@ struct Ways {
   bool by_eviction = false;
   bool by_starting_first = false;
 
-  /// Our own plans may evict it where it cannot start first. They do not take a workload down on the strength of
-  /// a mark alone when there is a way that does not.
+  /// Our own plans may evict it where it cannot start first. They do not take a workload down on the strength
+  /// of a mark alone when there is a way that does not.
   bool falls_back = false;
 };
 
@@ -73,7 +73,9 @@ class Holds {
   std::string detail(Hold hold, const Pod& pod, const PodClass& kind) const;
 
   /// All its holds, each with its detail, for people.
-  std::string describe(const Pod& pod, const PodClass& kind) const { return describe(on(pod, kind), pod, kind); }
+  std::string describe(const Pod& pod, const PodClass& kind) const {
+    return describe(on(pod, kind), pod, kind);
+  }
   std::string describe(const std::vector<Hold>& holds, const Pod& pod, const PodClass& kind) const;
 
   /// The features that the pod uses and Stowage does not model.

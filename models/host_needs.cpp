@@ -64,7 +64,9 @@ HostNeeds::Gap HostNeeds::gap_on(const Node& node) const {
 }
 
 HostNeedsFinder::HostNeedsFinder(const Snapshot& snapshot, const Settings& settings)
-    : snapshot_(snapshot), settings_(settings), any_architecture_(settings.allow.holds.contains(Hold::cross_architecture)) {
+    : snapshot_(snapshot),
+      settings_(settings),
+      any_architecture_(settings.allow.holds.contains(Hold::cross_architecture)) {
   for (const Node& node : snapshot.nodes) {
     note_platform(cluster_, node);
     cluster_.drivers.insert(node.missing_drivers.begin(), node.missing_drivers.end());

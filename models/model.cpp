@@ -8,7 +8,8 @@
 
 namespace stowage {
 
-Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions, const Confines* confines)
+Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions,
+             const Confines* confines)
     : problem_(snapshot, settings, confines), start_(problem_) {
   const Extensions none;
   const Extensions& own = extensions != nullptr ? *extensions : none;
@@ -27,7 +28,8 @@ Model::Model(const Snapshot& snapshot, const Settings& settings, const Extension
 std::vector<SupplyFloor> Model::supply_floors() const {
   std::vector<SupplyFloor> floors;
   for (const RuleType& type : rule_types()) {
-    if (type.supply_floors != nullptr) std::ranges::move(type.supply_floors(start_), std::back_inserter(floors));
+    if (type.supply_floors != nullptr)
+      std::ranges::move(type.supply_floors(start_), std::back_inserter(floors));
   }
   if (survival_) std::ranges::move(spare_room_for(start_, *survival_).floors, std::back_inserter(floors));
   return floors;

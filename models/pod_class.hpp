@@ -24,7 +24,7 @@ struct PodClass {
   std::vector<int> budgets;  ///< Those that select it.
   Tenant tenant;
   HostNeeds needs;
-  int stand_ins = 0;       ///< Old copies and future replicas, which are not among its `pods`.
+  int stand_ins = 0;      ///< Old copies and future replicas, which are not among its `pods`.
   bool outgoing = false;  ///< Old copies. They count as Terminating, but keep their place in spread counts.
 
   /// Whether such a pod keeps its node from being released.

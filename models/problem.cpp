@@ -7,11 +7,11 @@
 #include "cluster/price.hpp"
 #include "cluster/traits.hpp"
 #include "models/class_index.hpp"
+#include "models/confines.hpp"
 #include "models/node_filter.hpp"
 #include "models/node_health.hpp"
 #include "models/node_pins.hpp"
 #include "models/stuck_pods.hpp"
-#include "models/confines.hpp"
 
 namespace stowage {
 namespace {
@@ -79,7 +79,8 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
   for (PodId id = 0; id < pod_count(); ++id) {
     Mobility& mobility = mobility_[id];
     mobility.loss_by_eviction = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
-    pods_[id].loss = mobility.loss_by_eviction * (mobility.ways.by_starting_first ? settings_.loss.start_first_factor : 1);
+    pods_[id].loss =
+        mobility.loss_by_eviction * (mobility.ways.by_starting_first ? settings_.loss.start_first_factor : 1);
   }
   standbys_ = choose_standbys(*this);
   for (const Standby& standby : standbys_) nodes_[standby.node].standby = true;
@@ -94,14 +95,14 @@ void Problem::compile_nodes(const Confines* confines) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
     const bool emptied = confines != nullptr && confines->emptied.contains(node_count());
-    nodes_.push_back(
-        {.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
-         .health = probability,
-         .grade = grade,
-         .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
-         .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
-         .takes_pods = grade != Grade::fatal && (emptied || !node.cordoned) && !node.being_removed && !node.is_virtual,
-         .pinned = !pins_[nodes_.size()].empty() || (confines != nullptr && !emptied)});
+    nodes_.push_back({.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
+                      .health = probability,
+                      .grade = grade,
+                      .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
+                      .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
+                      .takes_pods = grade != Grade::fatal && (emptied || !node.cordoned) &&
+                                    !node.being_removed && !node.is_virtual,
+                      .pinned = !pins_[nodes_.size()].empty() || (confines != nullptr && !emptied)});
   }
   pool_count_ = static_cast<int>(pools.size());
 }
@@ -153,10 +154,11 @@ void Problem::compile_eligibility(const Confines* confines) {
   const auto suited_to = [&](const PodClass& kind) {
     NodeSet nodes = open;
     filter.narrow(nodes, kind.constraints, kind.needs);
-    nodes &= in_partitions
-                 .try_emplace(kind.tenant.open, node_count(),
-                              [&](NodeId node) { return kind.tenant.may_enter(tenancy_.partitions().of(node)); })
-                 .first->second;
+    nodes &=
+        in_partitions
+            .try_emplace(kind.tenant.open, node_count(),
+                         [&](NodeId node) { return kind.tenant.may_enter(tenancy_.partitions().of(node)); })
+            .first->second;
     for (const std::string& claim : kind.example->claims) {
       const auto volume = snapshot_.volumes.find(claim);
       if (volume == snapshot_.volumes.end()) continue;

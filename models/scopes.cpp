@@ -16,7 +16,8 @@ bool has_listed_volume(const PodScope& scope, const Pod& pod) {
     return lists(scope.volumes, claim) || lists(scope.volumes, claim.substr(claim.find('/') + 1));
   };
   return std::ranges::any_of(pod.claims, is_listed) ||
-         std::ranges::any_of(pod.volumes, [&](const PodVolume& each) { return lists(scope.volumes, each.name); });
+         std::ranges::any_of(pod.volumes,
+                             [&](const PodVolume& each) { return lists(scope.volumes, each.name); });
 }
 
 bool is_on_data(Hold hold) { return hold == Hold::empty_dir || hold == Hold::local_storage; }
@@ -39,7 +40,8 @@ bool is_in_scope(const PodScope& scope, const Snapshot& snapshot, const Pod& pod
 bool is_allowed(Hold hold, const Settings& settings, const Snapshot& snapshot, const Pod& pod,
                 std::string_view volume) {
   return grants(settings.allow.holds, hold) || std::ranges::any_of(settings.lift, [&](const Lift& lift) {
-           const bool for_others = is_on_data(hold) && !lift.pods.volumes.empty() && !lists(lift.pods.volumes, volume);
+           const bool for_others =
+               is_on_data(hold) && !lift.pods.volumes.empty() && !lists(lift.pods.volumes, volume);
            return grants(lift.holds, hold) && !for_others && is_in_scope(lift.pods, snapshot, pod);
          });
 }
@@ -59,16 +61,19 @@ std::vector<std::string> idle_guard_rails(const Settings& settings, const Snapsh
   std::vector<std::string> warnings;
   const auto check = [&](std::string_view list, std::size_t at, const PodScope& scope) {
     const auto names_a_pod = [&](const PodScope& part) {
-      return std::ranges::any_of(snapshot.pods, [&](const Pod& pod) { return is_in_scope(part, snapshot, pod); });
+      return std::ranges::any_of(snapshot.pods,
+                                 [&](const Pod& pod) { return is_in_scope(part, snapshot, pod); });
     };
     const std::size_t before = warnings.size();
-    for (const auto& [names, what] : {std::pair(&PodScope::namespaces, "namespace"), std::pair(&PodScope::pools, "pool"),
-                                      std::pair(&PodScope::volumes, "volume")}) {
+    for (const auto& [names, what] :
+         {std::pair(&PodScope::namespaces, "namespace"), std::pair(&PodScope::pools, "pool"),
+          std::pair(&PodScope::volumes, "volume")}) {
       for (const std::string& name : scope.*names) {
         PodScope part;
         part.*names = {name};
         if (!names_a_pod(part))
-          warnings.push_back(fmt::format("item {} of `{}` names the {} {}, which no pod has", at + 1, list, what, name));
+          warnings.push_back(
+              fmt::format("item {} of `{}` names the {} {}, which no pod has", at + 1, list, what, name));
       }
     }
     if (warnings.size() == before && !names_a_pod(scope))
@@ -77,7 +82,8 @@ std::vector<std::string> idle_guard_rails(const Settings& settings, const Snapsh
   for (std::size_t at = 0; at < settings.hold.size(); ++at) check("hold", at, settings.hold[at]);
   for (std::size_t at = 0; at < settings.lift.size(); ++at) check("lift", at, settings.lift[at].pods);
   for (std::size_t at = 0; at < settings.least_nodes.size(); ++at) {
-    if (std::ranges::none_of(snapshot.nodes, [&](const Node& node) { return counts_towards(settings.least_nodes[at], node); }))
+    if (std::ranges::none_of(
+            snapshot.nodes, [&](const Node& node) { return counts_towards(settings.least_nodes[at], node); }))
       warnings.push_back(fmt::format("item {} of `least_nodes` matches no node", at + 1));
   }
   return warnings;

@@ -21,7 +21,8 @@ std::map<std::string, Growing> growing_families(const Problem& problem) {
   std::map<std::string, Growing> families;
   for (PodId id = 0; id < problem.pod_count(); ++id) {
     const Pod& pod = problem.snapshot().pods[id];
-    if (!problem.pod(id).needs_node || problem.kind_of(id).workload < 0 || pod.controller == Controller::job || pod.runs_once)
+    if (!problem.pod(id).needs_node || problem.kind_of(id).workload < 0 ||
+        pod.controller == Controller::job || pod.runs_once)
       continue;
     Growing& family = families[family_of(pod)];
     ++family.replicas;
@@ -77,7 +78,8 @@ void Problem::add_old_copies() {
   }
 }
 
-/// Fractions of a replica are carried from the larger pods to the smaller, so the room is never under the share.
+/// Fractions of a replica are carried from the larger pods to the smaller, so the room is never under the
+/// share.
 void Problem::add_future_replicas() {
   const Growth& growth = settings_.growth;
   if (growth == Growth{}) return;
@@ -93,7 +95,8 @@ void Problem::add_future_replicas() {
     int more = static_cast<int>(std::ceil(owed - 1e-9));
     owed -= more;
     const auto most = snapshot_.max_replicas.find(name);
-    if (growth.autoscalers && most != snapshot_.max_replicas.end()) more = std::max(more, most->second - family.replicas);
+    if (growth.autoscalers && most != snapshot_.max_replicas.end())
+      more = std::max(more, most->second - family.replicas);
     // No cluster could take more than this, and a maxReplicas may be meant as "no limit".
     more = std::min(more, 250 * node_count());
     const PodFacts example = pods_[family.example];

@@ -9,6 +9,7 @@ stowage_library(optimizer
     optimize.cpp
     pareto_search.cpp
     policy.cpp
+    prospect.cpp
     reference_box.cpp
     schedule.cpp
     search/evolution.cpp

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.hpp"
 #include "optimizer/baselines.hpp"
 #include "optimizer/pareto_search.hpp"
 #include "optimizer/reference_box.hpp"
+#include "planner/exposure.hpp"
 #include "planner/random.hpp"
 #include "planner/survey.hpp"
 
@@ -215,7 +217,8 @@ Run FrontSearch::result() const {
              .constant = constant_objectives(model_),
              .history = known_.history,
              .baselines = known_.baselines,
-             .blockers = blockers_of(problem)};
+             .blockers = blockers_of(problem),
+             .excused = excused_in(model_)};
   if (stopped()) {
     summary.stop = RunSummary::Stop::interrupted;
   } else if (schedule_.cut_short(known_.evaluations, known_.local_rounds)) {
@@ -237,6 +240,8 @@ Run FrontSearch::result() const {
   };
   add(today_);
   std::ranges::for_each(archive_.plans(), add);
+  for_each_in_parallel(run.steps.size(),
+                       [&](std::size_t id) { add_exposure(model_, run.steps[id], summary.plans[id]); });
   for (std::size_t i = 0; i < known_.accuracy.size(); ++i) {
     summary.accuracy.push_back({varying_[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
   }

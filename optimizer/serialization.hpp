@@ -30,13 +30,15 @@ void serialize(Archive& archive, Value& value, unsigned /*version*/) {
 template <typename Archive>
 void serialize(Archive& archive, stowage::PlanSteps& plan, unsigned /*version*/) {
   stowage::PackedWaves waves = stowage::packed(plan.waves);
-  archive & plan.cleanup & waves & plan.release & plan.left_pending & plan.left_on_fatal_nodes & plan.under_floor;
+  archive & plan.cleanup & waves & plan.release & plan.left_pending & plan.left_on_fatal_nodes &
+      plan.under_floor;
   if (Archive::is_loading::value) plan.waves = stowage::unpacked(waves);
 }
 
 template <typename Archive>
 void serialize(Archive& archive, stowage::PlanSummary& plan, unsigned /*version*/) {
-  archive & plan.id & plan.nodes & plan.moves & plan.waves & plan.left_pending & plan.left_on_fatal_nodes & plan.objectives;
+  archive & plan.id & plan.nodes & plan.moves & plan.waves & plan.left_pending & plan.left_on_fatal_nodes &
+      plan.objectives;
 }
 
 }  // namespace boost::serialization

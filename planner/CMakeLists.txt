@@ -7,10 +7,14 @@ stowage_library(planner
     bounds/relaxation.cpp
     cooling_schedule.cpp
     duties.cpp
+    emptying/attempt.cpp
+    emptying/emptying.cpp
+    exposure.cpp
     greedy.cpp
     inspect.cpp
     local_search.cpp
     moves/exchanges.cpp
+    moves/fortifier.cpp
     moves/packer.cpp
     moves/rebuild.cpp
     moves/reshaper.cpp
@@ -18,10 +22,12 @@ stowage_library(planner
     outcome.cpp
     planner.cpp
     replay.cpp
+    resilience.cpp
     standby_room.cpp
     state.cpp
     steps/interpreter.cpp
     steps/step.cpp
+    steps/wave_allowance.cpp
     survey.cpp
     verify.cpp
     waves/deadlocks.cpp

@@ -25,6 +25,8 @@ class SnapshotEditor {
     ghost.deleted = snapshot_.time;
   }
 
+  void detach(std::string_view name) { evict(name); }
+
   void put(std::string_view name, std::string_view node) {
     Pod& pod = pod_named(name);
     pod.node = node;

@@ -5,6 +5,7 @@
 #include "models/rules/capacity.hpp"
 #include "models/rules/eligibility.hpp"
 #include "models/stuck_pods.hpp"
+#include "planner/exposure.hpp"
 #include "planner/outcome.hpp"
 #include "planner/survey.hpp"
 
@@ -92,17 +93,21 @@ void count_pods(const Problem& problem, Inspection& result) {
 Inspection inspect(const Snapshot& snapshot, const Settings& settings) {
   const Model model(snapshot, settings);
   const Problem& problem = model.problem();
+  Outcome today = do_nothing(model);
+  add_exposure(model, today.steps, today.summary);
   Inspection result{.nodes = problem.node_count(),
                     .pods = problem.pod_count(),
                     .workloads = static_cast<int>(problem.workloads().size()),
                     .totals = totals_of(model.start()),
-                    .objectives = do_nothing(model).summary.objectives,
+                    .objectives = today.summary.objectives,
                     .constant = constant_objectives(model),
                     .relative_prices = has_relative_prices(snapshot),
                     .grade = problem.cluster_grade(),
                     .breaches = breaches_of(model),
                     .blockers = blockers_of(problem),
-                    .warnings = warnings_about(problem)};
+                    .warnings = warnings_about(problem),
+                    .exposure = today.summary.exposure.value(),
+                    .excused = excused_in(model)};
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const NodeFacts& facts = problem.node(node);
     if (facts.grade != Grade::healthy)

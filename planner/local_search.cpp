@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "planner/cooling_schedule.hpp"
@@ -74,7 +75,8 @@ LocalSearch::LocalSearch(State& state, std::uint64_t seed, double scale)
       scale_(scale),
       packer_(state, random_, scale),
       reshaper_(state, packer_, random_),
-      exchanges_(state, random_) {}
+      exchanges_(state, random_),
+      fortifier_(state, packer_, random_) {}
 
 double LocalSearch::threshold(double temperature) {
   // The sliver above zero lets the search drift among equally good states.
@@ -82,6 +84,11 @@ double LocalSearch::threshold(double temperature) {
 }
 
 void LocalSearch::exchange_for(Work work, double temperature) {
+  try_exchanges(work, temperature);
+  state_.commit();
+}
+
+void LocalSearch::try_exchanges(Work work, double temperature) {
   const Placement& placement = state_.placement();
   for (const Work end = state_.work() + work; state_.work() < end;) {
     ++state_.work();
@@ -91,7 +98,6 @@ void LocalSearch::exchange_for(Work work, double temperature) {
       if (!stale) state_.attempt(exchange, threshold(temperature));
     }
   }
-  state_.commit();
 }
 
 void LocalSearch::anneal(Meter& meter, bool start_hot) {
@@ -137,6 +143,41 @@ void LocalSearch::anneal(Meter& meter, bool start_hot) {
   // The best state may date from when nodes were held open.
   reshaper_.let_go(held_open);
   state_.commit();
+}
+
+/// Exchanges come in batches of many sizes: a large one saves rehearsals, and a small one is likelier to
+/// pass.
+void LocalSearch::try_for_gain(int turn, const Meter& meter) {
+  const std::span<const NodeId> kept = state_.placement().kept_nodes();
+  if (turn % 4 == 0 && exchanges_.pod_count() > 0) return try_exchanges(Work{32} << random_.below(8), 0);
+  if (turn % 4 == 1 && !kept.empty()) {
+    const NodeId node = random_.pick(kept);
+    if (state_.placement().spare(node) && !state_.problem().node(node).standby)
+      return reshaper_.let_go({&node, 1});
+  }
+  reshaper_.attempt_any(-1e-7 * scale_, meter);
+}
+
+bool LocalSearch::secure(Meter& meter) {
+  if (state_.survival() == nullptr) return true;
+  Meter errand = meter.errand(std::numeric_limits<Work>::max());
+  if (!fortifier_.fortify(errand)) return false;
+  state_.commit();
+  for (int turn = 0; !meter.spent(); ++turn) {
+    ++state_.work();
+    const double to_beat = state_.cost() - 1e-7 * scale_;
+    const std::size_t nodes = state_.placement().kept_nodes().size();
+    try_for_gain(turn, meter);
+    bool good = state_.cost() < to_beat;
+    if (good) {
+      // Only a change of nodes is worth mending.
+      const bool mend = turn % 4 != 0 || state_.placement().kept_nodes().size() != nodes;
+      Shortfall shortfall = shortfall_of(state_, mend ? Fortifier::most_pods_to_rearrange_for + 1 : 1);
+      good = (mend ? fortifier_.rearrange(shortfall, meter) : shortfall.pods == 0) && state_.cost() < to_beat;
+    }
+    good ? state_.commit() : state_.revert(0);
+  }
+  return true;
 }
 
 bool LocalSearch::step(const Meter& meter) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "planner/moves/exchanges.hpp"
+#include "planner/moves/fortifier.hpp"
 #include "planner/moves/packer.hpp"
 #include "planner/moves/reshaper.hpp"
 
@@ -22,7 +23,13 @@ class LocalSearch {
   /// Makes the best of a sample of moves, if any lowers the cost.
   bool step(const Meter& meter);
 
+  /// Makes the state one that survives what the settings ask, which the other moves heed only in sum. It then
+  /// lowers the cost until the meter is spent, by changes that keep it so. False when it could not.
+  bool secure(Meter& meter);
+
  private:
+  void try_exchanges(Work work, double temperature);
+  void try_for_gain(int turn, const Meter& meter);
   void exchange_for(Work work, double temperature);
   double threshold(double temperature);
 
@@ -32,6 +39,7 @@ class LocalSearch {
   Packer packer_;
   Reshaper reshaper_;
   Exchanges exchanges_;
+  Fortifier fortifier_;
 };
 
 }  // namespace stowage

@@ -57,9 +57,11 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
   summary.waves = static_cast<int>(outcome.steps.waves.size());
   for (const std::vector<Step>& wave : steps_of(outcome.steps, problem)) {
     for (const Step& step : wave) {
-      if (step.kind != StepKind::stop) continue;
+      if (!is_departure(step.kind)) continue;
       ++summary.moves;
-      summary.objectives[Objective::loss] += problem.loss(step.pod, step.from, step.to);
+      summary.objectives[Objective::loss] += step.start_first
+                                                 ? problem.loss(step.pod, step.from, step.to)
+                                                 : problem.loss_by_eviction(step.pod, step.from, step.to);
     }
   }
   // Sums taken in another order differ in their last bits, and that must not make one plan better than

@@ -28,7 +28,7 @@ void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
   }
 }
 
-/// Keeps empty nodes, the cheapest first, until the reserve is met, and then empties those under the floor.
+/// Keeps empty nodes, the cheapest first, until the rules are met, and then empties those under the floor.
 Layout within_limits(const Model& model, const Layout& layout, std::uint64_t seed, const Effort& effort) {
   State state(model, costs_of(model, {.move_price = 1}));
   state.adopt(layout);
@@ -38,16 +38,24 @@ Layout within_limits(const Model& model, const Layout& layout, std::uint64_t see
     if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
   }
   std::ranges::sort(empty);
-  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each)
+  std::vector<NodeId> kept;
+  for (auto each = empty.begin(); each != empty.end() && !state.settled(); ++each) {
     state.set_spare(each->second, true);
+    kept.push_back(each->second);
+  }
   LocalSearch search(state, seed, 1);
+  // Some of them may have been of no use to the rule that was short.
+  std::ranges::reverse(kept);
+  search.reshaper().let_go(kept);
   clear_floor(state, search.reshaper(), Meter(effort, state.work()));
   return state.layout();
 }
 
 Layout finish(State& state, LocalSearch& search, const Aim& aim, Meter& meter) {
-  search.anneal(meter, aim.move_price == 0 && aim.weights[Objective::loss] == 0);
+  Meter annealing = state.survival() != nullptr ? meter.share(0.5) : meter;
+  search.anneal(annealing, aim.move_price == 0 && aim.weights[Objective::loss] == 0);
   clear_floor(state, search.reshaper(), meter);
+  search.secure(meter);
   return state.layout();
 }
 
@@ -105,7 +113,8 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
     shown = now;
     state.work() += 40 * model_.problem().pod_count();
     clear_floor(state, search.reshaper(), meter);
-    visit(state.layout());
+    Meter no_search = meter.errand(0);
+    if (search.secure(no_search)) visit(state.layout());
   };
   int steps = 0;
   int next_look = 1;

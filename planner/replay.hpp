@@ -44,7 +44,16 @@ struct Replayed {
 
 Replayed replay(const Model& model, const PlanSteps& plan);
 
-/// As `verify`, on a model whose snapshot has just the pods that the plan creates, beside its own.
-Verdict verify_on(const Model& model, const Plan& plan);
+enum class Scoring { objectives, with_exposure };
+
+/// As `verify`, which scores with exposure.
+Verdict verify_with(Scoring scoring, const Snapshot& snapshot, const Settings& settings, const Plan& plan,
+                    const Extensions* extensions);
+
+/// Copies what a verdict with no violation says into its plan.
+void note_scores(const Verdict& verdict, Plan& plan);
+
+/// As `verify_with`, on a model whose snapshot has just the pods that the plan creates, beside its own.
+Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring = Scoring::objectives);
 
 }  // namespace stowage

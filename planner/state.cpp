@@ -16,7 +16,7 @@ constexpr Work work_of_a_change = 2;
 }  // namespace
 
 State::State(const Model& model, std::vector<Cost> costs)
-    : placement_(model.start()), costs_(std::move(costs)) {
+    : placement_(model.start()), survival_(model.survival()), costs_(std::move(costs)) {
   if (model.rules().size() + costs_.size() > 63)
     throw std::length_error("at most 63 rules and costs are supported");
   for (const auto& rule : model.rules()) {
@@ -102,6 +102,18 @@ void State::evict(PodId pod) {
 
 void State::vacate(PodId pod, NodeId node) {
   if (problem().pod(pod).ghost == no_pod) record({Change::Kind::room_freed, pod, node});
+}
+
+void State::detach(PodId pod) {
+  const NodeId node = placement_.node_of(pod);
+  record({Change::Kind::removed, pod, node});
+  record({Change::Kind::added, problem().mobility(pod).old_copy, node});
+}
+
+void State::retire(PodId pod, NodeId node) {
+  record({Change::Kind::removed, problem().mobility(pod).old_copy, node});
+  const PodFacts& facts = problem().pod(pod);
+  if (facts.ghost != no_pod && node == facts.home) record({Change::Kind::added, facts.ghost, node});
 }
 
 void State::set_spare(NodeId node, bool spare) {

@@ -36,6 +36,8 @@ class State {
   const Placement& placement() const { return placement_; }
   std::span<const std::unique_ptr<Rule>> rules() const { return rules_; }
 
+  const Survival* survival() const { return survival_; }
+
   // Changes. They check nothing.
 
   /// Takes a pod off its node. One that is expected to stick leaves its ghost at home, until it is put back.
@@ -47,6 +49,10 @@ class State {
   /// Takes a pod off its node, and leaves its room taken until `vacate`, as an eviction does.
   void evict(PodId pod);
   void vacate(PodId pod, NodeId node);
+
+  /// Takes a pod off its node, and leaves its old copy there until `retire`, as starting it first does.
+  void detach(PodId pod);
+  void retire(PodId pod, NodeId node);
 
   Layout layout() const;
   void adopt(const Layout& layout);
@@ -117,6 +123,7 @@ class State {
   bool exchange_if(const Exchange& exchange, bool (State::*allows)(PodId, NodeId) const);
 
   Placement placement_;
+  const Survival* survival_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::vector<Cost> costs_;
   std::vector<Tracker*> trackers_;          ///< The rules, and then the costs.

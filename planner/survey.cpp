@@ -6,10 +6,12 @@
 
 #include <fmt/format.h>
 
+#include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/traits.hpp"
 #include "models/node_health.hpp"
 #include "models/rules/eligibility.hpp"
+#include "models/scopes.hpp"
 
 namespace stowage {
 namespace {
@@ -60,6 +62,18 @@ void warn_of_tenancy(const Problem& problem, std::vector<std::string>& warnings)
     if (problem_text.empty() || !names_a_queue || !seen.insert(problem_text).second) continue;
     warnings.push_back(fmt::format("{} counts for no queue: {}", kind.example->name, problem_text));
   }
+}
+
+void warn_of_guard_rails(const Problem& problem, std::vector<std::string>& warnings) {
+  const Snapshot& snapshot = problem.snapshot();
+  const Settings& settings = problem.settings();
+  std::ranges::move(idle_guard_rails(settings, snapshot), std::back_inserter(warnings));
+  const auto in_first_zone = [&](const Node& node) { return node.zone == snapshot.nodes.front().zone; };
+  if (settings.survive == Survive::zone && std::ranges::all_of(snapshot.nodes, in_first_zone))
+    warnings.emplace_back(
+        "the cluster has one zone, and no plan can survive its loss; plans survive the loss of a node");
+  if (settings.growth.autoscalers && snapshot.max_replicas.empty())
+    warnings.emplace_back("growth.autoscalers keeps no room, as the snapshot has no HorizontalPodAutoscaler");
 }
 
 }  // namespace
@@ -129,6 +143,7 @@ std::vector<std::string> warnings_about(const Problem& problem) {
     }
   }
   warn_of_tenancy(problem, warnings);
+  warn_of_guard_rails(problem, warnings);
   const auto unpriced =
       std::ranges::count_if(snapshot.nodes, [](const Node& node) { return !node.price && !node.is_virtual; });
   if (unpriced > 0 && !has_relative_prices(snapshot)) {
@@ -152,7 +167,10 @@ Roster roster_of(const Problem& problem) {
   for (const Node& node : problem.snapshot().nodes) roster.nodes.push_back(node.name);
   for (PodId id = 0; id < problem.pod_count(); ++id) {
     const Pod& pod = problem.snapshot().pods[id];
-    roster.pods.push_back({pod.name, pod.uid, pod.workload, problem.pod(id).home, pod.terminating()});
+    std::string family = family_of(pod);
+    if (family == pod.workload || family == pod.name) family.clear();
+    roster.pods.push_back(
+        {pod.name, pod.uid, pod.workload, problem.pod(id).home, pod.terminating(), std::move(family)});
   }
   return roster;
 }

@@ -1,10 +1,13 @@
 #include "planner/verify.hpp"
 
+#include <algorithm>
 #include <variant>
 
 #include <fmt/format.h>
 
+#include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
+#include "planner/exposure.hpp"
 #include "planner/replay.hpp"
 
 namespace stowage {
@@ -31,14 +34,14 @@ std::variant<Step, std::string> resolved(const Snapshot& snapshot, const Replay&
   if (!named.move->uid.empty() && !uid.empty() && named.move->uid != uid)
     return fmt::format("{} has been replaced: its UID is not the plan's", named.pod);
   const std::string from = at == no_node ? "" : snapshot.nodes[at].name;
-  if (from == named.from) return Step{named.kind, *pod, at, *to};
+  if (from == named.from) return Step{named.kind, *pod, at, *to, named.start_first};
   const auto place = [](const std::string& node) { return node.empty() ? "Pending" : "on " + node; };
   return fmt::format("{} is {}, not {}", named.pod, place(from), place(named.move->from));
 }
 
 }  // namespace
 
-Verdict verify_on(const Model& model, const Plan& plan) {
+Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring) {
   Replay replayed(model, plan.waves.size());
   for (const std::vector<NamedStep>& wave : steps_of(plan)) {
     std::vector<Step> steps;
@@ -52,19 +55,38 @@ Verdict verify_on(const Model& model, const Plan& plan) {
     if (auto violation = replayed.wave(steps)) return {std::move(violation)};
   }
   if (auto violation = replayed.end()) return {std::move(violation)};
-  return {std::nullopt, replayed.outcome().summary};
+  Outcome outcome = replayed.outcome();
+  if (scoring == Scoring::objectives) return {std::nullopt, outcome.summary};
+  add_exposure(model, outcome.steps, outcome.summary);
+  Verdict verdict{std::nullopt, outcome.summary, {}, excused_in(model)};
+  for (const PodId pod : outcome.steps.outages)
+    verdict.outages.push_back(family_of(model.problem().snapshot().pods[pod]));
+  std::ranges::sort(verdict.outages);
+  return verdict;
+}
+
+void note_scores(const Verdict& verdict, Plan& plan) {
+  plan.objectives = verdict.summary.objectives;
+  plan.notes.exposure = verdict.summary.exposure;
+  plan.notes.outages = verdict.outages;
+  plan.notes.excused = verdict.excused;
 }
 
 Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
                const Extensions* extensions) {
-  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, extensions), plan);
+  return verify_with(Scoring::with_exposure, snapshot, settings, plan, extensions);
+}
+
+Verdict verify_with(Scoring scoring, const Snapshot& snapshot, const Settings& settings, const Plan& plan,
+                    const Extensions* extensions) {
+  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, extensions), plan, scoring);
   Snapshot grown;
   try {
     grown = with_created_pods(snapshot, plan.creates);
   } catch (const InputError& clash) {
     return {Violation{0, "stale", clash.what()}};
   }
-  return verify_on(Model(grown, settings, extensions), plan);
+  return verify_on(Model(grown, settings, extensions), plan, scoring);
 }
 
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cluster/run.hpp"
 #include "cluster/snapshot.hpp"
@@ -20,7 +21,13 @@ struct Violation {
 struct Verdict {
   std::optional<Violation> violation;
   PlanSummary summary;  ///< As the replay scores it. Set only when there is no violation.
+
+  std::vector<std::string> outages;  ///< The workloads that go down, as "shop/Deployment/web".
+  std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect today either.
 };
+
+template <>
+inline constexpr auto first_members<Verdict> = std::tuple(&Verdict::violation, &Verdict::summary);
 
 /// Replays a plan on a snapshot from scratch. Only its new pods, clean-up, waves and release are read, and
 /// the UIDs of its moves where both sides have them. Throws InputError when the snapshot and the settings do

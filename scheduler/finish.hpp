@@ -8,10 +8,14 @@
 
 namespace stowage {
 
+/// Whether a plan comes before `Settings::survive` and `Settings::growth`, as placing and recovering pods do.
+enum class Urgency { comes_first, can_wait };
+
 /// Turns a simulator's moves into a plan of few waves for `snapshot`, which lacks the pods of `creates`. None
 /// when the verifier refuses it.
 std::optional<Scheduled> finish(const Snapshot& snapshot, const Model& model, Simulator& simulator,
-                                std::vector<Creation> creates, const Extensions* extensions);
+                                std::vector<Creation> creates, const Extensions* extensions,
+                                Urgency urgency = Urgency::comes_first);
 
 /// Calls `attempt(careful)`, which returns an optional, first without care: a move that unsettles a rule is
 /// often made good by the next, as when a pod follows the one that it needs.

@@ -187,6 +187,9 @@ Settings within_limits_of(const Plan* plan, Settings settings) {
   if (theirs.slow_start_seconds > 0 &&
       (ours.slow_start_seconds == 0 || theirs.slow_start_seconds < ours.slow_start_seconds))
     ours.slow_start_seconds = theirs.slow_start_seconds;
+  for (const PodScope& held : plan->settings->hold) {
+    if (std::ranges::find(settings.hold, held) == settings.hold.end()) settings.hold.push_back(held);
+  }
   return settings;
 }
 

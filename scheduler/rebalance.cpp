@@ -1,6 +1,7 @@
 #include "scheduler/rebalance.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 
 #include <fmt/format.h>
@@ -18,8 +19,12 @@ namespace {
 
 class Cooler {
  public:
-  Cooler(Simulator& simulator, const Balance& balance)
-      : simulator_(simulator), problem_(simulator.problem()), balance_(balance), turn_(simulator) {
+  Cooler(Simulator& simulator, const Balance& balance, std::size_t most_moves)
+      : simulator_(simulator),
+        problem_(simulator.problem()),
+        balance_(balance),
+        turn_(simulator),
+        moves_left_(most_moves) {
     for (NodeId node = 0; node < problem_.node_count(); ++node) {
       loads_.push_back(heat_of(simulator.placement(), node).share);
       by_load_.emplace(simulator.released(node), loads_[node], node);
@@ -94,7 +99,8 @@ class Cooler {
       return moved;
     };
     bool any = false;
-    while (is_hot(node) && std::ranges::any_of(heaviest_first(node), sheds)) any = true;
+    for (; moves_left_ > 0 && is_hot(node) && std::ranges::any_of(heaviest_first(node), sheds); --moves_left_)
+      any = true;
     return any;
   }
 
@@ -141,6 +147,8 @@ class Cooler {
     for (const PodId pod : heaviest_first(node)) {
       if (const std::string_view hold = hold_on(pod); !hold.empty()) {
         ++hot.held[std::string(hold)];
+      } else if (moves_left_ == 0) {
+        ++hot.held["survive"];
       } else if (hot.homeless++ == 0) {
         hot.heaviest = problem_.snapshot().pods[pod].name;
         hot.obstacles = obstacles_to(simulator_, pod, [&](NodeId other) {
@@ -156,6 +164,7 @@ class Cooler {
   const Problem& problem_;
   Balance balance_;
   Turn turn_;
+  std::size_t moves_left_;
   std::vector<double> loads_;
   std::set<std::tuple<bool, double, NodeId>> by_load_;  ///< The chosen plan's released nodes come last.
   std::vector<NodeId> hot_;
@@ -171,13 +180,20 @@ Rebalanced rebalance(const Snapshot& snapshot, const Settings& settings, const B
   const Model model(snapshot, within_limits_of(control.guide, settings), control.extensions);
   std::vector<std::string> warnings = warnings_about(model.problem());
   const Guidance guidance = guidance_of(model.problem(), snapshot, control.guide, warnings);
-  Simulator simulator(model, guidance, true);
-  Cooler cooler(simulator, balance);
-  cooler.run();
-  Rebalanced result{finish(snapshot, model, simulator, {}, control.extensions).value(),
-                    cooler.report(model.start())};
-  result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
-  return result;
+  // Only the end of a plan shows whether it survives a loss. Where it does not, its first moves may.
+  for (auto most_moves = std::numeric_limits<std::size_t>::max();;) {
+    Simulator simulator(model, guidance, true);
+    Cooler cooler(simulator, balance, most_moves);
+    cooler.run();
+    auto scheduled = finish(snapshot, model, simulator, {}, control.extensions, Urgency::can_wait);
+    if (!scheduled && model.survival() != nullptr && !simulator.steps().empty()) {
+      most_moves = simulator.steps().size() * 3 / 4;
+      continue;
+    }
+    Rebalanced result{std::move(scheduled).value(), cooler.report(model.start())};
+    result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
+    return result;
+  }
 }
 
 }  // namespace stowage

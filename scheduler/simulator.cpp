@@ -14,10 +14,24 @@ namespace {
 /// A longer plan's waves are taken several at a time, which only leaves more room free than they need.
 constexpr std::size_t most_stages = 16;
 
-bool is_placed(const State& state, PodId pod) { return state.placement().node_of(pod) != no_node; }
-
 bool has_room(const State& state, PodId pod, NodeId node) {
   return fits(state.placement(), node, state.problem().pod(pod).kind, state.problem().sizes().nothing());
+}
+
+/// Takes a pod off its node. Returns that node if the pod can move only by starting first, and has left its
+/// old copy there.
+NodeId depart(State& state, PodId pod) {
+  const NodeId from = state.placement().node_of(pod);
+  if (from == no_node) return no_node;
+  const Ways ways = state.problem().mobility(pod).ways;
+  const bool lingers = ways.by_starting_first && !ways.falls_back;
+  lingers ? state.detach(pod) : state.lift(pod);
+  return lingers ? from : no_node;
+}
+
+void arrive(State& state, PodId pod, NodeId node, NodeId old_copy_on) {
+  if (old_copy_on != no_node) state.retire(pod, old_copy_on);
+  state.put(pod, node);
 }
 
 }  // namespace
@@ -87,9 +101,9 @@ void Simulator::book(const Entry& entry, int change) {
 }
 
 Simulator::Answer Simulator::try_in(State& state, PodId pod, NodeId node) const {
-  if (is_placed(state, pod)) state.lift(pod);
+  const NodeId old_copy_on = depart(state, pod);
   if (state.admits(pod, node)) {
-    state.put(pod, node);
+    arrive(state, pod, node, old_copy_on);
     const bool spoils = &state == &now() ? careful_ && !state.settled()
                                          : &state == &states_.back() && spoilt_at_end() != nullptr;
     return spoils ? Answer::not_now : Answer::yes;
@@ -122,16 +136,16 @@ std::optional<Refusal> Simulator::refusal(PodId pod, NodeId node) {
   if (placement().node_of(pod) == node) return Refusal{"source", "it is the node to be left"};
   for (State& state : states_) {
     const State::Mark before = state.mark();
-    if (is_placed(state, pod)) state.lift(pod);
+    const NodeId old_copy_on = depart(state, pod);
     std::optional<Refusal> found = state.refusal(pod, node);
     if (&state != &now()) {
       if (found) found = {"chosen-plan", "the chosen plan's moves need the place"};
-      if (!found) state.put(pod, node);
+      if (!found) arrive(state, pod, node, old_copy_on);
       if (const Rule* rule = found ? nullptr : spoilt_at_end())
         found = {"chosen-plan",
                  fmt::format("the chosen plan would end with the rule {} broken", rule->name())};
     } else if (!found && careful_) {
-      state.put(pod, node);
+      arrive(state, pod, node, old_copy_on);
       for (const auto& rule : state.rules()) {
         if (!rule->settled(state.placement()))
           found = {std::string(rule->name()), "other pods would be left worse off"};

@@ -73,9 +73,9 @@ Spreads::Spreads(const Problem& problem, bool hard) {
       const auto [entry, fresh] =
           numbers.try_emplace({members, number, constraint.max_skew, constraint.min_domains}, size());
       if (fresh) {
-        Spread& added =
-            tables.spreads.emplace_back(topology, nodes, counts_.add(*topology), constraint.max_skew, constraint.min_domains,
-                                        0, static_cast<int>(histograms_.size()), number - 1);
+        Spread& added = tables.spreads.emplace_back(topology, nodes, counts_.add(*topology),
+                                                    constraint.max_skew, constraint.min_domains, 0,
+                                                    static_cast<int>(histograms_.size()), number - 1);
         tables.by_census.resize(std::max<std::size_t>(tables.by_census.size(), number));
         tables.by_census[added.census].push_back(entry->second);
         int stand_ins = 0;

@@ -17,10 +17,10 @@ class Spreads {
     std::shared_ptr<const NodeSet> nodes;  ///< Those that take part.
     Tallies<int>::Id tally;
     int max_skew = 1;
-    int min_domains = 0;           ///< With fewer, the least counts as 0.
-    int pods = 0;                  ///< All that it selects, wherever they are.
-    int histogram = 0;             ///< Where its histogram starts.
-    int census = 0;  ///< Shared by those with the same nodes and topology.
+    int min_domains = 0;  ///< With fewer, the least counts as 0.
+    int pods = 0;         ///< All that it selects, wherever they are.
+    int histogram = 0;    ///< Where its histogram starts.
+    int census = 0;       ///< Shared by those with the same nodes and topology.
   };
 
   struct Role {
@@ -51,8 +51,8 @@ class Spreads {
   /// Counts a pod in (1) or out (-1).
   void count(ClassId kind, NodeId node, int change);
 
-  /// Counts a node that has no pod in (1) or out (-1). A domain takes part while it has a node. Returns whether
-  /// any came or went.
+  /// Counts a node that has no pod in (1) or out (-1). A domain takes part while it has a node. Returns
+  /// whether any came or went.
   bool count_present(NodeId node, int change);
 
  private:

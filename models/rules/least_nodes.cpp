@@ -28,7 +28,8 @@ std::vector<Quorum> quorums_of(const Problem& problem) {
     }
     for (const auto& [place, nodes] : by_place) {
       Quorum quorum{{std::min<double>(least.nodes, static_cast<double>(nodes.size())),
-                     std::vector<double>(problem.node_count())}, place};
+                     std::vector<double>(problem.node_count())},
+                    place};
       for (const NodeId node : nodes) quorum.supply[node] = 1;
       quorums.push_back(std::move(quorum));
     }
@@ -46,7 +47,9 @@ class KeptQuorums final : public Cloned<KeptQuorums, Rule> {
   std::string_view name() const override { return "least-nodes"; }
   bool concerns(ClassId /*kind*/) const override { return false; }
   bool admits(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return true; }
-  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return ""; }
+  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override {
+    return "";
+  }
 
   void count_kept(const Placement& /*placement*/, NodeId node, int change) override {
     for (std::size_t i = 0; i < kept_.size(); ++i) kept_[i] += change * (*quorums_)[i].supply[node];
@@ -58,7 +61,8 @@ class KeptQuorums final : public Cloned<KeptQuorums, Rule> {
     const int at = short_of();
     if (at < 0) return std::nullopt;
     const Quorum& quorum = (*quorums_)[at];
-    return fmt::format("least_nodes asks for {} of the nodes{}, and the plan keeps {}", quorum.required, quorum.place, kept_[at]);
+    return fmt::format("least_nodes asks for {} of the nodes{}, and the plan keeps {}", quorum.required,
+                       quorum.place, kept_[at]);
   }
 
  private:

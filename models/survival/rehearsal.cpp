@@ -18,7 +18,8 @@ constexpr int most_pods_for_all_orders = 20'000;
 constexpr int most_refusals = 512;
 
 bool keeps_apart(const PodClass& kind) {
-  return !kind.constraints.anti_affinity.empty() || std::ranges::any_of(kind.constraints.spread, &SpreadConstraint::hard);
+  return !kind.constraints.anti_affinity.empty() ||
+         std::ranges::any_of(kind.constraints.spread, &SpreadConstraint::hard);
 }
 
 }  // namespace
@@ -77,7 +78,8 @@ void Rehearsal::rank_nodes() {
   for (Order& order : orders_) {
     order.nodes.clear();
     for (NodeId node = 0; node < std::ssize(present_); ++node) {
-      if (present_[node] && placement_.problem().node(node).takes_pods) order.nodes.emplace_back(key_of(order, node), node);
+      if (present_[node] && placement_.problem().node(node).takes_pods)
+        order.nodes.emplace_back(key_of(order, node), node);
     }
     std::ranges::sort(order.nodes);
   }
@@ -101,7 +103,8 @@ void Rehearsal::change(PodId pod, NodeId node, int by) {
 
 Amount Rehearsal::key_of(const Order& order, NodeId node) const {
   if (order.column < 0) return 0;
-  return order.sign * (placement_.problem().sizes().limit(node)[order.column] - placement_.requested(node)[order.column]);
+  return order.sign *
+         (placement_.problem().sizes().limit(node)[order.column] - placement_.requested(node)[order.column]);
 }
 
 Amount Rehearsal::request_of(const Order& order, PodId pod) const {
@@ -119,15 +122,16 @@ void Rehearsal::sort_for(const Order& order, std::span<const int> put_off, std::
     const auto in_refuge = [&](NodeId node) { return problem.refuge(kind).contains(node); };
     choices_.resize(std::max<std::size_t>(choices_.size(), number + 1), -1);
     if (choices_[number] < 0)
-      choices_[number] = static_cast<int>(std::ranges::count_if(order.nodes, in_refuge, &std::pair<Amount, NodeId>::second));
+      choices_[number] =
+          static_cast<int>(std::ranges::count_if(order.nodes, in_refuge, &std::pair<Amount, NodeId>::second));
     return entry->second = choices_[number] - std::ranges::count_if(lost_, in_refuge);
   };
   std::vector<std::tuple<bool, std::ptrdiff_t, bool, Amount, PodId>> keyed;
   keyed.reserve(pods.size());
   for (const PodId pod : pods) {
     const ClassId kind = problem.pod(pod).kind;
-    keyed.emplace_back(!put_off.empty() && put_off[kind] > 0, choices_for(kind), !keeps_apart(problem.kind(kind)),
-                       -request_of(order, pod), pod);
+    keyed.emplace_back(!put_off.empty() && put_off[kind] > 0, choices_for(kind),
+                       !keeps_apart(problem.kind(kind)), -request_of(order, pod), pod);
   }
   std::ranges::sort(keyed);
   std::ranges::transform(keyed, pods.begin(), [](const auto& key) { return std::get<4>(key); });
@@ -146,8 +150,11 @@ bool Rehearsal::place(const Order& order, PodId pod, std::vector<std::pair<Amoun
   const auto first = at;
   for (int refusals = 0; at != end && refusals < most_refusals; ++at) {
     const NodeId node = at->second;
-    if (!refuge.contains(node) || !present_[node] || !fits(placement_, node, kind, problem.sizes().nothing())) continue;
-    const auto refuses = [&](const auto& rule) { return rule->concerns(kind) && !rule->admits(placement_, pod, node); };
+    if (!refuge.contains(node) || !present_[node] || !fits(placement_, node, kind, problem.sizes().nothing()))
+      continue;
+    const auto refuses = [&](const auto& rule) {
+      return rule->concerns(kind) && !rule->admits(placement_, pod, node);
+    };
     work_ += 2;
     if (std::ranges::any_of(rules_, refuses)) {
       ++refusals;
@@ -183,7 +190,8 @@ std::vector<PodId> Rehearsal::pack(const Order& order, std::vector<PodId> pods) 
   return pods;
 }
 
-std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge& judge, std::span<const int> put_off) {
+std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge& judge,
+                                           std::span<const int> put_off) {
   const auto is_put_off = [&](PodId pod) { return put_off[placement_.problem().pod(pod).kind] > 0; };
   const bool twice = !put_off.empty() && std::ranges::any_of(pods, is_put_off);
   std::vector<PodId> best;
@@ -203,7 +211,8 @@ std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge&
   return best;
 }
 
-std::vector<PodId> Rehearsal::stranded_by(std::span<const NodeId> lost, const Judge& judge, std::span<const int> put_off) {
+std::vector<PodId> Rehearsal::stranded_by(std::span<const NodeId> lost, const Judge& judge,
+                                          std::span<const int> put_off) {
   std::vector<std::pair<PodId, NodeId>> homes;
   std::vector<PodId> pods;
   for (const NodeId node : lost) {

@@ -13,14 +13,15 @@ namespace stowage {
 /// Whether a controller would make the pod again, on another node, if its own were lost.
 bool is_replaced_when_lost(const Problem& problem, PodId pod);
 
-/// The kept nodes that would be lost together, those with the most pods first. Nodes of no known zone count as
-/// one zone.
+/// The kept nodes that would be lost together, those with the most pods first. Nodes of no known zone count
+/// as one zone.
 std::vector<std::vector<NodeId>> losses_of(const Placement& placement, Survive extent);
 
 /// A copy of an end state, less its released nodes, on which losses are played through.
 ///
 /// Pods are placed one at a time and never moved again, as a scheduler would: those with the fewest nodes to
-/// choose from first, and then the largest. It tries the roomiest node and the tightest, by cpu and by memory.
+/// choose from first, and then the largest. It tries the roomiest node and the tightest, by cpu and by
+/// memory.
 class Rehearsal {
  public:
   /// How bad it is to leave these pods out. 0 is good enough to stop at.
@@ -37,12 +38,14 @@ class Rehearsal {
 
   const Placement& placement() const { return placement_; }
 
-  /// The lost nodes' pods that find no place, in the packing that is judged best. Classes in `put_off` are also
-  /// tried last.
-  std::vector<PodId> stranded_by(std::span<const NodeId> lost, const Judge& judge, std::span<const int> put_off = {});
+  /// The lost nodes' pods that find no place, in the packing that is judged best. Classes in `put_off` are
+  /// also tried last.
+  std::vector<PodId> stranded_by(std::span<const NodeId> lost, const Judge& judge,
+                                 std::span<const int> put_off = {});
 
   /// The same for pods that have no node.
-  std::vector<PodId> without_room(std::vector<PodId> pods, const Judge& judge, std::span<const int> put_off = {});
+  std::vector<PodId> without_room(std::vector<PodId> pods, const Judge& judge,
+                                  std::span<const int> put_off = {});
 
   /// Gives each pod a new place for good, where there is one.
   void rehouse(std::vector<PodId> pods);

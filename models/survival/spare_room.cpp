@@ -21,7 +21,7 @@ constexpr std::size_t most_floors_a_row = 4;
 struct RoomRow : SupplyFloor {
   int column = 0;
   Survive extent = Survive::none;
-  std::vector<int> domain_of;                        ///< By node.
+  std::vector<int> domain_of;                     ///< By node.
   std::vector<std::pair<double, int>> by_supply;  ///< What each domain could supply, the most first.
 };
 
@@ -31,27 +31,31 @@ std::vector<int> pods_in_need(const Problem& problem, Survive extent, std::span<
   std::vector<int> pods(problem.class_count());
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
     const PodFacts& facts = problem.pod(pod);
-    if (facts.home != no_node && is_replaced_when_lost(problem, pod) && problem.refuge(facts.kind).contains(facts.home))
+    if (facts.home != no_node && is_replaced_when_lost(problem, pod) &&
+        problem.refuge(facts.kind).contains(facts.home))
       ++pods[facts.kind];
   }
   if (extent == Survive::none) {
     for (const PodId pod : problem.future_replicas()) ++pods[problem.pod(pod).kind];
   }
-  for (ClassId kind = 0; kind < problem.class_count(); ++kind) pods[kind] = std::max(0, pods[kind] - excuses[kind]);
+  for (ClassId kind = 0; kind < problem.class_count(); ++kind)
+    pods[kind] = std::max(0, pods[kind] - excuses[kind]);
   return pods;
 }
 
 std::vector<NodeSet> chief_refuges(const Problem& problem, const std::vector<int>& pods) {
   std::map<int, std::pair<int, ClassId>> by_number;
   for (ClassId kind = 0; kind < problem.class_count(); ++kind) {
-    if (pods[kind] > 0) by_number.try_emplace(problem.refuge_number(kind), 0, kind).first->second.first += pods[kind];
+    if (pods[kind] > 0)
+      by_number.try_emplace(problem.refuge_number(kind), 0, kind).first->second.first += pods[kind];
   }
   std::vector<std::pair<int, ClassId>> ranked;
   ranked.reserve(by_number.size());
   for (const auto& [number, refuge] : by_number) ranked.push_back(refuge);
   std::ranges::sort(ranked, std::greater());
   ranked.resize(std::min(ranked.size(), most_refuges));
-  std::vector<NodeSet> refuges = {NodeSet(problem.node_count(), [&](NodeId node) { return problem.node(node).takes_pods; })};
+  std::vector<NodeSet> refuges = {
+      NodeSet(problem.node_count(), [&](NodeId node) { return problem.node(node).takes_pods; })};
   for (const auto& [count, kind] : ranked) {
     if (problem.refuge(kind) != refuges.front()) refuges.push_back(problem.refuge(kind));
   }
@@ -80,7 +84,8 @@ void add_domains(const Problem& problem, RoomRow& row) {
   if (row.extent == Survive::none) row.by_supply.clear();
 }
 
-void add_rows(const Placement& start, Survive extent, std::span<const int> excuses, std::vector<RoomRow>& rows) {
+void add_rows(const Placement& start, Survive extent, std::span<const int> excuses,
+              std::vector<RoomRow>& rows) {
   const Problem& problem = start.problem();
   const Sizes& sizes = problem.sizes();
   const std::vector<int> pods = pods_in_need(problem, extent, excuses);
@@ -93,11 +98,13 @@ void add_rows(const Placement& start, Survive extent, std::span<const int> excus
     }
     for (int column = 0; column < sizes.width(); ++column) {
       RoomRow row{{demand[column], std::vector<double>(problem.node_count())}, column, extent};
-      for (const NodeId node : refuge.members()) row.supply[node] = std::min(demand[column], supply_on(start, node, column));
+      for (const NodeId node : refuge.members())
+        row.supply[node] = std::min(demand[column], supply_on(start, node, column));
       add_domains(problem, row);
       // Never more than the snapshot's own nodes give, so that keeping them all is always enough.
       const double lost = row.by_supply.empty() ? 0 : row.by_supply.front().first;
-      row.required = std::min(row.required, std::accumulate(row.supply.begin(), row.supply.end(), 0.0) - lost);
+      row.required =
+          std::min(row.required, std::accumulate(row.supply.begin(), row.supply.end(), 0.0) - lost);
       if (row.required > 0) rows.push_back(std::move(row));
     }
   }
@@ -119,7 +126,9 @@ class RoomAfterLoss final : public Cloned<RoomAfterLoss, Rule> {
   std::string_view name() const override { return name_; }
   bool concerns(ClassId /*kind*/) const override { return false; }
   bool admits(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return true; }
-  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return ""; }
+  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override {
+    return "";
+  }
 
   void count_kept(const Placement& /*placement*/, NodeId node, int change) override {
     for (std::size_t i = 0; i < totals_.size(); ++i) {
@@ -137,17 +146,20 @@ class RoomAfterLoss final : public Cloned<RoomAfterLoss, Rule> {
     if (at < 0) return std::nullopt;
     const RoomRow& row = (*rows_)[at];
     const std::string& resource = placement.problem().sizes().columns()[row.column].name;
-    const std::string_view when = row.extent == Survive::zone ? "after the loss of a zone" : "after the loss of a node";
+    const std::string_view when =
+        row.extent == Survive::zone ? "after the loss of a zone" : "after the loss of a node";
     return fmt::format("{}, pods that need {} of {} would have {} on the kept nodes that suit them",
-                       row.extent == Survive::none ? "with growth" : when, describe_amount(resource, row.required),
-                       resource, describe_amount(resource, left_in(placement, at)));
+                       row.extent == Survive::none ? "with growth" : when,
+                       describe_amount(resource, row.required), resource,
+                       describe_amount(resource, left_in(placement, at)));
   }
 
  private:
   double left_in(const Placement& placement, int at) const {
     const RoomRow& row = (*rows_)[at];
     if (row.extent == Survive::zone) return totals_[at] - std::ranges::max(by_zone_[at]);
-    const auto largest = std::ranges::find_if(row.by_supply, [&](const auto& each) { return placement.kept(each.second); });
+    const auto largest =
+        std::ranges::find_if(row.by_supply, [&](const auto& each) { return placement.kept(each.second); });
     return totals_[at] - (largest == row.by_supply.end() ? 0 : largest->first);
   }
 
@@ -188,7 +200,8 @@ SpareRoom spare_room_for(const Placement& start, const Survival& survival) {
   const Survive survive = start.problem().settings().survive;
   std::vector<RoomRow> rows;
   if (survive != Survive::none) add_rows(start, survive, survival.excuses(survive), rows);
-  if (!start.problem().future_replicas().empty()) add_rows(start, Survive::none, survival.excuses(Survive::none), rows);
+  if (!start.problem().future_replicas().empty())
+    add_rows(start, Survive::none, survival.excuses(Survive::none), rows);
   SpareRoom room;
   for (const RoomRow& row : rows) add_floors(row, room.floors);
   if (!rows.empty()) room.rule = std::make_unique<RoomAfterLoss>(start, std::move(rows));

@@ -16,8 +16,8 @@ std::vector<std::vector<NodeId>> cases_of(const Placement& placement, Survive ex
   return extent == Survive::none ? std::vector<std::vector<NodeId>>(1) : losses_of(placement, extent);
 }
 
-std::vector<PodId> left_out_of(Rehearsal& rehearsal, std::span<const NodeId> lost, const Rehearsal::Judge& judge,
-                               std::span<const int> put_off) {
+std::vector<PodId> left_out_of(Rehearsal& rehearsal, std::span<const NodeId> lost,
+                               const Rehearsal::Judge& judge, std::span<const int> put_off) {
   if (!lost.empty()) return rehearsal.stranded_by(lost, judge, put_off);
   const std::span<const PodId> future = rehearsal.placement().problem().future_replicas();
   return rehearsal.without_room({future.begin(), future.end()}, judge, put_off);
@@ -95,7 +95,8 @@ Shortfall Survival::shortfall(Rehearsal& end, Standard standard, int enough) con
     if (!demand.required && standard == Standard::required) continue;
     const auto judge = [&](std::span<const PodId> left_out) {
       std::vector<PodId> pods(left_out.begin(), left_out.end());
-      const int over_the_worst = standard == Standard::aimed_at ? static_cast<int>(pods.size()) - demand.worst : 0;
+      const int over_the_worst =
+          standard == Standard::aimed_at ? static_cast<int>(pods.size()) - demand.worst : 0;
       return std::max(sort_out_unexcused(problem, demand.excuses, pods), over_the_worst);
     };
     for (std::vector<NodeId>& lost : cases_of(end.placement(), demand.extent)) {
@@ -103,7 +104,8 @@ Shortfall Survival::shortfall(Rehearsal& end, Standard standard, int enough) con
       const int pods = judge(left_out);
       if (pods == 0) continue;
       if (result.pods == 0) {
-        if (const int unexcused = sort_out_unexcused(problem, demand.excuses, left_out)) left_out.resize(unexcused);
+        if (const int unexcused = sort_out_unexcused(problem, demand.excuses, left_out))
+          left_out.resize(unexcused);
         result = {0, demand.extent, std::move(lost), std::move(left_out)};
       }
       result.pods += pods;
@@ -118,8 +120,9 @@ Refusal refusal_for(const Problem& problem, const Shortfall& shortfall) {
   const std::size_t others = shortfall.left_out.size() - 1;
   const std::string more = others == 0 ? "" : fmt::format(" and {} more", others);
   if (shortfall.extent == Survive::none) {
-    return {"growth", fmt::format("the kept nodes have no room for a further replica of {}{}",
-                                  family_of(problem.example(problem.pod(first).kind)), more),
+    return {"growth",
+            fmt::format("the kept nodes have no room for a further replica of {}{}",
+                        family_of(problem.example(problem.pod(first).kind)), more),
             "", "lower `growth` in the config"};
   }
   const Node& node = problem.snapshot().nodes[shortfall.lost.front()];

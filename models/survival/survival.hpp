@@ -22,14 +22,15 @@ struct Shortfall {
 
 /// What `Settings::survive` and `Settings::growth` ask of an end state. Each is checked by itself.
 ///
-/// What the snapshot could not do either is excused. Replicas stand for one another, so that is counted by class.
+/// What the snapshot could not do either is excused. Replicas stand for one another, so that is counted by
+/// class.
 class Survival {
  public:
   enum class Standard {
     required,
 
-    /// Our own plans do more. No loss strands more pods than the snapshot's worst, excused or not, and one that
-    /// survives a zone survives a node as well.
+    /// Our own plans do more. No loss strands more pods than the snapshot's worst, excused or not, and one
+    /// that survives a zone survives a node as well.
     aimed_at
   };
 

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "models/node_pins.hpp"
+#include "models/scopes.hpp"
 #include "models/stuck_pods.hpp"
+#include "planner/resilience.hpp"
 
 namespace stowage {
 namespace {
@@ -25,46 +27,25 @@ std::string why_pinned(const Refusal& pin) {
   return pin.rule == "control-plane" ? "it is a control-plane node" : "it is a virtual node";
 }
 
+std::string why_not_first(const Problem& problem, const Pod& pod) {
+  if (!is_allowed_to_start_first(problem.settings(), problem.snapshot(), pod))
+    return "that needs --allow start-first";
+  return problem.holds().obstacle_to_starting_first(pod);
+}
+
 Refusal about(const Problem& problem, PodId pod, std::string rule, std::string_view what) {
   return {std::move(rule), fmt::format("{} {}", problem.snapshot().pods[pod].name, what)};
 }
 
 }  // namespace
 
-Interpreter::Interpreter(State& state) : state_(state) {
-  for (const Workload& workload : state.problem().workloads()) {
-    workloads_.push_back(workload.per_wave());
-    families_.push_back(workload.family_per_wave());
-  }
-  for (const Budget& budget : state.problem().snapshot().budgets) budgets_.push_back(budget.allowed);
-}
-
-/// A pod with no workload is held, and is refused for that.
-bool Interpreter::workload_allows(PodId pod) const {
-  const int workload = state_.problem().kind_of(pod).workload;
-  return workload < 0 ||
-         (workloads_[workload] > 0 && families_[state_.problem().workloads()[workload].family] > 0);
-}
-
-bool Interpreter::budget_allows(PodId pod) const {
-  return std::ranges::all_of(state_.problem().kind_of(pod).budgets,
-                             [&](int budget) { return budgets_[budget] > 0; });
-}
-
-void Interpreter::count_stop(PodId pod, int change) {
-  const PodClass& kind = state_.problem().kind_of(pod);
-  if (kind.workload >= 0) {
-    workloads_[kind.workload] -= change;
-    families_[state_.problem().workloads()[kind.workload].family] -= change;
-  }
-  for (const int budget : kind.budgets) budgets_[budget] -= change;
-}
+Interpreter::Interpreter(State& state) : state_(state), allowance_(state.problem()) {}
 
 void Interpreter::apply(const Step& step) {
   take_effect(step, state_);
-  if (step.kind != StepKind::stop) return;
-  stops_.push_back(step);
-  count_stop(step.pod, 1);
+  if (!is_departure(step.kind)) return;
+  departures_.push_back(step);
+  allowance_.count(step, 1);
 }
 
 void Interpreter::apply(std::span<const Step> steps) {
@@ -72,16 +53,17 @@ void Interpreter::apply(std::span<const Step> steps) {
 }
 
 void Interpreter::end_wave() {
-  for (const Step& stop : stops_) {
-    state_.vacate(stop.pod, stop.from);
-    count_stop(stop.pod, -1);
+  for (const Step& step : departures_) {
+    step.kind == StepKind::detach ? state_.retire(step.pod, step.from) : state_.vacate(step.pod, step.from);
+    allowance_.count(step, -1);
   }
-  stops_.clear();
+  departures_.clear();
 }
 
 void Interpreter::revert(Mark mark) {
   state_.revert(mark.state);
-  for (; stops_.size() > mark.stops; stops_.pop_back()) count_stop(stops_.back().pod, -1);
+  for (; departures_.size() > mark.departures; departures_.pop_back())
+    allowance_.count(departures_.back(), -1);
 }
 
 std::optional<Refusal> Interpreter::check(const Step& step, bool explained) const {
@@ -89,7 +71,8 @@ std::optional<Refusal> Interpreter::check(const Step& step, bool explained) cons
     case StepKind::clear:
       return check_clear(step);
     case StepKind::stop:
-      return check_stop(step);
+    case StepKind::detach:
+      return check_departure(step);
     case StepKind::start:
       return check_start(step, explained);
     case StepKind::release:
@@ -115,7 +98,7 @@ std::optional<Refusal> Interpreter::check_clear(const Step& step) const {
   return std::nullopt;
 }
 
-std::optional<Refusal> Interpreter::check_stop(const Step& step) const {
+std::optional<Refusal> Interpreter::check_departure(const Step& step) const {
   const Problem& problem = state_.problem();
   const Snapshot& snapshot = problem.snapshot();
   const PodFacts& facts = problem.pod(step.pod);
@@ -129,19 +112,24 @@ std::optional<Refusal> Interpreter::check_stop(const Step& step) const {
   if (facts.home == no_node) return broken("wave", "was Pending, and may be placed only once");
   if (facts.ghost != no_pod && step.from != facts.home)
     return broken("wave", "is expected to stick when evicted, and may move only once");
-  const PodClass& kind = problem.kind_of(step.pod);
-  if (!workload_allows(step.pod)) {
-    const Workload& workload = problem.workloads()[kind.workload];
-    const bool own = workloads_[kind.workload] <= 0;
-    return broken("replicas",
-                  fmt::format("is one too many: a wave may evict {} of its workload's {} Ready replicas",
-                              own ? workload.per_wave() : workload.family_per_wave(),
-                              own ? workload.ready : workload.family_ready));
+  if (auto refusal = check_way(step)) return refusal;
+  const auto excess = allowance_.refusal(step);
+  return excess ? std::optional(about(problem, step.pod, excess->rule, excess->reason)) : std::nullopt;
+}
+
+std::optional<Refusal> Interpreter::check_way(const Step& departure) const {
+  const Problem& problem = state_.problem();
+  const Ways ways = problem.mobility(departure.pod).ways;
+  if (departure.kind == StepKind::detach ? ways.by_starting_first : ways.by_eviction) return std::nullopt;
+  const Pod& pod = problem.snapshot().pods[departure.pod];
+  const PodClass& kind = problem.kind_of(departure.pod);
+  const Holds& holds = problem.holds();
+  if (departure.kind == StepKind::stop) {
+    return about(
+        problem, departure.pod, "hold",
+        "may move only by starting first: " + holds.describe(holds.on_eviction(pod, kind), pod, kind));
   }
-  if (budget_allows(step.pod)) return std::nullopt;
-  const Budget& budget = snapshot.budgets[kind.budgets.front()];
-  return broken("budget",
-                fmt::format("is one too many: budget {} allows {} at a time", budget.name, budget.allowed));
+  return about(problem, departure.pod, "start-first", "may not start first: " + why_not_first(problem, pod));
 }
 
 std::optional<Refusal> Interpreter::check_start(const Step& step, bool explained) const {
@@ -149,6 +137,8 @@ std::optional<Refusal> Interpreter::check_start(const Step& step, bool explained
   if (!problem.pod(step.pod).movable) return as_held(step.pod);
   if (state_.placement().node_of(step.pod) != no_node)
     return about(problem, step.pod, "wave", "moves twice in one wave");
+  if (step.start_first && step.from == no_node)
+    return about(problem, step.pod, "start-first", "is Pending, and has no old copy to start beside");
   if (state_.admits(step.pod, step.to)) return std::nullopt;
   if (!explained) return Refusal{};
   const Refusal refusal = state_.refusal(step.pod, step.to).value();
@@ -180,7 +170,7 @@ std::optional<Refusal> Interpreter::refusal_to_end() const {
     if (auto complaint = rule->complaint(state_.placement()))
       return Refusal{std::string(rule->name()), *complaint};
   }
-  return std::nullopt;
+  return lack_of_room(state_);
 }
 
 }  // namespace stowage

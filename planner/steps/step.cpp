@@ -19,7 +19,8 @@ std::vector<std::vector<Step>> steps_of(const PlanSteps& plan, Positions& positi
   add_wave(steps);
   for (const auto& wave : plan.waves) {
     steps.clear();
-    for (const auto [pod, to] : wave) steps.push_back({StepKind::start, pod, positions.node_of[pod], to});
+    for (const PlanSteps::Step& move : wave)
+      steps.push_back({StepKind::start, move.pod, positions.node_of[move.pod], move.to, move.start_first});
     add_wave(with_departures(steps, no_node));
   }
   steps.clear();
@@ -38,9 +39,10 @@ void add_to(PlanSteps& plan, const Step& step) {
     case StepKind::clear:
       return plan.cleanup.push_back(step.pod);
     case StepKind::stop:
+    case StepKind::detach:
       return;
     case StepKind::start:
-      return plan.waves.back().push_back({step.pod, step.to});
+      return plan.waves.back().push_back({step.pod, step.to, step.start_first});
     case StepKind::release:
       return plan.release.push_back(step.from);
   }

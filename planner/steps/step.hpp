@@ -19,6 +19,7 @@ struct Positions {
 
   void lift(PodId pod) { node_of[pod] = no_node; }
   void evict(PodId pod) { lift(pod); }
+  void detach(PodId pod) { lift(pod); }
   void put(PodId pod, NodeId node) { node_of[pod] = node; }
   void set_spare(NodeId node, bool spare) { released[node] = !spare; }
 };

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "cluster/platform.hpp"
+#include "models/scopes.hpp"
 #include "planner/duties.hpp"
 #include "planner/moves/bulk.hpp"
+#include "planner/resilience.hpp"
 #include "planner/waves/deadlocks.hpp"
 #include "planner/waves/rematch.hpp"
 #include "planner/waves/wave_builder.hpp"
@@ -34,6 +36,13 @@ class Sequencer {
     for (const PodId pod : cleanup_)
       take_effect(Step{StepKind::clear, pod, problem_.pod(pod).home, no_node}, state_);
     sort_by_bulk(problem_, waiting_);
+    if (problem_.settings().waves.moves == 0) return;
+    // Small waves empty one node after another, so a plan that is stopped half-way has saved something.
+    std::ranges::stable_sort(waiting_, {}, [&](PodId pod) {
+      const NodeId home = problem_.pod(pod).home;
+      const bool duty = home == no_node || problem_.node(home).grade == Grade::fatal;
+      return std::tuple(!duty, !duty && wanted_[home], duty ? 0 : home);
+    });
   }
 
   void run(bool seize_chances) {
@@ -41,6 +50,7 @@ class Sequencer {
       WaveBuilder wave(state_);
       const std::vector<PodId> blocked = add_direct_moves(wave);
       if (wave.size() * 16 < blocked.size()) {
+        count_incoming();
         break_deadlocks(state_, blocked, target_, [&](PodId pod) { return step_aside(wave, pod); });
       }
       if (wave.size() == 0) {
@@ -61,24 +71,30 @@ class Sequencer {
     }
   }
 
-  const State& state() const { return state_; }
+  State& state() { return state_; }
   Outcome outcome() { return conclude(model_, state_.placement(), std::move(cleanup_), std::move(waves_)); }
 
  private:
   /// Returns the pods that their workloads could spare but their targets refused.
   std::vector<PodId> add_direct_moves(WaveBuilder& wave) {
-    std::vector<PodId> blocked = waiting_;
-    // One step can clear the way for another in the same wave, by affinity or spread.
-    for (int pass = 0; pass < 3; ++pass) {
-      const std::size_t before = wave.size();
-      std::erase_if(blocked, [&](PodId pod) { return !wave.can_spare(pod) || wave.add(pod, target_[pod]); });
-      if (wave.size() == before) break;
+    std::vector<PodId> blocked;
+    const auto must_wait = [&](PodId pod) { return !wave.can_spare(pod) || !wave.can_receive(target_[pod]); };
+    for (auto pod = waiting_.begin(); pod != waiting_.end() && !wave.is_full(); ++pod) {
+      if (!must_wait(*pod) && !wave.add(*pod, target_[*pod])) blocked.push_back(*pod);
     }
-    std::erase_if(blocked, [&](PodId pod) { return !wave.can_spare(pod); });
+    // One step can clear the way for another in the same wave, by affinity or spread.
+    for (std::size_t pass = 1, before = 0; pass < 3 && wave.size() != before; ++pass) {
+      before = wave.size();
+      std::erase_if(blocked, [&](PodId pod) { return must_wait(pod) || wave.add(pod, target_[pod]); });
+    }
+    std::erase_if(blocked, must_wait);
+    return blocked;
+  }
+
+  void count_incoming() {
     std::ranges::fill(incoming_, 0);
     for (const PodId pod : waiting_)
       incoming_[target_[pod]] += state_.placement().node_of(pod) != target_[pod] ? 1 : 0;
-    return blocked;
   }
 
   /// Adds a step to some eligible node that `suits`, in the pod's own zone if it can. Returns that node.
@@ -104,8 +120,12 @@ class Sequencer {
     // take away the proof that it runs on its target's.
     const std::vector<Node>& nodes = problem_.snapshot().nodes;
     const bool any_architecture = problem_.kind_of(pod).needs.architectures.empty();
+    const NodeId home = problem_.pod(pod).home;
+    // Nor could it be from a pool in which the config holds it.
+    const bool any_pool = home == no_node || !has_scopes_by_pool(problem_.settings());
     const auto usable = [&](NodeId node) {
       return node != target_[pod] && !nodes[node].do_not_disrupt &&
+             (any_pool || nodes[node].pool == nodes[home].pool) &&
              (any_architecture || architecture_of(nodes[node]) == architecture_of(nodes[target_[pod]]));
     };
     const bool moved =
@@ -180,12 +200,13 @@ bool withdraw_blamed(const State& reached, Layout& end) {
 
 }  // namespace
 
-std::optional<Outcome> sequence(const Model& model, Layout end) {
+std::optional<Outcome> sequence(const Model& model, Layout end, Chances chances) {
   rematch(model.problem(), end);
   for (int attempt = 0; attempt < 5; ++attempt) {
     Sequencer sequencer(model, end);
-    sequencer.run(attempt == 0);
-    if (sequencer.state().settled()) return sequencer.outcome();
+    sequencer.run(attempt == 0 && chances == Chances::seize);
+    if (sequencer.state().settled())
+      return keep_enough_nodes(sequencer.state()) ? std::optional(sequencer.outcome()) : std::nullopt;
     if (attempt > 0 && !withdraw_blamed(sequencer.state(), end)) break;
   }
   return std::nullopt;

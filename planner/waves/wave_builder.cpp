@@ -8,7 +8,16 @@
 namespace stowage {
 
 bool WaveBuilder::can_spare(PodId pod) const {
-  return state_.placement().node_of(pod) == no_node || interpreter_.can_spare(pod);
+  const NodeId from = state_.placement().node_of(pod);
+  if (is_full() || from == no_node) return !is_full();
+  const bool starts_first = state_.problem().mobility(pod).ways.by_starting_first;
+  return interpreter_.allowance().has(starts_first ? StepKind::detach : StepKind::stop, pod) &&
+         can_receive(from);
+}
+
+bool WaveBuilder::is_full() const {
+  const int most = state_.problem().settings().waves.moves;
+  return most > 0 && std::ssize(starts_) >= most;
 }
 
 bool WaveBuilder::take(const Step& step) {
@@ -22,11 +31,18 @@ bool WaveBuilder::add(PodId pod, NodeId to) {
   const NodeId from = state_.placement().node_of(pod);
   // Most trials end here, before anything has to be undone.
   if (from == to || !fits(state_.placement(), to, problem.pod(pod).kind, problem.sizes().nothing()) ||
-      !can_spare(pod))
+      !can_spare(pod) || (from != no_node && !can_receive(to)))
     return false;
+  const Ways ways = problem.mobility(pod).ways;
+  if (!ways.by_starting_first) return take_move({StepKind::start, pod, from, to});
+  // Its own old copy may stand in its way, by anti-affinity or spread.
+  return take_move({StepKind::start, pod, from, to, true}) ||
+         (ways.falls_back && take_move({StepKind::start, pod, from, to}));
+}
+
+bool WaveBuilder::take_move(const Step& start) {
   const Interpreter::Mark before = interpreter_.mark();
-  const Step start{StepKind::start, pod, from, to};
-  if ((from == no_node || take({StepKind::stop, pod, from, to})) && take(start)) {
+  if ((start.from == no_node || take(departure_for(start))) && take(start)) {
     starts_.push_back(start);
     return true;
   }

@@ -13,10 +13,15 @@ class WaveBuilder {
  public:
   explicit WaveBuilder(State& state) : state_(state), interpreter_(state), start_(interpreter_.mark()) {}
 
-  /// Whether the pod's workload and budget can spare it in this wave.
+  /// Whether this wave has a move left for the pod, and for the node that it is on.
   bool can_spare(PodId pod) const;
+  bool can_receive(NodeId node) const { return !interpreter_.allowance().is_full(node); }
 
-  /// Adds a step, if it is legal after those added so far. The pod must be in no earlier step of the wave.
+  /// Here a Pending pod counts as a move too.
+  bool is_full() const;
+
+  /// Adds a move, if it is legal after those added so far. It starts first where it can. The pod must be in
+  /// no earlier step of the wave.
   bool add(PodId pod, NodeId to);
 
   std::size_t size() const { return starts_.size(); }
@@ -27,6 +32,7 @@ class WaveBuilder {
 
  private:
   bool take(const Step& step);
+  bool take_move(const Step& start);
   bool retake_all();
 
   State& state_;

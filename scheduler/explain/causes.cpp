@@ -10,6 +10,8 @@
 namespace stowage {
 namespace {
 
+constexpr std::string_view start_first_remedy = "--allow start-first";
+
 std::string remedy_for(Hold hold, const PodClass& kind) {
   switch (hold) {
     case Hold::unknown_controller:
@@ -24,6 +26,8 @@ std::string remedy_for(Hold hold, const PodClass& kind) {
       return "make sure that the node is off, then force-delete the pod";
     case Hold::unsupported:
       return "move it by hand";
+    case Hold::config:
+      return "take it out of `hold` in the config";
     case Hold::node_bound:
     case Hold::terminating:
       return "";
@@ -49,9 +53,13 @@ std::vector<Cause> holds_as_causes(const Problem& problem, PodId id) {
   const Pod& pod = problem.snapshot().pods[id];
   const PodClass& kind = problem.kind_of(id);
   std::vector<Cause> causes;
-  for (const Hold hold : problem.holds().on(pod, kind))
-    causes.push_back({std::string(name_of(hold)), pod.name, problem.holds().detail(hold, pod, kind),
-                      remedy_for(hold, kind)});
+  const Holds& holds = problem.holds();
+  for (const Hold hold : holds.on(pod, kind)) {
+    const bool by_starting_first =
+        holds.yields_to_starting_first(hold, kind) && holds.obstacle_to_starting_first(pod).empty();
+    causes.push_back({std::string(name_of(hold)), pod.name, holds.detail(hold, pod, kind),
+                      by_starting_first ? std::string(start_first_remedy) : remedy_for(hold, kind)});
+  }
   return causes;
 }
 

@@ -4,6 +4,7 @@
 #include "models/rules/rule_type.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/outcome.hpp"
+#include "planner/resilience.hpp"
 #include "scheduler/explain/causes.hpp"
 #include "scheduler/explain/what_if.hpp"
 
@@ -43,6 +44,11 @@ void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, N
         {std::string(rule->name()), "",
          rule->complaint(state.placement()).value_or("its pods' spread would end worse than it is"),
          std::string(rule_type(rule->name()).remedy)});
+  }
+  if (const Shortfall shortfall = answer.causes.empty() ? shortfall_of(state, 1) : Shortfall{};
+      shortfall.pods > 0) {
+    const Refusal refusal = refusal_for(problem, shortfall);
+    answer.causes.push_back({refusal.rule, refusal.pod, refusal.reason, refusal.remedy});
   }
   if (answer.causes.empty())
     answer.causes.push_back(

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cluster/run.hpp"
+#include "models/model.hpp"
+
+namespace stowage {
+
+/// Fills a valid plan's `outages` and `exposure`. That takes longer than a replay, so it is done only for
+/// plans that someone will see.
+void add_exposure(const Model& model, PlanSteps& steps, PlanSummary& summary);
+
+/// The pods that `Settings::survive` cannot protect today either, by name.
+std::vector<std::string> excused_in(const Model& model);
+
+}  // namespace stowage

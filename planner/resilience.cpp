@@ -1,0 +1,109 @@
+#include "planner/resilience.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+namespace stowage {
+namespace {
+
+/// Each costs a rehearsal.
+constexpr std::size_t most_kinds_tried = 12;
+
+bool need_not_survive(const Placement& end) {
+  const Problem& problem = end.problem();
+  if (std::ssize(end.kept_nodes()) < problem.node_count()) return false;
+  bool moved = false;
+  for (const PodId pod : problem.movable()) {
+    const NodeId home = problem.pod(pod).home;
+    if (end.node_of(pod) == home) continue;
+    if (home == no_node || problem.node(home).grade == Grade::fatal) return true;
+    moved = true;
+  }
+  return !moved;
+}
+
+/// The released nodes that a pod which is left out could use, by kind, the cheapest kind first. Within a
+/// kind, those that the most pods could go home to come first.
+std::vector<std::vector<NodeId>> useful_nodes(const Placement& placement, const Shortfall& shortfall) {
+  const Problem& problem = placement.problem();
+  std::map<int, ClassId> refuges;
+  for (const PodId pod : shortfall.left_out)
+    refuges.emplace(problem.refuge_number(problem.pod(pod).kind), problem.pod(pod).kind);
+  std::vector<int> natives(problem.node_count());
+  for (const PodId pod : problem.movable()) {
+    if (problem.pod(pod).home != no_node) ++natives[problem.pod(pod).home];
+  }
+  std::map<std::tuple<double, int, int, int>, std::vector<NodeId>> by_kind;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    const NodeFacts& facts = problem.node(node);
+    if (placement.kept(node)) continue;
+    if (shortfall.extent == Survive::zone && facts.zone == problem.node(shortfall.lost.front()).zone)
+      continue;
+    const auto suited = std::ranges::find_if(
+        refuges, [&](const auto& each) { return problem.refuge(each.second).contains(node); });
+    if (suited != refuges.end())
+      by_kind[{facts.price, facts.pool, facts.zone, suited->first}].push_back(node);
+  }
+  std::vector<std::vector<NodeId>> kinds;
+  for (auto& [kind, nodes] : by_kind) {
+    std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return natives[node]; });
+    if (kinds.size() < most_kinds_tried) kinds.push_back(std::move(nodes));
+  }
+  return kinds;
+}
+
+}  // namespace
+
+Shortfall shortfall_of(const State& state, int enough) {
+  if (state.survival() == nullptr) return {};
+  Rehearsal end(state.placement(), state.rules());
+  Shortfall shortfall = state.survival()->shortfall(end, Survival::Standard::aimed_at, enough);
+  state.work() += end.work();
+  return shortfall;
+}
+
+std::optional<Refusal> lack_of_room(const State& state) {
+  if (state.survival() == nullptr || need_not_survive(state.placement())) return std::nullopt;
+  Rehearsal end(state.placement(), state.rules());
+  const Shortfall shortfall = state.survival()->shortfall(end, Survival::Standard::required, 1);
+  if (shortfall.pods == 0) return std::nullopt;
+  return refusal_for(state.problem(), shortfall);
+}
+
+bool keep_more_nodes(State& state, Shortfall& shortfall, int most) {
+  std::vector<NodeId> best;
+  Shortfall left_by_best;
+  double most_gain = 0;
+  for (std::vector<NodeId>& nodes : useful_nodes(state.placement(), shortfall)) {
+    nodes.resize(std::min<std::size_t>(nodes.size(), most));
+    const State::Mark start = state.mark();
+    for (const NodeId node : nodes) state.set_spare(node, true);
+    Shortfall left = shortfall_of(state);
+    state.revert(start);
+    const double price = static_cast<double>(nodes.size()) * state.problem().node(nodes.front()).price;
+    const double gain = (shortfall.pods - left.pods) / std::max(price, 1e-9);
+    if (!best.empty() && gain <= most_gain) continue;
+    best = std::move(nodes);
+    left_by_best = std::move(left);
+    most_gain = gain;
+    if (left_by_best.pods == 0) break;
+  }
+  if (best.empty()) return false;
+  for (const NodeId node : best) state.set_spare(node, true);
+  shortfall = std::move(left_by_best);
+  return true;
+}
+
+bool keep_enough_nodes(State& state) {
+  Shortfall shortfall = shortfall_of(state);
+  for (int round = 0; shortfall.pods > 0; ++round) {
+    if (keep_more_nodes(state, shortfall, 1 + round * round / 8)) continue;
+    state.set_all_spare(true);
+    return shortfall_of(state, 1).pods == 0 || need_not_survive(state.placement());
+  }
+  return true;
+}
+
+}  // namespace stowage

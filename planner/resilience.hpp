@@ -1,0 +1,27 @@
+#pragma once
+
+#include <limits>
+#include <optional>
+
+#include "models/survival/survival.hpp"
+#include "planner/state.hpp"
+
+// Holds end states to `Settings::survive` and `Settings::growth`.
+
+namespace stowage {
+
+/// By the standard of our own plans. It adds to the state's work.
+Shortfall shortfall_of(const State& state, int enough = std::numeric_limits<int>::max());
+
+/// Why a plan may not end here. Duties come first, so one that does any and releases nothing always may.
+std::optional<Refusal> lack_of_room(const State& state);
+
+/// Keeps up to `most` more nodes, of the kind that helps most for its price, and brings `shortfall` up to
+/// date. False when no released node could help.
+bool keep_more_nodes(State& state, Shortfall& shortfall, int most);
+
+/// Keeps nodes until nothing is short or none could help, and moves no pod. False when a plan may not end
+/// there.
+bool keep_enough_nodes(State& state);
+
+}  // namespace stowage
