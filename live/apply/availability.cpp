@@ -5,12 +5,12 @@
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
+#include "models/scopes.hpp"
 
 namespace stowage {
 
 void Availability::note(const Snapshot& snapshot, const Settings& settings, const PodMirror& pods) {
-  lifted_ = settings.allow.holds;
-  marked_safe_.clear();
+  lifted_.clear();
   for (auto& [family, counts] : families_) counts.ready = counts.pods = 0;
   for (const Pod& pod : snapshot.pods) {
     if (pod.terminating()) continue;
@@ -20,7 +20,8 @@ void Availability::note(const Snapshot& snapshot, const Settings& settings, cons
     counts.ready += pod.ready && !pod.node.empty() ? 1 : 0;
     counts.most_ready = std::max(counts.most_ready, counts.ready);
     counts.runs_once = pod.controller == Controller::job;
-    if (pod.safe_to_evict) marked_safe_.insert(pod.uid);
+    if (pod.safe_to_evict || is_allowed(Hold::sole_replica, settings, snapshot, pod))
+      lifted_[pod.uid] = {true, is_allowed(Hold::degraded, settings, snapshot, pod)};
   }
 }
 
@@ -55,8 +56,8 @@ std::string Availability::objection(const PodMirror& pods, const PodView& pod, c
   const Counts counts = counts_of(pod.family());
   if (!pod.ready || counts.runs_once) return "";
   const bool is_sole = spec.family_replicas.value_or(std::max(counts.pods, counts.most_ready)) <= 1;
-  const bool may_go_down = (marked_safe_.contains(pod.uid) || lifted_.contains(Hold::sole_replica)) &&
-                           (is_sole || lifted_.contains(Hold::degraded));
+  const Lifted lifted = lifted_.contains(pod.uid) ? lifted_.at(pod.uid) : Lifted{};
+  const bool may_go_down = lifted.sole_replica && (is_sole || lifted.degraded);
   return shortfall(pods, pod, std::max(usual(pod, spec) - std::max(share, 1), may_go_down ? 0 : 1));
 }
 

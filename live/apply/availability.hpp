@@ -46,15 +46,20 @@ class Availability {
     bool runs_once = false;  ///< Its pods end by themselves, and serve nobody meanwhile.
   };
 
+  /// The holds that protect a workload's last Ready pod.
+  struct Lifted {
+    bool sole_replica = false;
+    bool degraded = false;
+  };
+
   Counts counts_of(const std::string& family) const;
   int usual(const PodView& pod, const ControllerSpec& spec) const;
   std::string shortfall(const PodMirror& pods, const PodView& pod, int least) const;
   int ready(const PodMirror& pods, const PodView& pod) const;
 
   std::unordered_map<std::string, Counts> families_;
-  std::set<std::string> marked_safe_;  ///< UIDs.
+  std::unordered_map<std::string, Lifted> lifted_;  ///< By UID. A pod that has none is left out.
   std::set<std::string> in_doubt_;
-  std::set<Hold> lifted_;
 };
 
 }  // namespace stowage

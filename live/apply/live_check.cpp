@@ -112,6 +112,8 @@ std::optional<std::string> fault_without_steering(const Snapshot& snapshot, cons
     if (!problem.pod(pod).movable)
       return fmt::format("{} is held: {}", move.pod,
                          problem.holds().describe(snapshot.pods[pod], problem.kind_of(pod)));
+    if (const Ways ways = problem.mobility(pod).ways; !(move.start_first ? ways.by_starting_first : ways.by_eviction))
+      return fmt::format("{} may no longer {}", move.pod, move.start_first ? "start first" : "be evicted");
     const auto takes_it = [&](NodeId node) { return builder.add(pod, node); };
     const auto planned = snapshot.find_node(move.to);
     if (!(planned && takes_it(*planned)) &&

@@ -46,6 +46,7 @@ bool may_pass(const Snapshot& snapshot, const Blocker& blocker, const std::set<s
     case Hold::terminating:
     case Hold::budget:
     case Hold::sole_replica:
+    case Hold::critical:
     case Hold::degraded:
       return changing.contains(family_of(pod));
     default:

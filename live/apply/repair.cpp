@@ -73,6 +73,16 @@ std::vector<Move> whole_moves(std::initializer_list<const Plan*> plans) {
   return moves;
 }
 
+/// No pod is moved for a node that has to stay all the same.
+Emptied plan_releases(const Snapshot& snapshot, const Settings& settings, Emptying request) {
+  Emptied result = plan_emptying(snapshot, settings, request);
+  if (result.emptied.size() == result.plan.release.size()) return result;
+  request.nodes = result.plan.release;
+  Emptied fewer = plan_emptying(snapshot, settings, request);
+  fewer.left.insert(fewer.left.end(), result.left.begin(), result.left.end());
+  return fewer;
+}
+
 }  // namespace
 
 std::string Repair::obstacle(const Plan& plan) {
@@ -156,7 +166,7 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   settings.allow.cleanup = false;
   if (settings.waves.moves == 0 || settings.waves.moves > most_moves_a_repaired_wave)
     settings.waves.moves = most_moves_a_repaired_wave;
-  Emptied result = plan_emptying(snapshot, settings, request);
+  Emptied result = plan_releases(snapshot, settings, std::move(request));
 
   left_ = std::move(result.left);
   for (Blocker& blocker : left_) {

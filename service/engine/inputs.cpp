@@ -75,6 +75,7 @@ ClusterInput with_guide(ClusterInput input, std::optional<Plan> guide, const Ser
   // What an operator allowed for one plan is no licence for the next.
   Settings inherited = guide ? guide->settings.value_or(Settings{}) : Settings{};
   inherited.allow = {};
+  inherited.lift.clear();
   auto config = policy.configs.find(input.name);
   if (config == policy.configs.end()) config = policy.configs.find("");
   Settings& settings = input.settings = config == policy.configs.end() ? inherited : config->second;

@@ -10,6 +10,7 @@ stowage_tests(client
     client_kuberc_test.cpp
     client_mock.cpp
     client_requests_test.cpp
+    passing_blockers_test.cpp
     plan_progress_test.cpp
     prometheus_hosted_test.cpp
     prometheus_real_test.cpp
@@ -22,14 +23,20 @@ add_dependencies(client_tests stowage)
 stowage_kubernetes_tests(snapshot SUITES LiveSnapshot SOURCES snapshot_cluster_test.cpp USES formats)
 stowage_kubernetes_tests(cache SUITES Cache CacheWith SOURCES cache_test.cpp USES live)
 stowage_kubernetes_tests(apply
-  SUITES ApplyBeside ApplyCrash ApplyCrashBy ApplyFaults ApplyMoves ApplyMovesBy ApplySlow ApplyStops ApplyWhole
+  SUITES
+    ApplyBeside ApplyCompany ApplyCrash ApplyCrashBy ApplyFaults ApplyFirst ApplyFirstThen ApplyMoves ApplyMovesBy
+    ApplyPaced ApplyRepair ApplyRepairKilled ApplySlow ApplyStops ApplyWhole
   SOURCES
+    apply_company_test.cpp
     apply_crash_test.cpp
     apply_faults_test.cpp
     apply_fixture.cpp
     apply_moves_test.cpp
     apply_neighbours_test.cpp
+    apply_pacing_test.cpp
+    apply_repair_test.cpp
     apply_slow_test.cpp
+    apply_start_first_test.cpp
     apply_stops_test.cpp
     apply_whole_test.cpp)
 add_dependencies(apply_tests stowage)

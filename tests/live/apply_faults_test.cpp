@@ -21,6 +21,7 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
   struct App {
     RigApp shape;
     bool stateful = false;
+    bool starts_first = false;
     int per_wave = 1;
     int fewest_wanted = 0;
     bool reshaped = false;  ///< Scaled down, or rolled out.
@@ -38,11 +39,12 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
 
   void set_workloads() {
     std::vector<Json> workloads;
-    for (const int replicas : {2, 2, 2, 3, 3, 8}) {
+    for (const int replicas : {1, 1, 2, 2, 3, 3, 8}) {
       App app{.shape = {fmt::format("app{}", apps_.size()), replicas, 200, roll(0, 4), roll(0, 2)},
-              .stateful = replicas < 8 && roll(0, 3) == 0,
+              .stateful = replicas > 1 && replicas < 8 && roll(0, 3) == 0,
               .per_wave = std::max(1, replicas / 4),
               .fewest_wanted = replicas};
+      app.starts_first = replicas == 1 || (!app.stateful && roll(0, 1) == 0);
       workloads.push_back(app.stateful ? stateful_set_object(app.shape) : deployment_object(app.shape));
       apps_[app.shape.name] = app;
     }
@@ -56,14 +58,14 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
       std::vector<Json> pods = pods_of(name);
       std::ranges::shuffle(pods, dice_);
       for (int i = 0; i < std::min<int>(app.shape.replicas, 3 * app.per_wave); ++i)
-        waves[i / app.per_wave].push_back(move(pods[i], "b"));
+        waves[i / app.per_wave].push_back((app.starts_first ? move_first : move)(pods[i], "b"));
     }
     for (std::vector<Json>& wave : waves) std::ranges::shuffle(wave, dice_);
     return waves;
   }
 
   void disturb() {
-    App& app = std::next(apps_.begin(), roll(0, 5))->second;
+    App& app = std::next(apps_.begin(), roll(0, 6))->second;
     const std::vector<Json> pods = pods_of(app.shape.name);
     const Json pod = pods.empty() ? Json() : pods[roll(0, static_cast<int>(pods.size()) - 1)];
     const int kind = roll(0, 9);
@@ -89,9 +91,10 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
 
   /// A sibling may fail between a look and the eviction that follows it, which no client can prevent. So an
   /// eviction is sound if the workload could spare the pod as it left, or at a listing since the last
-  /// eviction.
+  /// eviction. A move that starts first takes nothing from its workload. When an apply stops, it is enough
+  /// that another pod serves.
   static void expect_sound_evictions(const Words& calls, const std::map<std::string, App>& apps,
-                                     const Observations& seen) {
+                                     const Observations& seen, bool done) {
     std::optional<std::uint64_t> looked;
     for (const std::string& line : calls) {
       const Json call = Json::parse(line);
@@ -103,7 +106,8 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
       if (call.at("status") != 201) continue;
       const PodLife& life = seen.lives.at(call.at("evicts"));
       const App& app = apps.at(life.app);
-      const int least = std::max(1, app.fewest_wanted - app.per_wave);
+      const int spared = !app.starts_first ? app.per_wave : done ? 0 : app.fewest_wanted;
+      const int least = std::max(1, app.fewest_wanted - spared);
       const auto could_spare = [&](std::uint64_t version) {
         return !life.served_at(version) || seen.serving(life.app, version) > least;
       };
@@ -153,12 +157,12 @@ INSTANTIATE_TEST_SUITE_P(Seed, ApplyFaults, ::testing::Range(0, fault_seed_count
 TEST_P(ApplyFaults, NoWorkloadFallsShortAndTheReportIsTrue) {
   set_workloads();
   const Json waves = shuffled_waves();
-  plan(waves, {}, {{"settings", {{"allow", Words{"sole-replica"}}}}});
+  plan(waves, {}, {{"settings", {{"allow", Words{"sole-replica", "start-first"}}}}});
   const FaultyProxy proxy(rig(), {"--seed", std::to_string(GetParam())});
   const auto applying =
       start({"--kubeconfig", proxy.reroute(rig().kubeconfig_of("stowage-apply")), "--steering",
              GetParam() % 2 == 0 ? "policy" : "webhook", "--budget-timeout", "1m"});
-  await_eviction(*applying);
+  await_line(*applying, "Wave 1");
   for (int change = 0; has_churn() && change < 10 && !applying->ended(); ++change) {
     std::this_thread::sleep_for(std::chrono::milliseconds(roll(0, 3000)));
     disturb();
@@ -167,7 +171,7 @@ TEST_P(ApplyFaults, NoWorkloadFallsShortAndTheReportIsTrue) {
   const Applied run(applying->wait());
   ASSERT_TRUE(ended(run, has_churn() && run.status != 0 ? "stopped" : "done"));
   const Observations observed = seen();
-  expect_sound_evictions(proxy.calls(), apps_, observed);
+  expect_sound_evictions(proxy.calls(), apps_, observed, run.status == 0);
   expect_a_true_report(run, waves, observed);
   fmt::print("seed {}: {} after {} evictions. {}\n", GetParam(), text_at(run.report, "/outcome"),
              evictions().size(), text_at(run.report, "/reason"));

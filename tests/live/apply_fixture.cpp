@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -13,21 +14,34 @@ using ::testing::IsEmpty;
 using ::testing::Not;
 
 void Applying::TearDown() {
-  if (!observer_) return;
-  EXPECT_THAT(seen().faults, IsEmpty());
+  if (!observer_ && !endpoints_) return;
+  if (observer_) {
+    EXPECT_THAT(seen().faults, IsEmpty());
+  }
+  if (endpoints_) {
+    // The last change of a pod takes a moment to reach its slice.
+    eventually([&] { return endpoints_->outages().size() >= expected_outages.size(); });
+    EXPECT_EQ(endpoints_->outages(), expected_outages);
+  }
   const Words evicted = evictions();
   EXPECT_EQ(std::set(evicted.begin(), evicted.end()).size(), evicted.size());
   EXPECT_THAT(evicted, Not(Contains(""))) << "an eviction had no UID precondition";
   for (const Json& event : rig().audit()) {
     const std::string refusal = text_at(event, "/responseStatus/message");
     // For a moment after it starts, the API server knows no roles.
-    if (!restarts_api && event.value("/responseStatus/code"_json_pointer, 0) == 403) {
+    if (!restarts_api && !lacks_rights && event.value("/responseStatus/code"_json_pointer, 0) == 403) {
       EXPECT_THAT(refusal, Not(::testing::HasSubstr(" cannot ")));
     }
   }
   for (const char* path : admission_paths) EXPECT_FALSE(rig().has(path)) << path;
-  for (const Json& pod : rig().items(shop_pods))
+  for (const Json& pod : rig().items(shop_pods)) {
     EXPECT_THAT(gates_of(pod), Not(Contains("stowage/steering")));
+    const Json& metadata = pod.at("metadata");
+    if (metadata.contains("deletionTimestamp")) continue;
+    EXPECT_FALSE(metadata.contains("/labels/stowage~1detached"_json_pointer)) << name_of(pod);
+    EXPECT_EQ(metadata.contains("generateName"), metadata.value("/ownerReferences/0/controller"_json_pointer, false))
+        << name_of(pod) << " is an orphan";
+  }
   EXPECT_THAT(rig().items("/api/v1/nodes").dump(), Not(::testing::HasSubstr("stowage/before-apply")));
 }
 
@@ -42,6 +56,51 @@ void Applying::set_scene(const std::vector<Json>& workloads) {
   rig().create(node_object("c", 64));
   rig().create(pod_object({"ballast"}, "b"));
   await_serving("ballast", 1);
+}
+
+void Applying::start_served(const std::vector<Json>& workloads) {
+  for (Json workload : workloads) {
+    workload["spec"]["template"]["spec"]["containers"][0]["ports"][0] = {{"containerPort", 80}};
+    rig().create(workload);
+    rig().create(service_object(name_of(workload)));
+  }
+  for (const Json& workload : workloads) {
+    const int replicas = workload.at("spec").at("replicas");
+    if (text_at(workload, "/spec/template/metadata/annotations/fake-kubelet~1ready") == "false")
+      await_ready_by_hand(name_of(workload), replicas);
+    await_serving(name_of(workload), replicas);
+  }
+}
+
+void Applying::set_served_scene(const std::vector<Json>& workloads) {
+  rig().create(node_object("a", 8));
+  start_served(workloads);
+  rig().create(node_object("b", 8));
+  rig().create(node_object("c", 64));
+  rig().create(pod_object({"ballast"}, "b"));
+  await_serving("ballast", 1);
+}
+
+void Applying::await_ready_by_hand(const std::string& app, std::size_t count) {
+  const auto runs = [](const Json& pod) { return text_at(pod, "/status/phase") == "Running"; };
+  if (!eventually([&] { return std::cmp_equal(std::ranges::count_if(pods_of(app), runs), count); }))
+    throw std::runtime_error(fmt::format("{} never had {} running pods", app, count));
+  for (const Json& pod : pods_of(app)) set_ready(name_of(pod), true);
+}
+
+void Applying::roll_out(const std::string& app, Json annotations) {
+  static int version = 0;
+  annotations["version"] = std::to_string(++version);
+  rig().patch(deployment_path(app), {{"spec", {{"template", {{"metadata", {{"annotations", annotations}}}}}}}});
+}
+
+Words Applying::apps_on(const std::string& node) {
+  Words apps;
+  for (const Json& pod : rig().items(fmt::format("{}?fieldSelector=spec.nodeName%3D{}", shop_pods, node))) {
+    if (!pod.at("metadata").contains("deletionTimestamp") && text_at(pod, "/status/phase") != "Succeeded")
+      apps.push_back(text_at(pod, "/metadata/labels/app"));
+  }
+  return apps;
 }
 
 void Applying::await_serving(const std::string& app, std::size_t count) {
@@ -74,6 +133,12 @@ Json Applying::move(const Json& pod, const std::string& to) {
           {"uid", text_at(pod, "/metadata/uid")}};
 }
 
+Json Applying::move_first(const Json& pod, const std::string& to) {
+  Json planned = move(pod, to);
+  planned["start_first"] = true;
+  return planned;
+}
+
 Json Applying::one_by_one(const std::string& app, const std::string& to) {
   Json waves;
   for (const Json& pod : pods_of(app)) waves.push_back(Json::array({move(pod, to)}));
@@ -81,9 +146,11 @@ Json Applying::one_by_one(const std::string& app, const std::string& to) {
 }
 
 void Applying::plan(const Json& waves, const Words& release, Json rest) {
-  rest.update({{"format", "stowage.plan/1"}, {"waves", waves}, {"release", release}});
+  const bool starts_first = waves.dump().find("start_first") != std::string::npos;
+  rest.update({{"format", starts_first ? "stowage.plan/2" : "stowage.plan/1"}, {"waves", waves}, {"release", release}});
   scratch.write("plan.json", rest.dump());
   observe();
+  if (!endpoints_ && !rig().items(shop_services).empty()) watch_endpoints();
 }
 
 Finished Applying::stowage(Words arguments) {
@@ -111,6 +178,11 @@ std::unique_ptr<Process> Applying::start(const Words& options) const {
 
 Finished Applying::abort_apply() {
   return stowage({"apply", "--abort", "--yes", "--kubeconfig", rig().kubeconfig_of("stowage-apply")});
+}
+
+void Applying::lapse_lease() {
+  rig().patch(lease_path, {{"metadata", {{"annotations", {{"stowage/died", "true"}}}}},
+                           {"spec", {{"holderIdentity", nullptr}}}});
 }
 
 void Applying::await_eviction(const Process& applying) {

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/live/rig/endpoint_watch.hpp"
 #include "tests/live/rig/fixture.hpp"
 #include "tests/live/rig/observer.hpp"
 
@@ -18,7 +19,7 @@ struct Applied : Finished {
 };
 
 /// Runs the command under the shipped RBAC. Every test ends by checking that no budget or node was ever
-/// overdrawn, that no pod was evicted twice, that no right was lacking, and that nothing of ours is left
+/// overdrawn, that no pod was evicted twice, that no right was lacking, that no Service was without a ready endpoint, and that nothing of ours is left
 /// behind.
 class Applying : public OnKubernetes {
  protected:
@@ -28,6 +29,21 @@ class Applying : public OnKubernetes {
   /// scheduler by itself would choose "c", which is larger and empty, so a pod that lands on "b" was steered
   /// there.
   static void set_scene(const std::vector<Json>& workloads);
+
+  /// The same, but each workload has a Service, and no budget.
+  static void set_served_scene(const std::vector<Json>& workloads);
+
+  /// Starts workloads, each with a Service, and waits until they serve.
+  static void start_served(const std::vector<Json>& workloads);
+
+  /// Waits until an app has so many running pods, and makes them Ready.
+  static void await_ready_by_hand(const std::string& app, std::size_t count);
+
+  /// Changes the annotations of a Deployment's template.
+  static void roll_out(const std::string& app, Json annotations = Json::object());
+
+  /// Of each pod that is on the node and is neither stopping nor finished.
+  static Words apps_on(const std::string& node);
 
   /// Waits until an app has so many pods, all of them Ready, and its budget, if any, knows that.
   static void await_serving(const std::string& app, std::size_t count);
@@ -39,6 +55,10 @@ class Applying : public OnKubernetes {
   }
   static void set_ready(const std::string& pod, bool ready);  ///< It may have gone.
   static Json move(const Json& pod, const std::string& to);
+  static Json move_first(const Json& pod, const std::string& to);
+
+  /// The rest of a plan that allows such moves.
+  static Json starting_first() { return {{"settings", {{"allow", Words{"start-first"}}}}}; }
 
   /// A wave for each pod of `app`.
   static Json one_by_one(const std::string& app, const std::string& to = "b");
@@ -46,6 +66,8 @@ class Applying : public OnKubernetes {
   /// Saves the plan, and starts to observe.
   void plan(const Json& waves, const Words& release = {}, Json rest = Json::object());
   void observe() { observer_.emplace(rig()); }
+  void watch_endpoints() { endpoints_.emplace(rig()); }
+  int endpoint_changes() const { return endpoints_.value().changes(); }
   Observations seen() { return observer_.value().seen(); }
 
   std::string file(const std::string& name) const { return scratch.path() / name; }
@@ -56,6 +78,9 @@ class Applying : public OnKubernetes {
   std::unique_ptr<Process> start(const Words& options = {}) const;
   Applied apply(const Words& options = {}) const { return Applied(start(options)->wait()); }
   static Finished abort_apply();
+
+  /// Spares a test the wait for the lease of a killed process to lapse.
+  static void lapse_lease();
 
   /// Waits until the first pod has been evicted.
   static void await_eviction(const Process& applying);
@@ -70,10 +95,13 @@ class Applying : public OnKubernetes {
 
   Scratch scratch;
   bool restarts_api = false;
+  bool lacks_rights = false;
+  std::set<std::string> expected_outages;  ///< Services.
   Words launcher;  ///< Goes before the command in `start`.
 
  private:
   std::optional<Observer> observer_;
+  std::optional<EndpointWatch> endpoints_;
 };
 
 }  // namespace stowage::testing

@@ -41,5 +41,24 @@ TEST(PlanProgress, TakesEachStepOfThePlan) {
   EXPECT_THAT(progress.steps().front(), IsEmpty());
 }
 
+TEST(PlanProgress, TellsAPlanThatStartsFirstFromOneThatDoesNot) {
+  Plan plan = plan_with_every_step();
+  plan.waves[0][0].start_first = true;
+  EXPECT_NE(PlanProgress(plan).id(), PlanProgress(plan_with_every_step()).id());
+}
+
+TEST(PlanProgress, KeepsItsIdAndWhatHasEndedWhenTheRestIsReplaced) {
+  PlanProgress progress(plan_with_every_step());
+  const std::string id = progress.id();
+  progress.end(progress.moves().front(), nullptr);
+  progress.replace_rest(1, {.waves = {{Move{"s/r", "a", "c", "u2"}}}, .release = {"a"}}, "r1");
+  EXPECT_EQ(progress.id(), id);
+  ASSERT_EQ(progress.moves().size(), 2);
+  EXPECT_EQ(progress.moves().front().planned().pod, "s/p");
+  EXPECT_EQ(progress.moves().back().report.wave, 2);
+  EXPECT_EQ(progress.uid_of(progress.moves().back()), "u2");
+  EXPECT_THAT(progress.nodes_to_release(), ElementsAre("a"));
+}
+
 }  // namespace
 }  // namespace stowage::testing

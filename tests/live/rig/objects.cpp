@@ -31,6 +31,7 @@ json template_of(const RigApp& app) {
   const json requests = {{"cpu", fmt::format("{}m", app.millicores)}, {"memory", "256Mi"}};
   pod["spec"]["containers"][0] = {
       {"name", "main"}, {"image", "app"}, {"resources", {{"requests", requests}}}};
+  if (!app.ready_by_itself) pod["metadata"]["annotations"]["fake-kubelet/ready"] = "false";
   if (app.one_a_node) {
     pod["spec"]["affinity"]["podAntiAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"][0] = {
         {"labelSelector", selector_of(app.name)}, {"topologyKey", host_label}};
@@ -70,6 +71,16 @@ json stateful_set_object(const RigApp& app) {
   return set;
 }
 
+json job_object(const RigApp& app) {
+  json pod = template_of(app);
+  pod["spec"]["restartPolicy"] = "Never";
+  return shop_object("batch/v1", "Job", app.name, {{"template", pod}});
+}
+
+json service_object(const std::string& app) {
+  return shop_object("v1", "Service", app, {{"selector", {{"app", app}}}, {"ports", json::array({{{"port", 80}}})}});
+}
+
 json budget_object(const std::string& app, int max_unavailable) {
   return shop_object("policy/v1", "PodDisruptionBudget", app,
                      {{"selector", selector_of(app)}, {"maxUnavailable", max_unavailable}});
@@ -92,6 +103,8 @@ std::string collection_of(const json& object) {
 }
 
 std::string pod_path(const std::string& name) { return fmt::format("{}/{}", shop_pods, name); }
+
+std::string deployment_path(const std::string& name) { return "/apis/apps/v1/namespaces/shop/deployments/" + name; }
 
 std::string name_of(const json& object) { return object.at("metadata").at("name"); }
 

@@ -11,6 +11,8 @@ namespace stowage::testing {
 
 inline constexpr const char* shop_pods = "/api/v1/namespaces/shop/pods";
 inline constexpr const char* shop_budgets = "/apis/policy/v1/namespaces/shop/poddisruptionbudgets";
+inline constexpr const char* shop_services = "/api/v1/namespaces/shop/services";
+inline constexpr const char* shop_slices = "/apis/discovery.k8s.io/v1/namespaces/shop/endpointslices";
 inline constexpr const char* lease_path =
     "/apis/coordination.k8s.io/v1/namespaces/stowage/leases/stowage-apply";
 inline constexpr std::array admission_paths{
@@ -27,11 +29,14 @@ struct RigApp {
   int stop_seconds = 0;
   bool one_a_node = false;
   bool spread_over_zones = false;
+  bool ready_by_itself = true;
 };
 
 nlohmann::json node_object(const std::string& name, int cores = 4, const std::string& zone = "east");
 nlohmann::json deployment_object(const RigApp& app);
 nlohmann::json stateful_set_object(const RigApp& app);
+nlohmann::json job_object(const RigApp& app);
+nlohmann::json service_object(const std::string& app);
 nlohmann::json budget_object(const std::string& app, int max_unavailable);
 
 /// A pod with no owner, bound to `node` if one is given.
@@ -40,6 +45,7 @@ nlohmann::json pod_object(const RigApp& app, const std::string& node = "");
 /// The path to which an object is posted.
 std::string collection_of(const nlohmann::json& object);
 std::string pod_path(const std::string& name);
+std::string deployment_path(const std::string& name);
 
 std::string name_of(const nlohmann::json& object);
 

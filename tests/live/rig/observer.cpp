@@ -39,7 +39,8 @@ Observer::Observer(const ControlPlane& rig) : rig_(rig) {
     const std::string app = name_of(budget);
     const auto replicas =
         std::ranges::count_if(pods_, [&](const auto& pod) { return pod.second.app == app; });
-    least_serving_[app] = replicas - budget.at("spec").at("maxUnavailable").get<int>();
+    const Json& spec = budget.at("spec");
+    least_serving_[app] = spec.value<int>("minAvailable", replicas - spec.value("maxUnavailable", 0));
   }
   thread_ = std::jthread([this, version](const std::stop_token& stop) { follow(stop, version); });
 }
