@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdint>
 #include <ranges>
+#include <tuple>
 #include <type_traits>
 
 #include <fmt/format.h>
@@ -12,6 +13,30 @@
 
 namespace stowage {
 namespace {
+
+/// Release 0.1 passed over these parts of a dump. With them, its plans and checkpoints would no longer match
+/// the dump that they were made from.
+template <typename Type>
+inline constexpr auto unhashed = std::tuple();
+
+template <>
+inline constexpr auto unhashed<Pod> =
+    std::tuple(&Pod::volumes, &Pod::may_start_first, &Pod::why_not_first, &Pod::quota_use);
+
+template <>
+inline constexpr auto unhashed<Budget> = std::tuple(&Budget::yields);
+
+template <>
+inline constexpr auto unhashed<Snapshot> = std::tuple(&Snapshot::quota_room, &Snapshot::max_replicas);
+
+template <typename Owner, typename Member>
+bool is_hashed(Member Owner::* member) {
+  [[maybe_unused]] const auto is_it = [member]<typename Other>(Other Owner::* other) {
+    if constexpr (std::is_same_v<Other, Member>) return other == member;
+    return false;
+  };
+  return !std::apply([&](auto... other) { return (is_it(other) || ...); }, unhashed<Owner>);
+}
 
 /// Hashes an encoding that is the same on every machine, and in which different values never read alike.
 class Hasher {
@@ -60,7 +85,7 @@ class Hasher {
   void add_members(const Value& value) {
     [[maybe_unused]] static const Value defaults{};
     for_each_member<Value>([&](unsigned position, auto member) {
-      if (value.*member == defaults.*member) return;
+      if (!is_hashed(member) || value.*member == defaults.*member) return;
       add(position + 1);
       add(value.*member);
     });

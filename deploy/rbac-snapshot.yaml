@@ -11,7 +11,7 @@ metadata:
   name: stowage-read
 rules:
 - apiGroups: [""]
-  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods]
+  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, resourcequotas, services]
   verbs: [get, list]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
@@ -20,7 +20,10 @@ rules:
   resources: [csinodes]
   verbs: [get, list]
 - apiGroups: [apps]
-  resources: [replicasets, statefulsets]
+  resources: [deployments, replicasets, statefulsets]
+  verbs: [get, list]
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
   verbs: [get, list]
 - apiGroups: [resource.k8s.io]
   resources: [resourceclaims, resourceslices]

@@ -28,9 +28,12 @@ stowage_library(formats
     kubernetes/node_roles.cpp
     kubernetes/pod_constraints.cpp
     kubernetes/pod_object.cpp
+    kubernetes/quotas.cpp
     kubernetes/requests.cpp
     kubernetes/selectors.cpp
+    kubernetes/start_first.cpp
     kubernetes/storage_objects.cpp
+    kubernetes/surroundings.cpp
     kubernetes/times.cpp
     kubernetes/workloads.cpp
     snapshot_reader.cpp

@@ -79,7 +79,7 @@ InputError nothing_to_plan(std::span<const fs::path> paths, const std::string& s
   if (!skipped_note.empty()) problem += ' ' + skipped_note;
   if (!strays.empty()) problem += ' ' + strays.front() + '.';
   return {{examples({paths.begin(), paths.end()})},
-          problem + " To take a snapshot: kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes -A -o json"};
+          fmt::format("{} To take a snapshot: {}", problem, dump_command)};
 }
 
 }  // namespace

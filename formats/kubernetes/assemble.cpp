@@ -10,6 +10,7 @@
 #include "formats/kubernetes/local_volumes.hpp"
 #include "formats/kubernetes/node_gaps.hpp"
 #include "formats/kubernetes/node_roles.hpp"
+#include "formats/kubernetes/start_first.hpp"
 
 namespace stowage {
 namespace {
@@ -149,6 +150,16 @@ StorageObjects add_volumes(Inventory& inventory, std::span<const PodDetails> det
   return storage;
 }
 
+void add_autoscalers(const Surroundings& surroundings, Snapshot& snapshot) {
+  for (const auto& [space, autoscalers] : surroundings.autoscalers) {
+    for (const auto& [name, autoscaler] : autoscalers) {
+      const auto& [target, most] = autoscaler.value;
+      int& known = snapshot.max_replicas[fmt::format("{}/{}", space, target)];
+      known = std::max(known, most);
+    }
+  }
+}
+
 /// An in-tree volume needs the driver that took its type over only in a cluster that runs that driver.
 void note_missing_drivers(const NodeOffers& offers, const StorageObjects& storage, Snapshot& snapshot) {
   std::set<std::string> drivers;
@@ -210,6 +221,8 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
   const StorageObjects storage = add_volumes(inventory, details, snapshot);
 
   judge_by_workload(inventory.workloads, details, snapshot);
+  judge_starting_first(inventory.surroundings, details, inventory.warnings, snapshot);
+  add_autoscalers(inventory.surroundings, snapshot);
   settle_node_roles(snapshot);
   inventory.gpus.count_in(snapshot);
   locate_local_volumes(storage, snapshot, inventory.warnings);

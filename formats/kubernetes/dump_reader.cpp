@@ -110,7 +110,7 @@ class DumpReader final : public JsonSplitter::Handler {
     if (kind == ObjectKind::other) refuse_api_replies(value);
     if (!kind) kind = expected ? expected : kind_by_shape(value);
     recognised_ = recognised_ || kind.has_value();
-    if (!kind) ++unknown_in_document_;
+    if (!kind && !inventory_.surroundings.add(value, inventory_.warnings)) ++unknown_in_document_;
     if (kind == ObjectKind::other) inventory_.add_other(value);
     if (!kind || kind == ObjectKind::other) return std::nullopt;
     ours_ = ours_ || value.peek("metadata").is_object();
@@ -218,10 +218,8 @@ bool looks_like_json(Source& source) {
 }
 
 bool read_dump(Source& source, Inventory& inventory) {
-  refuse_kubectl_text(
-      source.peek(kubectl_text_bytes), source.name(),
-      "dump the objects with -o json, as in: kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes "
-      "-A -o json");
+  refuse_kubectl_text(source.peek(kubectl_text_bytes), source.name(),
+                      fmt::format("dump the objects with -o json, as in: {}", dump_command));
   inventory.files.push_back(source.name());
   const bool yaml = !looks_like_json(source);
   DumpReader reader(source.name(), yaml, inventory);

@@ -1,10 +1,15 @@
 #pragma once
 
+#include <string_view>
+
 #include "cluster/input_error.hpp"
 #include "formats/input/source.hpp"
 #include "formats/kubernetes/inventory.hpp"
 
 namespace stowage {
+
+inline constexpr std::string_view dump_command =
+    "kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,deploy,svc,hpa,quota -A -o json";
 
 /// A fault in an input that had shown an object, or a list, of a kind that a snapshot is made from.
 class DamagedDump : public InputError {

@@ -1,7 +1,6 @@
 #include "formats/kubernetes/inventory.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <tuple>
 
 #include <fmt/format.h>
@@ -9,18 +8,11 @@
 #include "base/text.hpp"
 #include "formats/kubernetes/pod_object.hpp"
 #include "formats/kubernetes/selectors.hpp"
+#include "formats/kubernetes/start_first.hpp"
 #include "formats/kubernetes/times.hpp"
 
 namespace stowage {
 namespace {
-
-/// 0 when it is not a number, which the API allows.
-std::uint64_t resource_version(Field metadata) {
-  const std::string_view text = metadata["resourceVersion"].text();
-  std::uint64_t version = 0;
-  std::from_chars(text.data(), text.data() + text.size(), version);
-  return version;
-}
 
 PodState read_pod_state(Field object) {
   if (auto pod = read_pod(object)) {
@@ -42,7 +34,9 @@ Budget read_budget(Field object, const std::string& name, std::vector<std::strin
                 .allowed = status["disruptionsAllowed"].integer(0)};
   // The API server refuses evictions until the controller has seen a budget's latest spec.
   const std::int64_t generation = metadata["generation"].wide_integer(0, 0, INT64_MAX);
-  if (status["observedGeneration"].wide_integer(generation, 0, INT64_MAX) < generation) budget.allowed = 0;
+  const bool seen = status["observedGeneration"].wide_integer(generation, 0, INT64_MAX) >= generation;
+  if (!seen) budget.allowed = 0;
+  budget.yields = seen && unsupported.empty() && budget_yields(object);
 
   if (!unsupported.empty()) {
     budget.allowed = 0;
@@ -101,7 +95,7 @@ ParsedObject parse_object(ObjectKind kind, Field object) {
     case ObjectKind::other:
       break;
   }
-  parsed.age = {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)};
+  parsed.age = age_of(metadata);
   return parsed;
 }
 
@@ -123,6 +117,7 @@ void Inventory::add(ParsedObject object) {
 }
 
 void Inventory::add_other(Field object) {
+  surroundings.add(object, warnings);
   const Field stated = object.peek("kind");
   if (stated.is_object() || stated.is_list()) return;
   // The items of a raw list state no kind.
@@ -137,7 +132,7 @@ void Inventory::add_other(Field object) {
   if (kind == "ResourceClaim") return gpus.add_claim(object);
   auto spec = read_workload_spec(object);
   if (!spec) return;
-  spec->age = {metadata["creationTimestamp"].time().value_or(0), resource_version(metadata)};
+  spec->age = age_of(metadata);
   const auto [known, fresh] = workloads.try_emplace(
       fmt::format("{}/{}/{}", namespace_of(metadata), kind, metadata["name"].text()), *spec);
   if (known->second < *spec) known->second = std::move(*spec);

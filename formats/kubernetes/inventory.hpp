@@ -16,6 +16,7 @@
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/storage_objects.hpp"
+#include "formats/kubernetes/surroundings.hpp"
 #include "formats/kubernetes/workloads.hpp"
 #include "formats/usage/collector.hpp"
 
@@ -72,6 +73,7 @@ struct Inventory {
   Copies<Labels> namespaces;
   Copies<CsiNode> csi_nodes;
   WorkloadSpecs workloads;
+  Surroundings surroundings;
   ClaimedGpus gpus;
   Collector usage;
 

@@ -118,6 +118,16 @@ void add_unlisted_volumes(const StorageObjects& storage, Snapshot& snapshot) {
   }
 }
 
+/// The pod's entry for the claim carries the kind, so that lifting the hold on an emptyDir leaves this one.
+void note_data_on_host(Pod& pod, const std::string& volume, const StorageObjects& storage) {
+  pod.local_storage = true;
+  for (PodVolume& each : pod.volumes) {
+    const auto claim = storage.claims.find(fmt::format("{}/{}", pod.space, each.name));
+    if (claim != storage.claims.end() && claim->second.named_volume == volume)
+      each.kind = PodVolume::Kind::host_path;
+  }
+}
+
 }  // namespace
 
 void locate_local_volumes(const StorageObjects& storage, Snapshot& snapshot,
@@ -132,7 +142,7 @@ void locate_local_volumes(const StorageObjects& storage, Snapshot& snapshot,
     std::set<int> holders = finder.holders_of(volume);
     const bool has_one_place = holders.size() == 1 && volume.affinity->terms.size() == 1;
     if (volume.on_host && holders.size() != 1) {
-      for (Pod* pod : use.pods) pod->local_storage = true;
+      for (Pod* pod : use.pods) note_data_on_host(*pod, name, storage);
       add_nodes_that_used(use, snapshot, holders);
       if (holders.empty() && !volume.affinity) unlocated.push_back(name);
     }

@@ -31,14 +31,17 @@ constexpr std::array<std::string_view, 2> stock_schedulers = {"default-scheduler
 void read_volume(Field volume, Field annotations, Pod& pod) {
   const std::string_view name = volume["name"].text();
   // With no source, a volume is an emptyDir.
+  std::string_view type = "emptyDir";
   bool local = true;
+  std::string_view claim;
   for (const Field source : volume.members()) {
-    const std::string_view type = source.key();
-    if (type == "name" || !source) continue;
+    if (source.key() == "name" || !source) continue;
+    type = source.key();
     local = type == "hostPath" || type == "gitRepo" || type == "ephemeral" ||
             (type == "emptyDir" && source["medium"].text() != "Memory");
     if (type == "persistentVolumeClaim") {
-      pod.claims.push_back(fmt::format("{}/{}", pod.space, source["claimName"].required_text()));
+      claim = source["claimName"].required_text();
+      pod.claims.push_back(fmt::format("{}/{}", pod.space, claim));
     } else if (type == "csi") {
       if (const auto driver = source["driver"].text(); !driver.empty()) pod.drivers.emplace_back(driver);
     } else if (!local && type != "emptyDir" && std::ranges::count(portable_volumes, type) == 0) {
@@ -46,7 +49,14 @@ void read_volume(Field volume, Field annotations, Pod& pod) {
     }
     if (local) break;
   }
-  if (local && (name.empty() || !is_expendable(annotations, name))) pod.local_storage = true;
+  if (among(type, {"projected", "configMap", "secret", "downwardAPI"})) return;
+  PodVolume& listed = pod.volumes.emplace_back();
+  listed.name = name;
+  if (local && (name.empty() || !is_expendable(annotations, name))) {
+    pod.local_storage = true;
+    listed.kind = among(type, {"emptyDir", "gitRepo"}) ? PodVolume::Kind::empty_dir : PodVolume::Kind::host_path;
+  }
+  if (!claim.empty() && claim != name) pod.volumes.push_back({std::string(claim)});
 }
 
 void note_other_scheduling(Field spec, Field status, Unsupported& unsupported) {
@@ -91,6 +101,14 @@ void read_deletion(Field metadata, Field spec, Pod& pod) {
     return std::ranges::count(self_clearing_finalizers, name) > 0;
   });
   make_sorted_set(pod.finalizers);
+}
+
+/// A runtime's overhead is in the requests, and has no part in the class.
+bool is_best_effort(const Resources& requests, const Resources& limits, Field spec) {
+  const Resources overhead = read_resources(spec["overhead"]);
+  return std::ranges::all_of(std::array{"cpu", "memory"}, [&](const char* name) {
+    return amount_of(requests, name) <= amount_of(overhead, name) && amount_of(limits, name) == 0;
+  });
 }
 
 int count_restarts(Field status) {
@@ -165,6 +183,11 @@ PodDetails read_pod_details(Field object, const Pod& pod) {
   if (details.generation > 1 && object["metadata"]["annotations"]["stowage/move"]) --details.generation;
   details.resizing = is_resizing(object["status"]);
   details.sized_on_admission = static_cast<bool>(object["metadata"]["annotations"]["vpaUpdates"]);
+  if (pod.controller != Controller::replica_set) return details;
+  details.limits = effective_limits(spec);
+  details.priority_class = spec["priorityClassName"].text();
+  details.has_deadline = static_cast<bool>(spec["activeDeadlineSeconds"]);
+  details.best_effort = is_best_effort(pod.requests, details.limits, spec);
   return details;
 }
 

@@ -27,6 +27,12 @@ struct PodDetails {
   std::int64_t generation = 0;                ///< 1 when its spec was never changed, and 0 when unknown.
   std::vector<std::string> ephemeral_claims;  ///< Those made for its generic ephemeral volumes.
 
+  // What quotas go by. Read of a ReplicaSet's pod only.
+  Resources limits;
+  std::string priority_class;
+  bool has_deadline = false;
+  bool best_effort = false;
+
   bool operator==(const PodDetails&) const = default;
 };
 

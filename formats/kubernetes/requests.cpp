@@ -92,6 +92,20 @@ Quantities pod_level_requests(const Quantities& total, Field resources, const Qu
   return held;
 }
 
+Resources limits_of(Field holder) {
+  Resources limits;
+  for (const Field limit : holder["resources"]["limits"].members()) {
+    const auto [value, problem] = Quantity::parse(limit.is_object() || limit.is_list() ? "" : limit.text());
+    const auto amount = problem.empty() ? value.amount(limit.key(), Rounding::kubernetes) : std::nullopt;
+    if (amount != 0) limits.emplace_hint(limits.end(), limit.key(), amount.value_or(max_amount));
+  }
+  return limits;
+}
+
+void add_limits(Resources& total, const Resources& more) {
+  for (const auto& [name, amount] : more) total[name] = std::min(total[name] + amount, max_amount);
+}
+
 }  // namespace
 
 Resources read_resources(Field quantities) { return rounded(read_quantities(quantities), quantities); }
@@ -131,6 +145,24 @@ Resources effective_requests(Field spec, Field status) {
   Resources requests = rounded(total, spec);
   requests["pods"] = 1000;
   return requests;
+}
+
+Resources effective_limits(Field spec) {
+  Resources total;
+  Resources start_up;
+  for (const Field container : spec["initContainers"].items()) {
+    Resources with_sidecars = total;
+    add_limits(with_sidecars, limits_of(container));
+    for (const auto& [name, amount] : with_sidecars) start_up[name] = std::max(start_up[name], amount);
+    if (is_sidecar(container)) total = std::move(with_sidecars);
+  }
+  for (const Field container : spec["containers"].items()) add_limits(total, limits_of(container));
+  for (const auto& [name, amount] : start_up) total[name] = std::max(total[name], amount);
+  for (const auto& [name, amount] : limits_of(spec)) total[name] = amount;
+  Resources overhead = read_resources(spec["overhead"]);
+  std::erase_if(overhead, [&](const auto& each) { return !total.contains(each.first); });
+  add_limits(total, overhead);
+  return total;
 }
 
 bool is_resizing(Field status) {

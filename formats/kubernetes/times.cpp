@@ -52,6 +52,13 @@ bool is_true(Field condition) {
   return status.text() != "Unknown" && status.flag();
 }
 
+std::pair<Timestamp, std::uint64_t> age_of(Field metadata) {
+  const std::string_view text = metadata["resourceVersion"].text();
+  std::uint64_t version = 0;
+  std::from_chars(text.data(), text.data() + text.size(), version);
+  return {metadata["creationTimestamp"].time().value_or(0), version};
+}
+
 Timestamp latest_past_time(Field object) {
   Timestamp latest = 0;
   const auto note = [&](Field field) { latest = std::max(latest, field.time().value_or(0)); };

@@ -59,6 +59,7 @@ Kept pod_spec() {
                        "hostNetwork",
                        "hostUsers",
                        "restartPolicy",
+                       "activeDeadlineSeconds",
                        some("os", {"name"}),
                        "overhead",
                        "terminationGracePeriodSeconds",
@@ -119,8 +120,8 @@ Kept volume() {
 
 Kept budget() {
   return some("",
-              {metadata({"generation"}), some("spec", {"selector"}),
-               some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", conditions()})});
+              {metadata({"generation"}), some("spec", {"selector", "minAvailable", "maxUnavailable"}),
+               some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", "currentHealthy", "desiredHealthy", conditions()})});
 }
 
 Kept workload() {
@@ -130,7 +131,21 @@ Kept workload() {
   const Kept pod = some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
                                  sizes("containers"), sizes("initContainers")});
   return some("", {metadata({"deletionTimestamp"}), some("status", {"updateRevision"}),
-                   some("spec", {"replicas", some("ordinals", {"start"}), some("template", {pod})})});
+                   some("spec", {"replicas", "selector", some("ordinals", {"start"}), some("template", {pod})})});
+}
+
+Kept deployment() {
+  const Kept strategy = some("strategy", {"type", some("rollingUpdate", {"maxSurge"})});
+  return some("", {metadata({"generation", "deletionTimestamp"}), some("spec", {"selector", strategy}),
+                   some("status", {"observedGeneration", "replicas", "updatedReplicas"})});
+}
+
+Kept autoscaler() {
+  return some("", {metadata({}), some("spec", {"maxReplicas", some("scaleTargetRef", {"kind", "name"})})});
+}
+
+Kept quota() {
+  return some("", {metadata({}), some("spec", {"hard", "scopes", "scopeSelector"}), some("status", {"hard", "used"})});
 }
 
 Kept resource_slice() {
@@ -160,6 +175,10 @@ const Kept& allow_list(std::string_view kind) {
       {"CSINode", some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})},
       {"ReplicaSet", workload()},
       {"StatefulSet", workload()},
+      {"Deployment", deployment()},
+      {"Service", some("", {metadata({}), some("spec", {"selector"})})},
+      {"HorizontalPodAutoscaler", autoscaler()},
+      {"ResourceQuota", quota()},
       {"ResourceSlice", resource_slice()},
       {"ResourceClaim", resource_claim()}};
   return lists.at(kind);

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "cluster/deployment.hpp"
+#include "formats/kubernetes/start_first.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
 #include "live/connection.hpp"
@@ -25,6 +27,11 @@ constexpr auto all_collections = std::to_array<Collection>(
       "ReplicaSet"},
      {ObjectKind::other, "apps", "statefulsets", "a StatefulSet's missing last pod goes unnoticed",
       "StatefulSet"},
+     {ObjectKind::other, "apps", "deployments", none_starts_first, "Deployment"},
+     {ObjectKind::other, "", "services", none_starts_first, "Service"},
+     {ObjectKind::other, "", "resourcequotas", none_starts_first, "ResourceQuota"},
+     {ObjectKind::other, "autoscaling", "horizontalpodautoscalers", "no room is kept for them to scale",
+      "HorizontalPodAutoscaler"},
      {ObjectKind::other, "resource.k8s.io", "resourceclaims", "claimed GPUs look idle", "ResourceClaim"},
      {ObjectKind::other, "resource.k8s.io", "resourceslices", "GPUs that pods claim are not priced",
       "ResourceSlice"}});
@@ -42,6 +49,13 @@ void list_in_served_version(Collection collection, const std::function<void(cons
   list(collection);
 }
 
+/// A Deployment keeps ten old ReplicaSets. One that is no Deployment's matters even so, as it may adopt pods.
+bool is_idle(std::string_view kind, const nlohmann::json& spec) {
+  if (member(spec, "replicas") != 0) return false;
+  return kind == "StatefulSet" ||
+         (kind == "ReplicaSet" && member(member(spec, "selector"), "matchLabels").contains(template_hash_label));
+}
+
 }  // namespace
 
 std::string Collection::api_version() const {
@@ -55,8 +69,7 @@ std::string Collection::path(std::string_view space) const {
 
 std::string Collection::item_for(nlohmann::json& object) const {
   const bool is_extra = kind == ObjectKind::other;
-  // A Deployment keeps ten old ReplicaSets.
-  if (is_extra && member(member(object, "spec"), "replicas") == 0) return "";
+  if (is_idle(other_kind, member(object, "spec"))) return "";
   const std::string name(is_extra ? other_kind : name_of(kind));
   trim_object(name, object);
   object["apiVersion"] = api_version();
