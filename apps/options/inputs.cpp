@@ -6,9 +6,12 @@
 
 #include "apps/options/node_files.hpp"
 #include "apps/text/console.hpp"
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/config.hpp"
+#include "formats/kubernetes/dump_reader.hpp"
+#include "formats/kubernetes/start_first.hpp"
 #include "formats/snapshot_reader.hpp"
 #include "formats/usage/usage_reader.hpp"
 #include "formats/yarn/yarn_config.hpp"
@@ -23,21 +26,33 @@ std::optional<std::vector<Queue>> yarn_queues_in(const std::string& file) {
   return queues;
 }
 
-void load_settings_files(const Arguments& arguments, Inputs& inputs) {
+/// Returns the config, whose settings can be told only once the cluster is known.
+std::optional<ConfigFile> load_settings_files(const Arguments& arguments, Inputs& inputs) {
+  std::optional<ConfigFile> config;
   if (arguments.has("--config")) {
     const std::string& file = arguments.text("--config");
     // A pipe can be read only once.
     if (std::error_code missing; std::filesystem::is_regular_file(file, missing))
       inputs.queues = yarn_queues_in(file);
-    if (!inputs.queues) inputs.config = read_config(file);
+    if (!inputs.queues) config.emplace(file);
   }
-  if (!arguments.has("--queues")) return;
+  if (!arguments.has("--queues")) return config;
   inputs.queues = yarn_queues_in(arguments.text("--queues"));
   if (!inputs.queues) {
     throw InputError({arguments.text("--queues")},
                      "is neither capacity-scheduler.xml nor a scheduler-conf reply; give Stowage's own "
                      "queues with --config");
   }
+  return config;
+}
+
+void warn_of_missing_deployments(const Snapshot& snapshot, const Settings& settings) {
+  if (!settings.allow.start_first && std::ranges::none_of(settings.lift, &Lift::start_first)) return;
+  const auto pods = std::ranges::count(snapshot.pods, deployment_not_listed, &Pod::why_not_first);
+  if (pods == 0) return;
+  print_warning(fmt::format(
+      "The snapshot lacks the Deployment of {}, which therefore cannot start first. Take it with: {}",
+      counted(pods, "pod"), dump_command));
 }
 
 }  // namespace
@@ -49,12 +64,22 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                            .required = true,
                            .repeats = true});
   own.push_back({"--config", "FILE", "Settings, as YAML or JSON"});
+  own.push_back({.name = "--profile",
+                 .value = "NAME",
+                 .help = "production starts new pods first, lifts empty-dir, survives the loss of a node, and moves "
+                         "at most 10 pods a wave. A config and other options override it",
+                 .usual_values = {profile_names.begin(), profile_names.end()}});
+  own.push_back({.name = "--survive",
+                 .value = "LOSS",
+                 .help = "Keep room for the pods of any one lost node or zone: node, zone or none",
+                 .usual_values = {survive_names.begin(), survive_names.end()}});
   own.push_back(
       {.name = "--allow",
        .value = "REASON,...",
        .help =
-           "Let plans move pods held as sole-replica, job, critical, local-storage, slow-start or degraded. "
-           "With cross-architecture, let pods change it, and with cleanup, let plans clear stuck pods",
+           "Let plans move pods held as sole-replica, job, critical, empty-dir, local-storage, slow-start or "
+           "degraded. With start-first, let a new pod start before the old one stops, with cross-architecture, "
+           "let pods change it, and with cleanup, let plans clear stuck pods",
        .repeats = true,
        .usual_values = allowance_names()});
   own.push_back({.name = "--usage",
@@ -70,9 +95,11 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
 }
 
 Settings Inputs::settings(const Settings& otherwise) const {
-  Settings result = config.value_or(otherwise);
+  Settings result = config ? *config : with_profile(otherwise, profile.value_or(Profile::none), traits_of(snapshot));
   result.allow.holds.insert(allow.holds.begin(), allow.holds.end());
   result.allow.cleanup |= allow.cleanup;
+  result.allow.start_first |= allow.start_first;
+  result.survive = survive.value_or(result.survive);
   result.forecast.from_usage |= has_usage();
   if (health_model) result.health.model = *health_model;
   if (queues) result.queues = *queues;
@@ -87,7 +114,9 @@ Settings Inputs::settings(const Settings& otherwise) const {
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise) {
   Inputs inputs;
   inputs.allow = parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
-  load_settings_files(arguments, inputs);
+  if (arguments.has("--profile")) inputs.profile = parse_profile(arguments.text("--profile"));
+  if (arguments.has("--survive")) inputs.survive = parse_survive(arguments.text("--survive"));
+  const std::optional<ConfigFile> config = load_settings_files(arguments, inputs);
   inputs.health_model = load_health_model(arguments);
 
   const std::vector<std::string>& names = arguments.all("SNAPSHOT");
@@ -99,10 +128,12 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   add_other_resources(usage, std::move(loaded.usage));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   inputs.snapshot = std::move(loaded.snapshot);
+  if (config) inputs.config = config->settings(traits_of(inputs.snapshot), inputs.profile);
   if (!inputs.queues) inputs.queues = std::move(loaded.queues);
   if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
   if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
   load_node_files(arguments, inputs.settings(otherwise), inputs.snapshot);
+  warn_of_missing_deployments(inputs.snapshot, inputs.settings(otherwise));
   return inputs;
 }
 

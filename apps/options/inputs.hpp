@@ -6,6 +6,7 @@
 #include "apps/cli/command.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
+#include "formats/config/config_file.hpp"
 #include "statistics/forecast/forecast.hpp"
 
 // What every subcommand that reads a cluster takes. An option that is added here reaches them all.
@@ -17,8 +18,10 @@ std::vector<Option> with_input_options(std::vector<Option> own);
 
 struct Inputs {
   Snapshot snapshot;
-  std::optional<Settings> config;
+  std::optional<Settings> config;  ///< Over its profile.
+  std::optional<Profile> profile;  ///< From --profile.
   Allowances allow;
+  std::optional<Survive> survive;
   std::optional<HealthModel> health_model;
   std::optional<std::vector<Queue>> queues;  ///< From YARN's files.
   PartitionSettings partitions;              ///< From YARN's files and --partition-label.
@@ -26,7 +29,7 @@ struct Inputs {
 
   bool has_usage() const { return !forecast.resources.empty(); }
 
-  /// The config's settings, or without a config `otherwise`, with what the other options add to them.
+  /// The config's settings, or without a config `otherwise` and then the profile, with what the other options add to them.
   Settings settings(const Settings& otherwise = {}) const;
 };
 

@@ -2,7 +2,9 @@ target_sources(stowage_formats
   PRIVATE
     choices.cpp
     config.cpp
+    guard_rails_binding.cpp
     health_binding.cpp
     queue_tree.cpp
     queues_binding.cpp
+    selector_binding.cpp
     settings_binding.cpp)

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <string_view>
+#include <vector>
+
 #include "cluster/settings.hpp"
 #include "formats/document/binding.hpp"
 
@@ -7,11 +11,19 @@
 
 namespace stowage {
 
+inline constexpr std::array<std::string_view, 3> survive_names = {"none", "node", "zone"};
+
 /// All that can be allowed.
 std::vector<std::string_view> allowance_names();
 
-/// A list of names, or "a,b".
+/// Those that are granted, as `--allow` takes them.
+std::vector<std::string_view> granted_names(const Allowances& allowances);
+
+/// A list of names, or "a,b". They replace what was granted before.
 Binding bind_allowances(Allowances& allowances);
+
+/// The same for some pods: one name at least, and no cleanup.
+Binding bind_lifted(Lift& lift);
 
 /// Numbers by objective that are not negative: a map, or "resource=3,loss=1".
 Binding bind_weights(Objectives& weights);

@@ -4,7 +4,9 @@
 
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/profile.hpp"
 #include "formats/config/choices.hpp"
+#include "formats/config/config_file.hpp"
 #include "formats/config/settings_binding.hpp"
 #include "formats/input/source.hpp"
 #include "formats/schemas.hpp"
@@ -39,7 +41,13 @@ JsonValue parse_config(Source& source) {
   }
 }
 
-Binding bind_config(Settings& settings) { return bind_settings(settings, {bind::format(config_format)}); }
+/// Settings keep what a profile has set, and not its name, so that is never written.
+Binding bind_config(Settings& settings, Profile& profile) {
+  return bind_settings(settings, {bind::format(config_format),
+                                  bind::Member("profile", bind::choice(profile, profile_names),
+                                               "A named set of settings, which the other keys override.")
+                                      .written_if(false)});
+}
 
 void read_option(const Binding& binding, const std::string& option, std::string_view text) {
   binding.read(JsonField(JsonValue{JsonValue::Kind::string, std::string(text)}, option));
@@ -47,27 +55,58 @@ void read_option(const Binding& binding, const std::string& option, std::string_
 
 }  // namespace
 
-Settings read_config(const std::filesystem::path& path) {
+Settings with_profile(Settings settings, Profile profile, const Traits& traits) {
+  if (profile == Profile::none) return settings;
+  return with_production_profile(std::move(settings), traits);
+}
+
+ConfigFile::ConfigFile(const std::filesystem::path& path) {
   Source source(path);
+  name_ = source.name();
   if (source.peek(max_config_bytes + 1).size() > max_config_bytes) {
-    throw InputError({source.name()}, "is over the limit of 1 MiB for a config");
+    throw InputError({name_}, "is over the limit of 1 MiB for a config");
   }
-  const JsonValue document = parse_config(source);
-  const JsonField root(document, source.name());
+  document_ = parse_config(source);
+  const JsonField root(document_, name_);
   check_format(root, config_format);
-  Settings settings;
-  bind_config(settings).read(root);
-  return settings;
+  Settings checked;
+  bind_config(checked, profile_).read(root);
+}
+
+Settings ConfigFile::settings(const Traits& traits, std::optional<Profile> instead) const {
+  Profile profile = instead.value_or(profile_);
+  Settings result = with_profile({}, profile, traits);
+  bind_config(result, profile).read(JsonField(document_, name_));
+  return result;
+}
+
+Settings read_config(const std::filesystem::path& path) {
+  return ConfigFile(path).settings(traits_of({.source = Snapshot::Source::kubernetes}));
 }
 
 std::string config_json(const Settings& settings) {
   Settings copy = settings;
-  return json_text(bind_config(copy).write());
+  Profile none = Profile::none;
+  return json_text(bind_config(copy, none).write());
 }
 
 std::string config_schema() {
-  return schema::document(bind::schema_of<Settings>(bind_config), "Stowage config",
+  Settings defaults;
+  Profile none = Profile::none;
+  return schema::document(bind_config(defaults, none).schema, "Stowage config",
                           "The file that --config takes. Every key is optional. See docs/configuration.md.");
+}
+
+Profile parse_profile(std::string_view text) {
+  Profile profile = Profile::none;
+  read_option(bind::choice(profile, profile_names), "--profile", text);
+  return profile;
+}
+
+Survive parse_survive(std::string_view text) {
+  Survive survive = Survive::none;
+  read_option(bind::choice(survive, survive_names), "--survive", text);
+  return survive;
 }
 
 Allowances parse_allowances(std::string_view text) {

@@ -13,7 +13,8 @@ namespace stowage {
 
 inline constexpr std::string_view config_format = "stowage.config/1";
 
-/// Reads YAML or JSON. What the file leaves out keeps its default. `-` is standard input.
+/// Reads YAML or JSON. What the file leaves out keeps its default. `-` is standard input. A
+/// `profile` sets what it does for a Kubernetes cluster.
 Settings read_config(const std::filesystem::path& path);
 
 /// Every setting, as JSON that `read_config` reads back.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "base/text.hpp"
 #include "formats/config/choices.hpp"
+#include "formats/config/guard_rails_binding.hpp"
 #include "formats/config/health_binding.hpp"
 #include "formats/config/queues_binding.hpp"
 
@@ -97,7 +99,10 @@ Binding bind_loss(LossRates& loss) {
        {"per_storage_gib", number(loss.per_storage_gib, rate), "For the storage carried."},
        {"per_start_up_second", number(loss.per_start_up_second, rate), "For the pod's start-up time."},
        {"cross_zone_factor", number(loss.cross_zone_factor, {1, 1e9}),
-        "Multiplies the sum when the move crosses zones."}});
+        "Multiplies the sum when the move crosses zones."},
+       bind::Member("start_first_factor", number(loss.start_first_factor, bind::zero_to_one),
+                    "Multiplies the sum when the new pod starts first, so that nothing goes down.")
+           .written_if(loss.start_first_factor != LossRates{}.start_first_factor)});
 }
 
 Binding bind_strategies(std::map<std::string, Objectives>& strategies) {
@@ -170,7 +175,8 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
   first.insert(
       first.end(),
       {{"allow", bind_allowances(settings.allow),
-        "Holds to lift. With cleanup, plans may clear stuck Terminating pods."},
+        "Holds to lift. With start-first, a new pod may start before the old one stops, and with cleanup, "
+        "plans may clear stuck Terminating pods."},
        {"limits", bind_limits(settings.limits), "What every plan must respect."},
        {"prices", numbers_by_resource(settings.prices, rate),
         "The hourly price of a core, a GiB or a GPU, for nodes without a price of their own."},
@@ -193,21 +199,15 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
        {"queues", bind_queues(settings.queues), "The queues under the root: a list, or a map by name."},
        {"queue_label", bind::text(settings.own_queue_label),
         "A pod label that names the pod's queue, beside stowage/queue."},
-       {"controllers", bind_name_list(settings.controllers, refuse_unless_group_and_kind, "^[^/]+/[^/]+$"),
-        "Further controllers that replace an evicted pod with an equal one, each as group/Kind."},
-       {"schedulers", bind_name_list(settings.schedulers, nullptr, ""),
-        "Further names under which the stock scheduler runs."}});
-  Binding whole = object(std::move(first));
-  // Release 0.1 refuses a key that it does not know, so later ones are written only when they are set.
-  return {std::move(whole.read),
-          [write = std::move(whole.write)] {
-            JsonValue result = write();
-            std::erase_if(result.items, [](const JsonValue& member) {
-              return member.items.empty() && among(member.key, {"controllers", "schedulers"});
-            });
-            return result;
-          },
-          std::move(whole.schema)};
+       bind::Member("controllers",
+                    bind_name_list(settings.controllers, refuse_unless_group_and_kind, "^[^/]+/[^/]+$"),
+                    "Further controllers that replace an evicted pod with an equal one, each as group/Kind.")
+           .written_if(!settings.controllers.empty()),
+       bind::Member("schedulers", bind_name_list(settings.schedulers, nullptr, ""),
+                    "Further names under which the stock scheduler runs.")
+           .written_if(!settings.schedulers.empty())});
+  std::ranges::move(guard_rail_members(settings), std::back_inserter(first));
+  return object(std::move(first));
 }
 
 }  // namespace stowage

@@ -40,7 +40,7 @@ void read_object(const JsonField& field, const std::vector<Member>& members, Unk
     members[at].binding.read(given);
   }
   for (std::size_t at = 0; at < members.size(); ++at) {
-    if (seen[at]) continue;
+    if (seen[at] || members[at].is_later) continue;
     for (const JsonField& given : strangers) {
       const std::string advice = suggest(given.key(), {&keys[at], 1});
       if (advice.starts_with("did you mean")) given.fail_key("is not a known key; " + advice);
@@ -135,7 +135,9 @@ Binding object(std::vector<Member> members, Unknown unknown) {
       [all] {
         JsonValue result{Kind::object};
         result.items.reserve(all->size());
-        for (const Member& member : *all) result.items.emplace_back(member.binding.write()).key = member.key;
+        for (const Member& member : *all) {
+          if (member.is_written) result.items.emplace_back(member.binding.write()).key = member.key;
+        }
         return result;
       },
       [all, unknown](SchemaDefinitions& definitions) { return object_schema(*all, unknown, definitions); }};

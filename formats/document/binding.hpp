@@ -34,13 +34,23 @@ struct Member {
   Member(std::string_view name, Binding value, std::string_view meaning)
       : Member(name, std::move(value), Need::optional, meaning) {}
 
+  /// For a key that came after release 0.1, which refuses keys that it does not know in a config or a run.
+  /// Where unknown keys are ignored, one that is close to this key still is.
+  Member written_if(bool condition) && {
+    is_later = true;
+    is_written = condition;
+    return std::move(*this);
+  }
+
   std::string_view key;
   Binding binding;
   Need need;
   std::string_view description;  ///< For the schema.
+  bool is_later = false;
+  bool is_written = true;
 };
 
-/// What to make of an unknown key. One that is close to a missing key is always an error.
+/// What to make of an unknown key. One that is close to a missing key is an error all the same.
 enum class Unknown { refuse, ignore };
 
 /// Keys match in any letter case and punctuation. A variable whose key is absent keeps its value, which the

@@ -65,9 +65,9 @@ void JsonField::fail(std::string_view problem) const {
 
 void JsonField::fail_key(std::string_view problem) const { throw InputError({place()}, problem); }
 
-void check_format(const JsonField& document, std::string_view ours) {
+unsigned long check_format(const JsonField& document, std::string_view ours) {
   const auto format = document.find("format");
-  if (!format) return;
+  if (!format) return 0;
   const std::string given = lower_case(trimmed(format->text()));
   const std::string_view name = ours.substr(0, ours.find('/') + 1);
   const auto version = given.starts_with(name) ? version_in(std::string_view(given).substr(name.size())) : 0;
@@ -75,6 +75,7 @@ void check_format(const JsonField& document, std::string_view ours) {
   if (version > version_in(ours.substr(name.size()))) {
     format->fail(fmt::format("is newer than this release reads, which is {}; upgrade Stowage", ours));
   }
+  return version;
 }
 
 }  // namespace stowage

@@ -43,6 +43,7 @@ class JsonField {
 };
 
 /// Checks a document's "format", if it has one, against `ours`: "stowage.plan/1". An older version passes.
-void check_format(const JsonField& document, std::string_view ours);
+/// Returns the version, or 0 when the document states none.
+unsigned long check_format(const JsonField& document, std::string_view ours);
 
 }  // namespace stowage

@@ -1,11 +1,16 @@
 #include "formats/plan/plan_file.hpp"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
 #include "formats/document/limits.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/creation_binding.hpp"
+#include "formats/plan/exposure_binding.hpp"
 #include "formats/schemas.hpp"
 
 namespace stowage {
@@ -25,7 +30,9 @@ Binding bind_move(Move& move) {
                        {"from", bind::text(move.from), "Its node. Null or absent for a Pending pod."},
                        {"to", bind::name(move.to), Need::required, "Its new node."},
                        {"uid", bind::text(move.uid), "The pod's UID in the snapshot. Null when unknown."},
-                       {"workload", bind::text(move.workload), "The pod's workload. Null when unknown."}},
+                       {"workload", bind::text(move.workload), "The pod's workload. Null when unknown."},
+                       {"start_first", bind::flag(move.start_first),
+                        "The new pod starts beside the old one, which stops once the new one is Ready."}},
                       Unknown::ignore);
 }
 
@@ -41,6 +48,7 @@ JsonValue move_value(const Move& move) {
   add("to", move.to);
   add("uid", move.uid);
   add("workload", move.workload);
+  if (move.start_first) result.items.push_back({Kind::boolean, "true", {}, "start_first"});
   return result;
 }
 
@@ -69,23 +77,56 @@ Binding bind_notes(Plan::Notes& notes) {
        {"left_on_fatal_nodes", bind_names(notes.left_on_fatal_nodes),
         "Movable pods that stay on fatal nodes."},
        {"under_floor", bind_names(notes.under_floor), "Kept nodes under limits.floor."},
+       bind::Member("exposure", bind::optional(notes.exposure, bind_exposure),
+                    "The harm that the plan does, and the harm that it leaves the cluster open to.")
+           .written_if(notes.exposure.has_value()),
+       bind::Member("outages", bind_names(notes.outages), "The workloads that go down on the way.")
+           .written_if(notes.exposure || !notes.outages.empty()),
+       bind::Member("excused", bind_names(notes.excused),
+                    "Pods that would be stranded today too, and so are left out of survive.")
+           .written_if(notes.exposure || !notes.excused.empty()),
        {"blockers", bind::list(notes.blockers, bind_blocker), "What keeps nodes from being released."}},
       Unknown::ignore);
 }
 
+bool starts_any_first(const Plan& plan) {
+  return std::ranges::any_of(plan.waves,
+                             [](const Wave& wave) { return std::ranges::any_of(wave, &Move::start_first); });
+}
+
+bind::Member format_of(const Plan& plan) {
+  bind::Member format = bind::format(starts_any_first(plan) ? newest_plan_format : plan_format);
+  format.binding.schema =
+      schema::either(bind::format(plan_format).binding.schema, bind::format(newest_plan_format).binding.schema);
+  return format;
+}
+
+bind::Member no_provision() {
+  const auto read = [](const JsonField& field) {
+    if (!field.items().empty())
+      field.fail_key("asks for new nodes, which this release cannot add; add them yourself, and plan again");
+  };
+  return bind::Member("provision",
+                      {read, [] { return JsonValue{Kind::list}; },
+                       schema::literal(R"({"type": ["array", "null"], "maxItems": 0})")},
+                      "Nodes to add. This release takes none.")
+      .written_if(false);
+}
+
 Binding bind_plan(Plan& plan) {
   Binding settings = bind::optional(plan.settings, [](Settings& each) { return bind_settings(each); });
-  settings.schema = schema::literal(R"({"$ref": "config.schema.json", "properties": {"format": false}})");
+  settings.schema = schema::literal(R"({"$ref": "config.schema.json", "properties": {"format": false, "profile": false}})");
   return bind::object(
-      {bind::format(plan_format),
+      {format_of(plan),
        {"objectives", bind_scores(plan.objectives),
         "The seven objectives of the end state. Null is a value that is not finite."},
+       no_provision(),
        {"cleanup", bind_names(plan.cleanup), "Stuck Terminating pods to clear first."},
        {"creates", bind::list(plan.creates, bind_creation),
         "New pods, one entry a job. The waves place them as they would Pending pods."},
        {"waves", bind::list(plan.waves, bind_wave), Need::required,
-        "A wave's pods are evicted together, then placed in order. Room that it frees serves only later "
-        "waves."},
+        "A wave's pods are evicted together, but for those that start first, and then placed in order. Room "
+        "that it frees serves only later waves."},
        {"release", bind_names(plan.release), "The nodes that can be switched off at the end."},
        {"kept", bind_names(plan.kept), "The nodes that stay."},
        {"replicas", bind::list(plan.replicas, bind_replica_count),
@@ -105,17 +146,24 @@ Plan read_plan(const std::filesystem::path& path) {
 Plan parse_plan(std::string_view json, const std::string& file) {
   const JsonValue document = parse_json(json, file);
   const JsonField root(document, file);
-  check_format(root, plan_format);
+  const auto version = check_format(root, newest_plan_format);
   Plan plan;
   bind_plan(plan).read(root);
+  if (version == 1 && starts_any_first(plan)) {
+    root.fail_key(fmt::format("is a {}, but has a move with start_first, which release 0.1 would carry out as an "
+                              "eviction; give it the format {}", plan_format, newest_plan_format));
+  }
   return plan;
 }
 
 std::string plan_json(Plan plan) { return json_text(bind_plan(plan).write()); }
 
 std::string plan_schema() {
+  const Schema plan = schema::with(bind::schema_of<Plan>(bind_plan), R"({
+      "if": {"required": ["format"], "properties": {"format": {"const": "stowage.plan/1"}}},
+      "then": {"properties": {"waves": {"items": {"items": {"properties": {"start_first": {"const": false}}}}}}}})");
   return schema::document(
-      bind::schema_of<Plan>(bind_plan), "Stowage plan",
+      plan, "Stowage plan",
       "What choose, place, recover and rebalance write, and verify and apply read. See docs/plans.md.");
 }
 

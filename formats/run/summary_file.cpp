@@ -10,6 +10,7 @@
 #include "formats/document/limits.hpp"
 #include "formats/input/source.hpp"
 #include "formats/plan/blocker_binding.hpp"
+#include "formats/plan/exposure_binding.hpp"
 #include "formats/run/envelope.hpp"
 
 namespace stowage {
@@ -31,7 +32,8 @@ Binding bind_plan_summary(PlanSummary& plan) {
                  {"waves", whole(plan.waves)},
                  {"left_pending", whole(plan.left_pending)},
                  {"left_on_fatal_nodes", whole(plan.left_on_fatal_nodes)},
-                 {"objectives", bind_scores(plan.objectives)}});
+                 {"objectives", bind_scores(plan.objectives)},
+                 bind::Member("exposure", bind::optional(plan.exposure, bind_exposure)).written_if(plan.exposure.has_value())});
 }
 
 Binding bind_accuracy(SurrogateAccuracy& accuracy) {
@@ -70,6 +72,7 @@ Binding bind_summary(SummaryFile& contents) {
                  {"accuracy", list(summary.accuracy, bind_accuracy)},
                  {"history", list(summary.history, bind_progress)},
                  {"blockers", list(summary.blockers, bind_blocker)},
+                 {"excused", list(summary.excused, bind::name)},
                  {"settings", bind_settings(summary.settings)},
                  {"snapshot_file", bind_data_file(contents.snapshot_file), bind::Need::required},
                  {"plans_file", bind_data_file(contents.plans_file), bind::Need::required}});

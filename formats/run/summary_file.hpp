@@ -8,7 +8,7 @@
 
 namespace stowage {
 
-inline constexpr std::string_view run_format = "stowage.run/1";
+inline constexpr std::string_view run_format = "stowage.run/2";
 
 /// Raised whenever the same input can give another snapshot than it did, and so another fingerprint.
 inline constexpr int current_reading = 2;
