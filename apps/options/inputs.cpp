@@ -64,11 +64,12 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                            .required = true,
                            .repeats = true});
   own.push_back({"--config", "FILE", "Settings, as YAML or JSON"});
-  own.push_back({.name = "--profile",
-                 .value = "NAME",
-                 .help = "production starts new pods first, lifts empty-dir, survives the loss of a node, and moves "
-                         "at most 10 pods a wave. A config and other options override it",
-                 .usual_values = {profile_names.begin(), profile_names.end()}});
+  own.push_back(
+      {.name = "--profile",
+       .value = "NAME",
+       .help = "production starts new pods first, lifts empty-dir, survives the loss of a node, and moves "
+               "at most 10 pods a wave. A config and other options override it",
+       .usual_values = {profile_names.begin(), profile_names.end()}});
   own.push_back({.name = "--survive",
                  .value = "LOSS",
                  .help = "Keep room for the pods of any one lost node or zone: node, zone or none",
@@ -78,7 +79,8 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
        .value = "REASON,...",
        .help =
            "Let plans move pods held as sole-replica, job, critical, empty-dir, local-storage, slow-start or "
-           "degraded. With start-first, let a new pod start before the old one stops, with cross-architecture, "
+           "degraded. With start-first, let a new pod start before the old one stops, with "
+           "cross-architecture, "
            "let pods change it, and with cleanup, let plans clear stuck pods",
        .repeats = true,
        .usual_values = allowance_names()});
@@ -95,7 +97,8 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
 }
 
 Settings Inputs::settings(const Settings& otherwise) const {
-  Settings result = config ? *config : with_profile(otherwise, profile.value_or(Profile::none), traits_of(snapshot));
+  Settings result =
+      config ? *config : with_profile(otherwise, profile.value_or(Profile::none), traits_of(snapshot));
   result.allow.holds.insert(allow.holds.begin(), allow.holds.end());
   result.allow.cleanup |= allow.cleanup;
   result.allow.start_first |= allow.start_first;

@@ -29,7 +29,8 @@ struct Inputs {
 
   bool has_usage() const { return !forecast.resources.empty(); }
 
-  /// The config's settings, or without a config `otherwise` and then the profile, with what the other options add to them.
+  /// The config's settings, or without a config `otherwise` and then the profile, with what the other options
+  /// add to them.
   Settings settings(const Settings& otherwise = {}) const;
 };
 

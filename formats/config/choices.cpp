@@ -31,7 +31,8 @@ void allow(Allowances& allowances, std::string_view name, std::span<const std::s
   const auto hold = static_cast<Hold>(found - hold_names.begin());
   if (folded(name) == cleanup_name) {
     if (!among(cleanup_name, known))
-      field.fail_key(R"("cleanup" cannot be granted to some pods only; put it under the config's own `allow`)");
+      field.fail_key(
+          R"("cleanup" cannot be granted to some pods only; put it under the config's own `allow`)");
     allowances.cleanup = true;
   } else if (folded(name) == folded(start_first_name)) {
     allowances.start_first = true;
@@ -112,7 +113,9 @@ std::vector<std::string_view> granted_names(const Allowances& allowances) {
 
 Binding bind_allowances(Allowances& allowances) {
   static const std::vector<std::string_view> known = allowance_names();
-  return {[&allowances](const JsonField& field) { allowances = allowances_in(field, known); },
+  return {[&allowances](const JsonField& field) {
+            if (!field.is(Kind::null)) allowances = allowances_in(field, known);
+          },
           [&allowances] { return allowances_value(allowances); }, allowances_schema(known)};
 }
 

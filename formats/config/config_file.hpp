@@ -20,7 +20,8 @@ inline constexpr std::array<std::string_view, 2> profile_names = {"none", "produ
 /// `settings` with what the profile sets for such a cluster.
 Settings with_profile(Settings settings, Profile profile, const Traits& traits);
 
-/// A config that has been read and checked. What its profile sets depends on the cluster, which is read later.
+/// A config that has been read and checked. What its profile sets depends on the cluster, which is read
+/// later.
 class ConfigFile {
  public:
   /// As `read_config`.

@@ -43,11 +43,12 @@ std::vector<Member> scope_members(PodScope& scope) {
         return bind_label_selector(written).write();
       },
       bind::schema_of<Selector>(bind_label_selector)};
-  return {scope_names("namespaces", scope.namespaces, "Pods in any of these."),
-          Member("selector", selector, "Pods with these labels, as in app=web,tier in (a,b). {} is every pod.")
-              .written_if(scope.selector || scope == PodScope{}),
-          scope_names("pools", scope.pools, "Pods on a node of any of these."),
-          scope_names("volumes", scope.volumes, "Pods with a volume or a claim of any of these names.")};
+  return {
+      scope_names("namespaces", scope.namespaces, "Pods in any of these."),
+      Member("selector", selector, "Pods with these labels, as in app=web,tier in (a,b). {} is every pod.")
+          .written_if(scope.selector || scope == PodScope{}),
+      scope_names("pools", scope.pools, "Pods on a node of any of these."),
+      scope_names("volumes", scope.volumes, "Pods with a volume or a claim of any of these names.")};
 }
 
 Binding bind_scoped(PodScope& scope, std::vector<Member> members) {

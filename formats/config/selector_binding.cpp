@@ -14,7 +14,8 @@ constexpr auto selector_operators =
 
 std::string problem_with_values(const Requirement& each) {
   using Operator = Requirement::Operator;
-  if (each.op == Operator::in || each.op == Operator::not_in) return each.values.empty() ? "needs values" : "";
+  if (each.op == Operator::in || each.op == Operator::not_in)
+    return each.values.empty() ? "needs values" : "";
   if (each.op == Operator::exists || each.op == Operator::does_not_exist)
     return each.values.empty() ? "" : "has values, but its operator takes none";
   return each.values.size() == 1 && parse_number<std::int64_t>(each.values[0]) ? ""
@@ -22,10 +23,11 @@ std::string problem_with_values(const Requirement& each) {
 }
 
 Binding bind_expression(Requirement& each) {
-  return bind::checked(bind::object({{"key", bind::name(each.key), bind::Need::required},
-                                     {"operator", bind::choice(each.op, selector_operators), bind::Need::required},
-                                     {"values", bind::verbatim_list(each.values)}}),
-                       [&each] { return problem_with_values(each); });
+  return bind::checked(
+      bind::object({{"key", bind::name(each.key), bind::Need::required},
+                    {"operator", bind::choice(each.op, selector_operators), bind::Need::required},
+                    {"values", bind::verbatim_list(each.values)}}),
+      [&each] { return problem_with_values(each); });
 }
 
 Binding bind_manifest_form(Labels& labels, std::vector<Requirement>& expressions) {
@@ -35,12 +37,12 @@ Binding bind_manifest_form(Labels& labels, std::vector<Requirement>& expressions
 
 Selector selector_in(const JsonField& field) {
   if (field.is(JsonValue::Kind::list))
-    field.fail(R"(is a list; write one selector, such as "app=web,tier in (a,b)")");
-  if (!field.is(JsonValue::Kind::object)) {
-    Selector selector = parse_selector(field.text(), {field.place()});
-    if (selector.requirements.empty()) field.fail("is empty; to select every pod, write {}");
-    return selector;
-  }
+    field.fail(R"(is a list; write one selector, such as "app=web,tier in (a,b)") ");
+        if (!field.is(JsonValue::Kind::object)) {
+      Selector selector = parse_selector(field.text(), {field.place()});
+      if (selector.requirements.empty()) field.fail("is empty; to select every pod, write {}");
+      return selector;
+    }
   Labels labels;
   std::vector<Requirement> expressions;
   const bool as_in_manifest = field.find("matchLabels") || field.find("matchExpressions");
@@ -53,7 +55,8 @@ Selector selector_in(const JsonField& field) {
 JsonValue selector_schema(SchemaDefinitions& definitions) {
   Labels labels;
   std::vector<Requirement> expressions;
-  const Schema map = schema::either(bind_manifest_form(labels, expressions).schema, bind::labels(labels).schema);
+  const Schema map =
+      schema::either(bind_manifest_form(labels, expressions).schema, bind::labels(labels).schema);
   return schema::either(schema::matching("\\S"), map)(definitions);
 }
 

@@ -22,7 +22,9 @@ Amount quota_amount(Field quantity, std::string_view resource) {
 }
 
 bool looks_across_namespaces(const Constraints& rules) {
-  const auto crosses = [](const PodTerm& term) { return !term.namespaces.empty() || term.namespace_selector; };
+  const auto crosses = [](const PodTerm& term) {
+    return !term.namespaces.empty() || term.namespace_selector;
+  };
   return std::ranges::any_of(rules.affinity, crosses) || std::ranges::any_of(rules.anti_affinity, crosses) ||
          std::ranges::any_of(rules.preferred_affinity, crosses, &PreferredPodTerm::term) ||
          std::ranges::any_of(rules.preferred_anti_affinity, crosses, &PreferredPodTerm::term);
@@ -54,8 +56,8 @@ Quota read_quota(Field object) {
   Quota quota;
   for (std::string& name : spec["scopes"].texts()) quota.scopes.push_back({std::move(name), "Exists"});
   for (const Field each : spec["scopeSelector"]["matchExpressions"].items()) {
-    quota.scopes.push_back(
-        {std::string(each["scopeName"].text()), std::string(each["operator"].text()), each["values"].texts()});
+    quota.scopes.push_back({std::string(each["scopeName"].text()), std::string(each["operator"].text()),
+                            each["values"].texts()});
   }
   // Admission goes by the status, which soon follows the spec. So the lower of the two counts.
   for (const Field limits : {spec["hard"], status["hard"]}) {

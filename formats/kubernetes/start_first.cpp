@@ -53,7 +53,8 @@ class StartFirstJudge {
     if (own == deployments.end()) return std::string(deployment_not_listed);
     if (!own->second.value.empty()) return own->second.value;
     if (!pod.unknown_controller.empty()) return "it is governed by " + pod.unknown_controller;
-    if (const auto sets = replica_sets_.find(deployment); sets != replica_sets_.end() && sets->second.size() > 1)
+    if (const auto sets = replica_sets_.find(deployment);
+        sets != replica_sets_.end() && sets->second.size() > 1)
       return "its Deployment has pods of several ReplicaSets";
     // Such a claim is made for each pod, and no quota of claims is checked.
     if (!details.ephemeral_claims.empty()) return "it has an ephemeral volume";
@@ -83,7 +84,8 @@ class StartFirstJudge {
     }
     for (const auto& [space, adopters] : surroundings_.adopters) {
       for (const auto& [name, adopter] : adopters)
-        watchers_[space].push_back({adopter.value, fmt::format("the {} would adopt the old pod", name), true});
+        watchers_[space].push_back(
+            {adopter.value, fmt::format("the {} would adopt the old pod", name), true});
     }
   }
 

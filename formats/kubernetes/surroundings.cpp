@@ -81,7 +81,8 @@ std::optional<Selector> read_adopter(std::string_view kind, Field selector) {
 
 void read_into(Surroundings& all, std::string_view kind, Field object) {
   const Field metadata = object["metadata"];
-  const auto keep = [&]<typename Value>(Surroundings::Table<Value>& table, std::string_view name, Value value) {
+  const auto keep = [&]<typename Value>(Surroundings::Table<Value>& table, std::string_view name,
+                                        Value value) {
     const Surroundings::Newest<Value> copy{age_of(metadata), std::move(value)};
     auto& known = table[namespace_of(metadata)].try_emplace(std::string(name), copy).first->second;
     if (known < copy) known = copy;
@@ -99,7 +100,8 @@ void read_into(Surroundings& all, std::string_view kind, Field object) {
 
 bool Surroundings::add(Field object, std::vector<std::string>& warnings) {
   const std::string_view kind = built_in_kind(object);
-  if (!among(kind, {"Deployment", "Service", "ResourceQuota", autoscaler_kind}) && !among(kind, adopting_kinds))
+  if (!among(kind, {"Deployment", "Service", "ResourceQuota", autoscaler_kind}) &&
+      !among(kind, adopting_kinds))
     return false;
   const std::string_view name = scalar_in(object.peek("metadata").peek("name"));
   std::string space(scalar_in(object.peek("metadata").peek("namespace")));

@@ -96,8 +96,8 @@ bool starts_any_first(const Plan& plan) {
 
 bind::Member format_of(const Plan& plan) {
   bind::Member format = bind::format(starts_any_first(plan) ? newest_plan_format : plan_format);
-  format.binding.schema =
-      schema::either(bind::format(plan_format).binding.schema, bind::format(newest_plan_format).binding.schema);
+  format.binding.schema = schema::either(bind::format(plan_format).binding.schema,
+                                         bind::format(newest_plan_format).binding.schema);
   return format;
 }
 
@@ -115,7 +115,8 @@ bind::Member no_provision() {
 
 Binding bind_plan(Plan& plan) {
   Binding settings = bind::optional(plan.settings, [](Settings& each) { return bind_settings(each); });
-  settings.schema = schema::literal(R"({"$ref": "config.schema.json", "properties": {"format": false, "profile": false}})");
+  settings.schema =
+      schema::literal(R"({"$ref": "config.schema.json", "properties": {"format": false, "profile": false}})");
   return bind::object(
       {format_of(plan),
        {"objectives", bind_scores(plan.objectives),
@@ -150,8 +151,10 @@ Plan parse_plan(std::string_view json, const std::string& file) {
   Plan plan;
   bind_plan(plan).read(root);
   if (version == 1 && starts_any_first(plan)) {
-    root.fail_key(fmt::format("is a {}, but has a move with start_first, which release 0.1 would carry out as an "
-                              "eviction; give it the format {}", plan_format, newest_plan_format));
+    root.fail_key(
+        fmt::format("is a {}, but has a move with start_first, which release 0.1 would carry out as an "
+                    "eviction; give it the format {}",
+                    plan_format, newest_plan_format));
   }
   return plan;
 }

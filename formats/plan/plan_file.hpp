@@ -12,7 +12,8 @@ namespace stowage {
 
 inline constexpr std::string_view plan_format = "stowage.plan/1";
 
-/// That of a plan with a move that starts first, which a reader of the first format would take for an eviction.
+/// That of a plan with a move that starts first, which a reader of the first format would take for an
+/// eviction.
 inline constexpr std::string_view newest_plan_format = "stowage.plan/2";
 
 /// Only "waves" is required, and fields that other tools add are ignored. `-` is standard input. It checks

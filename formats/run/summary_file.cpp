@@ -33,7 +33,8 @@ Binding bind_plan_summary(PlanSummary& plan) {
                  {"left_pending", whole(plan.left_pending)},
                  {"left_on_fatal_nodes", whole(plan.left_on_fatal_nodes)},
                  {"objectives", bind_scores(plan.objectives)},
-                 bind::Member("exposure", bind::optional(plan.exposure, bind_exposure)).written_if(plan.exposure.has_value())});
+                 bind::Member("exposure", bind::optional(plan.exposure, bind_exposure))
+                     .written_if(plan.exposure.has_value())});
 }
 
 Binding bind_accuracy(SurrogateAccuracy& accuracy) {

@@ -119,9 +119,9 @@ Kept volume() {
 }
 
 Kept budget() {
-  return some("",
-              {metadata({"generation"}), some("spec", {"selector", "minAvailable", "maxUnavailable"}),
-               some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods", "currentHealthy", "desiredHealthy", conditions()})});
+  return some("", {metadata({"generation"}), some("spec", {"selector", "minAvailable", "maxUnavailable"}),
+                   some("status", {"disruptionsAllowed", "observedGeneration", "expectedPods",
+                                   "currentHealthy", "desiredHealthy", conditions()})});
 }
 
 Kept workload() {
@@ -130,8 +130,9 @@ Kept workload() {
   };
   const Kept pod = some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
                                  sizes("containers"), sizes("initContainers")});
-  return some("", {metadata({"deletionTimestamp"}), some("status", {"updateRevision"}),
-                   some("spec", {"replicas", "selector", some("ordinals", {"start"}), some("template", {pod})})});
+  return some("",
+              {metadata({"deletionTimestamp"}), some("status", {"updateRevision"}),
+               some("spec", {"replicas", "selector", some("ordinals", {"start"}), some("template", {pod})})});
 }
 
 Kept deployment() {
@@ -145,7 +146,8 @@ Kept autoscaler() {
 }
 
 Kept quota() {
-  return some("", {metadata({}), some("spec", {"hard", "scopes", "scopeSelector"}), some("status", {"hard", "used"})});
+  return some("", {metadata({}), some("spec", {"hard", "scopes", "scopeSelector"}),
+                   some("status", {"hard", "used"})});
 }
 
 Kept resource_slice() {

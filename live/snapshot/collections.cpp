@@ -53,7 +53,8 @@ void list_in_served_version(Collection collection, const std::function<void(cons
 bool is_idle(std::string_view kind, const nlohmann::json& spec) {
   if (member(spec, "replicas") != 0) return false;
   return kind == "StatefulSet" ||
-         (kind == "ReplicaSet" && member(member(spec, "selector"), "matchLabels").contains(template_hash_label));
+         (kind == "ReplicaSet" &&
+          member(member(spec, "selector"), "matchLabels").contains(template_hash_label));
 }
 
 }  // namespace
