@@ -18,13 +18,13 @@ kind: ClusterRole
 metadata:
   name: stowage-apply
 rules:
-# To follow replacements, and to remove our scheduling gate.
+# To follow replacements, to remove our scheduling gate, and to detach a pod whose replacement starts first.
 - apiGroups: [""]
   resources: [pods]
   verbs: [watch, patch]
 # To keep its cache of the cluster fresh. Without these it lists more.
 - apiGroups: [""]
-  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes]
+  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, resourcequotas, services]
   verbs: [watch]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
@@ -33,14 +33,17 @@ rules:
   resources: [csinodes]
   verbs: [watch]
 - apiGroups: [apps]
-  resources: [replicasets, statefulsets]
+  resources: [deployments, replicasets, statefulsets]
+  verbs: [watch]
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
   verbs: [watch]
 - apiGroups: [resource.k8s.io]
   resources: [resourceclaims, resourceslices]
   verbs: [watch]
 # To ask a controller how many pods it wants. Add any other kind whose pods your plans move.
 - apiGroups: [apps]
-  resources: [replicasets, statefulsets]
+  resources: [deployments, replicasets, statefulsets]
   verbs: [get]
 - apiGroups: [""]
   resources: [replicationcontrollers]

@@ -92,7 +92,7 @@ TEST_F(ApplyFirst, MovesSoleReplicasAndNoServiceLosesItsEndpoint) {
 TEST_F(ApplyFirst, ThePreviewNamesWhatGoesDownAndTheWatchSeesIt) {
   set_served_scene({deployment_object({.name = "mail", .start_seconds = 2}), deployment_object({"web"})});
   // Of two sole replicas, only one may be taken down.
-  const Json lift = {{"pods", {{"selector", "app=mail"}}}, {"allow", Words{"sole-replica"}}};
+  const Json lift = {{"selector", "app=mail"}, {"allow", Words{"sole-replica"}}};
   Json rest = starting_first();
   rest["settings"]["lift"] = Json::array({lift});
   plan(Json::array({Json::array({move(pods_of("mail")[0], "b"), move_first(pods_of("web")[0], "b")})}), {}, rest);

@@ -287,6 +287,45 @@ TEST_F(TwoClusters, AnApprovedPlanIsCarriedOutThroughACrash) {
   EXPECT_TRUE(eventually([] { return nodes_of("east", "app=web") == Words{"east-2", "east-3"}; }));
 }
 
+TEST_F(TwoClusters, ARecoveryStartsTheNewPodFirstThroughACrash) {
+  const Scratch folder;
+  serve({"--upkeep-interval", "2s", "--stale-after", "10m", "--auto-apply", "--config",
+         folder.write("config.yaml", "allow: [start-first]\n")});
+  rig().patch("/api/v1/nodes/east-2", {{"spec", {{"unschedulable", true}}}});
+  rig().create(deployment_object({.name = "web", .start_seconds = 3}));
+  ASSERT_TRUE(eventually([] { return std::ranges::count_if(rig().items(shop_pods), is_serving) == 1; }));
+  rig().patch("/api/v1/nodes/east-2", {{"spec", {{"unschedulable", false}}}});
+  rig().create(node_object("east-3"));
+  rig().patch("/api/v1/nodes/east-1/status",
+              Json::parse(R"({"status": {"conditions": [{"type": "Ready", "status": "False"}]}})"));
+  start_agent("east");
+  ASSERT_TRUE(eventually([] { return nodes_of("east", "stowage%2Fdetached") == Words{"east-1"}; }));
+  agents.erase("east");
+  EXPECT_EQ(requests("create", "pods"), 0) << "the old pod was evicted";
+  start_agent("east");
+  EXPECT_TRUE(
+      eventually([&] { return agents.at("east").err().find("(a plan): succeeded") != std::string::npos; }));
+  EXPECT_TRUE(eventually([] { return nodes_of("east", "app=web").size() == 1; }));
+  EXPECT_NE(nodes_of("east", "app=web").at(0), "east-1");
+}
+
+TEST_F(TwoClusters, AnAgentThatStartsSettlesAPodThatWasLeftDetached) {
+  serve();
+  rig().create(deployment_object({"web"}));
+  const auto serving = [] { return std::ranges::count_if(rig().items(shop_pods), is_serving); };
+  ASSERT_TRUE(eventually([&] { return serving() == 1; }));
+  const Json old = rig().items(shop_pods).at(0);
+  const Json marks = {{"stowage/detached-from", text_at(old, "/metadata/ownerReferences/0/name")},
+                      {"stowage/detached-for", "0123-0"}};
+  const Json labels = {{"pod-template-hash", nullptr}, {"stowage/detached", "0123"}};
+  rig().patch(pod_path(name_of(old)), {{"metadata", {{"labels", labels}, {"annotations", marks}}}});
+  ASSERT_TRUE(eventually([&] { return serving() == 2; }));
+  run_agent_once("east");
+  EXPECT_TRUE(eventually([&] { return !rig().has(pod_path(name_of(old))); }));
+  EXPECT_EQ(serving(), 1);
+  EXPECT_FALSE(rig().has(lease_path));
+}
+
 TEST_F(TwoClusters, AnAgentEndsAtOnceWithAnotherClustersToken) {
   serve();
   const Finished run =
