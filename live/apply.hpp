@@ -24,9 +24,9 @@ struct ApplyPreview {
   bool resumes = false;  ///< Then it is verified only once the moves under way have ended.
 
   // With `ApplyOptions::repair`.
-  std::optional<int> most_moves;  ///< In all.
+  std::optional<int> most_moves;         ///< In all.
   std::vector<std::string> differences;  ///< Why the plan was made again. Empty when it holds as it is.
-  std::vector<Blocker> left;  ///< What keeps the nodes that cannot be released at present.
+  std::vector<Blocker> left;             ///< What keeps the nodes that cannot be released at present.
 };
 
 /// How many moves a repair may make beyond the plan's own: the greater of the two.
@@ -62,13 +62,14 @@ struct ApplyOptions {
   std::function<void(const std::string&)> warn;
 
   int canary = 0;  ///< So many moves are made alone, and watched for `pause` or else 10 s, before any other.
-  Seconds pause{0};  ///< Between waves.
+  Seconds pause{0};                                               ///< Between waves.
   std::optional<std::chrono::system_clock::time_point> deadline;  ///< No wave begins after it.
 
-  /// What is approved is the release of the plan's nodes, and the moves are planned again as need be. A resumed
-  /// apply repairs if it did before.
+  /// What is approved is the release of the plan's nodes, and the moves are planned again as need be. A
+  /// resumed apply repairs if it did before.
   bool repair = false;
-  std::optional<RepairMargin> repair_margin;  ///< Without one, that of the apply that is resumed, or the usual.
+  std::optional<RepairMargin>
+      repair_margin;         ///< Without one, that of the apply that is resumed, or the usual.
   Seconds repair_wait{600};  ///< In all, for what blocks a node to pass.
 };
 
@@ -95,10 +96,10 @@ struct ApplyReport {
   std::vector<std::string> cordoned;  ///< By us, and still in use.
   bool left_behind = false;  ///< The API server was lost, so gates or admission configuration may remain.
 
-  std::vector<std::string> outages;  ///< The workloads that the preview said would go down.
+  std::vector<std::string> outages;   ///< The workloads that the preview said would go down.
   std::vector<std::string> detached;  ///< Old pods that could be neither evicted nor handed back.
-  int repairs = 0;  ///< How often the moves were planned again.
-  std::vector<Blocker> left;  ///< What keeps the approved nodes that a repair could not release.
+  int repairs = 0;                    ///< How often the moves were planned again.
+  std::vector<Blocker> left;          ///< What keeps the approved nodes that a repair could not release.
 };
 
 /// Verifies the plan against the cluster as it is, and carries it out wave by wave. Whatever goes wrong on
@@ -122,17 +123,17 @@ inline constexpr auto first_members<ApplyPreview> =
     std::tuple(&ApplyPreview::cluster, &ApplyPreview::steering, &ApplyPreview::plan, &ApplyPreview::resumes);
 
 template <>
-inline constexpr auto first_members<ApplyReport> =
-    std::tuple(&ApplyReport::outcome, &ApplyReport::reason, &ApplyReport::differences, &ApplyReport::moves,
-               &ApplyReport::cleared, &ApplyReport::released, &ApplyReport::cordoned, &ApplyReport::left_behind);
+inline constexpr auto first_members<ApplyReport> = std::tuple(
+    &ApplyReport::outcome, &ApplyReport::reason, &ApplyReport::differences, &ApplyReport::moves,
+    &ApplyReport::cleared, &ApplyReport::released, &ApplyReport::cordoned, &ApplyReport::left_behind);
 
 template <>
 inline constexpr auto first_members<AbortReport> =
     std::tuple(&AbortReport::removed_admission, &AbortReport::ungated, &AbortReport::uncordoned);
 
-/// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's, and settles
-/// the pods that we detached. Throws
-/// ApiError, with status 409 while an apply is running in any namespace.
+/// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's, and
+/// settles the pods that we detached. Throws ApiError, with status 409 while an apply is running in any
+/// namespace.
 AbortReport abort_apply(const ApplyOptions& options);
 
 }  // namespace stowage

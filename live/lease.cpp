@@ -55,7 +55,7 @@ Lease::Legacy legacy_of(const json& lease) {
   Bookmark bookmark{.plan = notes.at(plan_key),
                     .steered = notes.value(steered_key, "") != "false",
                     .newest_pod = notes.value(newest_pod_key, ""),
- .repair = notes.value(repair_key, "")};
+                    .repair = notes.value(repair_key, "")};
   const std::string wave = notes.value(wave_key, "");
   bookmark.wave = parse_number<int>(wave).value_or(-1);
   if (bookmark.wave < 0) {
@@ -207,7 +207,7 @@ void Lease::record(const Bookmark& bookmark) {
                       {wave_key, std::to_string(bookmark.wave)},
                       {steered_key, bookmark.steered ? "true" : "false"},
                       {newest_pod_key, bookmark.newest_pod},
- {repair_key, bookmark.repair.empty() ? json() : json(bookmark.repair)}};
+                      {repair_key, bookmark.repair.empty() ? json() : json(bookmark.repair)}};
   const std::scoped_lock lock(parts_->mutex);
   if (!parts_->update({{"metadata", {{"annotations", notes}}}}))
     throw ApiError(conflict,

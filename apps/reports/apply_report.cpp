@@ -15,8 +15,8 @@ namespace {
 
 using Outcome = ApplyReport::Outcome;
 
-constexpr std::array<std::string_view, 8> outcome_names = {"done",  "dry-run", "declined",
-                                                           "stale", "stopped", "interrupted", "deadline", "partial"};
+constexpr std::array<std::string_view, 8> outcome_names = {"done",    "dry-run",     "declined", "stale",
+                                                           "stopped", "interrupted", "deadline", "partial"};
 
 void add_names(Page& page, std::string_view lead, std::string_view noun,
                const std::vector<std::string>& list) {
@@ -57,10 +57,11 @@ void add_nodes_left(Page& page, std::string_view lead, const std::vector<Blocker
 
 void add_still_detached(Page& page, const std::vector<std::string>& pods) {
   if (pods.empty()) return;
-  page.section(fmt::format(
-      "Still detached: {}. No ReplicaSet took {} back, and an eviction was not safe or was refused. Run `stowage apply "
-      "--abort` once other pods serve.",
-      some_of(pods, 20), pods.size() == 1 ? "it" : "them"));
+  page.section(
+      fmt::format("Still detached: {}. No ReplicaSet took {} back, and an eviction was not safe or was "
+                  "refused. Run `stowage apply "
+                  "--abort` once other pods serve.",
+                  some_of(pods, 20), pods.size() == 1 ? "it" : "them"));
 }
 
 void add_planned_moves(Page& page, const Plan& plan) {
@@ -69,8 +70,8 @@ void add_planned_moves(Page& page, const Plan& plan) {
   for (std::size_t wave = 0; wave < plan.waves.size(); ++wave) {
     for (const Move& move : plan.waves[wave]) {
       first += move.start_first ? 1 : 0;
-      rows.push_back({std::to_string(wave + 1), move.pod, move.from.empty() ? "(Pending)" : move.from, move.to,
-                      move.start_first ? "starts first" : ""});
+      rows.push_back({std::to_string(wave + 1), move.pod, move.from.empty() ? "(Pending)" : move.from,
+                      move.to, move.start_first ? "starts first" : ""});
     }
   }
   page.line(fmt::format(
@@ -88,10 +89,12 @@ void add_planned_moves(Page& page, const Plan& plan) {
 
 std::string preview_lead(const ApplyPreview& preview) {
   if (preview.resumes)
-    return fmt::format("Resuming on {}. The rest is verified once the moves under way have ended.", preview.cluster);
+    return fmt::format("Resuming on {}. The rest is verified once the moves under way have ended.",
+                       preview.cluster);
   return preview.differences.empty()
              ? fmt::format("The plan holds on {}.", preview.cluster)
-             : fmt::format("The plan no longer holds on {}, so its moves have been planned again.", preview.cluster);
+             : fmt::format("The plan no longer holds on {}, so its moves have been planned again.",
+                           preview.cluster);
 }
 
 }  // namespace
@@ -113,8 +116,10 @@ std::string preview_text(const ApplyPreview& preview) {
   add_names(page, "It cordons, and does not delete,", "node", plan.release);
   add_nodes_left(page, "These nodes cannot be released at present:", preview.left);
   if (preview.most_moves) {
-    page.line(fmt::format("Whenever the cluster changes, it plans again for the approved nodes, under the plan's "
-                          "settings, and makes at most {} in all.", counted(*preview.most_moves, "move")));
+    page.line(
+        fmt::format("Whenever the cluster changes, it plans again for the approved nodes, under the plan's "
+                    "settings, and makes at most {} in all.",
+                    counted(*preview.most_moves, "move")));
   }
   page.line(preview.steering.empty()
                 ? "Without steering, it only drains those nodes and fatal ones. The scheduler decides where "
@@ -138,7 +143,9 @@ std::string apply_report_text(const ApplyReport& report) {
   }
   page.line(report.outcome == Outcome::done ? "The plan was carried out."
                                             : fmt::format("Stopped: {}.", report.reason));
-  if (report.repairs > 0) page.line(fmt::format("Its moves were planned again {}.", report.repairs == 1 ? "once" : counted(report.repairs, "time")));
+  if (report.repairs > 0)
+    page.line(fmt::format("Its moves were planned again {}.",
+                          report.repairs == 1 ? "once" : counted(report.repairs, "time")));
   add_landings(page, report.moves);
   add_differences(page, "why", report.differences);
   add_nodes_left(page, "These nodes are left:", report.left);
@@ -148,7 +155,8 @@ std::string apply_report_text(const ApplyReport& report) {
   add_still_detached(page, report.detached);
   if (report.left_behind) {
     page.section(
-        "The clean-up could not finish, so pods may still be held by our gate, or detached. Run `stowage apply --abort` "
+        "The clean-up could not finish, so pods may still be held by our gate, or detached. Run `stowage "
+        "apply --abort` "
         "as soon as the API server answers.");
   } else if (!report.cordoned.empty()) {
     page.section("--resume carries on, and `stowage apply --abort` lifts our cordons.");
@@ -165,7 +173,7 @@ std::string apply_report_json(const ApplyReport& report) {
                          {"from", Json::null_if_empty(move.planned.from)},
                          {"to", move.planned.to},
                          {"start_first", move.planned.start_first},
-{"evicted", move.evicted},
+                         {"evicted", move.evicted},
                          {"landed", Json::null_if_empty(move.landed)},
                          {"replacement", Json::null_if_empty(move.replacement)}});
   };
@@ -183,10 +191,10 @@ std::string apply_report_json(const ApplyReport& report) {
                        {"released", Json::list(report.released)},
                        {"cordoned", Json::list(report.cordoned)},
                        {"left_behind", report.left_behind},
-{"outages", Json::list(report.outages)},
-{"detached", Json::list(report.detached)},
-{"repairs", report.repairs},
-{"left", Json::list(report.left, blocker_json)}})
+                       {"outages", Json::list(report.outages)},
+                       {"detached", Json::list(report.detached)},
+                       {"repairs", report.repairs},
+                       {"left", Json::list(report.left, blocker_json)}})
       .text();
 }
 
@@ -207,9 +215,9 @@ std::string abort_report_json(const AbortReport& report) {
   return Json::object({{"removed_admission", report.removed_admission},
                        {"ungated", Json::list(report.ungated)},
                        {"uncordoned", Json::list(report.uncordoned)},
-{"handed_back", Json::list(report.handed_back)},
-{"evicted", Json::list(report.evicted)},
-{"detached", Json::list(report.detached)}})
+                       {"handed_back", Json::list(report.handed_back)},
+                       {"evicted", Json::list(report.evicted)},
+                       {"detached", Json::list(report.detached)}})
       .text();
 }
 

@@ -36,7 +36,8 @@ class Application {
     // A cluster that cannot be reached at all is not worth waiting for.
     PatientApi(client_, std::min(options_.api_timeout, Seconds(2)), nullptr).send({.path = "/version"});
     try {
-      if (!options_.dry_run) require_rights(api_, progress_.steps(), options_.repair && Repair::obstacle(plan_).empty());
+      if (!options_.dry_run)
+        require_rights(api_, progress_.steps(), options_.repair && Repair::obstacle(plan_).empty());
       if (take_lease() && prepare()) execute();
     } catch (const Interrupted& interrupted) {
       end_as(Ending::interrupted, interrupted.what());
@@ -119,7 +120,8 @@ class Application {
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
     if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
       differences.push_back(std::move(*fault));
-    if (auto fault = repair_ ? repair_->fault_in(whole, progress_) : std::nullopt) differences.push_back(std::move(*fault));
+    if (auto fault = repair_ ? repair_->fault_in(whole, progress_) : std::nullopt)
+      differences.push_back(std::move(*fault));
     return differences.size() > changes;
   }
 
@@ -142,7 +144,8 @@ class Application {
 
   ApplyPreview preview_on(const Snapshot& snapshot, const Settings& settings) {
     ApplyPreview preview{fmt::format("{} at {}", client_.context(), client_.server()),
-                         steering_ ? steering_->describe() : "", progress_.remainder(snapshot), resumed_.has_value()};
+                         steering_ ? steering_->describe() : "", progress_.remainder(snapshot),
+                         resumed_.has_value()};
     std::ranges::copy_if(progress_.pods_to_clear(), std::back_inserter(preview.plan.cleanup),
                          [&](const std::string& pod) { return snapshot.find_pod(pod).has_value(); });
     // While moves are under way, the rest cannot be replayed.
@@ -188,7 +191,8 @@ class Application {
   }
 
   void execute() {
-    executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(), repair_ ? &*repair_ : nullptr, report_);
+    executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(),
+                      repair_ ? &*repair_ : nullptr, report_);
     report_.differences.clear();
     executor_->run(resumed_);
     if (!repair_ || repair_->left().empty()) return;

@@ -15,7 +15,8 @@ void Availability::note(const Snapshot& snapshot, const Settings& settings, cons
   for (const Pod& pod : snapshot.pods) {
     if (pod.terminating()) continue;
     const PodView* view = pods.find(pod.uid);
-    Counts& counts = families_[view != nullptr && !view->detached_for.empty() ? view->family() : family_of(pod)];
+    Counts& counts =
+        families_[view != nullptr && !view->detached_for.empty() ? view->family() : family_of(pod)];
     ++counts.pods;
     counts.ready += pod.ready && !pod.node.empty() ? 1 : 0;
     counts.most_ready = std::max(counts.most_ready, counts.ready);

@@ -139,8 +139,8 @@ std::optional<DeploymentSpec> read_deployment(const PatientApi& api, const PodVi
 }
 
 int members_of_workload(const PodMirror& pods, const std::string& workload) {
-  return static_cast<int>(
-      std::ranges::count_if(pods.of(workload), [](const PodView* pod) { return pod->alive() && !pod->detached; }));
+  return static_cast<int>(std::ranges::count_if(
+      pods.of(workload), [](const PodView* pod) { return pod->alive() && !pod->detached; }));
 }
 
 ControllerSpec refresh_family(const PatientApi& api, PodMirror& pods, const PodView& pod) {

@@ -20,7 +20,7 @@ struct ControllerSpec {
   std::optional<int> family_replicas;  ///< The Deployment's, if there is one above it.
   std::string selector;                ///< Labels that all pods of the family have, as a query.
   Seconds min_ready{0};                ///< How long a new pod must stay Ready before it counts.
-  std::string owner_uid;  ///< Of its own controller.
+  std::string owner_uid;               ///< Of its own controller.
 
   // A StatefulSet's.
   bool starts_in_order = true;

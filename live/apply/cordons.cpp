@@ -41,8 +41,9 @@ std::vector<std::string> our_cordons(const PatientApi& api, const std::string& p
 }
 
 bool uncordon(const PatientApi& api, const std::string& node, const std::string& plan_id) {
-  return change_node(api, node,
-                     [&](const json& object) { return is_ours(object, plan_id) ? cordon_patch(nullptr) : json(); });
+  return change_node(api, node, [&](const json& object) {
+    return is_ours(object, plan_id) ? cordon_patch(nullptr) : json();
+  });
 }
 
 std::vector<std::string> uncordon_ours(const PatientApi& api, const std::string& plan_id) {

@@ -59,9 +59,9 @@ struct Successors {
 };
 
 Successors successors_of(const PatientApi& api, const PodView& pod, const ControllerSpec& spec) {
-  const std::string path = fmt::format("/api/v1/namespaces/{}/pods?labelSelector={}",
-                                       url_escaped(pod.name.substr(0, pod.name.find('/'))),
-                                       url_escaped(spec.selector));
+  const std::string path =
+      fmt::format("/api/v1/namespaces/{}/pods?labelSelector={}",
+                  url_escaped(pod.name.substr(0, pod.name.find('/'))), url_escaped(spec.selector));
   Successors found;
   const auto note = [&](json& object) {
     PodView other = view_of(object);
@@ -80,12 +80,12 @@ bool can_be_spared(const PodView& pod, const ControllerSpec& spec,
                    const std::optional<DeploymentSpec>& deployment, const Successors& successors) {
   if (!pod.alive() || (deployment && deployment->deleted)) return true;
   // With no ReplicaSet to go back to, it stays only as the last pod that serves.
-  if (spec.deleted)
-    return !pod.ready || successors.serving > 0 || (deployment && deployment->replicas == 0);
+  if (spec.deleted) return !pod.ready || successors.serving > 0 || (deployment && deployment->replicas == 0);
   if (!deployment) return false;
   // The Deployment counts a pod as available once that has been Ready for minReadySeconds.
   if (spec.min_ready > Seconds(0) && deployment->available < successors.serving) return false;
-  return successors.serving >= deployment->replicas || (successors.replacement && successors.replacement->ready);
+  return successors.serving >= deployment->replicas ||
+         (successors.replacement && successors.replacement->ready);
 }
 
 /// Among Ready pods, a ReplicaSet might otherwise delete any.
@@ -204,7 +204,8 @@ std::vector<PodView> marked_pods(const PatientApi& api) {
   };
   api.persist([&] {
     pods.clear();
-    api.client().list("/api/v1/pods?labelSelector=" + url_escaped(detached_label), note, [&] { pods.clear(); });
+    api.client().list("/api/v1/pods?labelSelector=" + url_escaped(detached_label), note,
+                      [&] { pods.clear(); });
   });
   return pods;
 }

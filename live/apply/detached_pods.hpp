@@ -7,9 +7,9 @@
 
 #include "live/apply/controllers.hpp"
 
-// The old pod of a move that starts first is *detached*: without its template hash, its ReplicaSet lets go of it
-// and makes another, while its Services still select it. Its marks hold all that any later process needs to
-// settle it. These throw ApiError.
+// The old pod of a move that starts first is *detached*: without its template hash, its ReplicaSet lets go of
+// it and makes another, while its Services still select it. Its marks hold all that any later process needs
+// to settle it. These throw ApiError.
 
 namespace stowage {
 
@@ -17,8 +17,8 @@ namespace stowage {
 std::string objection_to_detaching(const PodMirror& pods, const PodView& pod, const ControllerSpec& spec,
                                    const std::optional<DeploymentSpec>& deployment);
 
-/// Detaches the pod if it has not changed since this view of it, or else says why not. It heeds no stop until it
-/// knows which. `mark` is what the replacement will be given.
+/// Detaches the pod if it has not changed since this view of it, or else says why not. It heeds no stop until
+/// it knows which. `mark` is what the replacement will be given.
 std::string detach(const PatientApi& api, const PodView& pod, const DeploymentSpec& deployment,
                    const std::string& plan_id, const std::string& mark);
 

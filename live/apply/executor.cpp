@@ -274,7 +274,8 @@ void Executor::prepare_cluster(int first_wave) {
   // The cluster may have changed while the operator thought it over.
   uncleared_ = progress_.pods_to_clear();
   Plan rest;
-  if (const auto fault = options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
+  if (const auto fault =
+          options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
     throw Halt(*fault);
   uncleared_.clear();
   repair_ != nullptr ? adjust_cordons() : cordon_finished_nodes();

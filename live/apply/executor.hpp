@@ -57,7 +57,8 @@ class Executor {
   std::string undone_replacement() const;
   void await_budgets(const std::map<std::string, int>& needs, const Wave& wave, Moment start);
   void wait_for(const std::string& what, Moment start);
-  void await_ready_pods(const std::string& family, const std::vector<Wave>& waves, const std::optional<std::string>& fault, Moment start);
+  void await_ready_pods(const std::string& family, const std::vector<Wave>& waves,
+                        const std::optional<std::string>& fault, Moment start);
   Plan await_clearance(int wave);
   std::string failed_replacement();
   void note_released(const std::vector<std::string>& nodes);

@@ -104,7 +104,8 @@ void Executor::await_budgets(const std::map<std::string, int>& needs, const Wave
       const std::string reason = fmt::format("the budget {} did not allow {} within the time limit", budget,
                                              need == 1 ? "an eviction" : fmt::format("{} evictions", need));
       Setback::Reasons reasons;
-      for (const std::string& family : families_under(state_.snapshot, budget, wave)) reasons[family] = reason;
+      for (const std::string& family : families_under(state_.snapshot, budget, wave))
+        reasons[family] = reason;
       throw Setback(reason, reasons);
     }
   }
@@ -114,16 +115,16 @@ void Executor::await_ready_pods(const std::string& family, const std::vector<Wav
                                 const std::optional<std::string>& fault, Moment start) {
   while (!family.empty() && shortage(waves, !fault) == family) {
     if (now() - start > options_.budget_timeout) {
-      const std::string reason =
-          fault.value_or(family + " could not spare a pod within the time limit: fewer are Ready than before");
+      const std::string reason = fault.value_or(
+          family + " could not spare a pod within the time limit: fewer are Ready than before");
       throw Setback(reason, {{family, reason}});
     }
     wait_for(family + " to have its Ready pods back", start);
   }
 }
 
-/// Verifies all that remains, and returns it. The pods of a wave may depend on each other's leaving, so none is
-/// evicted until every budget has room for its share, and every workload can spare a pod.
+/// Verifies all that remains, and returns it. The pods of a wave may depend on each other's leaving, so none
+/// is evicted until every budget has room for its share, and every workload can spare a pod.
 Plan Executor::await_clearance(int wave) {
   const Moment start = now();
   const auto is_late = [&] { return now() - start > options_.budget_timeout; };

@@ -25,7 +25,8 @@ void Executor::heed_deadline(Seconds ahead) const {
 /// How many of the wave's moves to make alone. Beyond the canaries, they are those that must leave for them.
 std::size_t Executor::canary_count(const std::vector<MoveState*>& moves, const Plan& rest, int wave) const {
   std::size_t count = 0;
-  for (int due = canaries_due_; due > 0 && count < moves.size(); ++count) due -= departs(moves[count]) ? 1 : 0;
+  for (int due = canaries_due_; due > 0 && count < moves.size(); ++count)
+    due -= departs(moves[count]) ? 1 : 0;
   if (!rest.creates.empty()) return moves.size();
   for (; steering_ != nullptr && count < moves.size(); ++count) {
     Plan split = rest;
@@ -54,7 +55,8 @@ void Executor::watch_canaries() {
     if (!trouble.empty()) throw Halt(fmt::format("the canary {} {}", canary.name, trouble));
   };
   const Seconds time = options_.pause > Seconds(0) ? options_.pause : usual_watch;
-  say(fmt::format("Watching {} of the canary for {:g} s", counted(std::ssize(canaries_), "pod"), time.count()));
+  say(fmt::format("Watching {} of the canary for {:g} s", counted(std::ssize(canaries_), "pod"),
+                  time.count()));
   for (const Moment start = now(); now() - start < time;) {
     pause(Seconds(0.1));
     for (const PodView& canary : canaries_) {

@@ -62,7 +62,8 @@ std::set<std::string> families_under(const Snapshot& snapshot, const std::string
   for (const Move& move : wave) {
     if (move.from.empty()) continue;
     const Pod& pod = snapshot.pods[snapshot.find_pod(move.pod).value()];
-    if (pod.space == own.space && own.selector && own.selector->matches(pod.labels)) families.insert(family_of(pod));
+    if (pod.space == own.space && own.selector && own.selector->matches(pod.labels))
+      families.insert(family_of(pod));
   }
   return families;
 }
@@ -112,7 +113,8 @@ std::optional<std::string> fault_without_steering(const Snapshot& snapshot, cons
     if (!problem.pod(pod).movable)
       return fmt::format("{} is held: {}", move.pod,
                          problem.holds().describe(snapshot.pods[pod], problem.kind_of(pod)));
-    if (const Ways ways = problem.mobility(pod).ways; !(move.start_first ? ways.by_starting_first : ways.by_eviction))
+    if (const Ways ways = problem.mobility(pod).ways;
+        !(move.start_first ? ways.by_starting_first : ways.by_eviction))
       return fmt::format("{} may no longer {}", move.pod, move.start_first ? "start first" : "be evicted");
     const auto takes_it = [&](NodeId node) { return builder.add(pod, node); };
     const auto planned = snapshot.find_node(move.to);

@@ -33,7 +33,8 @@ Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<st
 std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan);
 
 /// The workloads that the plan takes down. None when it breaks a rule.
-std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings, const Plan& plan);
+std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings,
+                                                   const Plan& plan);
 
 /// For an apply without steering: why the wave's pods might not all find a place on the open nodes, wherever
 /// that is.

@@ -56,7 +56,8 @@ bool may_pass(const Snapshot& snapshot, const Blocker& blocker, const std::set<s
 
 }  // namespace
 
-std::set<std::string> nodes_worth_waiting_for(const Snapshot& snapshot, const std::vector<Blocker>& blockers) {
+std::set<std::string> nodes_worth_waiting_for(const Snapshot& snapshot,
+                                              const std::vector<Blocker>& blockers) {
   const std::set<std::string> changing = changing_families(snapshot);
   std::set<std::string> nodes;
   for (const Blocker& blocker : blockers) nodes.insert(blocker.node);

@@ -27,7 +27,8 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
         case StepKind::detach:
           break;
         case StepKind::start:
-          moves += fmt::format("{} {} {} {}{},", step.pod, step.move->uid, step.from, step.to, step.start_first ? " first" : "");
+          moves += fmt::format("{} {} {} {}{},", step.pod, step.move->uid, step.from, step.to,
+                               step.start_first ? " first" : "");
           break;
         case StepKind::release:
           released.push_back(step.from);
@@ -51,7 +52,8 @@ void MoveState::undo(const std::string& reason) {
   remark = "was not moved, and its old pod stays: " + reason;
 }
 
-PlanProgress::PlanProgress(Plan plan) : plan_(std::move(plan)), steps_(steps_of(plan_)), id_(id_of(plan_, steps_)) {
+PlanProgress::PlanProgress(Plan plan)
+    : plan_(std::move(plan)), steps_(steps_of(plan_)), id_(id_of(plan_, steps_)) {
   std::unordered_map<std::string_view, const Creation*> created;
   for (const Creation& creation : plan_.creates) {
     for (const std::string& name : creation.names) created[name] = &creation;
@@ -239,8 +241,8 @@ Plan PlanProgress::remainder(const Snapshot& snapshot) {
       continue;
     }
     move.report.planned.workload = pod.workload;
-    wave.push_back(
-        {pod.name, std::exchange(at, move.planned().to), move.planned().to, pod.uid, pod.workload, move.planned().start_first});
+    wave.push_back({pod.name, std::exchange(at, move.planned().to), move.planned().to, pod.uid, pod.workload,
+                    move.planned().start_first});
   }
   std::ranges::copy_if(nodes_to_release_, std::back_inserter(rest.release),
                        [&](const std::string& node) { return snapshot.find_node(node).has_value(); });

@@ -41,8 +41,9 @@ class PlanProgress {
   PlanProgress(const PlanProgress&) = delete;
   PlanProgress& operator=(const PlanProgress&) = delete;
 
-  /// Drops all that is due, and goes on with the waves and the release of `rest` from this wave, counted from 0.
-  /// `round` makes the marks of its moves differ from all others. The id stays, and pointers to moves do not.
+  /// Drops all that is due, and goes on with the waves and the release of `rest` from this wave, counted from
+  /// 0. `round` makes the marks of its moves differ from all others. The id stays, and pointers to moves do
+  /// not.
   void replace_rest(int wave, const Plan& rest, const std::string& round);
 
   /// Empty while it follows the plan that it was made with.

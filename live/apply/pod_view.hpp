@@ -32,7 +32,7 @@ struct PodView {
   std::string created;        ///< These times sort as text.
   std::string unschedulable;  ///< The scheduler's message, if it has found no node.
   bool gated = false;         ///< By us.
-  bool detached = false;  ///< It has those marks, and lacks its template hash.
+  bool detached = false;      ///< It has those marks, and lacks its template hash.
   bool terminating = false;
   bool ready = false;
   bool succeeded = false;

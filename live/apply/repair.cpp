@@ -55,7 +55,8 @@ Emptying request_for(const Plan& approved) {
           .targets = std::vector(targets.begin(), targets.end())};
 }
 
-/// One for each pod, from where it starts to where it ends. A later plan's takes the place of an earlier one's.
+/// One for each pod, from where it starts to where it ends. A later plan's takes the place of an earlier
+/// one's.
 std::vector<Move> whole_moves(std::initializer_list<const Plan*> plans) {
   std::map<std::string, Move> latest;
   for (const Plan* plan : plans) {
@@ -142,7 +143,8 @@ void Repair::prepare(Snapshot& snapshot, const std::vector<std::string>& our_cor
     if (!found) continue;
     Node& node = snapshot.nodes[*found];
     node.cordoned = false;
-    std::erase_if(node.taints, [](const Taint& taint) { return taint.key == "node.kubernetes.io/unschedulable"; });
+    std::erase_if(node.taints,
+                  [](const Taint& taint) { return taint.key == "node.kubernetes.io/unschedulable"; });
   }
   if (given_up_.empty()) return;
   for (Pod& pod : snapshot.pods) pod.opted_out |= given_up_.contains(family_of(pod));
@@ -172,7 +174,8 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   for (Blocker& blocker : left_) {
     const auto pod = snapshot.find_pod(blocker.pod);
     const auto setback = pod ? given_up_.find(family_of(snapshot.pods[*pod])) : given_up_.end();
-    if (setback != given_up_.end()) blocker = {blocker.node, blocker.pod, failed_move_reason, setback->second};
+    if (setback != given_up_.end())
+      blocker = {blocker.node, blocker.pod, failed_move_reason, setback->second};
   }
   awaited_ = nodes_worth_waiting_for(snapshot, left_);
   progress.replace_rest(wave, result.plan, random_token(8));

@@ -10,9 +10,9 @@
 
 namespace stowage {
 
-/// Holds an apply to what was approved, when that is an outcome: the plan's nodes released, under its settings,
-/// in at most so many moves. Pods leave only nodes that the plan takes pods from or releases, and go only to
-/// nodes that it keeps.
+/// Holds an apply to what was approved, when that is an outcome: the plan's nodes released, under its
+/// settings, in at most so many moves. Pods leave only nodes that the plan takes pods from or releases, and
+/// go only to nodes that it keeps.
 class Repair {
  public:
   /// Why the plan has no such outcome. Empty when it has.

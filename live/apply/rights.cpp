@@ -61,11 +61,11 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
                                      {cordons, "get", "nodes"},
                                      {cordons, "patch", "nodes"},
                                      {deletes, "delete", "pods"},
-{detaches, "get", "replicasets", "", "apps"},
-{detaches, "get", "deployments", "", "apps"},
-{detaches, "list", "deployments", "", "apps"},
-{detaches, "list", "services"},
-{detaches, "list", "resourcequotas"}};
+                                     {detaches, "get", "replicasets", "", "apps"},
+                                     {detaches, "get", "deployments", "", "apps"},
+                                     {detaches, "list", "deployments", "", "apps"},
+                                     {detaches, "list", "services"},
+                                     {detaches, "list", "resourcequotas"}};
   std::vector<std::string> missing;
   for (const auto& [needed, verb, resource, subresource, group] : rights) {
     if (needed && !has_right(api, verb, resource, subresource, group))

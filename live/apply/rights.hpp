@@ -12,7 +12,8 @@ bool has_right(const PatientApi& api, const std::string& verb, const std::string
                const std::string& subresource = "", const std::string& group = "");
 
 /// Asks the API server whether we may do all that the steps take. To find out after the first eviction that a
-/// gate cannot be removed would leave a pod Pending. One that `repairs` may come to evict in any case. Throws InputError, naming each right that is missing.
+/// gate cannot be removed would leave a pod Pending. One that `repairs` may come to evict in any case. Throws
+/// InputError, naming each right that is missing.
 void require_rights(const PatientApi& api, const std::vector<std::vector<NamedStep>>& steps, bool repairs);
 
 }  // namespace stowage

@@ -33,7 +33,8 @@ bool can_serve(const PodView* pod, const MoveState& move) {
 
 /// Only a pod that came after the old one left.
 bool WaveRun::could_replace(const PodView* pod, const ActiveMove& active) const {
-  if (!can_serve(pod, *active.move) || pod->detached || taken_.contains(pod->uid) || active.earlier.contains(pod->uid))
+  if (!can_serve(pod, *active.move) || pod->detached || taken_.contains(pod->uid) ||
+      active.earlier.contains(pod->uid))
     return false;
   if (active.resumed) return active.has_real_name || pod->gated || pod->created > context_.newest_pod;
   const auto known = snapshot_.find_pod(pod->name);
@@ -78,7 +79,8 @@ const PodView* WaveRun::replacement_for(ActiveMove& active) {
 /// Its budget holds it up, or its controller does: a StatefulSet starts one pod only after another.
 bool WaveRun::is_stalled(const ActiveMove& active) const {
   if (active.move->stage == MoveState::Stage::due)
-    return failure_ || active.abandoned || (active.refused_since && active.last_try - *active.refused_since > stall);
+    return failure_ || active.abandoned ||
+           (active.refused_since && active.last_try - *active.refused_since > stall);
   if (active.steered) return known_since(active, active.since) > stall;
   return active.move->replacement_uid.empty() &&
          known_since(active, std::max(active.since, active.old_seen)) > stall;
@@ -159,7 +161,8 @@ void WaveRun::await_replacement(ActiveMove& active) {
   const Seconds waited =
       known_since(active, std::max(active.since, active.unmatched_since.value_or(Moment())));
   if (waited < Seconds(0)) return;
-  if (is_overlapping(active) && why_not_replaced(groups_[active.group].controller, context_.pods, move.planned()))
+  if (is_overlapping(active) &&
+      why_not_replaced(groups_[active.group].controller, context_.pods, move.planned()))
     return retire_old_pod(active);
   if (const PodView* old = old_pod(active);
       move.kind == MoveState::Kind::eviction && (old == nullptr || !old->alive())) {

@@ -43,8 +43,8 @@ void WaveRun::create_all() {
 bool WaveRun::evict_one() {
   ActiveMove* next = nullptr;
   for (ActiveMove& active : active_) {
-    const bool due =
-        active.move->kind == MoveState::Kind::eviction && active.move->stage == MoveState::Stage::due && !active.abandoned;
+    const bool due = active.move->kind == MoveState::Kind::eviction &&
+                     active.move->stage == MoveState::Stage::due && !active.abandoned;
     if (due && (next == nullptr || active.last_try < next->last_try)) next = &active;
   }
   if (failure_ || next == nullptr || now() - next->last_try < between_evictions_of_a_pod) return false;

@@ -42,7 +42,8 @@ WaveRun::WaveRun(Context context, const Snapshot& snapshot, const std::vector<Mo
     move->report.evicted = evicts && active.resumed && !active.detached;
     // A pod that was not Ready before, or never ran, owes nobody readiness.
     active.must_be_ready = evicts && (active.spec->ready || move->report.evicted);
-    shares_[groups_[active.group].example.family()] += active.must_be_ready && !move->planned().start_first ? 1 : 0;
+    shares_[groups_[active.group].example.family()] +=
+        active.must_be_ready && !move->planned().start_first ? 1 : 0;
     // A snapshot leaves finished pods out.
     for (const PodView* pod : context_.pods.of(workload)) {
       if (!pod->alive() && !active.resumed) active.earlier.insert(pod->uid);
@@ -114,7 +115,8 @@ void WaveRun::read_one_that_is_due() {
 /// An old pod that outstays its grace period is left to the next verification, which counts its room.
 bool WaveRun::is_over() const {
   return std::ranges::all_of(active_, [&](const ActiveMove& active) {
-    if (active.move->stage != Stage::ended) return active.move->stage == Stage::due && (failure_ || active.abandoned);
+    if (active.move->stage != Stage::ended)
+      return active.move->stage == Stage::due && (failure_ || active.abandoned);
     const bool overdue = known_since(active, active.since) >
                          Seconds(active.spec->grace_seconds) + context_.options.pod_timeout;
     return old_pod(active) == nullptr || active.sticks || overdue || failure_;

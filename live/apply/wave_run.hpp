@@ -14,8 +14,8 @@
 namespace stowage {
 
 /// One wave: evicts its pods one after another, and meanwhile steers each replacement when its turn has come,
-/// until all are Ready and the old pods have gone. The pod of a move that starts first is detached instead, and
-/// evicted when its replacement serves.
+/// until all are Ready and the old pods have gone. The pod of a move that starts first is detached instead,
+/// and evicted when its replacement serves.
 ///
 /// The watch only makes it prompt. A pod is evicted, waited for no longer, or given up on the strength of a
 /// direct reading of its workload, and every time limit is measured up to the last such reading.
@@ -61,8 +61,8 @@ class WaveRun {
     bool has_real_name = false;  ///< Its replacement has the name that the plan gives.
     bool sticks = false;
     bool must_be_ready = false;
-    bool in_doubt = false;  ///< An eviction of it got no answer.
-    bool detached = false;  ///< Its old pod is, and has been neither evicted nor handed back.
+    bool in_doubt = false;   ///< An eviction of it got no answer.
+    bool detached = false;   ///< Its old pod is, and has been neither evicted nor handed back.
     bool abandoned = false;  ///< It is due, and this run will not make it.
     bool steered = false;
     bool bound = false;

@@ -21,7 +21,9 @@ class ApplyCompany : public Applying {
   static constexpr int deployments = 130;
 
   int roll(int least, int most) { return std::uniform_int_distribution(least, most)(dice_); }
-  int one_of(const std::vector<int>& values) { return values.at(roll(0, static_cast<int>(values.size()) - 1)); }
+  int one_of(const std::vector<int>& values) {
+    return values.at(roll(0, static_cast<int>(values.size()) - 1));
+  }
 
   Json invent_deployment(int number) {
     RigApp app{.name = fmt::format("app{}", number),
@@ -41,7 +43,8 @@ class ApplyCompany : public Applying {
   void fill_cluster() {
     const std::array zones{"east", "west", "north"};
     for (int number = 0; number < nodes; ++number)
-      rig().create(node_object(fmt::format("node-{:02}", number), number % 5 == 0 ? 16 : 8, zones.at(number % 3)));
+      rig().create(
+          node_object(fmt::format("node-{:02}", number), number % 5 == 0 ? 16 : 8, zones.at(number % 3)));
     Json agent = deployment_object({"agent", 1, 100});
     agent["kind"] = "DaemonSet";
     agent["spec"].erase("replicas");
@@ -64,7 +67,8 @@ class ApplyCompany : public Applying {
     const Finished optimized = stowage(
         {"optimize", take_snapshot(), "--profile", "production", "-o", file("run"), "--evaluations", "12"});
     EXPECT_EQ(optimized.status, 0) << optimized.err;
-    const Finished chosen = stowage({"choose", file("run"), "--weights", "resource=1", "-o", file("plan.json")});
+    const Finished chosen =
+        stowage({"choose", file("run"), "--weights", "resource=1", "-o", file("plan.json")});
     EXPECT_EQ(chosen.status, 0) << chosen.err;
     return Json::parse(contents_of(file("plan.json")));
   }
@@ -88,7 +92,8 @@ class ApplyCompany : public Applying {
       scale(app, --app.replicas);
     } else {
       Json job = job_object({fmt::format("job{}", changes_), 1, 250});
-      job["spec"]["template"]["metadata"]["annotations"]["fake-kubelet/run-seconds"] = std::to_string(roll(10, 30));
+      job["spec"]["template"]["metadata"]["annotations"]["fake-kubelet/run-seconds"] =
+          std::to_string(roll(10, 30));
       rig().create(job);
     }
   }
@@ -125,9 +130,11 @@ TEST_F(ApplyCompany, RepairEmptiesTheApprovedNodesAndNoServiceGoesDown) {
     EXPECT_THAT(apps_on(name), ::testing::ElementsAre("agent")) << name;
   }
   EXPECT_LE(evictions().size(), planned + (planned + 3) / 4);
-  fmt::print("{} of {} nodes released in {} evictions, of {} planned, with {} repairs, {} changes and {} changes of endpoints\n",
-             run.report.at("released").size(), release.size(), evictions().size(), planned,
-             run.report.at("repairs").dump(), changes_, endpoint_changes());
+  fmt::print(
+      "{} of {} nodes released in {} evictions, of {} planned, with {} repairs, {} changes and {} changes of "
+      "endpoints\n",
+      run.report.at("released").size(), release.size(), evictions().size(), planned,
+      run.report.at("repairs").dump(), changes_, endpoint_changes());
 }
 
 }  // namespace

@@ -39,7 +39,8 @@ void Applying::TearDown() {
     const Json& metadata = pod.at("metadata");
     if (metadata.contains("deletionTimestamp")) continue;
     EXPECT_FALSE(metadata.contains("/labels/stowage~1detached"_json_pointer)) << name_of(pod);
-    EXPECT_EQ(metadata.contains("generateName"), metadata.value("/ownerReferences/0/controller"_json_pointer, false))
+    EXPECT_EQ(metadata.contains("generateName"),
+              metadata.value("/ownerReferences/0/controller"_json_pointer, false))
         << name_of(pod) << " is an orphan";
   }
   EXPECT_THAT(rig().items("/api/v1/nodes").dump(), Not(::testing::HasSubstr("stowage/before-apply")));
@@ -91,7 +92,8 @@ void Applying::await_ready_by_hand(const std::string& app, std::size_t count) {
 void Applying::roll_out(const std::string& app, Json annotations) {
   static int version = 0;
   annotations["version"] = std::to_string(++version);
-  rig().patch(deployment_path(app), {{"spec", {{"template", {{"metadata", {{"annotations", annotations}}}}}}}});
+  rig().patch(deployment_path(app),
+              {{"spec", {{"template", {{"metadata", {{"annotations", annotations}}}}}}}});
 }
 
 Words Applying::apps_on(const std::string& node) {
@@ -147,7 +149,9 @@ Json Applying::one_by_one(const std::string& app, const std::string& to) {
 
 void Applying::plan(const Json& waves, const Words& release, Json rest) {
   const bool starts_first = waves.dump().find("start_first") != std::string::npos;
-  rest.update({{"format", starts_first ? "stowage.plan/2" : "stowage.plan/1"}, {"waves", waves}, {"release", release}});
+  rest.update({{"format", starts_first ? "stowage.plan/2" : "stowage.plan/1"},
+               {"waves", waves},
+               {"release", release}});
   scratch.write("plan.json", rest.dump());
   observe();
   if (!endpoints_ && !rig().items(shop_services).empty()) watch_endpoints();

@@ -19,8 +19,8 @@ struct Applied : Finished {
 };
 
 /// Runs the command under the shipped RBAC. Every test ends by checking that no budget or node was ever
-/// overdrawn, that no pod was evicted twice, that no right was lacking, that no Service was without a ready endpoint, and that nothing of ours is left
-/// behind.
+/// overdrawn, that no pod was evicted twice, that no right was lacking, that no Service was without a ready
+/// endpoint, and that nothing of ours is left behind.
 class Applying : public OnKubernetes {
  protected:
   void TearDown() override;
@@ -97,7 +97,7 @@ class Applying : public OnKubernetes {
   bool restarts_api = false;
   bool lacks_rights = false;
   std::set<std::string> expected_outages;  ///< Services.
-  Words launcher;  ///< Goes before the command in `start`.
+  Words launcher;                          ///< Goes before the command in `start`.
 
  private:
   std::optional<Observer> observer_;

@@ -30,7 +30,8 @@ TEST_F(ApplyPaced, GoesOnAfterACanaryThatStaysReady) {
   plan_one_wave();
   const Applied run = apply({"--canary", "1", "--pause", "1s"});
   ASSERT_TRUE(ended(run, "done"));
-  EXPECT_THAT(run.err, HasSubstr("Wave 1 of 1: 1 pod\nWatching 1 pod of the canary for 1 s\nWave 1 of 1: 2 pods\n"));
+  EXPECT_THAT(run.err,
+              HasSubstr("Wave 1 of 1: 1 pod\nWatching 1 pod of the canary for 1 s\nWave 1 of 1: 2 pods\n"));
   EXPECT_THAT(seen().arrivals, SizeIs(3));
 }
 
@@ -41,7 +42,8 @@ TEST_F(ApplyPaced, StopsWhenTheCanaryCeasesToBeReady) {
   set_ready(canary(), false);
   const Applied run(applying->wait());
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("the canary shop/" + canary() + " ceased to be Ready"));
+  EXPECT_THAT(text_at(run.report, "/reason"),
+              HasSubstr("the canary shop/" + canary() + " ceased to be Ready"));
   EXPECT_THAT(seen().departures, ElementsAre("api a"));
 
   set_ready(canary(), true);
@@ -105,7 +107,8 @@ TEST_F(ApplyPaced, NamesWhatIsWrongWithAnOption) {
     EXPECT_THAT(run.err, HasSubstr(complaint));
   }
   rig().create(node_object("a"));
-  for (const char* time : {"5:30", "23:59", "90m"}) EXPECT_TRUE(ended(apply({"--dry-run", "--deadline", time}), "dry-run"));
+  for (const char* time : {"5:30", "23:59", "90m"})
+    EXPECT_TRUE(ended(apply({"--dry-run", "--deadline", time}), "dry-run"));
 }
 
 }  // namespace

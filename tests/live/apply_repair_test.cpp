@@ -164,9 +164,11 @@ TEST_F(ApplyRepair, GoesOnWithoutAWorkloadThatIsNeverReady) {
 }
 
 TEST_F(ApplyRepair, PlansAgainBetweenWaves) {
-  set_served_scene({deployment_object({.name = "mail", .ready_by_itself = false}), deployment_object({"web"})});
+  set_served_scene(
+      {deployment_object({.name = "mail", .ready_by_itself = false}), deployment_object({"web"})});
   rig().create(node_object("d"));
-  plan(Json::array({Json::array({move_first(pods_of("mail")[0], "b")}), Json::array({move_first(pods_of("web")[0], "b")})}),
+  plan(Json::array({Json::array({move_first(pods_of("mail")[0], "b")}),
+                    Json::array({move_first(pods_of("web")[0], "b")})}),
        {"a"}, {{"settings", starting_first().at("settings")}, {"kept", Words{"b", "d"}}});
   const auto applying = start({"--repair"});
   ASSERT_TRUE(eventually([] { return apps_on("b").size() == 2; }));

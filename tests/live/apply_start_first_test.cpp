@@ -86,7 +86,8 @@ TEST_F(ApplyFirst, MovesSoleReplicasAndNoServiceLosesItsEndpoint) {
   EXPECT_THAT(seen().arrivals, UnorderedElementsAre("mail b", "pay b", "web b", "web b"));
   EXPECT_THAT(evictions(), SizeIs(4));
   EXPECT_EQ(run.report.at("released"), Json::array({"a"}));
-  for (const Json& each : run.report.at("moves")) EXPECT_TRUE(each.at("start_first") && each.at("evicted")) << each;
+  for (const Json& each : run.report.at("moves"))
+    EXPECT_TRUE(each.at("start_first") && each.at("evicted")) << each;
 }
 
 TEST_F(ApplyFirst, ThePreviewNamesWhatGoesDownAndTheWatchSeesIt) {
@@ -95,7 +96,8 @@ TEST_F(ApplyFirst, ThePreviewNamesWhatGoesDownAndTheWatchSeesIt) {
   const Json lift = {{"selector", "app=mail"}, {"allow", Words{"sole-replica"}}};
   Json rest = starting_first();
   rest["settings"]["lift"] = Json::array({lift});
-  plan(Json::array({Json::array({move(pods_of("mail")[0], "b"), move_first(pods_of("web")[0], "b")})}), {}, rest);
+  plan(Json::array({Json::array({move(pods_of("mail")[0], "b"), move_first(pods_of("web")[0], "b")})}), {},
+       rest);
   const Applied preview = apply({"--dry-run"});
   EXPECT_THAT(preview.err, HasSubstr("1 workload goes down: shop/Deployment/mail."));
   EXPECT_EQ(preview.report.at("outages"), Json::array({"shop/Deployment/mail"}));
@@ -220,7 +222,8 @@ TEST_F(ApplyFirst, TheOldPodGoesWithItsDeployment) {
 
 TEST_F(ApplyFirst, DetachesNothingOnceTheDeploymentForbidsIt) {
   plan_a_slow_move();
-  rig().patch(deployment_path("web"), {{"spec", {{"strategy", {{"type", "Recreate"}, {"rollingUpdate", nullptr}}}}}});
+  rig().patch(deployment_path("web"),
+              {{"spec", {{"strategy", {{"type", "Recreate"}, {"rollingUpdate", nullptr}}}}}});
   for (const Words& options : {Words{}, Words{"--no-steering"}}) EXPECT_TRUE(ended(apply(options), "stale"));
   expect_the_old_pod_as_it_was();
 }

@@ -236,7 +236,7 @@ void ControlPlane::reset() {
   for (const char* path :
        {"/apis/apps/v1/namespaces/shop/deployments", "/apis/apps/v1/namespaces/shop/replicasets",
         "/apis/apps/v1/namespaces/shop/statefulsets", "/apis/batch/v1/namespaces/shop/jobs", shop_budgets,
-"/apis/apps/v1/namespaces/shop/daemonsets", shop_services, shop_slices,
+        "/apis/apps/v1/namespaces/shop/daemonsets", shop_services, shop_slices,
         "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-create-work",
         "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-force-cleanup", lease_path,
         "/api/v1/nodes"})

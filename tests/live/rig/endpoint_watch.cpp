@@ -63,7 +63,8 @@ std::set<std::string> EndpointWatch::outages() {
     const std::scoped_lock lock(mutex_);
     return cut_ || std::all_of(slices.begin(), slices.end(), [&](const Json& slice) {
              const auto known = slices_.find(name_of(slice));
-             return known != slices_.end() && known->second.version == text_at(slice, "/metadata/resourceVersion");
+             return known != slices_.end() &&
+                    known->second.version == text_at(slice, "/metadata/resourceVersion");
            });
   });
   if (!caught_up || cut_) throw std::runtime_error("the watch on EndpointSlices missed some changes");

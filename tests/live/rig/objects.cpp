@@ -78,7 +78,8 @@ json job_object(const RigApp& app) {
 }
 
 json service_object(const std::string& app) {
-  return shop_object("v1", "Service", app, {{"selector", {{"app", app}}}, {"ports", json::array({{{"port", 80}}})}});
+  return shop_object("v1", "Service", app,
+                     {{"selector", {{"app", app}}}, {"ports", json::array({{{"port", 80}}})}});
 }
 
 json budget_object(const std::string& app, int max_unavailable) {
@@ -104,7 +105,9 @@ std::string collection_of(const json& object) {
 
 std::string pod_path(const std::string& name) { return fmt::format("{}/{}", shop_pods, name); }
 
-std::string deployment_path(const std::string& name) { return "/apis/apps/v1/namespaces/shop/deployments/" + name; }
+std::string deployment_path(const std::string& name) {
+  return "/apis/apps/v1/namespaces/shop/deployments/" + name;
+}
 
 std::string name_of(const json& object) { return object.at("metadata").at("name"); }
 
