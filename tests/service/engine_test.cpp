@@ -288,6 +288,17 @@ TEST_F(ServiceEngine, KeepsTheChosenPlanOverARestart) {
   EXPECT_THAT(placement(id).nodes, ElementsAre("n1", "n1"));
 }
 
+TEST_F(ServiceEngine, TakesNoLicenceFromTheChosenPlan) {
+  Settings settings;
+  settings.allow.start_first = true;
+  settings.lift = {{.pods = {.namespaces = {"shop"}}, .holds = {Hold::sole_replica}}};
+  settings.hold = {{.namespaces = {"bank"}}};
+  const Settings inherited = with_guide({.name = "east"}, Plan{.settings = settings}, policy).settings;
+  EXPECT_EQ(inherited.allow, Allowances{});
+  EXPECT_THAT(inherited.lift, IsEmpty());
+  EXPECT_EQ(inherited.hold, settings.hold);
+}
+
 TEST_F(ServiceEngine, ProposesAPlanOnceAndLetsItExpire) {
   const std::vector<PlanRecord> plans = keep_up();
   ASSERT_THAT(plans, Not(IsEmpty()));
