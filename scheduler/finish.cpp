@@ -35,7 +35,7 @@ std::vector<Steps> in_waves(const Model& model, const Steps& steps) {
   if (std::ranges::all_of(steps, is_pending)) return {steps};
   if (auto waves = in_waves_of(steps.size(), model, steps)) return std::move(*waves);
   // Taking a later step early has blocked an earlier one. If even this fails, the verifier says why.
-  return in_waves_of(1, model, steps).value_or(std::vector{steps});
+  return in_waves_of(1, model, steps).value_or(std::vector<Steps>{steps});
 }
 
 PlanSteps steps_of(const Model& model, const Simulator& simulator) {

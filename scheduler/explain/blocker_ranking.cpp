@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -11,12 +12,14 @@ namespace {
 
 /// The holds that `--allow` lifts go in one option.
 std::string remedy_for(const std::vector<Cause>& causes) {
-  std::vector<std::string> allowed;
+  std::set<std::string_view> allowed;
+  for (const Cause& cause : causes) allowed.insert(allowance_for(cause));
+  allowed.erase("");
   std::vector<std::string> parts;
   for (const std::string& reason : reasons_of(causes)) {
-    const std::string& remedy = std::ranges::find(causes, reason, &Cause::reason)->remedy;
-    if (remedy.empty()) return "";
-    remedy.starts_with("--allow") ? allowed.push_back(reason) : parts.push_back(remedy);
+    const Cause& cause = *std::ranges::find(causes, reason, &Cause::reason);
+    if (cause.remedy.empty()) return "";
+    if (allowance_for(cause).empty()) parts.push_back(cause.remedy);
   }
   if (!allowed.empty()) parts.insert(parts.begin(), fmt::format("--allow {}", fmt::join(allowed, ",")));
   return fmt::to_string(fmt::join(parts, "; "));
@@ -29,11 +32,13 @@ std::vector<BlockerGroup> rank_blockers(const Snapshot& snapshot, const Settings
   const Problem problem(snapshot, settings);
   const Placement start(problem);
   std::map<std::vector<std::string>, BlockerGroup> by_reasons;
+  std::map<std::vector<std::string>, std::vector<Cause>> causes_by_reasons;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const std::vector<Cause> causes = causes_keeping(start, node);
     if (causes.empty()) continue;
     const auto [entry, fresh] = by_reasons.try_emplace(reasons_of(causes));
-    if (fresh) entry->second = {.reasons = entry->first, .remedy = remedy_for(causes)};
+    if (fresh) entry->second = {.reasons = entry->first};
+    std::ranges::copy(causes, std::back_inserter(causes_by_reasons[entry->first]));
     entry->second.nodes.push_back(snapshot.nodes[node].name);
     entry->second.price += problem.node(node).price;
   }
@@ -43,7 +48,9 @@ std::vector<BlockerGroup> rank_blockers(const Snapshot& snapshot, const Settings
   std::ranges::stable_sort(groups, std::greater(), &BlockerGroup::price);
 
   for (BlockerGroup& group : groups) {
-    const std::optional<Settings> looser = allowing(settings, group.reasons);
+    const std::vector<Cause>& causes = causes_by_reasons.at(group.reasons);
+    group.remedy = remedy_for(causes);
+    const std::optional<Settings> looser = allowing(settings, causes);
     if (!looser || trials-- <= 0) continue;
     std::vector<NodeId> nodes;
     nodes.reserve(group.nodes.size());

@@ -91,12 +91,21 @@ std::vector<Cause> causes_keeping(const Placement& start, NodeId id) {
   return causes;
 }
 
-std::optional<Settings> allowing(Settings settings, std::span<const std::string> reasons) {
-  for (const std::string& reason : reasons) {
-    const auto* name = std::ranges::find(hold_names, reason);
-    const auto hold = static_cast<Hold>(name - hold_names.begin());
-    if (name == hold_names.end() || !can_be_lifted(hold)) return std::nullopt;
-    settings.allow.holds.insert(hold);
+std::string_view allowance_for(const Cause& cause) {
+  constexpr std::string_view option = "--allow ";
+  return cause.remedy.starts_with(option) ? std::string_view(cause.remedy).substr(option.size()) : "";
+}
+
+std::optional<Settings> allowing(Settings settings, std::span<const Cause> causes) {
+  for (const Cause& cause : causes) {
+    const auto* name = std::ranges::find(hold_names, allowance_for(cause));
+    if (name != hold_names.end()) {
+      settings.allow.holds.insert(static_cast<Hold>(name - hold_names.begin()));
+    } else if (cause.remedy == start_first_remedy) {
+      settings.allow.start_first = true;
+    } else {
+      return std::nullopt;
+    }
   }
   return settings;
 }

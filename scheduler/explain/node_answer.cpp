@@ -75,7 +75,7 @@ NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, cons
   answer.causes = causes_keeping(model.start(), node);
   if (!answer.causes.empty()) {
     answer.verdict = NodeAnswer::Verdict::cannot;
-    if (const auto looser = allowing(settings, reasons_of(answer.causes)))
+    if (const auto looser = allowing(settings, answer.causes))
       answer.variant = with_released(Model(snapshot, *looser), steps, {&node, 1});
     if (answer.causes.front().reason == "no-other-node") {
       State today(model);

@@ -13,6 +13,7 @@ stowage_tests(optimize
   SOURCES
     cases_test.cpp
     extensions_test.cpp
+    production_test.cpp
     properties_test.cpp
     standby_test.cpp
   USES optimizer formats test_clusters)

@@ -38,7 +38,11 @@ struct Front {
       verdict.summary.id = summary.id;
       EXPECT_EQ(verdict.violation ? verdict.violation->message : "", "") << "plan " << summary.id;
       EXPECT_EQ(verdict.summary, summary) << "plan " << summary.id;
-      EXPECT_EQ(Oracle(snapshot, settings).replay(plan), "") << "plan " << summary.id;
+      Oracle oracle(snapshot, settings);
+      EXPECT_EQ(oracle.replay(plan), "") << "plan " << summary.id;
+      EXPECT_EQ(plan.notes.outages, verdict.outages) << "plan " << summary.id;
+      EXPECT_EQ(plan.notes.outages.size(), settings.live_migration ? 0 : oracle.outages().size())
+          << "plan " << summary.id;
       if (summary.id > 0) plans.push_back(plan);
     }
     EXPECT_FALSE(plans.empty());

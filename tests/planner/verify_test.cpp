@@ -3,38 +3,11 @@
 #include <gtest/gtest.h>
 
 #include "planner/random.hpp"
-#include "tests/support/builders.hpp"
-#include "tests/support/oracle.hpp"
+#include "tests/planner/verify_fixture.hpp"
 #include "tests/support/random_cluster.hpp"
 
 namespace stowage::testing {
 namespace {
-
-constexpr const char* valid = "";
-
-/// Three nodes of 8 cores: a and b in zone z1, and c in z2.
-class Verify : public ::testing::Test, protected Sketch {
- protected:
-  Verify() {
-    add_node("a", 8, 32, "z1");
-    add_node("b", 8, 32, "z1");
-    add_node("c", 8, 32, "z2");
-  }
-
-  /// The violation as "wave rule: message". The oracle must agree on whether there is one.
-  std::string fault(const std::vector<std::vector<std::string>>& waves,
-                    const std::vector<std::string>& release = {},
-                    const std::vector<std::string>& cleanup = {}) const {
-    const Plan plan = plan_of(waves, release, cleanup);
-    const Snapshot cluster = snapshot();
-    const auto violation = verify(cluster, settings, plan).violation;
-    if (!violation || violation->rule != "stale") {
-      EXPECT_EQ(Oracle(cluster, settings).replay(plan).empty(), !violation);
-    }
-    return violation ? std::to_string(violation->wave) + " " + violation->rule + ": " + violation->message
-                     : valid;
-  }
-};
 
 TEST_F(Verify, RoomThatAWaveFreesServesOnlyLaterWaves) {
   add_pod("web-1", "a", 8);
@@ -249,7 +222,8 @@ TEST_F(Verify, SummarisesAValidPlanAndGivesTheClusterAfterIt) {
                                   .waves = 2,
                                   .left_pending = 1,
                                   .left_on_fatal_nodes = 1,
-                                  .objectives = summary.objectives}));
+                                  .objectives = summary.objectives,
+                                  .exposure = summary.exposure}));
   const Snapshot later = after(snapshot(), plan);
   std::string places;
   for (const Pod& each : later.pods) places += each.name + ">" + each.node + " ";
@@ -269,13 +243,15 @@ void extend(Plan& plan, const Snapshot& snapshot, Random& random) {
     for (const Move& move : wave) from = move.pod == pod.name ? move.to : from;
   }
   if (plan.waves.empty() || random.one_in(5)) plan.waves.emplace_back();
-  plan.waves.back().push_back({pod.name, from, node});
+  plan.waves.back().push_back(
+      {.pod = pod.name, .from = from, .to = node, .start_first = pod.may_start_first && !random.one_in(3)});
 }
 
 TEST(VerifyProperty, AgreesWithTheOracleOnRandomPlans) {
   std::size_t valid_moves = 0;
-  for (int seed = 0; seed < seeds(60); ++seed) {
-    const auto [snapshot, settings] = random_cluster(seed);
+  std::ptrdiff_t starting_first = 0;
+  for (int seed = 0; seed < seeds(150); ++seed) {
+    const auto [snapshot, settings] = seed % 3 == 0 ? random_cluster(seed) : guarded_cluster(seed);
     Random random(seed);
     Plan plan;
     for (int step = 0; step < 40; ++step) {
@@ -288,7 +264,9 @@ TEST(VerifyProperty, AgreesWithTheOracleOnRandomPlans) {
       if (!violation) plan = longer;
     }
     valid_moves += moves_of(plan).size();
+    for (const Wave& wave : plan.waves) starting_first += std::ranges::count_if(wave, &Move::start_first);
   }
+  EXPECT_GT(starting_first, 50);
   EXPECT_GT(valid_moves, 100U);
 }
 

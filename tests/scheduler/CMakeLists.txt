@@ -6,6 +6,7 @@ stowage_tests(scheduler
     guidance_test.cpp
     new_rule_test.cpp
     place_test.cpp
+    production_test.cpp
     properties_test.cpp
     queues_test.cpp
     rebalance_test.cpp

@@ -41,6 +41,13 @@ void Sketch::add_replicas(const std::string& name, const std::vector<std::string
   }
 }
 
+void Sketch::add_deployment(const std::string& name, const std::vector<std::string>& nodes,
+                            const Constraints& constraints, double cores, double gib) {
+  add_replicas(name, nodes, constraints, cores, gib);
+  for (std::size_t replica = 1; replica <= nodes.size(); ++replica)
+    pod(name + "-" + std::to_string(replica)).may_start_first = true;
+}
+
 void Sketch::add_budget(const std::string& name, const std::string& app, int allowed) {
   rest.budgets.push_back({name, "shop", app_is(app), allowed});
 }
@@ -86,7 +93,8 @@ std::vector<Amount> cores(const std::vector<double>& curve) {
 std::vector<std::string> moves_of(const Plan& plan) {
   std::vector<std::string> moves;
   for (const Wave& wave : plan.waves) {
-    for (const Move& move : wave) moves.push_back(move.pod + " " + move.from + ">" + move.to);
+    for (const Move& move : wave)
+      moves.push_back(move.pod + " " + move.from + ">" + move.to + (move.start_first ? " first" : ""));
   }
   return moves;
 }
@@ -99,8 +107,11 @@ Plan plan_of(const std::vector<std::vector<std::string>>& waves, const std::vect
     for (const std::string& move : moves) {
       const std::size_t space = move.find(' ');
       const std::size_t arrow = move.find('>');
-      wave.push_back(
-          {move.substr(0, space), move.substr(space + 1, arrow - space - 1), move.substr(arrow + 1)});
+      const std::size_t end = move.find(' ', arrow);
+      wave.push_back({.pod = move.substr(0, space),
+                      .from = move.substr(space + 1, arrow - space - 1),
+                      .to = move.substr(0, end).substr(arrow + 1),
+                      .start_first = end != std::string::npos});
     }
   }
   return plan;

@@ -31,6 +31,10 @@ class Sketch {
   void add_replicas(const std::string& name, const std::vector<std::string>& nodes,
                     const Constraints& constraints = {}, double cores = 1, double gib = 1);
 
+  /// The same, as pods that may start first.
+  void add_deployment(const std::string& name, const std::vector<std::string>& nodes,
+                      const Constraints& constraints = {}, double cores = 1, double gib = 1);
+
   /// A budget named `name` over the pods of `app`.
   void add_budget(const std::string& name, const std::string& app, int allowed);
 
@@ -60,7 +64,8 @@ Pod& terminate(Pod& pod, Timestamp seconds_ago = 0);
 /// Thousandths, as a curve of cpu has them.
 std::vector<Amount> cores(const std::vector<double>& curve);
 
-/// "web-1 a>b" for each move, in order. A Pending pod's reads "web-1 >b".
+/// "web-1 a>b" for each move, in order. A Pending pod's reads "web-1 >b", and one that starts first
+/// "web-1 a>b first".
 std::vector<std::string> moves_of(const Plan& plan);
 
 /// The plan whose waves have these moves, written as `moves_of` writes them.

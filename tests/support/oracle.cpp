@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace stowage::testing {
 
@@ -104,14 +105,17 @@ bool Oracle::is_degraded(const Pod& pod) const {
          (others_down && running_replicas(pod, true) == 1);
 }
 
-bool Oracle::movable(const std::string& name) const {
+bool Oracle::movable(const std::string& name, bool starting_first) const {
   const Pod& pod = original(name);
+  if (starting_first && !may_start_first(pod)) return false;
   if (pod.terminating() || !is_supported(pod)) return false;
   if (pod.node.empty()) return true;
   const auto budgets = budgets_of(pod);
   if (pod.node_bound || pod.controller == Controller::none || pod.opted_out ||
       node(pod.node).do_not_disrupt || pod.opted_out_until.value_or(0) > snapshot_.time ||
-      budgets.size() > 1 || (budgets.size() == 1 && budgets[0]->allowed < 1) ||
+      budgets.size() > 1 ||
+      (budgets.size() == 1 && budgets[0]->allowed < 1 && !(starting_first && budgets[0]->yields)) ||
+      std::ranges::any_of(settings_.hold, [&](const PodScope& scope) { return is_in(scope, pod); }) ||
       (pod.controller == Controller::stateful_set && !node(pod.node).ready)) {
     return false;
   }
@@ -119,18 +123,17 @@ bool Oracle::movable(const std::string& name) const {
       std::ranges::count(settings_.controllers, pod.unknown_controller) == 0)
     return false;
   const bool serving = pod.ready && node(pod.node).ready;
-  if (serving && is_degraded(pod) && !settings_.allow.holds.contains(Hold::degraded)) return false;
+  if (serving && is_degraded(pod) && !allows(Hold::degraded, pod)) return false;
   const double slow = settings_.limits.slow_start_seconds;
   const std::map<Hold, bool> liftable = {
-      {Hold::sole_replica,
-       running_replicas(pod, false) == 1 || (serving && running_replicas(pod, true) == 1)},
+      {Hold::sole_replica, !starting_first && (running_replicas(pod, false) == 1 ||
+                                               (serving && running_replicas(pod, true) == 1))},
       {Hold::job, pod.controller == Controller::job || pod.runs_once},
-      {Hold::critical, pod.priority >= 2'000'000'000},
-      {Hold::local_storage, pod.local_storage},
+      {Hold::critical, !starting_first && pod.priority >= 2'000'000'000},
       {Hold::slow_start, slow > 0 && static_cast<double>(pod.start_up_seconds) > slow}};
-  return pod.safe_to_evict || std::ranges::all_of(liftable, [&](const auto& hold) {
-           return !hold.second || settings_.allow.holds.contains(hold.first);
-         });
+  return pod.safe_to_evict || (!keeps_data(pod) && std::ranges::all_of(liftable, [&](const auto& hold) {
+           return !hold.second || allows(hold.first, pod);
+         }));
 }
 
 bool Oracle::clearable(const std::string& name) const {
@@ -183,18 +186,29 @@ double Oracle::price_without(const Names& released) const {
   return price;
 }
 
-std::string Oracle::evict(const Move& move, std::map<std::string, int>& taken) {
+std::string Oracle::evict(const Move& move, std::map<std::string, Amount>& taken) {
   const Pod& pod = original(move.pod);
   if (node_of(move.pod) != move.from || move.from == move.to || ++taken["pod " + move.pod] > 1) {
     return "is not where the move says";
   }
-  if (!movable(move.pod)) return "is held";
+  if (!movable(move.pod, move.start_first)) return "is held";
   if (!moved_.insert(move.pod).second && (pod.pending() || sticks(pod))) return "may move only once";
   if (move.from.empty()) return "";
   if (node(move.from).do_not_disrupt) return "is held by its node";
   if (++taken["workload " + pod.workload] > std::max(1, running_replicas(pod, true) / 4)) {
     return "is one replica too many";
   }
+  if (std::string fault = count_against_caps(move, taken); !fault.empty()) return fault;
+  if (move.start_first) {
+    Pod& old = pods_[move.pod + "~"] = pods_.at(move.pod);
+    old.deleted = snapshot_.time;
+    old.labels.erase("pod-template-hash");
+    outgoing_.insert(move.pod + "~");
+    pods_.at(move.pod).node.clear();
+    return "";
+  }
+  if (pod.ready && node(pod.node).ready && ++taken["down " + pod.workload] >= running_replicas(pod, true))
+    outages_.insert(pod.workload);
   for (const Budget* budget : budgets_of(pod)) {
     if (++taken["budget " + budget->name] > budget->allowed) return "is over its budget";
   }
@@ -204,7 +218,7 @@ std::string Oracle::evict(const Move& move, std::map<std::string, int>& taken) {
 }
 
 std::string Oracle::replay(const Wave& wave) {
-  std::map<std::string, int> taken;
+  std::map<std::string, Amount> taken;
   for (const Move& move : wave) {
     if (const std::string fault = evict(move, taken); !fault.empty()) return move.pod + " " + fault;
   }
@@ -214,6 +228,11 @@ std::string Oracle::replay(const Wave& wave) {
     put(move.pod, move.to);
   }
   leaving_.clear();
+  for (const std::string& name : std::exchange(outgoing_, {})) {
+    const Pod old = pods_.extract(name).mapped();
+    if (old.node == original(old.name).node && sticks(original(old.name)))
+      (pods_[old.name + "'"] = original(old.name)).deleted = snapshot_.time;
+  }
   return "";
 }
 
@@ -228,6 +247,7 @@ std::string Oracle::replay(const Plan& plan) {
   const Names released(plan.release.begin(), plan.release.end());
   if (!std::ranges::includes(releasable(), released)) return "a released node is needed";
   if (strands_a_pod(released)) return "a pod loses its company";
+  if (!keeps_enough_nodes(released)) return "too few nodes are kept";
   return leaves_the_reserve(released) ? "" : "the reserve is not left";
 }
 

@@ -23,7 +23,8 @@ class Oracle {
   bool fatal(const std::string& node) const { return fatal_.contains(node); }
 
   /// Whether a plan may move or place the pod.
-  bool movable(const std::string& name) const;
+  bool movable(const std::string& name) const { return movable(name, false) || movable(name, true); }
+  bool movable(const std::string& name, bool starting_first) const;
   bool clearable(const std::string& name) const;
 
   /// Takes a pod off its node. One that sticks leaves a Terminating twin at home until it is put back.
@@ -42,6 +43,15 @@ class Oracle {
 
   /// Carries a plan out, and says what is first wrong with it. Empty when it is valid.
   std::string replay(const Plan& plan);
+
+  /// The workloads of which a replayed wave has stopped every Ready pod.
+  const Names& outages() const { return outages_; }
+
+  /// Takes nodes out of the cluster, and returns the pods that their controllers would make again.
+  std::vector<std::string> remove(const Names& nodes);
+
+  /// Whether all but `spare` of these pods, which have no node, could be placed. It tries every way.
+  bool can_place(const std::vector<std::string>& names, int spare);
 
   double price_without(const Names& released) const;
 
@@ -77,7 +87,14 @@ class Oracle {
   bool has_company(const Pod& pod, const Node& host, bool arriving, const Names& released = {}) const;
   bool spread_allows(const SpreadConstraint& constraint, const Pod& pod, const Node& host) const;
 
-  std::string evict(const Move& move, std::map<std::string, int>& taken);
+  bool is_in(const PodScope& scope, const Pod& pod) const;
+  bool allows(Hold hold, const Pod& pod, const std::string& volume = "") const;
+  bool keeps_data(const Pod& pod) const;
+  bool may_start_first(const Pod& pod) const;
+  bool keeps_enough_nodes(const Names& released) const;
+  std::string count_against_caps(const Move& move, std::map<std::string, Amount>& taken) const;
+
+  std::string evict(const Move& move, std::map<std::string, Amount>& taken);
   std::string replay(const Wave& wave);
 
   const Snapshot& snapshot_;
@@ -88,6 +105,9 @@ class Oracle {
   Names fatal_;
   Names alone_at_start_;
   Names moved_;
+  Names outgoing_;  ///< The old copies of this wave, each under its pod's name and a tilde.
+  Names outages_;
+  Names gone_;
 };
 
 }  // namespace stowage::testing

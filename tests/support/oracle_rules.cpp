@@ -199,15 +199,16 @@ bool Oracle::spread_allows(const SpreadConstraint& constraint, const Pod& pod, c
            (!constraint.honor_taints || tolerates(pod, each));
   };
   const auto counted = [&](const Pod& other) {
-    return other.space == pod.space && !other.terminating() && constraint.selector &&
-           !constraint.selector->requirements.empty() && constraint.selector->matches(other.labels);
+    return other.space == pod.space && constraint.selector && !constraint.selector->requirements.empty() &&
+           constraint.selector->matches(other.labels);
   };
   std::map<std::string, int> counts;
   for (const Node& each : snapshot_.nodes) {
-    if (takes_part(each)) counts[each.labels.at(key)] = 0;
+    if (takes_part(each) && !gone_.contains(each.name)) counts[each.labels.at(key)] = 0;
   }
   for (const auto& [name, other] : pods_) {
-    if (!other.node.empty() && counted(other) && takes_part(node(other.node))) {
+    const bool serves = !other.terminating() || outgoing_.contains(name);
+    if (!other.node.empty() && serves && counted(other) && takes_part(node(other.node))) {
       ++counts[node(other.node).labels.at(key)];
     }
   }
@@ -218,7 +219,7 @@ bool Oracle::spread_allows(const SpreadConstraint& constraint, const Pod& pod, c
 
 /// The random clusters give every node an architecture or none, and no rule of theirs names one.
 bool Oracle::can_run(const Pod& pod, const Node& host) const {
-  if (settings_.allow.holds.contains(Hold::cross_architecture) || pod.node_bound) return true;
+  if (allows(Hold::cross_architecture, original(pod.name)) || pod.node_bound) return true;
   Names proven;
   for (const Pod& other : snapshot_.pods) {
     const bool sibling = !pod.workload.empty() && other.workload == pod.workload && other.ready;

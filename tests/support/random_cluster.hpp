@@ -16,6 +16,10 @@ struct Scenario {
 /// nodes, but for every eighth seed over 48, where counters change their layout.
 Scenario random_cluster(std::uint64_t seed);
 
+/// The same with Deployments that may start first, quotas, volumes on the node's disk and random guard rails.
+/// It need not survive a loss.
+Scenario guarded_cluster(std::uint64_t seed);
+
 /// At most 4 nodes and 6 pods, under only those rules for which a wave of several moves can do nothing that
 /// single moves cannot.
 Scenario tiny_cluster(std::uint64_t seed);
