@@ -5,6 +5,7 @@
 #include "models/rules/rule_type.hpp"
 #include "optimizer/optimize.hpp"
 #include "planner/inspect.hpp"
+#include "planner/planner.hpp"
 #include "planner/verify.hpp"
 #include "scheduler/explain.hpp"
 #include "scheduler/fleet/fleet.hpp"
@@ -111,13 +112,15 @@ TEST_F(NewRule, IsNamedByInspectAndExplain) {
   list_the_rule();
   EXPECT_THAT(inspect(cluster.snapshot(), cluster.settings).breaches,
               Contains(Field(&Inspection::Breach::rule, "shut")));
-  EXPECT_THAT(explain_pod(cluster.snapshot(), cluster.settings, {}, "shop/large-1").obstacles,
+  EXPECT_THAT(explain_pod(cluster.snapshot(), cluster.settings, {}, "large-1").obstacles,
               Contains(Field(&Obstacle::rule, "shut")));
 }
 
 TEST_F(NewRule, GivesTheBoundItsRows) {
   const auto bound = [&] {
-    return optimize(cluster.snapshot(), cluster.settings).summary.price_bound.value_or(-1);
+    const Snapshot snapshot = cluster.snapshot();
+    const Model model(snapshot, cluster.settings);
+    return Planner(model, {}).price_bound();
   };
   EXPECT_LT(bound(), 2);
   rule_types().push_back(
