@@ -46,7 +46,11 @@ std::optional<ConfigFile> load_settings_files(const Arguments& arguments, Inputs
   return config;
 }
 
-void warn_of_missing_deployments(const Snapshot& snapshot, const Settings& settings) {
+void check_settings_suit(const Snapshot& snapshot, const Settings& settings) {
+  if (settings.live_migration && !traits_of(snapshot).migrates) {
+    throw InputError(
+        "the setting live_migration is for a CSV cluster of VMs, but here a move is a restart; take it out");
+  }
   if (!settings.allow.start_first && std::ranges::none_of(settings.lift, &Lift::start_first)) return;
   const auto pods = std::ranges::count(snapshot.pods, deployment_not_listed, &Pod::why_not_first);
   if (pods == 0) return;
@@ -136,7 +140,7 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
   if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
   load_node_files(arguments, inputs.settings(otherwise), inputs.snapshot);
-  warn_of_missing_deployments(inputs.snapshot, inputs.settings(otherwise));
+  check_settings_suit(inputs.snapshot, inputs.settings(otherwise));
   return inputs;
 }
 

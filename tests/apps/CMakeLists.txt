@@ -13,6 +13,7 @@ stowage_tests(apps
     process.cpp
     ranks_test.cpp
     scheduler_test.cpp
+    settings_options_test.cpp
     stored_files_test.cpp
     survival_test.cpp
     usage_test.cpp

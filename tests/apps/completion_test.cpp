@@ -40,7 +40,7 @@ TEST(Completion, OffersCommandsOptionsAndValues) {
       {{"choose", "run", "--strategy=g"}, {"gentlest", ":4"}},
       {{"dispatch", "--strategy", "lo"}, {"lowest-load", ":4"}},
       {{"inspect", "--allow", "job", "--all"}, {"--allow", ":4"}},
-      {{"inspect", "--allow", "job,s"}, {"job,sole-replica", "job,slow-start", ":4"}},
+      {{"inspect", "--allow", "job,s"}, {"job,start-first", "job,sole-replica", "job,slow-start", ":4"}},
       {{"snapshot", "--kubeconfig", ""}, {":0"}}};
   for (const auto& [words, offers] : cases) {
     EXPECT_EQ(offers_after(words), offers) << ::testing::PrintToString(words);

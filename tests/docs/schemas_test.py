@@ -81,7 +81,7 @@ def values_at(document, path):
 @functools.cache
 def written_plans():
     with tempfile.TemporaryDirectory() as folder:
-        run, tuned, plan = (pathlib.Path(folder) / name for name in ("run", "tuned", "plan.json"))
+        run, tuned, guarded, plan = (pathlib.Path(folder) / name for name in ("run", "tuned", "guarded", "plan.json"))
 
         def written_by(*arguments):
             stowage(*arguments, "-o", plan)
@@ -89,6 +89,8 @@ def written_plans():
 
         stowage("optimize", CLUSTER, "--evaluations", "8", "-o", run)
         stowage("optimize", CLUSTER, "--evaluations", "8", "-o", tuned, "--config", "examples/config.yaml")
+        stowage("optimize", "tests/docs/sole_replicas.yaml", "--evaluations", "8", "-o", guarded,
+                "--config", "examples/guard-rails.yaml")
         return {
             "choose": written_by("choose", run, "--strategy", "cheapest"),
             "do nothing": written_by("choose", run, "--id", "0"),
@@ -97,6 +99,7 @@ def written_plans():
                                        "--config", "examples/mixed-arch-queues.yaml"),
             "place manifests": written_by("place", CLUSTER, "--jobs", "tests/docs/demanding_jobs.yaml"),
             "recover": written_by("recover", CLUSTER),
+            "start first": written_by("choose", guarded, "--strategy", "cheapest"),
             "rebalance": written_by("rebalance", CLUSTER),
         }
 
@@ -139,11 +142,22 @@ BAD_CONFIGS = [
     ({"queues": {"a.b": {}}}, "period"),
     ({"queues": {"a": {"maximum": 1, "maximum_capacity": 1}}}, "one setting"),
     ({"queues": {"a": {"queues": [{"name": "b", "capacity": {"cpu": -1}}]}}}, "negative"),
+    ({"profile": "careful"}, "profile"),
+    ({"growth": "101%"}, "growth"),
+    ({"hold": [{"namespaces": []}]}, "empty"),
+    ({"hold": [{"pools": "gpu-*"}]}, "pattern"),
+    ({"hold": [{"selector": " "}]}, "empty"),
+    ({"lift": [{"pools": ["gpu"]}]}, "allow"),
+    ({"lift": [{"pools": ["gpu"], "allow": ["cleanup"]}]}, "cleanup"),
+    ({"least_nodes": [{"pool": "gpu"}]}, "nodes"),
 ]
 
 BAD_PLANS = [
     ({}, "waves"),
-    ({"format": "stowage.plan/2", "waves": []}, "newer"),
+    ({"format": "stowage.plan/3", "waves": []}, "newer"),
+    (one_move(pod="shop/web-1", to="big-1", start_first=True) | {"format": "stowage.plan/1"}, "start_first"),
+    ({"format": "stowage.plan/2", "waves": [], "provision": [{"node": "new-1"}]}, "new nodes"),
+    ({"waves": [], "settings": {"profile": "production"}}, "profile"),
     ({"waves": [{"pod": "shop/web-1", "to": "big-1"}]}, "list"),
     (one_move(pod="shop/web-1"), '"to"'),
     (one_move(to="big-1"), '"pod"'),
@@ -167,6 +181,8 @@ GOOD_CONFIGS = [
     {"occupancy": {"knee": "100%", "b": 2}, "resolution": "resource=0.5, loss=1"},
     {"forecast": {"quantile": "99.99%", "period_seconds": "30m"}},
     {"queues": {"a": None, "b": {"labels": "arm,gpu", "maximum_capacity": {"memory": "2Ti"}}}},
+    {"growth": "20%", "hold": [{"namespaces": "a,b"}, {"selector": {"app": "web"}}]},
+    {"lift": [{"selector": {"matchLabels": {"app": "web"}}, "allow": "job,start-first"}]},
 ]
 
 
@@ -194,6 +210,7 @@ class RealDocuments(unittest.TestCase):
                 self.assertEqual(any(plan["waves"]), name != "do nothing")
                 self.assertEqual(bool(plan["creates"]), name.startswith("place"))
                 self.assertEqual(bool(plan["cleanup"]), name == "cleanup")
+                self.assertEqual(plan["format"] == "stowage.plan/2", name == "start first")
                 self.assert_taken("plan", plan)
                 self.assert_taken("config", plan["settings"])
 
@@ -268,7 +285,7 @@ class Agreement(unittest.TestCase):
                 with self.subTest(place.path):
                     written = {key for plan in written_plans().values() for value in values_at(plan, place.path)
                                for key in value}
-                    self.assertEqual(set(place.rules["properties"]), written)
+                    self.assertEqual(set(place.rules["properties"]) - {"provision"}, written)
 
     def test_the_jobs_make_the_writer_use_every_constraint(self):
         written = {key for job in written_plans()["place manifests"]["creates"]
@@ -297,4 +314,8 @@ class Agreement(unittest.TestCase):
         self.assertEqual(defaults.pop(("format",)), ["stowage.config/1"])
         self.assertEqual(defaults.pop(("search", "evaluations")), [0])
         self.assertIn(("limits", "ceiling", "cpu"), defaults)
+        # Release 0.1 refuses these keys, so a plan has them only when they are set.
+        later = {path: defaults.pop(path) for path in list(defaults)
+                 if {"profile", "survive", "growth", "waves", "live_migration", "start_first_factor"} & set(path)}
+        self.assertEqual([value for path in later for value in values_at(settings, path)], [])
         self.assertEqual(defaults, {path: values_at(settings, path) for path in defaults})

@@ -16,6 +16,7 @@ stowage_tests(formats
     kubernetes/pod_object_test.cpp
     kubernetes/real_dumps_test.cpp
     kubernetes/requests_test.cpp
+    kubernetes/start_first_test.cpp
     kubernetes/storage_objects_test.cpp
     snapshot_reader_test.cpp
     stray_files_test.cpp

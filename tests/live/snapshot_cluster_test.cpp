@@ -22,6 +22,8 @@ TEST_F(LiveSnapshot, TheReadOnlyRoleGivesWhatKubectlGivesWithoutItsSecrets) {
                              name_of(rig().create(budget_object("web", 1)));
   ASSERT_TRUE(eventually([&] { return rig().get(budget)["status"]["disruptionsAllowed"] == 1; }));
 
+  ASSERT_EQ(rig().kubectl({"autoscale", "deployment/web", "-n", "shop", "--min=2", "--max=5"}).status, 0);
+
   const Scratch folder;
   const auto file = folder.path() / "cluster.json";
   const Finished taken = Process({STOWAGE_COMMAND, "snapshot", "-o", file, "--kubeconfig",
@@ -30,10 +32,15 @@ TEST_F(LiveSnapshot, TheReadOnlyRoleGivesWhatKubectlGivesWithoutItsSecrets) {
   ASSERT_EQ(taken.status, 0) << taken.err;
   EXPECT_THAT(taken.err, Not(HasSubstr("warning")));
   const std::string dump =
-      rig().kubectl({"get", "nodes,pods,pdb,pv,pvc,namespaces,csinodes", "-A", "-o", "json"}).out;
+      rig()
+          .kubectl({"get", "nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,deploy,svc,hpa,quota", "-A",
+                    "-o", "json"})
+          .out;
   EXPECT_THAT(dump, HasSubstr("SECRET"));
   EXPECT_THAT(contents_of(file), Not(HasSubstr("SECRET")));
   EXPECT_EQ(read(file).pods.size(), 2);
+  EXPECT_TRUE(read(file).pods.at(0).may_start_first) << read(file).pods.at(0).why_not_first;
+  EXPECT_EQ(read(file).max_replicas.at("shop/Deployment/web"), 5);
   EXPECT_TRUE(read(file) == read(folder.write("dump.json", dump)));
 }
 

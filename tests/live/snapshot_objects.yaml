@@ -183,3 +183,49 @@ items:
   status:
     reservedFor: [{name: tied}]
     allocation: {devices: {results: [{driver: gpu.nvidia.com, pool: pool, device: part}], config: [{opaque: SECRET}]}}
+- kind: Pod
+  metadata:
+    name: web-5d9-a
+    labels: {app: web, pod-template-hash: 5d9}
+    ownerReferences: [{kind: ReplicaSet, name: web-5d9, controller: true}]
+  spec: &web-spec
+    nodeName: c
+    priorityClassName: high
+    activeDeadlineSeconds: 60
+    containers: [{name: main, resources: {limits: {cpu: "1"}}}]
+- kind: Pod
+  metadata:
+    name: canary-77f-a
+    labels: {app: canary, pod-template-hash: 77f}
+    ownerReferences: [{kind: ReplicaSet, name: canary-77f, controller: true}]
+  spec: *web-spec
+- kind: Pod
+  metadata:
+    name: stray-88f-a
+    labels: {app: stray, pod-template-hash: 88f}
+    ownerReferences: [{kind: ReplicaSet, name: stray-88f, controller: true}]
+  spec: *web-spec
+- kind: Deployment
+  metadata: {name: web, generation: 2, annotations: {note: SECRET}}
+  spec: {strategy: {rollingUpdate: {maxSurge: 1}}, template: {spec: {containers: [{image: SECRET}]}}}
+  status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1, conditions: [{message: SECRET}]}
+- {kind: Deployment, metadata: {name: canary}, spec: {selector: {matchLabels: {app: canary}}}}
+- {kind: Deployment, metadata: {name: stray}, spec: {replicas: 0}}
+- {kind: ReplicaSet, metadata: {name: adopter}, spec: {replicas: 0, selector: {matchLabels: {app: stray}}}}
+- {kind: Service, metadata: {name: canary}, spec: {selector: {pod-template-hash: 77f}, externalName: SECRET}}
+- kind: HorizontalPodAutoscaler
+  metadata: {name: web}
+  spec: {scaleTargetRef: {kind: Deployment, name: web}, maxReplicas: 5, metrics: [{external: SECRET}]}
+- kind: ResourceQuota
+  metadata: {name: high}
+  spec:
+    hard: {limits.cpu: "8"}
+    scopes: [Terminating]
+    scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values: [high]}]}
+  status: {hard: {limits.cpu: "6"}, used: {limits.cpu: "3"}}
+- kind: PodDisruptionBudget
+  metadata: {name: yielding}
+  spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}
+  status: &met {disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1}
+- {kind: PodDisruptionBudget, metadata: {name: never}, spec: {maxUnavailable: 0}, status: *met}
+- {kind: PodDisruptionBudget, metadata: {name: all}, spec: {minAvailable: 100%}, status: *met}

@@ -32,6 +32,10 @@ const std::map<std::string, std::string> paths = {
     {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
     {"ReplicaSet", "/apis/apps/v1/replicasets"},
     {"StatefulSet", "/apis/apps/v1/statefulsets"},
+    {"Deployment", "/apis/apps/v1/deployments"},
+    {"Service", "/api/v1/services"},
+    {"ResourceQuota", "/api/v1/resourcequotas"},
+    {"HorizontalPodAutoscaler", "/apis/autoscaling/v1/horizontalpodautoscalers"},
     {"ResourceClaim", "/apis/resource.k8s.io/v1/resourceclaims"},
     {"ResourceSlice", "/apis/resource.k8s.io/v1beta1/resourceslices"},
     {"CSINode", "/apis/storage.k8s.io/v1/csinodes"}};
@@ -142,6 +146,7 @@ TEST_F(TakeSnapshot, KeepsAllThatIsReadOfARealCluster) {
   file += ".gz";
   expect_nothing_lost(shared_path("data/kubernetes/shop.json.gz"));
   EXPECT_TRUE(contents_of(file).starts_with("\x1f\x8b"));
+  expect_nothing_lost(shared_path("data/kubernetes/company.json.gz"));
 }
 
 TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {
@@ -176,6 +181,20 @@ TEST_F(TakeSnapshot, WhatIsForbiddenIsToldNowAndOnEveryReading) {
   EXPECT_THAT(take().warnings, ElementsAre(HasSubstr("list on csinodes.storage.k8s.io"),
                                            HasSubstr("list on pods.metrics.k8s.io")));
   EXPECT_THAT(read(file).warnings, Contains(AllOf(HasSubstr("was taken"), HasSubstr("list on csinodes"))));
+}
+
+TEST_F(TakeSnapshot, NoPodStartsFirstWhenWhatCouldForbidItIsHidden) {
+  const auto starting_first = [](const Snapshot& snapshot) {
+    return std::ranges::count(snapshot.pods, true, &Pod::may_start_first);
+  };
+  for (const auto& [kind, expected] : std::map<std::string, int>{
+           {"Deployment", 0}, {"Service", 0}, {"ResourceQuota", 0}, {"HorizontalPodAutoscaler", 1}}) {
+    SetUp();
+    answer(paths.at(kind), in_turn({{403}}));
+    EXPECT_THAT(take().warnings, ElementsAre(HasSubstr("is forbidden")));
+    EXPECT_EQ(starting_first(read(file).snapshot), expected) << kind;
+    EXPECT_EQ(starting_first(ClusterCache(api.connection()).read().snapshot), expected) << kind;
+  }
 }
 
 TEST_F(TakeSnapshot, AFailureLeavesTheOldFile) {
@@ -241,7 +260,7 @@ TEST_F(TakeSnapshot, OtherCommandsUseItsUsageUnlessGivenTheirOwn) {
   const Finished taken = command({"snapshot", "-o", "-", "--prometheus", prometheus.url(), "--prometheus-ca",
                                   own.file, "--history", "2d"});
   EXPECT_EQ(taken.err,
-            "Took 4 nodes and 10 pods from mock, with the history of 1 pod and one sample of 1 pod.\n");
+            "Took 4 nodes and 13 pods from mock, with the history of 1 pod and one sample of 1 pod.\n");
   EXPECT_EQ(prometheus.requests().at(0).headers["Authorization"], "Bearer from-the-environment");
 
   folder.write("cluster.json", taken.out);

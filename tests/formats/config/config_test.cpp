@@ -57,7 +57,7 @@ TEST(Config, ChangesOnlyTheResourcesThatItNames) {
 TEST(Config, NamesTheKeyAndValueOfAMistake) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"limits: {celing: 1}", R"(c.yaml: limits.celing: is not a known key; did you mean "ceiling"?)"},
-      {"ceiling: 1", "expected one of format, allow, limits"},
+      {"ceiling: 1", "expected one of format, profile, allow, limits"},
       {"limits: {ceiling: {ram: 1}}", "limits.ceiling.ram: is not a known key"},
       {"limits: {ceiling: 80}",
        R"(limits.ceiling: "80" is not from 0.01 to 10; for a percentage, write 80%)"},

@@ -108,6 +108,35 @@ TEST(PlanFile, HasOneMoveALine) {
 )"));
 }
 
+TEST(PlanFile, IsOfTheSecondFormatOnlyWhenAMoveStartsFirst) {
+  Plan plan = full_plan();
+  plan.notes.exposure = {1, {2, "b", {"shop/a", "shop/b"}}, {}};
+  plan.notes.outages = {"shop/Deployment/mail"};
+  plan.notes.excused = {"shop/db-0"};
+  plan.settings->allow.start_first = true;
+  EXPECT_THAT(plan_json(plan), HasSubstr(R"("format": "stowage.plan/1")"));
+  EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan);
+
+  plan.waves[1][0].start_first = true;
+  EXPECT_THAT(plan_json(plan), HasSubstr(R"("format": "stowage.plan/2")"));
+  EXPECT_THAT(plan_json(plan),
+              HasSubstr(R"("to": "c", "uid": null, "workload": null, "start_first": true})"));
+  EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan);
+}
+
+TEST(PlanFile, ReadsAMoveThatStartsFirstAsWrittenByHand) {
+  for (const std::string head : {"", R"("format": "stowage.plan/2", "provision": [],)"}) {
+    const Plan plan =
+        parse_plan("{" + head + R"("waves": [[{"pod": "p", "to": "b", "startFirst": true}]]})", "p");
+    EXPECT_TRUE(plan.waves.at(0).at(0).start_first);
+  }
+}
+
+TEST(PlanFile, StillIgnoresAnotherToolsFieldsThatAreCloseToLaterOnes) {
+  EXPECT_EQ(parse_plan(R"({"waves": [], "revision": 7, "notes": {"outage": "none", "excuse": 1}})", "p"),
+            Plan{});
+}
+
 TEST(PlanFile, KeepsAnyNameAsTextThatIsSafeToPrint) {
   const Plan plan{.release = {"\"a\\\x1b[2J\u009b\u00e9"}};
   EXPECT_THAT(plan_json(plan), HasSubstr(R"("\"a\\\u001b[2J\u009b\u00e9")"));
@@ -123,7 +152,14 @@ TEST(PlanFile, ReadsAPlanWrittenByHand) {
 
 TEST(PlanFile, NamesWhatIsWrong) {
   const std::vector<std::pair<std::string, std::string>> cases = {
-      {R"({"waves": 1, "format": "stowage.plan/2"})", R"(p.json: format: "stowage.plan/2" is newer)"},
+      {R"({"waves": 1, "format": "stowage.plan/3"})", R"(p.json: format: "stowage.plan/3" is newer)"},
+      {R"({"format": "stowage.plan/1", "waves": [[{"pod": "p", "to": "b", "start_first": true}]]})",
+       "is a stowage.plan/1, but has a move with start_first"},
+      {R"({"waves": [[{"pod": "p", "to": "b", "start_frist": true}]]})", R"(did you mean "start_first"?)"},
+      {R"({"waves": [[{"pod": "p", "to": "b", "start_first": "soon"}]]})", "is neither true nor false"},
+      {R"({"format": "stowage.plan/2", "waves": [], "provision": [{"node": "new-1"}]})",
+       "provision: asks for new nodes, which this release cannot add"},
+      {R"({"waves": [], "settings": {"profile": "production"}})", "settings.profile: is not a known key"},
       {R"({"format": "stowage.run/1"})", "is not the format expected here"},
       {R"({"kind": "List"})", R"(has no "waves")"},
       {R"({"waves": [], "relase": ["a"]})", R"(did you mean "release"?)"},

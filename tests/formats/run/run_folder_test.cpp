@@ -69,6 +69,22 @@ TEST_F(RunFolder, GivesBackAllThatWasWritten) {
   EXPECT_THAT(refusal_of([&] { reader.plan(2); }), HasSubstr("has no plan 2; its ids go from 0 to 1"));
 }
 
+TEST_F(RunFolder, KeepsStartFirstMovesExposureAndGuardRails) {
+  auto run = sample_run();
+  run.summary.settings.survive = Survive::zone;
+  run.summary.settings.hold = {{.namespaces = {"shop"}}};
+  run.summary.plans[1].exposure = {1, {1, "a", {"shop/web-1"}}, {}};
+  run.summary.excused = {"shop/old"};
+  run.roster.pods[1].family = "shop/Deployment/web";
+  run.steps[1].waves[0][0].start_first = true;
+  run.steps[1].outages = {1};
+  open(Opening::create).write(run);
+  EXPECT_EQ(whole_run(folder), run);
+  const Plan plan = RunReader(folder).plan(1);
+  EXPECT_TRUE(plan.waves[0][0].start_first);
+  EXPECT_EQ(plan.notes.outages, std::vector<std::string>{"shop/Deployment/web"});
+}
+
 TEST_F(RunFolder, OpensTheRunOfRelease01) {
   if (std::endian::native != std::endian::little || sizeof(long) != 8) GTEST_SKIP() << "archives are native";
   folder = testing::source_path("tests/formats/run/release_0_1");
@@ -178,7 +194,7 @@ TEST_F(RunFolder, RefusesANewerRun) {
   checkpoint[8] = 2;
   put("checkpoint.bin", checkpoint);
   EXPECT_THAT(refusal_to_open(Opening::resume), HasSubstr("has version 2, newer"));
-  put("run.json", R"({"format": "stowage.run/2"})");
+  put("run.json", R"({"format": "stowage.run/3"})");
   EXPECT_THAT(refusal_to_read(), HasSubstr("is newer than this release reads"));
 }
 
