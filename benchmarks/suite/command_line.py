@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from suite import placement, plan_quality, report, roadef, scale, service, studies, time_limit
+from suite import placement, plan_quality, production, report, roadef, scale, service, studies, time_limit
 from suite.bench import DATA, ROOT, Bench, hardware
 from suite.markdown import paragraphs, replace_marked
 from suite.processes import Failure
@@ -29,6 +29,8 @@ SECTIONS = {
     "shop": Section(plan_quality.shop),
     "openb": Section(plan_quality.openb),
     "tianchi": Section(plan_quality.tianchi),
+    "company": Section(production.company),
+    "after-peak": Section(production.after_peak),
     "scale": Section(scale.scale, ("stowage", "generate_cluster"), needs_shared=False),
     "report": Section(report.report, ("stowage", "generate_cluster"), needs_shared=False),
     "time-limit": Section(time_limit.time_limit),
