@@ -160,6 +160,29 @@ std::optional<std::string> why_not_replaced(const ControllerSpec& spec, const Po
   return fmt::format("{} has been scaled down to {}", move.workload, counted(*spec.replicas, "pod"));
 }
 
+namespace {
+
+/// The earlier pod that a StatefulSet would wait for before it made this one again.
+std::optional<std::string> awaited_sibling(const PatientApi& api, const Snapshot& snapshot, const Move& move,
+                                           const std::set<std::string_view>& placed,
+                                           std::map<std::string, ControllerSpec>& specs) {
+  const std::string stem = move.pod.substr(0, move.pod.rfind('-') + 1);
+  for (int ordinal = ordinal_of(move.pod) - 1; ordinal >= 0; --ordinal) {
+    std::string earlier = stem + std::to_string(ordinal);
+    const auto found = snapshot.find_pod(earlier);
+    if (placed.contains(earlier) ||
+        (found && snapshot.pods[*found].ready && !snapshot.pods[*found].terminating()))
+      continue;
+    if (!specs.contains(move.workload)) specs[move.workload] = controller_of_named(api, move.pod);
+    const ControllerSpec& spec = specs[move.workload];
+    if (!spec.starts_in_order || ordinal < spec.first_ordinal) break;
+    if (!spec.skips(ordinal)) return earlier;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
 std::optional<std::string> pod_that_would_not_return(const PatientApi& api, const Snapshot& snapshot,
                                                      const std::vector<Wave>& waves) {
   std::set<std::string_view> placed;
@@ -168,20 +191,10 @@ std::optional<std::string> pod_that_would_not_return(const PatientApi& api, cons
     for (const Move& move : wave) {
       if (move.from.empty()) placed.insert(move.pod);
       if (move.from.empty() || move.workload.empty() || !keeps_pod_names(move.workload)) continue;
-      const std::string stem = move.pod.substr(0, move.pod.rfind('-') + 1);
-      for (int ordinal = ordinal_of(move.pod) - 1; ordinal >= 0; --ordinal) {
-        const std::string earlier = stem + std::to_string(ordinal);
-        const auto found = snapshot.find_pod(earlier);
-        if (placed.contains(earlier) ||
-            (found && snapshot.pods[*found].ready && !snapshot.pods[*found].terminating()))
-          continue;
-        if (!specs.contains(move.workload)) specs[move.workload] = controller_of_named(api, move.pod);
-        const ControllerSpec& spec = specs[move.workload];
-        if (!spec.starts_in_order || ordinal < spec.first_ordinal) break;
-        if (spec.skips(ordinal)) continue;
+      if (const auto earlier = awaited_sibling(api, snapshot, move, placed, specs)) {
         return fmt::format(
             "{} would not come back: its StatefulSet starts pods in order, and {} is not Ready", move.pod,
-            earlier);
+            *earlier);
       }
     }
   }

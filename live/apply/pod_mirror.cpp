@@ -60,7 +60,8 @@ bool PodMirror::catch_up(Seconds pause) {
 }
 
 void PodMirror::refresh(const PatientApi& api, const PodView& relative, const std::string& selector) {
-  const std::string family = relative.family();
+  // A copy, as `relative` may be one of the pods that are replaced here.
+  const std::string family = relative.family();  // NOLINT(performance-unnecessary-copy-initialization)
   const std::size_t slash = relative.name.find('/');
   const std::string query =
       relative.workload.empty()

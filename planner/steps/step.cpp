@@ -14,6 +14,7 @@ std::vector<std::vector<Step>> steps_of(const PlanSteps& plan, Positions& positi
     for (const Step& step : waves.emplace_back(std::move(steps))) take_effect(step, positions);
   };
   std::vector<Step> steps;
+  steps.reserve(plan.cleanup.size());
   for (const PodId pod : plan.cleanup)
     steps.push_back({StepKind::clear, pod, positions.node_of[pod], no_node});
   add_wave(steps);
