@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
@@ -47,8 +48,9 @@ TEST_F(SchedulerCommands, MoveNoVmOutOfItsCluster) {
   const std::string nodes = scratch.write("nodes.csv", "Host,Cluster,Cores\nesx1,c1,32\nesx2,c2,8\n");
   const std::string run = scratch.path() / "run";
   for (const std::string cluster : {"c2", ""}) {
-    const std::string vms = scratch.write("pods.csv", "VM,CPUs,Cluster,Host\nv1,4,c1,esx1\nv2,4," + cluster +
-                                                          ",esx2\nv3,4," + cluster + ",esx2\n");
+    const std::string vms = scratch.write(
+        "pods.csv",
+        fmt::format("VM,CPUs,Cluster,Host\nv1,4,c1,esx1\nv2,4,{0},esx2\nv3,4,{0},esx2\n", cluster));
     for (Words command : {Words{"recover", "--node", "esx2", "-o", plan}, Words{"rebalance", "-o", plan},
                           Words{"optimize", "--evaluations", "8", "-o", run + cluster}}) {
       command.insert(command.begin() + 1, {nodes, vms, "--allow", "sole-replica"});

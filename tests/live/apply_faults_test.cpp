@@ -137,7 +137,7 @@ class ApplyFaults : public Applying, public ::testing::WithParamInterface<int> {
         EXPECT_TRUE(replacements.insert(told.at("replacement")).second);
         EXPECT_TRUE(std::ranges::any_of(seen.lives, [&](const auto& each) {
           const PodLife& life = each.second;
-          return "shop/" + life.name == told.at("replacement") && life.app == old.app &&
+          return told.at("replacement") == "shop/" + life.name && life.app == old.app &&
                  life.created > old.created &&
                  (told.at("landed") == life.node || (!done && told.at("landed").is_null())) &&
                  (!done || !life.readiness.empty() || !old.served_at(old.stopped - 1));

@@ -57,6 +57,7 @@ EvictionWebhook::EvictionWebhook(const ControlPlane& rig, double delay_seconds)
     throw std::runtime_error("the webhook never came into force");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only text that is not UTF-8 would throw, and it sends none
 EvictionWebhook::~EvictionWebhook() {
   rig_.request("DELETE", eviction_webhook_path);
   eventually([&] { return !is_in_force(); });
