@@ -117,9 +117,8 @@ std::string preview_text(const ApplyPreview& preview) {
   add_nodes_left(page, "These nodes cannot be released at present:", preview.left);
   if (preview.most_moves) {
     page.line(
-        fmt::format("Whenever the cluster changes, it plans again for the approved nodes, under the plan's "
-                    "settings, and makes at most {} in all.",
-                    counted(*preview.most_moves, "move")));
+        "Whenever the cluster changes, it plans again for the approved nodes, under the plan's settings.");
+    page.line(fmt::format("It makes at most {} in all.", counted(*preview.most_moves, "move")));
   }
   page.line(preview.steering.empty()
                 ? "Without steering, it only drains those nodes and fatal ones. The scheduler decides where "

@@ -11,6 +11,7 @@
 #include "cluster/input_error.hpp"
 #include "live/apply/passing_blockers.hpp"
 #include "live/random_token.hpp"
+#include "models/scopes.hpp"
 #include "planner/emptying.hpp"
 
 namespace stowage {
@@ -173,8 +174,12 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   left_ = std::move(result.left);
   for (Blocker& blocker : left_) {
     const auto pod = snapshot.find_pod(blocker.pod);
-    const auto setback = pod ? given_up_.find(family_of(snapshot.pods[*pod])) : given_up_.end();
-    if (setback != given_up_.end())
+    if (!pod) continue;
+    // A Job's one pod has both holds, and that it will end says more.
+    if (blocker.reason == name_of(Hold::sole_replica) && snapshot.pods[*pod].controller == Controller::job &&
+        !is_allowed(Hold::job, settings, snapshot, snapshot.pods[*pod]))
+      blocker = {blocker.node, blocker.pod, std::string(name_of(Hold::job))};
+    if (const auto setback = given_up_.find(family_of(snapshot.pods[*pod])); setback != given_up_.end())
       blocker = {blocker.node, blocker.pod, failed_move_reason, setback->second};
   }
   awaited_ = nodes_worth_waiting_for(snapshot, left_);

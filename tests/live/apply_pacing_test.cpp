@@ -51,14 +51,17 @@ TEST_F(ApplyPaced, StopsWhenTheCanaryCeasesToBeReady) {
   EXPECT_THAT(seen().departures, SizeIs(3));
 }
 
-TEST_F(ApplyPaced, ACanaryTakesAlongTheMoveThatMakesRoomForIt) {
-  rig().create(node_object("a", 3));
-  rig().create(deployment_object({"left", 2, 1500}));
-  await_serving("left", 2);
-  rig().create(node_object("b", 3));
-  rig().create(deployment_object({"right", 2, 1500}));
-  await_serving("right", 2);
-  plan(Json::array({Json::array({move(pods_of("left")[0], "b"), move(pods_of("right")[0], "a")})}));
+TEST_F(ApplyPaced, ACanaryTakesAlongTheMoveThatFreesItsHostPort) {
+  for (const auto& [app, node] : {std::pair("left", "a"), std::pair("right", "b")}) {
+    Json workload = deployment_object({app});
+    workload["spec"]["template"]["spec"]["containers"][0]["ports"][0] = {{"containerPort", 80},
+                                                                         {"hostPort", 80}};
+    rig().create(node_object(node));
+    rig().create(workload);
+    await_serving(app, 1);
+  }
+  plan(Json::array({Json::array({move(pods_of("left")[0], "b"), move(pods_of("right")[0], "a")})}), {},
+       {{"settings", {{"allow", Words{"sole-replica"}}}}});
   const Applied run = apply({"--canary", "1"});
   ASSERT_TRUE(ended(run, "done"));
   EXPECT_THAT(run.err, HasSubstr("Wave 1 of 1: 2 pods"));

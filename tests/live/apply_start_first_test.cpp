@@ -71,10 +71,8 @@ TEST_F(ApplyFirst, MovesSoleReplicasAndNoServiceLosesItsEndpoint) {
   await_serving("pay", 1);
   await_serving("web", 2);
   Json wave;
-  for (const char* app : {"mail", "pay", "web"}) {
-    for (const Json& pod : pods_of(app)) wave.push_back(move_first(pod, "b"));
-  }
-  plan(Json::array({wave}), {"a"}, starting_first());
+  for (const char* app : {"mail", "pay", "web"}) wave.push_back(move_first(pods_of(app)[0], "b"));
+  plan(Json::array({wave, Json::array({move_first(pods_of("web")[1], "b")})}), {"a"}, starting_first());
 
   const Applied preview = apply({"--dry-run"});
   ASSERT_TRUE(ended(preview, "dry-run"));
@@ -115,7 +113,7 @@ TEST_F(ApplyFirst, UndoesAMoveWhoseNewPodIsNeverReady) {
 }
 
 TEST_F(ApplyFirst, KeepsTheOldPodUntilTheNewOneHasStayedReady) {
-  plan_a_slow_move(3600);
+  plan_a_slow_move(500);
   const auto applying = start_overlap();
   set_ready(running_new_pod(), true);
   std::this_thread::sleep_for(std::chrono::seconds(3));

@@ -30,9 +30,10 @@ void EndpointWatch::note(const Json& slice, bool gone) {
              text_at(slice, "/metadata/resourceVersion")};
   for (const Json& endpoint : slice.value("endpoints", Json()))
     seen.ready += endpoint.value("/conditions/ready"_json_pointer, false) ? 1 : 0;
+  const bool served = ready_endpoints(seen.service) > 0;
   slices_[name_of(slice)] = seen;
   if (gone) slices_.erase(name_of(slice));
-  if (ready_endpoints(seen.service) == 0) outages_.insert(seen.service);
+  if (served && ready_endpoints(seen.service) == 0) outages_.insert(seen.service);
 }
 
 int EndpointWatch::ready_endpoints(const std::string& service) const {

@@ -17,7 +17,7 @@ class EndpointWatch {
   /// Returns once each Service has a ready endpoint.
   explicit EndpointWatch(const ControlPlane& rig);
 
-  /// The Services that have been without one since, once it has caught up. Throws if it missed any change.
+  /// The Services that have lost their last one since, once it has caught up. Throws if it missed any change.
   std::set<std::string> outages();
 
   int changes() const { return changes_; }
