@@ -37,7 +37,7 @@ Binding bind_manifest_form(Labels& labels, std::vector<Requirement>& expressions
 
 Selector selector_in(const JsonField& field) {
   if (field.is(JsonValue::Kind::list))
-    field.fail("is a list; write one selector, such as \"app=web,tier in (a,b)\"");
+    field.fail("is a list; write one selector, such as app=web,tier in (a,b)");
   if (!field.is(JsonValue::Kind::object)) {
     Selector selector = parse_selector(field.text(), {field.place()});
     if (selector.requirements.empty()) field.fail("is empty; to select every pod, write {}");
