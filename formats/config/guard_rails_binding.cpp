@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "base/unicode.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/selector_binding.hpp"
 
@@ -24,7 +25,8 @@ Member scope_names(std::string_view key, std::vector<std::string>& names, std::s
       for (const std::string_view name : list_items(field.text(), ",;")) names.emplace_back(name);
     }
     if (names.empty()) field.fail_key("is empty; list some names, or leave the key out");
-    for (const std::string& name : names) {
+    for (std::string& name : names) {
+      name = composed(name);
       if (name.find('*') != std::string::npos)
         field.fail_key(fmt::format("\"{:.80}\" is a pattern; give whole names, or use a selector", name));
     }

@@ -35,11 +35,19 @@ Binding bind_manifest_form(Labels& labels, std::vector<Requirement>& expressions
                        {"matchExpressions", bind::list(expressions, bind_expression)}});
 }
 
+/// Text that was copied from a page may have no-break spaces, which would become part of a key.
+std::string with_plain_spaces(std::string text) {
+  constexpr std::string_view no_break = "\u00a0";
+  for (auto at = text.find(no_break); at != std::string::npos; at = text.find(no_break, at))
+    text.replace(at, no_break.size(), " ");
+  return text;
+}
+
 Selector selector_in(const JsonField& field) {
   if (field.is(JsonValue::Kind::list))
     field.fail("is a list; write one selector, such as app=web,tier in (a,b)");
   if (!field.is(JsonValue::Kind::object)) {
-    Selector selector = parse_selector(field.text(), {field.place()});
+    Selector selector = parse_selector(with_plain_spaces(field.text()), {field.place()});
     if (selector.requirements.empty()) field.fail("is empty; to select every pod, write {}");
     return selector;
   }

@@ -14,16 +14,20 @@ namespace stowage {
 namespace {
 
 constexpr std::string_view autoscaler_kind = "HorizontalPodAutoscaler";
-constexpr auto adopting_kinds =
-    std::to_array<std::string_view>({"ReplicaSet", "ReplicationController", "DaemonSet"});
+constexpr auto surrounding_kinds =
+    std::to_array<std::string_view>({"Deployment", "Service", "ResourceQuota", autoscaler_kind, "ReplicaSet",
+                                     "ReplicationController", "DaemonSet"});
 
 std::string_view scalar_in(Field field) { return field.is_object() || field.is_list() ? "" : field.text(); }
 
-/// The items of a raw list state no kind. Empty for a custom resource, which may borrow a name, as Knative's
-/// Service does.
+/// One of the kinds above, or empty. The items of a raw list state none, and a custom resource may borrow a
+/// name, as Knative's Service does.
 std::string_view built_in_kind(Field object) {
   if (scalar_in(object.peek("apiVersion")).find('.') != std::string_view::npos) return "";
-  if (const std::string_view stated = scalar_in(object.peek("kind")); !stated.empty()) return stated;
+  if (const std::string stated = folded(scalar_in(object.peek("kind"))); !stated.empty()) {
+    const auto* known = std::ranges::find(surrounding_kinds, stated, folded);
+    return known == surrounding_kinds.end() ? "" : *known;
+  }
   if (!object.peek("metadata").is_object()) return "";
   const Field spec = object.peek("spec");
   if (spec.peek("template") && spec.peek("strategy")) return "Deployment";
@@ -100,9 +104,7 @@ void read_into(Surroundings& all, std::string_view kind, Field object) {
 
 bool Surroundings::add(Field object, std::vector<std::string>& warnings) {
   const std::string_view kind = built_in_kind(object);
-  if (!among(kind, {"Deployment", "Service", "ResourceQuota", autoscaler_kind}) &&
-      !among(kind, adopting_kinds))
-    return false;
+  if (kind.empty()) return false;
   const std::string_view name = scalar_in(object.peek("metadata").peek("name"));
   std::string space(scalar_in(object.peek("metadata").peek("namespace")));
   if (space.empty()) space = "default";

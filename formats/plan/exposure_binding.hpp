@@ -8,11 +8,11 @@ namespace stowage {
 inline Binding bind_stranding(Stranding& stranding) {
   return bind::shared(
       "stranding",
-      bind::object(
-          {{"pods", bind::whole(stranding.pods), "How many could not be placed again."},
-           {"lost", bind::text(stranding.lost), "The node or the zone. Null when no loss strands a pod."},
-           {"examples", bind::list(stranding.examples, bind::name), "The first of those pods."}},
-          bind::Unknown::ignore));
+      bind::object({{"pods", bind::whole(stranding.pods), "How many could not be placed again."},
+                    {"lost", bind::text(stranding.lost),
+                     "The node or the zone. Null when no loss strands a pod, or the zone has no name."},
+                    {"examples", bind::list(stranding.examples, bind::name), "The first of those pods."}},
+                   bind::Unknown::ignore));
 }
 
 /// An exposure's form in plans and in runs.

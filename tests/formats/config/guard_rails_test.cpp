@@ -47,6 +47,7 @@ live_migration: true
 )yaml"),
             expected);
   EXPECT_EQ(rails_in(config_json(expected)), expected);
+  EXPECT_EQ(rails_in("hold: [{pools: cafe\u0301}]").hold.at(0).pools.at(0), "caf\u00e9");
   EXPECT_EQ(rails_in("growth: 20%").growth, Growth{0.2});
 }
 
@@ -55,6 +56,7 @@ TEST(GuardRails, TakeASelectorAsKubectlOrAManifestHasIt) {
     return rails_in("hold: [{selector: " + text + "}]").hold.at(0).selector;
   };
   EXPECT_EQ(selector_of("'app == web, tier in (a, b)'"), web_tiers());
+  EXPECT_EQ(selector_of("'app=web,\u00a0tier\u00a0in (a,b)'"), web_tiers());
   EXPECT_EQ(
       selector_of("{matchLabels: {app: web}, matchExpressions: [{key: tier, operator: In, values: [a, b]}]}"),
       web_tiers());

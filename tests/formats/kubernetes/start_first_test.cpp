@@ -76,6 +76,8 @@ TEST(StartFirst, IsForTheDeploymentsThatItCannotHarm) {
       {web + shop_object("Service", "s", "selector: {pod-template-hash: 77f}"), ""},
       {web + shop_object("Service", "s", "selector: {app: web, pod-template-hash: 5d9}"),
        "the Service s selects it by pod-template-hash"},
+      {web + shop_object("service", "s", "selector: {pod-template-hash: 5d9}"),
+       "the Service s selects it by pod-template-hash"},
       {web + budget("matchLabels: {app: web}"), ""},
       {web + budget("matchLabels: {app: db}, " + has_hash), ""},
       {web + budget(has_hash), "the budget shop/b selects on pod-template-hash"},
