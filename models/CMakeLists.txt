@@ -30,6 +30,7 @@ stowage_library(models
     standby.cpp
     stuck_pods.cpp
     survival/rehearsal.cpp
+    survival/rehearsal_packing.cpp
     survival/spare_room.cpp
     survival/survival.cpp
     wishes/company.cpp

@@ -39,6 +39,9 @@ FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl&
   for (const Objective objective : all_objectives) {
     if (model.term(objective).varies()) varying_.push_back(objective);
   }
+  const Clock::time_point start = Clock::now();
+  add_exposure(model, today_.steps, today_.summary);
+  exposure_seconds_ = std::chrono::duration<double>(Clock::now() - start).count();
 }
 
 std::uint64_t FrontSearch::seed(std::uint64_t stage, std::uint64_t index) const {
@@ -74,6 +77,9 @@ int FrontSearch::absorb(std::vector<TaskResult> results) {
     for (Outcome& plan : result.plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
   }
   archive_.thin();
+  // The next batch may add plans, and a tight plan's losses take longer to play through than today's.
+  schedule_.keep_back(2 * exposure_seconds_ *
+                      static_cast<double>(archive_.plans().size() + WorkBudget::batch) / thread_count());
   return added;
 }
 
@@ -240,8 +246,9 @@ Run FrontSearch::result() const {
   };
   add(today_);
   std::ranges::for_each(archive_.plans(), add);
-  for_each_in_parallel(run.steps.size(),
-                       [&](std::size_t id) { add_exposure(model_, run.steps[id], summary.plans[id]); });
+  for_each_in_parallel(archive_.plans().size(), [&](std::size_t at) {
+    add_exposure(model_, run.steps[at + 1], summary.plans[at + 1]);
+  });
   for (std::size_t i = 0; i < known_.accuracy.size(); ++i) {
     summary.accuracy.push_back({varying_[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
   }

@@ -49,6 +49,7 @@ class FrontSearch {
   Archive archive_;
   std::vector<Objective> varying_;
   Clock::time_point next_save_;
+  double exposure_seconds_ = 0;  ///< For one plan.
 };
 
 }  // namespace stowage

@@ -16,7 +16,8 @@ double seconds_between(Clock::time_point from, Clock::time_point to) {
 }  // namespace
 
 Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers)
-    : deadline_(deadline),
+    : end_(deadline),
+      deadline_(deadline),
       workers_(workers),
       fills_time_(deadline && problem.settings().search.evaluations == 0),
       budget_(problem) {}
@@ -24,6 +25,12 @@ Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> dead
 /// From now until a share of the whole time has passed.
 double Schedule::seconds_until(double share) const {
   return share * seconds_between(start_, *deadline_) - seconds_between(start_, Clock::now());
+}
+
+void Schedule::keep_back(double seconds) {
+  if (!end_) return;
+  const auto wanted = std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+  deadline_ = *end_ - std::min(wanted, (*end_ - start_) / 2);
 }
 
 std::optional<Clock::time_point> Schedule::last_call() const {

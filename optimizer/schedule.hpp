@@ -41,6 +41,9 @@ class Schedule {
     wrap_up_seconds_ = std::max(wrap_up_seconds_, result.wrap_up_seconds);
   }
 
+  /// Leaves so much of the time before the deadline for what follows the search.
+  void keep_back(double seconds);
+
   /// When searches must end for their plans to be ready by the deadline.
   std::optional<Clock::time_point> last_call() const;
   bool out_of_time() const;
@@ -58,7 +61,8 @@ class Schedule {
   double policy_share() const { return budget_.focused ? 0.2 : 0.35; }
 
   Clock::time_point start_ = Clock::now();
-  std::optional<Clock::time_point> deadline_;
+  std::optional<Clock::time_point> end_;       ///< Of the whole run.
+  std::optional<Clock::time_point> deadline_;  ///< Of its search.
   int workers_;
   bool fills_time_;
   WorkBudget budget_;

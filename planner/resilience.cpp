@@ -5,11 +5,15 @@
 #include <set>
 #include <tuple>
 
+#include "models/rules/capacity.hpp"
+
 namespace stowage {
 namespace {
 
 /// Each costs a rehearsal.
 constexpr std::size_t most_kinds_tried = 12;
+
+constexpr std::size_t most_classes_heeded = 32;
 
 bool need_not_survive(const Placement& end) {
   const Problem& problem = end.problem();
@@ -28,9 +32,10 @@ bool need_not_survive(const Placement& end) {
 /// kind, those that the most pods could go home to come first.
 std::vector<std::vector<NodeId>> useful_nodes(const Placement& placement, const Shortfall& shortfall) {
   const Problem& problem = placement.problem();
-  std::map<int, ClassId> refuges;
-  for (const PodId pod : shortfall.left_out)
-    refuges.emplace(problem.refuge_number(problem.pod(pod).kind), problem.pod(pod).kind);
+  std::set<ClassId> left_out;
+  for (const PodId pod : shortfall.left_out) {
+    if (left_out.size() < most_classes_heeded) left_out.insert(problem.pod(pod).kind);
+  }
   std::vector<int> natives(problem.node_count());
   for (const PodId pod : problem.movable()) {
     if (problem.pod(pod).home != no_node) ++natives[problem.pod(pod).home];
@@ -41,10 +46,10 @@ std::vector<std::vector<NodeId>> useful_nodes(const Placement& placement, const 
     if (placement.kept(node)) continue;
     if (shortfall.extent == Survive::zone && facts.zone == problem.node(shortfall.lost.front()).zone)
       continue;
-    const auto suited = std::ranges::find_if(
-        refuges, [&](const auto& each) { return problem.refuge(each.second).contains(node); });
-    if (suited != refuges.end())
-      by_kind[{facts.price, facts.pool, facts.zone, suited->first}].push_back(node);
+    const auto suited = std::ranges::find_if(left_out, [&](ClassId kind) {
+      return problem.refuge(kind).contains(node) && fits(placement, node, kind, problem.sizes().nothing());
+    });
+    if (suited != left_out.end()) by_kind[{facts.price, facts.pool, facts.zone, *suited}].push_back(node);
   }
   std::vector<std::vector<NodeId>> kinds;
   for (auto& [kind, nodes] : by_kind) {

@@ -3,24 +3,12 @@
 #include <algorithm>
 #include <limits>
 #include <map>
-#include <set>
-#include <tuple>
-
-#include "models/rules/capacity.hpp"
 
 namespace stowage {
 namespace {
 
 /// A larger cluster gets one packing, and not four.
 constexpr int most_pods_for_all_orders = 20'000;
-
-/// A pod that so many nodes with room have refused is given up.
-constexpr int most_refusals = 512;
-
-bool keeps_apart(const PodClass& kind) {
-  return !kind.constraints.anti_affinity.empty() ||
-         std::ranges::any_of(kind.constraints.spread, &SpreadConstraint::hard);
-}
 
 }  // namespace
 
@@ -51,6 +39,7 @@ std::vector<std::vector<NodeId>> losses_of(const Placement& placement, Survive e
 
 void Rehearsal::prepare(Nodes nodes) {
   const Problem& problem = placement_.problem();
+  shape_of_.assign(problem.class_count(), -1);
   present_.assign(problem.node_count(), true);
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (placement_.kept(node)) continue;
@@ -75,7 +64,14 @@ void Rehearsal::prepare(Nodes nodes) {
 }
 
 void Rehearsal::rank_nodes() {
+  const Sizes& sizes = placement_.problem().sizes();
+  room_.clear();
+  for (NodeId node = 0; node < std::ssize(present_); ++node) {
+    for (int column = 0; column < sizes.width(); ++column)
+      room_.push_back(sizes.limit(node)[column] - placement_.requested(node)[column]);
+  }
   for (Order& order : orders_) {
+    order.shortlists.clear();
     order.nodes.clear();
     for (NodeId node = 0; node < std::ssize(present_); ++node) {
       if (present_[node] && placement_.problem().node(node).takes_pods)
@@ -101,95 +97,6 @@ void Rehearsal::change(PodId pod, NodeId node, int by) {
   work_ += 2;
 }
 
-Amount Rehearsal::key_of(const Order& order, NodeId node) const {
-  if (order.column < 0) return 0;
-  return order.sign *
-         (placement_.problem().sizes().limit(node)[order.column] - placement_.requested(node)[order.column]);
-}
-
-Amount Rehearsal::request_of(const Order& order, PodId pod) const {
-  const Problem& problem = placement_.problem();
-  return order.column < 0 ? 0 : problem.sizes().request(problem.pod(pod).kind)[order.column];
-}
-
-void Rehearsal::sort_for(const Order& order, std::span<const int> put_off, std::vector<PodId>& pods) {
-  const Problem& problem = placement_.problem();
-  std::map<int, std::ptrdiff_t> left;
-  const auto choices_for = [&](ClassId kind) {
-    const int number = problem.refuge_number(kind);
-    const auto [entry, fresh] = left.try_emplace(number);
-    if (!fresh) return entry->second;
-    const auto in_refuge = [&](NodeId node) { return problem.refuge(kind).contains(node); };
-    choices_.resize(std::max<std::size_t>(choices_.size(), number + 1), -1);
-    if (choices_[number] < 0)
-      choices_[number] =
-          static_cast<int>(std::ranges::count_if(order.nodes, in_refuge, &std::pair<Amount, NodeId>::second));
-    return entry->second = choices_[number] - std::ranges::count_if(lost_, in_refuge);
-  };
-  std::vector<std::tuple<bool, std::ptrdiff_t, bool, Amount, PodId>> keyed;
-  keyed.reserve(pods.size());
-  for (const PodId pod : pods) {
-    const ClassId kind = problem.pod(pod).kind;
-    keyed.emplace_back(!put_off.empty() && put_off[kind] > 0, choices_for(kind),
-                       !keeps_apart(problem.kind(kind)), -request_of(order, pod), pod);
-  }
-  std::ranges::sort(keyed);
-  std::ranges::transform(keyed, pods.begin(), [](const auto& key) { return std::get<4>(key); });
-}
-
-bool Rehearsal::place(const Order& order, PodId pod, std::vector<std::pair<Amount, NodeId>>& nodes) {
-  const Problem& problem = placement_.problem();
-  const ClassId kind = problem.pod(pod).kind;
-  const NodeSet& refuge = problem.refuge(kind);
-  auto at = nodes.begin();
-  auto end = nodes.end();
-  if (const Amount request = request_of(order, pod); request > 0) {
-    if (order.sign > 0) at = std::ranges::lower_bound(nodes, std::pair(request, no_node));
-    if (order.sign < 0) end = std::ranges::lower_bound(nodes, std::pair(1 - request, no_node));
-  }
-  const auto first = at;
-  for (int refusals = 0; at != end && refusals < most_refusals; ++at) {
-    const NodeId node = at->second;
-    if (!refuge.contains(node) || !present_[node] || !fits(placement_, node, kind, problem.sizes().nothing()))
-      continue;
-    const auto refuses = [&](const auto& rule) {
-      return rule->concerns(kind) && !rule->admits(placement_, pod, node);
-    };
-    work_ += 2;
-    if (std::ranges::any_of(rules_, refuses)) {
-      ++refusals;
-      continue;
-    }
-    work_ += (at - first) / 4;
-    change(pod, node, 1);
-    nodes.erase(at);
-    const std::pair entry(key_of(order, node), node);
-    nodes.insert(std::ranges::lower_bound(nodes, entry), entry);
-    return true;
-  }
-  work_ += (at - first) / 4;
-  return false;
-}
-
-/// Returns those left over. One pod's coming can let in another, by affinity or spread.
-std::vector<PodId> Rehearsal::pack(const Order& order, std::vector<PodId> pods) {
-  std::vector<std::pair<Amount, NodeId>> nodes = order.nodes;
-  work_ += std::ssize(nodes) / 32 + std::ssize(pods);
-  for (int pass = 0; pass < 3 && !pods.empty(); ++pass) {
-    std::set<ClassId> hopeless;
-    const auto placed = std::erase_if(pods, [&](PodId pod) {
-      const ClassId kind = placement_.problem().pod(pod).kind;
-      const Constraints& asks = placement_.problem().kind(kind).constraints;
-      if (hopeless.contains(kind) || (pass > 0 && asks.affinity.empty() && asks.spread.empty())) return false;
-      const bool found = place(order, pod, nodes);
-      if (!found) hopeless.insert(kind);
-      return found;
-    });
-    if (placed == 0) break;
-  }
-  return pods;
-}
-
 std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge& judge,
                                            std::span<const int> put_off) {
   const auto is_put_off = [&](PodId pod) { return put_off[placement_.problem().pod(pod).kind] > 0; };
@@ -197,7 +104,7 @@ std::vector<PodId> Rehearsal::without_room(std::vector<PodId> pods, const Judge&
   std::vector<PodId> best;
   int least = std::numeric_limits<int>::max();
   for (std::size_t attempt = 0; attempt < orders_.size() * (twice ? 2 : 1) && least > 0; ++attempt) {
-    const Order& order = orders_[attempt % orders_.size()];
+    Order& order = orders_[attempt % orders_.size()];
     sort_for(order, attempt < orders_.size() ? std::span<const int>() : put_off, pods);
     std::vector<PodId> left = pack(order, pods);
     for (const PodId pod : pods) {

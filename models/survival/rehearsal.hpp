@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -54,29 +55,40 @@ class Rehearsal {
   std::int64_t work() const { return work_; }
 
  private:
+  using Ranked = std::vector<std::pair<Amount, NodeId>>;
+
   struct Order {
     int column = -1;
     int sign = -1;  ///< -1 takes the roomiest node first.
-
-    /// The present nodes by `sign` times their room.
-    std::vector<std::pair<Amount, NodeId>> nodes;
+    Ranked nodes;   ///< The present nodes that take pods, by `sign` times their room.
+    std::map<int, std::vector<NodeId>> shortlists;  ///< By shape: the first of those that have room for it.
   };
 
+  enum class Answer { placed, refused, no_room };
+
   void prepare(Nodes nodes);
+  void rank_nodes();
   void set_present(NodeId node, bool present);
   void change(PodId pod, NodeId node, int by);
   Amount key_of(const Order& order, NodeId node) const;
   Amount request_of(const Order& order, PodId pod) const;
+  int shape_of(ClassId kind);
   void sort_for(const Order& order, std::span<const int> put_off, std::vector<PodId>& pods);
-  std::vector<PodId> pack(const Order& order, std::vector<PodId> pods);
-  bool place(const Order& order, PodId pod, std::vector<std::pair<Amount, NodeId>>& nodes);
-  void rank_nodes();
+  std::span<const Ranked::value_type> large_enough(const Order& order, const Ranked& nodes, PodId pod) const;
+  const std::vector<NodeId>& shortlist_for(Order& order, PodId pod);
+  Answer try_on(NodeId node, PodId pod);
+  Answer place_by_shortlist(Order& order, PodId pod);
+  Answer place_by_rank(const Order& order, PodId pod, Ranked& nodes);
+  std::vector<PodId> pack(Order& order, std::vector<PodId> pods);
 
   Placement placement_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::vector<bool> present_;
   std::vector<Order> orders_;
-  std::vector<int> choices_;  ///< By refuge: its nodes, lost ones included. -1 until first needed.
+  std::vector<Amount> room_;  ///< By node and column, before any loss.
+  std::map<std::vector<Amount>, int> shapes_;
+  std::vector<int> shape_of_;  ///< By class. -1 until first needed.
+  std::vector<int> choices_;   ///< By refuge: its nodes, lost ones included. -1 until first needed.
   std::span<const NodeId> lost_;
   std::int64_t work_ = 0;
 };

@@ -21,6 +21,19 @@ TEST_F(Surviving, RoomInSumIsNotEnough) {
   EXPECT_EQ(fault({{"api-1 c>b"}}, {"d"}), valid);
 }
 
+TEST_F(Surviving, ALargeClusterIsSearchedBeyondItsRoomiestNodes) {
+  std::vector<std::string> hosts = {"a", "b", "c"};
+  for (int number = 0; number < 200; ++number) hosts.push_back(add_node("n" + std::to_string(number)).name);
+  add_replicas("web", hosts, {.anti_affinity = {pods_of("web")}});
+  // In every order, more than a shortlist of nodes that refuse a replica come before the one that takes it.
+  for (int number = 0; number < 100; ++number)
+    node("n" + std::to_string(number)).allocatable = Sketch().add_node("", 2, 2).allocatable;
+  add_node("spare", 4, 4);
+  EXPECT_EQ(inspect(snapshot(), settings).exposure.node.pods, 0);
+  node("spare").cordoned = true;
+  EXPECT_EQ(inspect(snapshot(), settings).exposure.node.pods, 1);
+}
+
 TEST_F(Surviving, AntiAffinityNeedsASpareNode) {
   add_replicas("web", {"a", "b"}, {.anti_affinity = {pods_of("web")}});
   EXPECT_THAT(fault({}, {"c"}), ::testing::StartsWith("0 survive"));
