@@ -16,11 +16,12 @@
 namespace stowage {
 namespace {
 
+/// A spreadsheet's errors, such as #REF!, are not among them: there was a value, and it is not known to be 0.
 constexpr auto words_for_no_value = std::to_array<std::string_view>(
-    {"-",        "--",          "---",           "\u2013",        "\u2014",  "na",      "n/a",
-     "n.a.",     "#n/a",        "#nv",           "nan",           "nat",     "null",    "\\n",
-     "nil",      "none",        "blank",         "empty",         "unset",   "not set", "undefined",
-     "unknown",  "missing",     "no data",       "#div/0!",       "#value!", "#ref!",   "#num!",
+    {"-",        "--",          "---",           "\u2013",        "\u2014",  "na",
+     "n/a",      "n.a.",        "#n/a",          "#nv",           "nan",     "nat",
+     "null",     "\\n",         "nil",           "none",          "blank",   "empty",
+     "unset",    "not set",     "undefined",     "unknown",       "missing", "no data",
      "no value", "unavailable", "not available", "not applicable"});
 
 }  // namespace

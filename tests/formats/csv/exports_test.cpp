@@ -119,8 +119,10 @@ TEST_F(Exports, HaveManyWordsForNoValue) {
     EXPECT_TRUE(with(word) == with("")) << word;
   }
   EXPECT_TRUE(read({{"pods.csv", "pod,movable\np,unknown\n"}}).pods[0].opted_out);
-  EXPECT_THAT(testing::refusal_of([&] { read({{"pods.csv", "pod,cpu\np,NaN\n"}}); }),
-              HasSubstr("is not a number"));
+  for (const std::string word : {"NaN", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!"}) {
+    EXPECT_THAT(testing::refusal_of([&] { read({{"pods.csv", "pod,cpu\np," + word}}); }),
+                HasSubstr("is not a number"));
+  }
 }
 
 TEST_F(Exports, MayHaveRowsOfTotalsInEveryTable) {

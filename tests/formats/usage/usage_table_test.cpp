@@ -72,7 +72,7 @@ TEST_F(UsageTable, RefusesWithTheCause) {
            {"usage-memory.csv", "time,a\n1700000000,1\n", "has no unit"},
            {"usage-cpu_percent.csv", "time,a\n1700000000,1\n", "\"percent\" in its name"},
            {"usage-cpu.csv", "time,a\n1700000000,-1\n", "line 2: a: \"-1\" is negative"},
-           {"usage-cpu.csv", "time,a\n1700000000,high\n1700000060,1\n", "is not a number"},
+           {"usage-cpu.csv", "time,a\n1700000000,#DIV/0!\n1700000060,1\n", "is not a number"},
            {"usage-cpu.csv", "when,a\n1700000000,1\n", "no column is named \"time\""},
            {"usage-cpu.csv", "time,a\nsoon,1\n", "\"soon\" is not a time"},
            {"usage-cpu.csv", "time,a\n05/08/2013,1\n06/08/2013,1\n", "may have the day or the month first"},
