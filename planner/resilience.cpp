@@ -13,6 +13,10 @@ namespace {
 /// Each costs a rehearsal.
 constexpr std::size_t most_kinds_tried = 12;
 
+/// On a larger cluster a rehearsal is dear and one node is not, so it tries only the dearest kind, which
+/// helps most.
+constexpr int most_pods_to_compare_kinds = 10'000;
+
 constexpr std::size_t most_classes_heeded = 32;
 
 bool need_not_survive(const Placement& end) {
@@ -54,8 +58,10 @@ std::vector<std::vector<NodeId>> useful_nodes(const Placement& placement, const 
   std::vector<std::vector<NodeId>> kinds;
   for (auto& [kind, nodes] : by_kind) {
     std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return natives[node]; });
-    if (kinds.size() < most_kinds_tried) kinds.push_back(std::move(nodes));
+    kinds.push_back(std::move(nodes));
   }
+  if (problem.pod_count() > most_pods_to_compare_kinds && !kinds.empty()) return {kinds.back()};
+  kinds.resize(std::min(kinds.size(), most_kinds_tried));
   return kinds;
 }
 

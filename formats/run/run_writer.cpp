@@ -108,7 +108,8 @@ bool was_read_otherwise(const fs::path& folder, const Snapshot& snapshot,
 [[noreturn]] void refuse_other_snapshot(const fs::path& folder) {
   throw InputError(
       {folder.string()},
-      "is a run of another snapshot; resume it with the input that it began with, or give another folder");
+      "is a run of another snapshot; resume it with the input that it began with, or give another folder. "
+      "If an earlier release began it, this one may read more of that input: start again with --overwrite");
 }
 
 }  // namespace
