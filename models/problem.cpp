@@ -4,6 +4,7 @@
 #include <map>
 
 #include "cluster/family.hpp"
+#include "cluster/input_error.hpp"
 #include "cluster/price.hpp"
 #include "cluster/traits.hpp"
 #include "models/class_index.hpp"
@@ -69,6 +70,10 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
       workloads_(count_replicas(snapshot, classes_, class_of_)),
       holds_(snapshot, settings_, workloads_),
       pins_(pins_of(snapshot)) {
+  if (settings_.live_migration && !traits_of(snapshot).migrates) {
+    throw InputError(
+        "the setting live_migration is for a CSV cluster of VMs, but here a move is a restart; take it out");
+  }
   compile_nodes(confines);
   compile_pods(confines);
   add_ghosts();

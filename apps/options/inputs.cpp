@@ -47,10 +47,6 @@ std::optional<ConfigFile> load_settings_files(const Arguments& arguments, Inputs
 }
 
 void check_settings_suit(const Snapshot& snapshot, const Settings& settings) {
-  if (settings.live_migration && !traits_of(snapshot).migrates) {
-    throw InputError(
-        "the setting live_migration is for a CSV cluster of VMs, but here a move is a restart; take it out");
-  }
   if (!settings.allow.start_first && std::ranges::none_of(settings.lift, &Lift::start_first)) return;
   const auto pods = std::ranges::count(snapshot.pods, deployment_not_listed, &Pod::why_not_first);
   if (pods == 0) return;

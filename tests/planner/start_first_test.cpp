@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "cluster/input_error.hpp"
 #include "tests/planner/verify_fixture.hpp"
 
 namespace stowage::testing {
@@ -99,6 +100,8 @@ TEST_F(StartFirst, TakesNothingDownAndLosesLess) {
   EXPECT_NEAR(first.summary.objectives[Objective::loss], evicting.summary.objectives[Objective::loss] / 2,
               1e-8);
   settings.live_migration = true;
+  EXPECT_THROW(verdict("web-1 a>b"), InputError);
+  rest.source = Snapshot::Source::csv;
   EXPECT_THAT(verdict("web-1 a>b").outages, ElementsAre());
 }
 
