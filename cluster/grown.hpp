@@ -24,10 +24,11 @@ constexpr auto&& get(Value&& value) {
 }
 
 }  // namespace stowage
-
+// NOLINTBEGIN(bugprone-std-namespace-modification): Grown admits only our own types
 template <stowage::Grown Type>
 struct std::tuple_size<Type> : std::tuple_size<decltype(stowage::first_members<Type>)> {};
 
 template <std::size_t position, stowage::Grown Type>
 struct std::tuple_element<position, Type>
     : std::remove_reference<decltype(stowage::get<position>(std::declval<Type&>()))> {};
+// NOLINTEND(bugprone-std-namespace-modification)
