@@ -75,6 +75,11 @@ Shortfall shortfall_of(const State& state, int enough) {
   return shortfall;
 }
 
+Shortfall shortfall_to_mend(const State& state) {
+  return state.problem().pod_count() > most_pods_to_compare_kinds ? shortfall_of(state, few_pods_short + 1)
+                                                                  : shortfall_of(state);
+}
+
 std::optional<Refusal> lack_of_room(const State& state) {
   if (state.survival() == nullptr || need_not_survive(state.placement())) return std::nullopt;
   Rehearsal end(state.placement(), state.rules());
@@ -91,7 +96,7 @@ bool keep_more_nodes(State& state, Shortfall& shortfall, int most) {
     nodes.resize(std::min<std::size_t>(nodes.size(), most));
     const State::Mark start = state.mark();
     for (const NodeId node : nodes) state.set_spare(node, true);
-    Shortfall left = shortfall_of(state);
+    Shortfall left = shortfall_to_mend(state);
     state.revert(start);
     const double price = static_cast<double>(nodes.size()) * state.problem().node(nodes.front()).price;
     const double gain = (shortfall.pods - left.pods) / std::max(price, 1e-9);
@@ -108,7 +113,7 @@ bool keep_more_nodes(State& state, Shortfall& shortfall, int most) {
 }
 
 bool keep_enough_nodes(State& state) {
-  Shortfall shortfall = shortfall_of(state);
+  Shortfall shortfall = shortfall_to_mend(state);
   for (int round = 0; shortfall.pods > 0; ++round) {
     if (keep_more_nodes(state, shortfall, 1 + round * round / 8)) continue;
     state.set_all_spare(true);

@@ -13,6 +13,12 @@ namespace stowage {
 /// By the standard of our own plans. It adds to the state's work.
 Shortfall shortfall_of(const State& state, int enough = std::numeric_limits<int>::max());
 
+/// More than this are short for want of a node, and not for the way that pods lie.
+inline constexpr int few_pods_short = 12;
+
+/// The same, counted only as far as `keep_more_nodes` and moving pods have use for.
+Shortfall shortfall_to_mend(const State& state);
+
 /// Why a plan may not end here. Duties come first, so one that does any and releases nothing always may.
 std::optional<Refusal> lack_of_room(const State& state);
 

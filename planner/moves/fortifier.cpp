@@ -54,7 +54,7 @@ bool Fortifier::clear_a_refuge(PodId pod, const Shortfall& shortfall) {
 }
 
 bool Fortifier::rearrange(Shortfall& shortfall, Meter& meter) {
-  for (int vain = 0; shortfall.pods > 0 && shortfall.pods <= most_pods_to_rearrange_for &&
+  for (int vain = 0; shortfall.pods > 0 && shortfall.pods <= few_pods_short &&
                      vain < most_vain_rearrangements && !meter.spent();
        ++vain) {
     const State::Mark start = state_.mark();
@@ -72,7 +72,7 @@ bool Fortifier::rearrange(Shortfall& shortfall, Meter& meter) {
 }
 
 bool Fortifier::fortify(Meter& meter) {
-  Shortfall shortfall = shortfall_of(state_);
+  Shortfall shortfall = shortfall_to_mend(state_);
   for (int round = 0; !rearrange(shortfall, meter); ++round) {
     if (!keep_more_nodes(state_, shortfall, 1 + round * round / 8)) return false;
   }

@@ -8,9 +8,6 @@ namespace stowage {
 /// The moves that leave room for the pods of a lost node or zone, and for growth.
 class Fortifier {
  public:
-  /// More than this are short for want of a node, and not for the way that pods lie.
-  static constexpr int most_pods_to_rearrange_for = 12;
-
   Fortifier(State& state, Packer& packer, Random& random) : state_(state), packer_(packer), random_(random) {}
 
   /// Moves pods while that helps. True once nothing is short.
