@@ -82,6 +82,14 @@ TEST_F(ApplyRepair, LeavesAPlanThatHoldsAsItIs) {
   EXPECT_THAT(seen().arrivals, ElementsAre("mail b", "web b"));
 }
 
+TEST_F(ApplyRepair, StartsFirstWithoutSteeringToo) {
+  set_served_scene({deployment_object({"web"})});
+  approve({"web"});
+  add_served({.name = "late", .start_seconds = 1}, "a");
+  ASSERT_TRUE(ended(apply({"--repair", "--no-steering"}), "done"));
+  EXPECT_THAT(apps_on("a"), IsEmpty());
+}
+
 TEST_F(ApplyRepair, KeepsToTheMargin) {
   set_served_scene({deployment_object({"web"})});
   approve({"web"});

@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "tests/live/apply_fixture.hpp"
+#include "tests/live/rig/neighbours.hpp"
 
 namespace stowage::testing {
 namespace {
@@ -119,6 +120,18 @@ TEST_F(ApplyFirst, KeepsTheOldPodUntilTheNewOneHasStayedReady) {
   std::this_thread::sleep_for(std::chrono::seconds(3));
   applying->send(SIGINT);
   ASSERT_TRUE(ended(Applied(applying->wait()), "interrupted"));
+  expect_the_old_pod_as_it_was();
+}
+
+TEST_F(ApplyFirst, UndoesAMoveWhoseOldPodMayNotBeEvicted) {
+  set_served_scene({deployment_object({"web"})});
+  old_ = pods_of("web").at(0);
+  const EvictionWebhook webhook(rig());
+  webhook.refuse(403, "not now");
+  plan(Json::array({Json::array({move_first(old_, "b")})}), {}, starting_first());
+  const Applied run = apply({"--budget-timeout", "1s"});
+  ASSERT_TRUE(ended(run, "stopped"));
+  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("not now"));
   expect_the_old_pod_as_it_was();
 }
 
