@@ -39,8 +39,8 @@ void Applying::TearDown() {
     const Json& metadata = pod.at("metadata");
     if (metadata.contains("deletionTimestamp")) continue;
     EXPECT_FALSE(metadata.contains("/labels/stowage~1detached"_json_pointer)) << name_of(pod);
-    EXPECT_EQ(metadata.contains("generateName"),
-              metadata.value("/ownerReferences/0/controller"_json_pointer, false))
+    EXPECT_TRUE(!metadata.contains("generateName") ||
+                metadata.value("/ownerReferences/0/controller"_json_pointer, false))
         << name_of(pod) << " is an orphan";
   }
   EXPECT_THAT(rig().items("/api/v1/nodes").dump(), Not(::testing::HasSubstr("stowage/before-apply")));
