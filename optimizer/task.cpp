@@ -39,11 +39,11 @@ TaskResult run_task(const Planner& planner, const Task& task, const Effort& limi
       break;
     case Task::Kind::karpenter:
       if (auto end = consolidate_like_karpenter(planner.model(), planner.start(), effort))
-        wrap_up(std::move(*end));
+        wrap_up(planner.secured(std::move(*end), limit));
       break;
     case Task::Kind::autoscaler:
       if (auto end = scale_down_like_autoscaler(planner.model(), planner.start(), task.threshold, effort))
-        wrap_up(std::move(*end));
+        wrap_up(planner.secured(std::move(*end), limit));
       break;
   }
   return result;

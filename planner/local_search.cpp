@@ -172,8 +172,8 @@ bool LocalSearch::secure(Meter& meter) {
     if (good) {
       // Only a change of nodes is worth mending.
       const bool mend = turn % 4 != 0 || state_.placement().kept_nodes().size() != nodes;
-      Shortfall shortfall = shortfall_of(state_, mend ? few_pods_short + 1 : 1);
-      good = (mend ? fortifier_.rearrange(shortfall, meter) : shortfall.pods == 0) && state_.cost() < to_beat;
+      good =
+          (mend ? fortifier_.rearrange(meter) : shortfall_of(state_, 1).pods == 0) && state_.cost() < to_beat;
     }
     good ? state_.commit() : state_.revert(0);
   }

@@ -128,6 +128,16 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
   if (steps > 0) show(true);
 }
 
+Layout Planner::secured(Layout layout, const Effort& effort) const {
+  if (model_.survival() == nullptr) return layout;
+  State state(model_, costs_of(model_, {.move_price = 1}));
+  state.adopt(layout);
+  state.commit();
+  Meter no_search = Meter(effort, state.work()).errand(0);
+  LocalSearch(state, 1, 1).secure(no_search);
+  return state.layout();
+}
+
 Outcome plan_duties(const Model& model, std::uint64_t seed, const Effort& effort) {
   std::optional<Outcome> best;
   const auto rank = [](const Outcome& plan) {

@@ -30,6 +30,9 @@ class Planner {
   void walk(const PlanSteps& parent, const Aim& aim, const Objectives& resolution, std::uint64_t seed,
             const Effort& effort, const std::function<void(Layout)>& visit) const;
 
+  /// An end state from elsewhere, changed as little as `Settings::survive` and `Settings::growth` need.
+  Layout secured(Layout layout, const Effort& effort) const;
+
  private:
   const Model& model_;
   Layout start_;

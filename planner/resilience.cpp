@@ -13,9 +13,8 @@ namespace {
 /// Each costs a rehearsal.
 constexpr std::size_t most_kinds_tried = 12;
 
-/// On a larger cluster a rehearsal is dear and one node is not, so it tries only the dearest kind, which
-/// helps most.
-constexpr int most_pods_to_compare_kinds = 10'000;
+/// Where a whole zone is short, nodes are kept several at a time.
+constexpr int pods_for_a_further_node = 200;
 
 constexpr std::size_t most_classes_heeded = 32;
 
@@ -60,8 +59,8 @@ std::vector<std::vector<NodeId>> useful_nodes(const Placement& placement, const 
     std::ranges::stable_sort(nodes, std::greater(), [&](NodeId node) { return natives[node]; });
     kinds.push_back(std::move(nodes));
   }
-  if (problem.pod_count() > most_pods_to_compare_kinds && !kinds.empty()) return {kinds.back()};
-  kinds.resize(std::min(kinds.size(), most_kinds_tried));
+  // The dearest kind is always tried, as a large pod may fit on no other beside its fellows.
+  if (kinds.size() > most_kinds_tried) kinds.erase(kinds.begin() + most_kinds_tried - 1, kinds.end() - 1);
   return kinds;
 }
 
@@ -75,9 +74,11 @@ Shortfall shortfall_of(const State& state, int enough) {
   return shortfall;
 }
 
-Shortfall shortfall_to_mend(const State& state) {
-  return state.problem().pod_count() > most_pods_to_compare_kinds ? shortfall_of(state, few_pods_short + 1)
-                                                                  : shortfall_of(state);
+Shortfall shortfall_again(const State& state, const Shortfall& earlier) {
+  Rehearsal end(state.placement(), state.rules());
+  Shortfall shortfall = state.survival()->shortfall_in(end, earlier.extent, earlier.lost);
+  state.work() += end.work();
+  return shortfall;
 }
 
 std::optional<Refusal> lack_of_room(const State& state) {
@@ -88,36 +89,32 @@ std::optional<Refusal> lack_of_room(const State& state) {
   return refusal_for(state.problem(), shortfall);
 }
 
-bool keep_more_nodes(State& state, Shortfall& shortfall, int most) {
+bool keep_more_nodes(State& state, const Shortfall& shortfall) {
   std::vector<NodeId> best;
-  Shortfall left_by_best;
   double most_gain = 0;
   for (std::vector<NodeId>& nodes : useful_nodes(state.placement(), shortfall)) {
-    nodes.resize(std::min<std::size_t>(nodes.size(), most));
+    nodes.resize(std::min<std::size_t>(nodes.size(), 1 + shortfall.pods_in_case / pods_for_a_further_node));
     const State::Mark start = state.mark();
     for (const NodeId node : nodes) state.set_spare(node, true);
-    Shortfall left = shortfall_to_mend(state);
+    const int left = shortfall_again(state, shortfall).pods;
     state.revert(start);
     const double price = static_cast<double>(nodes.size()) * state.problem().node(nodes.front()).price;
-    const double gain = (shortfall.pods - left.pods) / std::max(price, 1e-9);
-    if (!best.empty() && gain <= most_gain) continue;
-    best = std::move(nodes);
-    left_by_best = std::move(left);
-    most_gain = gain;
-    if (left_by_best.pods == 0) break;
+    const double gain = (shortfall.pods_in_case - left) / std::max(price, 1e-9);
+    if (gain > most_gain) {
+      best = std::move(nodes);
+      most_gain = gain;
+    }
+    if (left == 0) break;
   }
-  if (best.empty()) return false;
   for (const NodeId node : best) state.set_spare(node, true);
-  shortfall = std::move(left_by_best);
-  return true;
+  return !best.empty();
 }
 
 bool keep_enough_nodes(State& state) {
-  Shortfall shortfall = shortfall_to_mend(state);
-  for (int round = 0; shortfall.pods > 0; ++round) {
-    if (keep_more_nodes(state, shortfall, 1 + round * round / 8)) continue;
+  for (Shortfall shortfall = shortfall_of(state, 1); shortfall.pods > 0; shortfall = shortfall_of(state, 1)) {
+    if (keep_more_nodes(state, shortfall)) continue;
     state.set_all_spare(true);
-    return shortfall_of(state, 1).pods == 0 || need_not_survive(state.placement());
+    return need_not_survive(state.placement()) || shortfall_of(state, 1).pods == 0;
   }
   return true;
 }

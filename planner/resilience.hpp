@@ -13,21 +13,16 @@ namespace stowage {
 /// By the standard of our own plans. It adds to the state's work.
 Shortfall shortfall_of(const State& state, int enough = std::numeric_limits<int>::max());
 
-/// More than this are short for want of a node, and not for the way that pods lie.
-inline constexpr int few_pods_short = 12;
-
-/// The same, counted only as far as `keep_more_nodes` and moving pods have use for.
-Shortfall shortfall_to_mend(const State& state);
+/// The same, in only the case that failed first for `earlier`.
+Shortfall shortfall_again(const State& state, const Shortfall& earlier);
 
 /// Why a plan may not end here. Duties come first, so one that does any and releases nothing always may.
 std::optional<Refusal> lack_of_room(const State& state);
 
-/// Keeps up to `most` more nodes, of the kind that helps most for its price, and brings `shortfall` up to
-/// date. False when no released node could help.
-bool keep_more_nodes(State& state, Shortfall& shortfall, int most);
+/// Keeps more nodes, of the kind that does most for its price in the case that failed. False when none helps.
+bool keep_more_nodes(State& state, const Shortfall& shortfall);
 
-/// Keeps nodes until nothing is short or none could help, and moves no pod. False when a plan may not end
-/// there.
+/// Keeps nodes until nothing is short or none helps, and moves no pod. False when a plan may not end there.
 bool keep_enough_nodes(State& state);
 
 }  // namespace stowage

@@ -88,27 +88,36 @@ std::span<const int> Survival::excuses(Survive extent) const {
   return demand == demands_.end() ? std::span<const int>() : demand->excuses;
 }
 
-Shortfall Survival::shortfall(Rehearsal& end, Standard standard, int enough) const {
+Shortfall Survival::play(Rehearsal& end, const Demand& demand, std::vector<NodeId> lost, Standard standard) {
   const Problem& problem = end.placement().problem();
+  const auto judge = [&](std::span<const PodId> left_out) {
+    std::vector<PodId> pods(left_out.begin(), left_out.end());
+    const int over_the_worst =
+        standard == Standard::aimed_at ? static_cast<int>(pods.size()) - demand.worst : 0;
+    return std::max(sort_out_unexcused(problem, demand.excuses, pods), over_the_worst);
+  };
+  std::vector<PodId> left_out = left_out_of(end, lost, judge, demand.excuses);
+  const int pods = judge(left_out);
+  if (const int unexcused = sort_out_unexcused(problem, demand.excuses, left_out)) left_out.resize(unexcused);
+  return {pods, pods, demand.extent, std::move(lost), std::move(left_out)};
+}
+
+Shortfall Survival::shortfall_in(Rehearsal& end, Survive extent, std::vector<NodeId> lost) const {
+  return play(end, *std::ranges::find(demands_, extent, &Demand::extent), std::move(lost),
+              Standard::aimed_at);
+}
+
+Shortfall Survival::shortfall(Rehearsal& end, Standard standard, int enough) const {
   Shortfall result;
   for (const Demand& demand : demands_) {
     if (!demand.required && standard == Standard::required) continue;
-    const auto judge = [&](std::span<const PodId> left_out) {
-      std::vector<PodId> pods(left_out.begin(), left_out.end());
-      const int over_the_worst =
-          standard == Standard::aimed_at ? static_cast<int>(pods.size()) - demand.worst : 0;
-      return std::max(sort_out_unexcused(problem, demand.excuses, pods), over_the_worst);
-    };
     for (std::vector<NodeId>& lost : cases_of(end.placement(), demand.extent)) {
-      std::vector<PodId> left_out = left_out_of(end, lost, judge, demand.excuses);
-      const int pods = judge(left_out);
-      if (pods == 0) continue;
-      if (result.pods == 0) {
-        if (const int unexcused = sort_out_unexcused(problem, demand.excuses, left_out))
-          left_out.resize(unexcused);
-        result = {0, demand.extent, std::move(lost), std::move(left_out)};
+      Shortfall one = play(end, demand, std::move(lost), standard);
+      if (result.pods > 0) {
+        result.pods += one.pods;
+      } else if (one.pods > 0) {
+        result = std::move(one);
       }
-      result.pods += pods;
       if (result.pods >= enough) return result;
     }
   }

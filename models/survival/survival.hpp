@@ -15,6 +15,7 @@ struct Shortfall {
   int pods = 0;  ///< Summed over the losses that were tried.
 
   // The first case that failed.
+  int pods_in_case = 0;
   Survive extent = Survive::none;  ///< None stands for growth.
   std::vector<NodeId> lost;
   std::vector<PodId> left_out;  ///< Those that nothing excuses, if there are any.
@@ -40,6 +41,9 @@ class Survival {
   /// It stops counting once `enough` pods are short.
   Shortfall shortfall(Rehearsal& end, Standard standard, int enough = std::numeric_limits<int>::max()) const;
 
+  /// In one loss alone, or for growth, by the standard that is aimed at.
+  Shortfall shortfall_in(Rehearsal& end, Survive extent, std::vector<NodeId> lost) const;
+
   /// By class: how many of its pods may be left out, in a loss of that extent or for growth.
   std::span<const int> excuses(Survive extent) const;
 
@@ -54,6 +58,7 @@ class Survival {
     int worst = 0;
   };
 
+  static Shortfall play(Rehearsal& end, const Demand& demand, std::vector<NodeId> lost, Standard standard);
   void learn(Demand& demand, Rehearsal& today, std::span<const PodId> only);
 
   std::vector<Demand> demands_;

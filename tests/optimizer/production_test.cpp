@@ -36,6 +36,18 @@ TEST(Production, PacksSoleReplicasWithNoOutageAndKeepsRoomForALoss) {
   }
 }
 
+/// No further node helps here: each database can start again only beside a cache.
+TEST(Production, KeepsRoomBesideThePodsThatAnAffinityNames) {
+  Sketch cluster = thinly_spread();
+  cluster.add_deployment("cache", {"n0", "n1"});
+  cluster.add_deployment("db", {"n0", "n1"}, {.affinity = {pods_of("cache")}}, 2);
+  for (const char* name : {"cache-1", "cache-2"}) cluster.pod(name).opted_out = true;
+  cluster.settings = with_production_profile(cluster.settings, {});
+  const Plan plan = Front(cluster).best(Objective::resource);
+  EXPECT_EQ(plan.objectives[Objective::resource], 4);
+  EXPECT_EQ(plan.notes.exposure.value().node.pods, 0);
+}
+
 TEST(Production, AMarkAloneDoesNotTakeDownWhatCouldStartFirst) {
   Sketch cluster;
   for (const char* node : {"a", "b"}) cluster.add_node(node, 8, 32, "z1");
