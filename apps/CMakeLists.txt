@@ -14,6 +14,7 @@ add_executable(stowage
   commands/choose.cpp
   commands/clusters.cpp
   commands/dispatch.cpp
+  commands/drain.cpp
   commands/explain.cpp
   commands/fit_health.cpp
   commands/forecast.cpp
@@ -40,8 +41,10 @@ add_executable(stowage
   options/search_options.cpp
   options/service_options.cpp
   reports/apply_report.cpp
+  reports/availability.cpp
   reports/blockers.cpp
   reports/dispatch_report.cpp
+  reports/drain_report.cpp
   reports/explanation.cpp
   reports/fleet_report.cpp
   reports/forecast_report.cpp
@@ -49,6 +52,7 @@ add_executable(stowage
   reports/inspection_json.cpp
   reports/inspection_text.cpp
   reports/plan_lines.cpp
+  reports/run_json.cpp
   reports/run_report.cpp
   reports/service_report.cpp
   reports/stuck_pod.cpp
@@ -61,6 +65,7 @@ add_executable(stowage
   text/wording.cpp
   workflows/dispatch_batch.cpp
   workflows/follow_job.cpp
+  workflows/profile_advice.cpp
   workflows/scheduling_run.cpp
   workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live

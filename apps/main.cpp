@@ -22,7 +22,7 @@ std::vector<Command> all_commands() {
           // Load and health.
           forecast_command(), backtest_command(), fit_health_command(),
           // Day-to-day placement.
-          place_command(), queues_command(), recover_command(), rebalance_command(),
+          place_command(), queues_command(), recover_command(), rebalance_command(), drain_command(),
           // Several clusters.
           clusters_command(), dispatch_command(), serve_command(), agent_command(), submit_command(),
           status_command()};

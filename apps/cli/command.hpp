@@ -53,6 +53,7 @@ Command place_command();
 Command queues_command();
 Command recover_command();
 Command rebalance_command();
+Command drain_command();
 Command apply_command();
 Command dispatch_command();
 Command clusters_command();

@@ -4,6 +4,7 @@
 
 #include "apps/cli/command.hpp"
 #include "apps/options/search_options.hpp"
+#include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
@@ -68,6 +69,7 @@ Exit run_choose(const Arguments& arguments) {
   if (!plan.cleanup.empty()) {
     page.line(fmt::format("It first clears {}.", counted(std::ssize(plan.cleanup), "stuck pod")));
   }
+  add_availability(page, plan);
   if (output == "-" || output == "/dev/stdout") {
     print_result(plan_json(plan));
     print_aside(page.text());

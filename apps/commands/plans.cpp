@@ -1,9 +1,9 @@
-#include <functional>
-
 #include <fmt/format.h>
 
 #include "apps/cli/command.hpp"
+#include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/reports/run_report.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/json.hpp"
 #include "formats/run/run_folder.hpp"
@@ -11,7 +11,25 @@
 namespace stowage {
 namespace {
 
-std::string plans_text(const RunSummary& summary) {
+void add_exposures(Page& page, const RunReader& reader) {
+  Rows rows = {{"id", "start first", "down", "node lost", "zone lost"}};
+  for (const PlanSummary& plan : reader.summary().plans) {
+    if (!plan.exposure) return;
+    const auto& [outages, node, zone] = *plan.exposure;
+    auto& cells = rows.emplace_back();
+    for (const int count : {plan.id, start_first_moves(reader, plan.id), outages, node.pods, zone.pods})
+      cells.push_back(std::to_string(count));
+  }
+  page.gap();
+  page.table("rrrrr", std::move(rows));
+  page.section(
+      "These count the moves that start the new pod first, the workloads that go down, and the pods that the "
+      "worst loss of one node, or of one zone, would strand afterwards.");
+  add_excused(page, reader.summary().excused);
+}
+
+std::string plans_text(const RunReader& reader) {
+  const RunSummary& summary = reader.summary();
   Page page;
   add_scores(page, summary.plans, true);
   page.section(fmt::format(
@@ -19,6 +37,7 @@ std::string plans_text(const RunSummary& summary) {
       "objectives "
       "when low. Resource is the price {}. Pending and on fatal count the pods that a plan leaves there.",
       price_unit(summary.relative_prices)));
+  add_exposures(page, reader);
   return page.text();
 }
 
@@ -28,8 +47,8 @@ Exit run_plans(const Arguments& arguments) {
   if (summary.stop == RunSummary::Stop::interrupted) {
     print_warning("this run was interrupted; `stowage optimize --resume` may find better plans");
   }
-  print_result(arguments.has("--json") ? Json::list(summary.plans, std::identity()).text()
-                                       : plans_text(summary));
+  const auto listed = [&](const PlanSummary& plan) { return listed_plan_json(reader, plan); };
+  print_result(arguments.has("--json") ? Json::list(summary.plans, listed).text() : plans_text(reader));
   return Exit::done;
 }
 

@@ -55,7 +55,8 @@ Page page_of(const std::vector<Replacement>& replacements, int waves) {
   if (siblings_in_the_way) page.section("--share-nodes lets a replacement join a sibling.");
   if (held)
     page.section(
-        "--allow lifts the holds sole-replica, job, critical, local-storage, slow-start and degraded.");
+        "--allow lifts the holds sole-replica, job, critical, empty-dir, local-storage, slow-start and "
+        "degraded. With --allow start-first, a Deployment's sole replica moves without going down.");
   return page;
 }
 

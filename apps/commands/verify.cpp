@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "apps/options/inputs.hpp"
+#include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/fingerprint.hpp"
@@ -22,15 +23,26 @@ void print_violation(const std::string& file, const Violation& violation) {
   print_result(page.text());
 }
 
-void print_approval(const Allowances& allow, const PlanSummary& summary) {
+void print_approval(const Settings& settings, Plan plan, const Verdict& verdict) {
+  const Allowances& allow = settings.allow;
+  const PlanSummary& summary = verdict.summary;
   Page page;
   page.line(fmt::format("Valid: {}.", outline_of(summary)));
   std::vector<std::string_view> allowed;
-  allowed.reserve(allow.holds.size() + 1);
+  allowed.reserve(allow.holds.size() + 2);
+  if (allow.start_first) allowed.emplace_back("start-first");
   for (const Hold hold : allow.holds) allowed.push_back(name_of(hold));
   if (allow.cleanup) allowed.emplace_back("cleanup");
-  if (!allowed.empty()) page.line(fmt::format("It was checked under `--allow {}`.", fmt::join(allowed, ",")));
+  std::vector<std::string> options;
+  if (!allowed.empty()) options.push_back(fmt::format("--allow {}", fmt::join(allowed, ",")));
+  if (settings.survive != Survive::none)
+    options.emplace_back(settings.survive == Survive::node ? "--survive node" : "--survive zone");
+  if (!options.empty()) page.line(fmt::format("It was checked under `{}`.", fmt::join(options, " ")));
+  if (!settings.lift.empty()) page.line("Its settings also `lift` holds for some pods.");
   add_scores(page, std::array{summary}, false);
+  // What the file says of itself is not to be trusted.
+  plan.notes = {.exposure = verdict.exposure, .outages = verdict.outages, .excused = verdict.excused};
+  add_availability(page, plan);
   print_result(page.text());
 }
 
@@ -71,7 +83,7 @@ Exit run_verify(const Arguments& arguments) {
       print_warning(fmt::format("the objectives that {} states are not those of its moves", file));
     }
     if (i + 1 == plans.size()) {
-      print_approval(settings.allow, verdict.summary);
+      print_approval(settings, plan, verdict);
     } else {
       inputs.snapshot = after(std::move(inputs.snapshot), plan);
     }

@@ -42,4 +42,11 @@ void add_blockers(Page& page, std::span<const Blocker> blockers) {
   }
 }
 
+Json blocker_json(const Blocker& blocker) {
+  return Json::object({{"node", blocker.node},
+                       {"pod", Json::null_if_empty(blocker.pod)},
+                       {"reason", blocker.reason},
+                       {"detail", Json::null_if_empty(blocker.detail)}});
+}
+
 }  // namespace stowage

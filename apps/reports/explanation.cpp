@@ -20,15 +20,6 @@ constexpr std::array<std::string_view, 4> node_verdicts = {"released", "cannot",
 constexpr std::array<std::string_view, 7> pod_verdicts = {"moves", "placed",  "cleared", "stays",
                                                           "held",  "pending", "stranded"};
 
-Json causes_json(const std::vector<Cause>& causes) {
-  return Json::list(causes, [](const Cause& each) {
-    return Json::object({{"reason", each.reason},
-                         {"pod", Json::null_if_empty(each.pod)},
-                         {"detail", Json::null_if_empty(each.detail)},
-                         {"remedy", Json::null_if_empty(each.remedy)}});
-  });
-}
-
 Json variant_json(const std::optional<Variant>& variant) {
   if (!variant) return {};
   return Json::object({{"freed", Json::list(variant->freed, std::identity())},
@@ -38,14 +29,8 @@ Json variant_json(const std::optional<Variant>& variant) {
 
 void add_causes(Page& page, const std::vector<Cause>& causes) {
   if (causes.empty()) return;
-  Rows rows;
-  for (const Cause& each : causes) {
-    rows.push_back({each.pod.empty() ? "(the node)" : each.pod,
-                    each.detail.empty() ? each.reason : fmt::format("{}: {}", each.reason, each.detail),
-                    each.remedy.empty() ? "none" : each.remedy});
-  }
   page.gap();
-  page.excerpt("lll", {"pod", "reason", "smallest change"}, std::move(rows), 20);
+  page.excerpt("lll", {"pod", "reason", "smallest change"}, cause_rows(causes), 20);
 }
 
 void add_obstacles(Page& page, std::string_view pod, const std::vector<Obstacle>& obstacles) {
@@ -115,6 +100,25 @@ void add_totals(Page& page, const std::vector<BlockerGroup>& groups) {
 }
 
 }  // namespace
+
+Rows cause_rows(const std::vector<Cause>& causes) {
+  Rows rows;
+  for (const Cause& each : causes) {
+    rows.push_back({each.pod.empty() ? "(the node)" : each.pod,
+                    each.detail.empty() ? each.reason : fmt::format("{}: {}", each.reason, each.detail),
+                    each.remedy.empty() ? "none" : each.remedy});
+  }
+  return rows;
+}
+
+Json causes_json(const std::vector<Cause>& causes) {
+  return Json::list(causes, [](const Cause& each) {
+    return Json::object({{"reason", each.reason},
+                         {"pod", Json::null_if_empty(each.pod)},
+                         {"detail", Json::null_if_empty(each.detail)},
+                         {"remedy", Json::null_if_empty(each.remedy)}});
+  });
+}
 
 Explanation explanation_of(int plan, const std::string& node, const NodeAnswer& answer,
                            const std::vector<int>& releasing) {

@@ -21,4 +21,8 @@ Explanation explanation_of(int plan, const std::string& node, const NodeAnswer& 
 Explanation explanation_of(int plan, const std::string& pod, const PodAnswer& answer);
 Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGroup>& groups);
 
+/// For each cause: the pod, the reason and the smallest change.
+Rows cause_rows(const std::vector<Cause>& causes);
+Json causes_json(const std::vector<Cause>& causes);
+
 }  // namespace stowage

@@ -1,5 +1,6 @@
 #include <functional>
 
+#include "apps/reports/blockers.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/stuck_pod.hpp"
@@ -49,13 +50,6 @@ Json breach_json(const Inspection::Breach& breach) {
                        {"reason", breach.reason}});
 }
 
-Json blocker_json(const Blocker& blocker) {
-  return Json::object({{"node", blocker.node},
-                       {"pod", Json::null_if_empty(blocker.pod)},
-                       {"reason", blocker.reason},
-                       {"detail", Json::null_if_empty(blocker.detail)}});
-}
-
 }  // namespace
 
 std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
@@ -89,7 +83,9 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
               {"broken_rules", Json::list(found.breaches, breach_json)},
               {"holds", holds},
               {"unsupported", unsupported},
-              {"blockers", Json::list(found.blockers, blocker_json)}})
+              {"blockers", Json::list(found.blockers, blocker_json)},
+              {"exposure", Json(std::optional(found.exposure))},
+              {"excused", Json::list(found.excused)}})
       .text();
 }
 

@@ -25,13 +25,12 @@ Objectives largest_of(std::span<const PlanSummary> plans) {
   return largest;
 }
 
-/// The strategies that choose each plan.
-std::map<int, std::vector<std::string>> labels_of(const RunSummary& run) {
-  std::map<int, std::vector<std::string>> labels;
-  for (const auto& [name, weights] : strategies_of(run.settings))
-    labels[choose(run, weights)].push_back(name);
-  labels[0] = {"do nothing"};
-  return labels;
+std::vector<PlanSummary> today_and(const RunSummary& run, std::span<const int> ids) {
+  std::vector<PlanSummary> plans = {run.plans.at(0)};
+  for (const int id : ids) {
+    if (id != 0) plans.push_back(run.plans.at(id));
+  }
+  return plans;
 }
 
 }  // namespace
@@ -45,32 +44,66 @@ std::string outline_of(const PlanSummary& plan) {
                      counted(plan.nodes, "node"));
 }
 
-void add_menu(Page& page, const RunSummary& run, std::span<const int> ids) {
-  std::vector<PlanSummary> plans = {run.plans.at(0)};
-  for (const int id : ids) {
-    if (id != 0) plans.push_back(run.plans.at(id));
-  }
-  const Objectives largest = largest_of(plans);
-  const double today = plans[0].objectives[Objective::resource];
-  auto labels = labels_of(run);
+double saving_of(const RunSummary& run, const PlanSummary& plan) {
+  const double today = run.plans.at(0).objectives[Objective::resource];
+  return today > 0 ? 1 - plan.objectives[Objective::resource] / today : 0;
+}
 
-  Rows rows = {{"id", "price", "saved", "nodes", "moves", "waves", "hot spots", "risk", "wishes", "pending",
+std::map<int, std::vector<std::string>> strategies_choosing(const RunSummary& run) {
+  std::map<int, std::vector<std::string>> names;
+  for (const auto& [name, weights] : strategies_of(run.settings)) names[choose(run, weights)].push_back(name);
+  return names;
+}
+
+int start_first_moves(const RunReader& run, int id) {
+  const Settings& settings = run.summary().settings;
+  if (!settings.allow.start_first && std::ranges::none_of(settings.lift, &Lift::start_first)) return 0;
+  int total = 0;
+  for (const auto& wave : run.steps(id).waves)
+    total += static_cast<int>(std::ranges::count_if(wave, &PlanSteps::Step::start_first));
+  return total;
+}
+
+void add_menu(Page& page, const RunSummary& run, std::span<const int> ids) {
+  const std::vector<PlanSummary> plans = today_and(run, ids);
+  const Objectives largest = largest_of(plans);
+  auto labels = strategies_choosing(run);
+  labels[0] = {"do nothing"};
+
+  Rows rows = {{"id", "price", "saved", "nodes", "moves", "waves", "down", "hot spots", "risk", "wishes", "pending",
                 "on fatal", ""}};
   for (const PlanSummary& plan : plans) {
     const auto value = [&](Objective each) { return figure(plan.objectives[each], largest[each]); };
-    const double saved = today > 0 ? 1 - plan.objectives[Objective::resource] / today : 0;
-    rows.push_back({to_string(plan.id), value(Objective::resource), percent(saved), to_string(plan.nodes),
-                    to_string(plan.moves), to_string(plan.waves), value(Objective::occupancy),
+    rows.push_back({to_string(plan.id), value(Objective::resource), percent(saving_of(run, plan)), to_string(plan.nodes),
+                    to_string(plan.moves), to_string(plan.waves), plan.exposure ? to_string(plan.exposure->outages) : "-", value(Objective::occupancy),
                     percent(1 - plan.objectives[Objective::health], 2),
                     percent(plan.objectives[Objective::quality]), to_string(plan.left_pending),
                     to_string(plan.left_on_fatal_nodes), fmt::to_string(fmt::join(labels[plan.id], ", "))});
   }
   page.gap();
-  page.table("rrrrrrrrrrrl", std::move(rows));
+  page.table("rrrrrrrrrrrrl", std::move(rows));
   page.section(fmt::format(
-      "Price is {}. Risk is the mean chance that a pod's node fails, and wishes the share of soft rules met. "
+      "Price is {}. Down counts the workloads that are left without a Ready pod for a while. "
+      "Risk is the mean chance that a pod's node fails, and wishes the share of soft rules met. "
       "The last two columns count pods left Pending, and movable pods left on fatal nodes.",
       price_unit(run.relative_prices)));
+}
+
+void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids) {
+  Rows rows = {{"plan"},
+               {"moves that start the new pod first"},
+               {"pods stranded by the worst loss of a node"},
+               {"pods stranded by the worst loss of a zone"}};
+  for (const PlanSummary& plan : today_and(run.summary(), ids)) {
+    if (!plan.exposure) return;
+    rows[0].push_back(to_string(plan.id));
+    rows[1].push_back(to_string(start_first_moves(run, plan.id)));
+    rows[2].push_back(to_string(plan.exposure->node.pods));
+    rows[3].push_back(to_string(plan.exposure->zone.pods));
+  }
+  const std::string alignment = "l" + std::string(rows[0].size() - 1, 'r');
+  page.gap();
+  page.table(alignment, std::move(rows));
 }
 
 void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids) {

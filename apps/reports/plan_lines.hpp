@@ -1,11 +1,13 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "apps/text/page.hpp"
-#include "cluster/run.hpp"
+#include "formats/run/run_folder.hpp"
 
 // Plans as lines of a table or as a sentence.
 
@@ -20,8 +22,20 @@ std::string_view price_unit(bool relative_prices);
 /// "12 moves in 3 waves, keeping 40 nodes".
 std::string outline_of(const PlanSummary& plan);
 
+/// The share of today's price.
+double saving_of(const RunSummary& run, const PlanSummary& plan);
+
+/// The strategies that choose each plan, by its id.
+std::map<int, std::vector<std::string>> strategies_choosing(const RunSummary& run);
+
+/// How many moves of a plan start the new pod first.
+int start_first_moves(const RunReader& run, int id);
+
 /// Adds "do nothing" and the plans `ids`, in an operator's terms, with a key to the columns.
 void add_menu(Page& page, const RunSummary& run, std::span<const int> ids);
+
+/// Adds, for the same plans side by side, the moves that start first and what a loss would strand.
+void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids);
 
 /// Adds a table with the counts and every objective of each plan. `with_ids` is for plans of a run.
 void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids);

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/reports/availability.hpp"
 #include "apps/reports/blockers.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/plan_lines.hpp"
@@ -14,7 +15,8 @@
 namespace stowage {
 namespace {
 
-void add_front(Page& page, const RunSummary& run) {
+void add_front(Page& page, const RunReader& reader) {
+  const RunSummary& run = reader.summary();
   const std::vector<int> menu = menu_of(run);
   const auto plans = std::ssize(run.plans) - 1;
   std::string_view ending = "Finished";
@@ -26,11 +28,13 @@ void add_front(Page& page, const RunSummary& run) {
                   std::ssize(menu) < plans ? fmt::format(" These {} span the range:", menu.size()) : ""));
   add_menu(page, run, menu);
   if (health_is_a_prior(run.settings)) page.line(prior_notice);
-  if (run.constant.empty()) return;
   std::vector<std::string_view> names;
   names.reserve(run.constant.size());
   for (const Objective objective : run.constant) names.push_back(name_of(objective));
-  page.line(fmt::format("Left out of the search, as they cannot vary here: {}.", fmt::join(names, ", ")));
+  if (!names.empty())
+    page.line(fmt::format("Left out of the search, as they cannot vary here: {}.", fmt::join(names, ", ")));
+  add_menu_losses(page, reader, menu);
+  add_excused(page, run.excused);
 }
 
 void add_accuracy(Page& page, const RunSummary& run) {
@@ -75,11 +79,12 @@ void add_baselines(Page& page, const RunSummary& run) {
 
 }  // namespace
 
-void add_run_report(Page& page, const RunSummary& run) {
+void add_run_report(Page& page, const RunReader& reader) {
+  const RunSummary& run = reader.summary();
   // The menu comes late, so that it is still on the screen at the end.
   add_accuracy(page, run);
   add_blockers(page, run.blockers);
-  add_front(page, run);
+  add_front(page, reader);
   add_price_bound(page, run);
   add_baselines(page, run);
 }

@@ -34,7 +34,7 @@ Results go to standard output, and progress, warnings and errors to standard err
 .SH EXAMPLES
 .EX
 stowage snapshot \-o cluster.json.gz
-stowage optimize cluster.json.gz \-o run
+stowage optimize cluster.json.gz \-\-profile production \-o run
 stowage choose run \-\-strategy balanced \-o plan.json
 stowage apply plan.json
 .EE
@@ -47,7 +47,7 @@ constexpr std::string_view closing = R"(.SH EXIT STATUS
 Done.
 .TP
 .B 1
-A negative verdict: a plan is invalid, a job is refused, or an apply did not finish.
+A negative verdict: a plan is invalid, a job is refused, a node cannot be drained, or an apply did not finish.
 .TP
 .B 2
 Bad input or usage, or a failed write.

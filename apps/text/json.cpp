@@ -21,6 +21,16 @@ Json::Json(const Resources& amounts) : Json(object()) {
     add(resource, in_natural_units(resource, static_cast<double>(amount)));
 }
 
+Json::Json(const Stranding& worst)
+    : Json(object(
+          {{"pods", worst.pods}, {"lost", null_if_empty(worst.lost)}, {"examples", list(worst.examples)}})) {}
+
+Json::Json(const std::optional<Exposure>& exposure) {
+  if (!exposure) return;
+  *this = object(
+      {{"outages", exposure->outages}, {"node", Json(exposure->node)}, {"zone", Json(exposure->zone)}});
+}
+
 Json::Json(const PlanSummary& plan)
     : Json(object({{"id", plan.id},
                    {"nodes", plan.nodes},
@@ -28,7 +38,8 @@ Json::Json(const PlanSummary& plan)
                    {"waves", plan.waves},
                    {"left_pending", plan.left_pending},
                    {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
-                   {"objectives", plan.objectives}})) {}
+                   {"objectives", plan.objectives},
+                   {"exposure", Json(plan.exposure)}})) {}
 
 Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   Json result;

@@ -3,6 +3,7 @@
 #include <concepts>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +27,8 @@ class Json {
   Json(const std::convertible_to<std::string_view> auto& text)
       : value_{JsonValue::Kind::string, std::string(text)} {}
   Json(const Objectives& objectives);
+  explicit Json(const Stranding& worst);
+  explicit Json(const std::optional<Exposure>& exposure);
   explicit Json(const PlanSummary& plan);
   explicit Json(const Resources& amounts);  ///< In GiB and whole units.
 

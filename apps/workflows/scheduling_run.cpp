@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/reports/availability.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
@@ -13,10 +14,7 @@
 namespace stowage {
 
 std::vector<Option> with_scheduling_options(std::vector<Option> own) {
-  own.push_back({.name = "--output",
-                 .value = "PLAN",
-                 .help = "The plan to write, or - for standard output",
-                 .letter = 'o'});
+  own.push_back(plan_output_option);
   own.push_back(
       {"--plan", "CHOSEN_PLAN",
        "The chosen plan as guidance, applied or not: its released nodes come last, its moves keep their "
@@ -58,29 +56,34 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
   return {std::move(inputs.snapshot), std::move(settings), std::move(guide)};
 }
 
-void deliver(const Arguments& arguments, Scheduled result, Page page, Json json) {
-  if (arguments.has("--json") && arguments.has("--output") && arguments.text("--output") == "-")
+void deliver_plan(const Arguments& arguments, Plan plan, Page page, const Json& json) {
+  const std::string output = arguments.text_or_empty("--output");
+  if (arguments.has("--json") && output == "-")
     throw InputError("--json and -o - would both write to standard output");
+  if (output == "-" || output == "/dev/stdout") {
+    print_result(plan_json(std::move(plan)));
+    print_aside(page.text());
+    return;
+  }
+  if (!output.empty()) write_plan(output, std::move(plan));
+  page.section(output.empty() ? "Nothing was written; -o PLAN writes the plan."
+                              : fmt::format("Wrote {}.", output));
+  print_result(arguments.has("--json") ? json.text() : page.text());
+}
+
+void deliver(const Arguments& arguments, Scheduled result, Page page, Json json) {
   for (const std::string& warning : result.warnings) print_warning(warning);
   if (!result.reopened.empty()) {
     page.section(fmt::format("Nothing else had room, so it uses {} that the chosen plan releases: {}.",
                              counted(std::ssize(result.reopened), "node"), some_of(result.reopened, 10)));
   }
+  if (!result.plan.waves.empty()) add_availability(page, result.plan);
   json.add("moves", result.summary.moves);
   json.add("waves", result.summary.waves);
   json.add("reopened", Json::list(result.reopened, std::identity()));
   json.add("warnings", Json::list(result.warnings, std::identity()));
-
-  const std::string output = arguments.text_or_empty("--output");
-  if (output == "-" || output == "/dev/stdout") {
-    print_result(plan_json(std::move(result.plan)));
-    print_aside(page.text());
-    return;
-  }
-  if (!output.empty()) write_plan(output, std::move(result.plan));
-  page.section(output.empty() ? "Nothing was written; -o PLAN writes the plan."
-                              : fmt::format("Wrote {}.", output));
-  print_result(arguments.has("--json") ? json.text() : page.text());
+  add_availability(json, result.plan);
+  deliver_plan(arguments, std::move(result.plan), std::move(page), json);
 }
 
 Json obstacles_json(const std::vector<Obstacle>& obstacles) {

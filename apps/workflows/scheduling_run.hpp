@@ -12,6 +12,11 @@
 
 namespace stowage {
 
+inline const Option plan_output_option{.name = "--output",
+                                       .value = "PLAN",
+                                       .help = "The plan to write, or - for standard output",
+                                       .letter = 'o'};
+
 /// A subcommand's `own` options, then those of all three, then the inputs'.
 std::vector<Option> with_scheduling_options(std::vector<Option> own);
 
@@ -25,7 +30,10 @@ struct SchedulingInputs {
 
 SchedulingInputs load_scheduling_inputs(const Arguments& arguments);
 
-/// Writes the plan if asked to, and prints the warnings and either the page or the JSON object.
+/// Writes the plan if asked to, and prints either the page or the JSON object.
+void deliver_plan(const Arguments& arguments, Plan plan, Page page, const Json& json);
+
+/// The same, after adding the warnings and what all three report of their plans.
 void deliver(const Arguments& arguments, Scheduled result, Page page, Json json);
 
 Json obstacles_json(const std::vector<Obstacle>& obstacles);
