@@ -8,11 +8,14 @@
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
+#include "apps/workflows/profile_advice.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/usage_span.hpp"
 #include "formats/config/config.hpp"
 #include "formats/usage/written_time.hpp"
 #include "optimizer/choose.hpp"
+#include "planner/inspect.hpp"
 
 namespace stowage {
 namespace {
@@ -43,10 +46,11 @@ Json plan_json(const ReplayedPlan& replayed) {
                        {"peak_share", overloads.worst}});
 }
 
-std::string backtest_json(const Backtest& result, const std::vector<std::string>& strategies) {
+std::string backtest_json(const Backtest& result, const std::vector<std::string>& strategies,
+ const ProfileAdvice& advice) {
   Json plans = Json::object();
   for (std::size_t i = 0; i < strategies.size(); ++i) plans.add(strategies[i], plan_json(result.chosen[i]));
-  return Json::object({{"cut", describe_time(result.replayed.start)},
+  Json json = Json::object({{"cut", describe_time(result.replayed.start)},
                        {"periods", result.replayed.periods},
                        {"period_seconds", static_cast<double>(result.replayed.period)},
                        {"slots_per_period", result.replayed.slots},
@@ -55,11 +59,13 @@ std::string backtest_json(const Backtest& result, const std::vector<std::string>
                        {"plans", plans},
                        {"do_nothing", plan_json(result.nothing)},
                        {"mean_packing", plan_json(result.by_mean)},
-                       {"usage", usage_json(result.forecast, false)}})
-      .text();
+                       {"usage", usage_json(result.forecast, false)}});
+  add_advice(json, advice);
+  return json.text();
 }
 
-std::string backtest_text(const Backtest& result, const std::vector<std::string>& strategies) {
+std::string backtest_text(const Backtest& result, const std::vector<std::string>& strategies,
+ const ProfileAdvice& advice) {
   const Timeline& replayed = result.replayed;
   Page page;
   add_usage_counts(page, result.forecast);
@@ -86,7 +92,19 @@ std::string backtest_text(const Backtest& result, const std::vector<std::string>
                   "adds up to more "
                   "than its allocatable. Requests stood in for the {} of pods' usage that was not measured.",
                   age(replayed.period / replayed.slots), percent(result.unmeasured_share, 2)));
+  add_advice(page, advice);
   return page.text();
+}
+
+/// On the loads that the plans were made for. The last of the choices is the cheapest plan.
+ProfileAdvice advice_at_cut(Snapshot snapshot, const Usage& usage, const Settings& settings,
+                            const Backtest& result, bool has_time) {
+  snapshot.forecast = {};
+  if (has_time) forecast_usage(snapshot, usage_before(usage, result.replayed.start), settings);
+  return advise_profile(snapshot, settings, inspect(snapshot, settings).blockers,
+                        {.today = result.nothing.plan.objectives[Objective::resource],
+                         .cheapest = result.chosen.back().plan.objectives[Objective::resource]},
+                        has_time);
 }
 
 Exit run_backtest(const Arguments& arguments) {
@@ -108,12 +126,17 @@ Exit run_backtest(const Arguments& arguments) {
   for (const std::string& name : strategies) options.choices.push_back(strategy_named(name, settings));
   for (const std::string& text : weights) options.choices.push_back(parse_weights(text));
   strategies.insert(strategies.end(), weights.begin(), weights.end());
+  options.choices.push_back(parse_weights("resource=1"));
 
   ProgressDisplay display(start);
-  const RunControl control = search.control(start, inputs.snapshot, display);
-  const Backtest result = backtest(std::move(inputs.snapshot), usage, settings, options, control);
+  RunControl control = search.control(start, inputs.snapshot, display);
+  const auto for_advice = time_for_advice(inputs.snapshot, settings, arguments.duration("--time-limit"));
+  if (control.deadline && for_advice) *control.deadline -= *for_advice;
+  const Backtest result = backtest(inputs.snapshot, usage, settings, options, control);
+  const ProfileAdvice advice =
+      advice_at_cut(std::move(inputs.snapshot), usage, settings, result, for_advice.has_value());
   display.clear();
-  print_result((arguments.has("--json") ? backtest_json : backtest_text)(result, strategies));
+  print_result((arguments.has("--json") ? backtest_json : backtest_text)(result, strategies, advice));
   return Exit::done;
 }
 

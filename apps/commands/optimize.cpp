@@ -17,6 +17,7 @@
 #include "apps/text/console.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/shell_line.hpp"
+#include "apps/workflows/profile_advice.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"
@@ -34,10 +35,12 @@ Opening opening_of(const Arguments& arguments) {
   return arguments.has("--overwrite") ? Opening::overwrite : Opening::create;
 }
 
-void print_report(const Arguments& arguments, const ForecastReport& forecast, const RunReader& reader) {
+struct RunReport {
   Page page;
-  add_usage_counts(page, forecast);
-  add_run_report(page, reader.summary());
+  Json json;
+};
+
+void add_next_steps(Page& page, const Arguments& arguments, const RunReader& reader) {
   if (reader.resumable()) {
     std::vector<std::string> words = arguments.words;
     std::erase(words, "--overwrite");
@@ -51,7 +54,30 @@ void print_report(const Arguments& arguments, const ForecastReport& forecast, co
   page.section("Next, list all the plans, or export one by --strategy, --id or --weights:");
   page.command(shell_line({program, "plans", folder}));
   page.command(shell_line({program, "choose", folder, "--strategy", "balanced", "-o", "plan.json"}));
-  print_result(page.text());
+}
+
+RunReport report_of(const Arguments& arguments, const RankInput& input, const ForecastReport& forecast,
+                    bool has_time) {
+  const RunReader reader(arguments.text("--output"));
+  const RunSummary& run = reader.summary();
+  // The front follows "do nothing", cheapest first.
+  const ProfileAdvice prices{.today = run.plans.at(0).objectives[Objective::resource],
+                             .cheapest = run.plans.at(run.plans.size() > 1 ? 1 : 0).objectives[Objective::resource]};
+  const ProfileAdvice advice = advise_profile(input.snapshot, input.settings, run.blockers, prices,
+                                              has_time && run.stop != RunSummary::Stop::interrupted);
+  RunReport report;
+  if (arguments.has("--json")) {
+    report.json = run_json(reader);
+    report.json.add("run", arguments.text("--output"));
+    report.json.add("usage", usage_json(forecast, false));
+    add_advice(report.json, advice);
+  } else {
+    add_usage_counts(report.page, forecast);
+    add_run_report(report.page, reader);
+    add_advice(report.page, advice);
+    add_next_steps(report.page, arguments, reader);
+  }
+  return report;
 }
 
 /// Leaves in `forecast` how any usage became the snapshot's forecast.
@@ -86,12 +112,13 @@ RankInput read_as_follower(const Arguments& arguments) {
   return input;
 }
 
-Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
+/// Only rank 0 has a report.
+std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_point start) {
   const Launch launch = find_launch();
   if (launch.rank > 0) {
     follow(launch, [&] { return read_as_follower(arguments); });
     // The job's status is rank 0's. A failure here could have rank 0 killed before it has said why.
-    return Exit::done;
+    return std::nullopt;
   }
   std::optional<Leader> leader;
   if (launch.size > 1) leader.emplace(launch);
@@ -104,6 +131,8 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
   if (leader) leader->gather(snapshot, settings, input.threads);
 
   const std::string& folder = arguments.text("--output");
+  const auto for_advice = time_for_advice(snapshot, settings, arguments.duration("--time-limit"));
+  const bool has_time = for_advice.has_value();
   RunWriter writer(folder, opening_of(arguments), snapshot);
   if (writer.finished()) {
     const RunReader finished(folder);
@@ -119,6 +148,7 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
   } else {
     ProgressDisplay display(start);
     RunControl control = options.control(start, snapshot, display);
+    if (control.deadline && for_advice) *control.deadline -= *for_advice;
     control.resume_from = writer.checkpoint().value_or("");
     if (arguments.has("--resume")) {
       print_aside(control.resume_from.empty()
@@ -135,8 +165,7 @@ Exit optimize_one(const Arguments& arguments, Clock::time_point start) {
                               leader->count(), fmt::join(leader->tasks_done(), ", ")));
     }
   }
-  print_report(arguments, forecast, RunReader(folder));
-  return Exit::done;
+  return report_of(arguments, input, forecast, has_time);
 }
 
 /// Plans the best clusters one after another, each into its own folder and with an equal part of any time
@@ -147,12 +176,14 @@ Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
   std::vector<ClusterStanding> best = load_fleet(arguments).standings();
   Page page;
   add_standings(page, best);
+  Json json = Json::object({{"clusters", standings_json(best)}});
+  Json runs = Json::object();
   std::erase_if(best,
                 [](const ClusterStanding& each) { return each.grade == Grade::fatal || each.nodes == 0; });
   best.resize(std::min<std::size_t>(best.size(),
                                     arguments.count("--best", 1).value_or(static_cast<int>(best.size()))));
   if (best.empty()) page.section("Every cluster is fatal, so none is planned.");
-  print_result(page.text());
+  if (!arguments.has("--json")) print_result(page.text());
   const std::filesystem::path folder = arguments.text("--output");
   make_folder(folder);
   for (std::size_t i = 0; i < best.size() && !catch_interruptions(); ++i) {
@@ -163,9 +194,13 @@ Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
       own.values["--time-limit"] = {
           fmt::format("{:.3f}", std::max(left / static_cast<double>(best.size() - i), 0.001))};
     }
-    print_result(fmt::format("\nCluster {}\n\n", best[i].name));
-    optimize_one(own, Clock::now());
+    (arguments.has("--json") ? print_aside : print_result)(fmt::format("\nCluster {}\n\n", best[i].name));
+    RunReport report = optimize_one(own, Clock::now()).value();
+    print_result(report.page.text());
+    runs.add(best[i].name, std::move(report.json));
   }
+  json.add("runs", std::move(runs));
+  if (arguments.has("--json")) print_result(json.text());
   return best.empty() ? Exit::negative_verdict : Exit::done;
 }
 
@@ -176,7 +211,9 @@ Exit run_optimize(const Arguments& arguments) {
   if (arguments.has("--cluster")) return optimize_fleet(arguments, start);
   if (arguments.has("--best"))
     throw InputError("--best needs a fleet: give each cluster as --cluster NAME=SNAPSHOT");
-  return optimize_one(arguments, start);
+  if (const auto report = optimize_one(arguments, start))
+    print_result(arguments.has("--json") ? report->json.text() : report->page.text());
+  return Exit::done;
 }
 
 }  // namespace
@@ -193,7 +230,8 @@ Command optimize_command() {
                        {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
                        {"--overwrite", "", "Replace the run in RUN"},
                        cluster_option,
-                       {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"}})),
+                       {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"},
+                       json_option})),
                   .exclusive = {{"--resume", "--overwrite"}},
                   .run = run_optimize};
   command.options.front().required = false;

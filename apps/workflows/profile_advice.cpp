@@ -1,0 +1,65 @@
+#include "apps/workflows/profile_advice.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "apps/text/wording.hpp"
+#include "base/phrases.hpp"
+#include "cluster/profile.hpp"
+
+namespace stowage {
+namespace {
+
+double share_saved(double today, double price) { return today > 0 ? 1 - price / today : 0; }
+
+bool has_profile(const Snapshot& snapshot, const Settings& settings) {
+  const Allowances profile = with_production_profile({}, traits_of(snapshot)).allow;
+  return std::ranges::includes(settings.allow.holds, profile.holds) &&
+         (settings.allow.start_first || !profile.start_first);
+}
+
+}  // namespace
+
+std::optional<std::chrono::steady_clock::duration> time_for_advice(
+    const Snapshot& snapshot, const Settings& settings, std::optional<std::chrono::duration<double>> limit) {
+  if (has_profile(snapshot, settings)) return std::nullopt;
+  const std::chrono::duration<double> needed(5e-4 * static_cast<double>(snapshot.pods.size()));
+  if (limit && needed > *limit / 5) return std::nullopt;
+  return std::chrono::duration_cast<std::chrono::steady_clock::duration>(needed);
+}
+
+ProfileAdvice advise_profile(const Snapshot& snapshot, const Settings& settings,
+                             std::span<const Blocker> blockers, ProfileAdvice prices, bool plans) {
+  if (blockers.empty()) return prices;
+  prices.lacks_deployments = lacks_deployments(snapshot, blockers);
+  if (plans) prices.prospect = profile_prospect(snapshot, settings, prices.cheapest);
+  return prices;
+}
+
+void add_advice(Page& page, const ProfileAdvice& advice) {
+  if (advice.prospect) {
+    const auto& [price, moves, outages] = *advice.prospect;
+    page.section(fmt::format(
+        "Holds block most of the saving. With `--profile production`, a plan saves at least {} and not {}: "
+        "a price of {}, in {}, with {} going down.",
+        percent(share_saved(advice.today, price)), percent(share_saved(advice.today, advice.cheapest)),
+        figure(price), counted(moves, "move"), outages == 0 ? "no workload" : counted(outages, "workload")));
+  }
+  if (advice.lacks_deployments) page.section(deployments_notice);
+}
+
+void add_advice(Json& json, const ProfileAdvice& advice) {
+  Json prospect;
+  if (advice.prospect) {
+    const auto& [price, moves, outages] = *advice.prospect;
+    prospect = Json::object({{"price", price},
+                             {"saved", share_saved(advice.today, price)},
+                             {"moves", moves},
+                             {"outages", outages}});
+  }
+  json.add("profile_prospect", std::move(prospect));
+  json.add("lacks_deployments", advice.lacks_deployments);
+}
+
+}  // namespace stowage
