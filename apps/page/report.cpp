@@ -87,7 +87,7 @@ ReportData report_data(const RunReader& run, const ReportOptions& options) {
   std::vector<PlanSteps> plans;
   for (const PlanSummary& plan : run.summary().plans) plans.push_back(run.steps(plan.id));
 
-  const Json summary = page_summary(run.summary(), model.problem(), options.folder);
+  const Json summary = page_summary(run.summary(), plans, model.problem(), options.folder);
   Json parts = shared_parts(run, model.problem(), plans);
   const std::size_t fixed =
       report_html(ReportData{data_text(summary, parts)}).size() + part_overhead * plans.size();

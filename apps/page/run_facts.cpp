@@ -1,5 +1,6 @@
 #include "apps/page/run_facts.hpp"
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <numeric>
@@ -16,8 +17,18 @@ namespace {
 
 constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
 
-void add_front(Json& json, const RunSummary& run) {
-  json.add("plans", Json::list(run.plans, std::identity()));
+Json plan_line(const PlanSummary& plan, const PlanSteps& steps) {
+  int first = 0;
+  for (const auto& wave : steps.waves)
+    first += static_cast<int>(std::ranges::count_if(wave, &PlanSteps::Step::start_first));
+  Json json(plan);
+  json.add("start_first_moves", first);
+  return json;
+}
+
+void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> steps) {
+  json.add("plans", Json::list(run.plans, [&](const auto& plan) { return plan_line(plan, steps[plan.id]); }));
+  json.add("excused", Json::list(run.excused));
   json.add("price_bound", run.price_bound ? Json(*run.price_bound) : Json());
   json.add("baselines", Json::list(run.baselines, [](const Baseline& baseline) {
              return Json::object({{"name", baseline.name}, {"result", Json(baseline.result)}});
@@ -76,7 +87,7 @@ Json blocker_line(const Blocker& blocker) {
 
 }  // namespace
 
-Json page_summary(const RunSummary& run, const Problem& problem, const std::string& folder) {
+Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem, const std::string& folder) {
   const Timestamp time = problem.snapshot().time;
   Json json = Json::object({{"folder", folder},
                             {"fingerprint", run.fingerprint},
@@ -84,7 +95,7 @@ Json page_summary(const RunSummary& run, const Problem& problem, const std::stri
                             {"pods", problem.pod_count()},
                             {"relative_prices", run.relative_prices},
                             {"health_is_a_prior", health_is_a_prior(run.settings)}});
-  add_front(json, run);
+  add_front(json, run, plans);
   add_search(json, run);
   add_horizon(json, problem);
   return json;

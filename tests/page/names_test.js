@@ -49,7 +49,7 @@ test("names stay text in every view", async (t) => {
   const page = await openCheapest(t);
   const moves = await rowsOf(page, "#waves");
   assert.deepEqual(
-    moves.map((row) => row.slice(1)).sort(),
+    moves.map((row) => row.slice(1, 4)).sort(),
     names.map((name) => [name, name, "large"]).sort(),
   );
   assert.deepEqual((await page.locator(".group b").allTextContents()).sort(), [...names, "a"].sort());
@@ -75,9 +75,9 @@ test("commands reach the shell whole", async (t) => {
 
 test("the CSV export guards formulas and quotes", async (t) => {
   const lines = (await downloaded(await openCheapest(t), "Export CSV")).split("\r\n");
-  assert.equal(lines[0], "wave,pod,from,to,workload");
+  assert.equal(lines[0], "wave,pod,from,to,workload,start_first");
   for (const field of ["'=1+1", "'-flag", cell(names[2])]) {
-    assert.ok(lines.includes(`1,${field},${field},large,${field}`), field);
+    assert.ok(lines.includes(`1,${field},${field},large,${field},false`), field);
   }
 });
 

@@ -185,7 +185,7 @@ test("the waves list the plan's moves, and can be searched", async (t) => {
   /** @type {{waves: {pod: string, from: string | null, to: string}[][]}} */
   const plan = JSON.parse(stowage("choose", "example", "-o", "-"));
   const moves = plan.waves.flatMap((wave, i) =>
-    wave.map(({ pod, from, to }) => [`${i + 1}`, pod, from ?? "Pending", to]),
+    wave.map(({ pod, from, to }) => [`${i + 1}`, pod, from ?? "Pending", to, from ? "Stops first" : ""]),
   );
   assert.deepEqual(await rowsOf(page, "#waves"), moves.slice(0, 10));
   await page.getByLabel("Search the moves").fill(moves[1][1].toUpperCase());

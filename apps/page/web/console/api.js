@@ -41,6 +41,14 @@
  */
 
 /**
+ * @typedef {object} PlanFile
+ * @property {{pod: string, from: string | null, to: string, start_first?: boolean}[][]} waves
+ * @property {string[]} cleanup
+ * @property {string[]} release
+ * @property {{exposure?: unknown, outages?: string[]}} [notes] A plan of release 0.1 says nothing of outages.
+ */
+
+/**
  * @typedef {object} Proposal
  * @property {number} id
  * @property {string} cluster
@@ -50,7 +58,7 @@
  * @property {string} created
  * @property {string} expires
  * @property {string | null} reason
- * @property {{waves: {pod: string, from: string | null, to: string}[][], cleanup: string[], release: string[]}} plan
+ * @property {PlanFile} plan
  */
 
 /** Calls the service that served the page. The token stays in memory, and travels only as a header. */

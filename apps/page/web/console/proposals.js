@@ -1,7 +1,7 @@
 import { make } from "../ui/dom.js";
 import { pagedTable } from "../ui/pager.js";
 import { button, card } from "../ui/widgets.js";
-import { counted, moment } from "../ui/wording.js";
+import { counted, goingDown, moment, orderOf } from "../ui/wording.js";
 import { messageOf } from "./api.js";
 import { records, stateBadge } from "./records.js";
 /** @import { Api, Proposal } from "./api.js" */
@@ -21,13 +21,29 @@ const titleOf = ({ id, kind, cluster, moves }) =>
   `plan ${id}, ${kind} of ${cluster} in ${counted(moves, "move")}`;
 
 /** @param {Proposal["plan"]} plan */
-function stepsOf({ waves, cleanup, release }) {
+function outagesOf({ notes }) {
+  const names = notes?.outages ?? [];
+  if (names.length > 0) return `${goingDown(names.length)}: ${names.join(", ")}.`;
+  return notes?.exposure ? `${goingDown(0)}.` : "";
+}
+
+/** @param {Proposal["plan"]} plan */
+function stepsOf(plan) {
+  const { waves, cleanup, release } = plan;
+  const outages = outagesOf(plan);
   const rows = waves.flatMap((wave, i) =>
-    wave.map(({ pod, from, to }) => [`${i + 1}`, pod, from ?? "Pending", to]),
+    wave.map(({ pod, from, to, start_first: first = false }) => [
+      `${i + 1}`,
+      pod,
+      from ?? "Pending",
+      to,
+      orderOf(from !== null, first),
+    ]),
   );
-  const pages = pagedTable(["#Wave", "Pod", "From", "To"], 8, "It moves no pod.");
+  const pages = pagedTable(["#Wave", "Pod", "From", "To", "Order"], 8, "It moves no pod.");
   pages.show(rows.length, (i) => rows[i]);
   return [
+    outages !== "" && make("p", "note", outages),
     cleanup.length > 0 && make("p", "note", `It first clears ${cleanup.join(", ")}.`),
     pages.element,
     release.length > 0 && make("p", "note", `It releases ${release.join(", ")}.`),
@@ -63,7 +79,9 @@ export function proposals(api) {
   /** @type {(...choice: Parameters<Decide>) => Promise<void>} */
   async function decide(proposal, verb) {
     // The list changes by itself, so the button that was pressed may not be the one that was aimed at.
-    if (!confirm(`${verb === "approve" ? "Approve and carry out" : "Reject"} ${titleOf(proposal)}?`)) return;
+    const title = titleOf(proposal);
+    const approval = `Approve and carry out ${title}? ${outagesOf(proposal.plan)}`.trim();
+    if (!confirm(verb === "approve" ? approval : `Reject ${title}?`)) return;
     try {
       const { id, state } = await api.call(`v1/plans/${proposal.id}/${verb}`, "POST");
       said.textContent = `Plan ${id} is ${state}.`;

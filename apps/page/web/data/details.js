@@ -36,6 +36,8 @@ export function readDetails(part, summary, base) {
     objectives: part.text(),
     waveSizes: part.column(),
     ...readSteps(part, summary.pods, base),
+    startsFirst: part.column(),
+    outages: part.json(),
     cleanup: part.series(),
     release: part.series(),
     leftPending: part.series(),

@@ -1,5 +1,5 @@
 import { figure, percent, whole } from "../ui/wording.js";
-/** @import { Objective, PlanSummary, Summary } from "./types.js" */
+/** @import { Exposure, Objective, PlanSummary, Summary } from "./types.js" */
 
 /**
  * @typedef {object} Measure A figure that every plan has.
@@ -23,7 +23,7 @@ const objective = (key, label, meaning, sense, show) => ({
   of: (plan) => plan.objectives[key],
 });
 
-/** @type {(key: Exclude<keyof PlanSummary, "objectives">, label: string, meaning: string) => Measure} */
+/** @type {(key: Exclude<keyof PlanSummary, "objectives" | "exposure">, label: string, meaning: string) => Measure} */
 const count = (key, label, meaning) => ({
   key,
   label,
@@ -66,6 +66,30 @@ export const otherCounts = [
   count("waves", "Waves", "Rounds of evictions"),
   count("left_pending", "Left Pending", "Pods that still have no node"),
   count("left_on_fatal_nodes", "Left on fatal nodes", "Movable pods that stay on a fatal node"),
+];
+
+/** @type {(key: string, label: string, meaning: string, of: (exposure: Exposure) => number) => Measure} */
+const harm = (key, label, meaning, of) => ({
+  key,
+  label,
+  meaning,
+  sense: 1,
+  show: whole,
+  of: ({ exposure }) => (exposure ? of(exposure) : 0),
+});
+
+export const strandedByNode = harm(
+  "node",
+  "Stranded by a lost node",
+  "Pods that the worst loss of one node would leave without a place",
+  ({ node }) => node.pods,
+);
+
+/** A run of release 0.1 has none of these. */
+export const harms = [
+  harm("outages", "Workloads down", "Those left without a Ready pod for a while", ({ outages }) => outages),
+  strandedByNode,
+  harm("zone", "Stranded by a lost zone", "The same for one zone", ({ zone }) => zone.pods),
 ];
 
 /**

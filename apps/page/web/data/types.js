@@ -4,6 +4,15 @@
 /** @typedef {Record<Objective, number>} Objectives */
 
 /**
+ * @typedef {object} Stranding What the worst loss of one node, or of one zone, would do.
+ * @property {number} pods Those that could not be placed again.
+ * @property {string | null} lost
+ * @property {string[]} examples
+ */
+
+/** @typedef {{outages: number, node: Stranding, zone: Stranding}} Exposure */
+
+/**
  * @typedef {object} PlanSummary
  * @property {number} id 0 is "do nothing". The front follows from 1, cheapest first.
  * @property {number} nodes
@@ -12,6 +21,8 @@
  * @property {number} left_pending
  * @property {number} left_on_fatal_nodes
  * @property {Objectives} objectives
+ * @property {number} start_first_moves
+ * @property {Exposure | null} exposure Null in a run of release 0.1.
  */
 
 /**
@@ -27,6 +38,7 @@
  * @property {number | null} price_bound
  * @property {PlanSummary[]} plans By id.
  * @property {{name: string, result: PlanSummary}[]} baselines
+ * @property {string[]} excused Pods that --survive cannot protect.
  * @property {Objectives} resolution
  * @property {Objective[]} constant
  * @property {{name: string, weights: Objectives}[]} strategies
@@ -74,6 +86,8 @@
  * @property {Int32Array} waveSizes
  * @property {Int32Array} pods By step.
  * @property {Int32Array} targets By step.
+ * @property {Int32Array} startsFirst By step: 1 or 0.
+ * @property {string[]} outages The workloads that go down.
  * @property {Int32Array} cleanup
  * @property {Int32Array} release
  * @property {Int32Array} leftPending

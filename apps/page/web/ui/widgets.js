@@ -1,4 +1,5 @@
 import { make } from "./dom.js";
+import { whole } from "./wording.js";
 /** @import { Child } from "./dom.js" */
 
 /**
@@ -45,8 +46,19 @@ export function table(header, rows) {
     make("th", { scope: "col", class: classes[i] }, name.replace(/^#/, "")),
   );
   const lines = rows.map((row) => make("tr", "", ...row.map((cell, i) => make("td", classes[i], cell))));
-  const whole = make("table", "", make("thead", "", make("tr", "", ...heads)), make("tbody", "", ...lines));
-  return make("div", "scrolls", whole);
+  const grid = make("table", "", make("thead", "", make("tr", "", ...heads)), make("tbody", "", ...lines));
+  return make("div", "scrolls", grid);
+}
+
+/**
+ * Names that fold away under a title with their count. Nothing when there are none.
+ * @param {string} title
+ * @param {string[]} names
+ */
+export function namesList(title, names) {
+  if (names.length === 0) return null;
+  const summary = make("summary", "", `${title} (${whole(names.length)})`);
+  return make("details", "", summary, make("pre", "", names.join("\n")));
 }
 
 /** @param {[mark: string, label: string][]} entries */

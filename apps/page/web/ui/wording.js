@@ -53,6 +53,23 @@ export function ranges(numbers) {
     .join(", ");
 }
 
+/**
+ * Which comes first in a move: the new pod's start, or the old one's stop.
+ * @param {boolean} isRunning
+ * @param {boolean} startsFirst
+ */
+export function orderOf(isRunning, startsFirst) {
+  if (!isRunning) return "";
+  return startsFirst ? "Starts first" : "Stops first";
+}
+
+/** @param {number} count Of workloads. */
+export function goingDown(count) {
+  return count === 0
+    ? "No workload goes down"
+    : `${counted(count, "workload")} ${count === 1 ? "goes" : "go"} down`;
+}
+
 /** @param {string} time In ISO 8601 and UTC. */
 export function moment(time) {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;

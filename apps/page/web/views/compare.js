@@ -1,5 +1,5 @@
 import { follow } from "../data/details.js";
-import { measures, otherCounts, price } from "../data/measures.js";
+import { harms, measures, otherCounts, price } from "../data/measures.js";
 import { ownTurn } from "../data/turns.js";
 import { fill, make } from "../ui/dom.js";
 import { badge, card, menu, table } from "../ui/widgets.js";
@@ -54,6 +54,7 @@ export function compare(run, selection) {
   const usual = () => (selection.plan.id === 1 ? plans[0] : (plans[1] ?? plans[0]));
   let other = usual();
   let asked = false;
+  const compared = [...measures, ...otherCounts, ...(run.today.exposure ? harms : [])];
   const [figures, overlap] = [make("div"), make("div")];
 
   function showFigures() {
@@ -64,7 +65,7 @@ export function compare(run, selection) {
       "#Difference",
       "Selected is",
     ];
-    const rows = [...measures, ...otherCounts].map((measure) => rowOf(measure, selection.plan, other));
+    const rows = compared.map((measure) => rowOf(measure, selection.plan, other));
     fill(figures, table(header, rows));
   }
 

@@ -1,6 +1,6 @@
-import { health, hotSpots, nodes, price, utilization } from "../data/measures.js";
+import { health, hotSpots, nodes, price, strandedByNode, utilization } from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
-import { counted, figure, moment, percent, whole } from "../ui/wording.js";
+import { counted, figure, goingDown, moment, percent, whole } from "../ui/wording.js";
 import { priceBars } from "./price_bars.js";
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
@@ -27,6 +27,13 @@ function againstToday(plan, { plans: [today], relative_prices: relative }) {
   const released = `${whole(today.nodes - plan.nodes)} of ${counted(today.nodes, "node")}`;
   const when = plan.waves > 0 ? ` after ${counted(plan.waves, "wave")}` : "";
   return `It releases ${released}${when}, and the price falls from ${figure(now)} to ${figure(then)} ${unit}.`;
+}
+
+/** @param {PlanSummary} plan */
+function harm({ moves, exposure, start_first_moves: first }) {
+  if (!exposure || moves === 0) return "";
+  const starts = `${counted(first, "move")} ${first === 1 ? "starts" : "start"} the new pod first`;
+  return `${goingDown(exposure.outages)}${first > 0 ? `, and ${starts}` : ""}.`;
 }
 
 /** @type {(plan: PlanSummary, today: PlanSummary) => string} */
@@ -96,15 +103,13 @@ function tile({ label, meaning, of, show, sense }, plan, today) {
 export function headline({ summary, today, front }, selection) {
   const title = make("h1", { id: "verdict", "aria-live": "polite" });
   const [first, second, tiles] = [make("p"), make("p"), make("dl", "tiles")];
+  const shown = [price, nodes, utilization, hotSpots, health, ...(today.exposure ? [strandedByNode] : [])];
   selection.follow(["choice"], () => {
     const { plan } = selection;
     fill(title, ...verdict(plan, today));
-    first.textContent = `${againstToday(plan, summary)} ${duties(plan, today)}`;
+    first.textContent = `${againstToday(plan, summary)} ${harm(plan)} ${duties(plan, today)}`;
     second.textContent = `${againstGreedy(plan, summary)} ${againstBound(plan, summary)}`;
-    fill(
-      tiles,
-      ...[price, nodes, utilization, hotSpots, health].map((measure) => tile(measure, plan, today)),
-    );
+    fill(tiles, ...shown.map((measure) => tile(measure, plan, today)));
   });
   const facts = [
     summary.folder,

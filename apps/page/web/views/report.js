@@ -10,6 +10,7 @@ import { controls } from "./controls.js";
 import { forecast } from "./forecast.js";
 import { headline } from "./headline.js";
 import { heatMap } from "./heat_map.js";
+import { losses } from "./losses.js";
 import { parallel } from "./parallel.js";
 import { scatter } from "./scatter.js";
 import { search } from "./search.js";
@@ -46,7 +47,7 @@ function footer({ fingerprint, relative_prices: relative, health_is_a_prior: pri
 export function report(data) {
   const run = new Run(data);
   const selection = new Selection(run.summary);
-  const views = [scatter, parallel, heatMap, forecast, waves, blockers, compare].map((view) =>
+  const views = [scatter, parallel, heatMap, forecast, waves, losses, blockers, compare].map((view) =>
     view(run, selection),
   );
   return make(

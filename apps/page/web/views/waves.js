@@ -2,8 +2,8 @@ import { csvText } from "../data/csv.js";
 import { follow } from "../data/details.js";
 import { download, fill, make } from "../ui/dom.js";
 import { pagedTable } from "../ui/pager.js";
-import { button, card } from "../ui/widgets.js";
-import { counted, whole } from "../ui/wording.js";
+import { button, card, namesList } from "../ui/widgets.js";
+import { counted, orderOf } from "../ui/wording.js";
 import { deferred } from "./deferred.js";
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
@@ -27,6 +27,7 @@ function stepsOf(details, roster, nodes) {
       nodes[sources[step]]?.name ?? "",
       nodes[targets[step]].name,
       workloadOf(step),
+      `${details.startsFirst[step] === 1}`,
     ],
     /** @type {(text: string, wave: number) => number[]} The steps that match, in one wave or in all for 0. */
     find(text, wave) {
@@ -47,28 +48,20 @@ function stepsOf(details, roster, nodes) {
   };
 }
 
-/** @type {(details: Details, roster: Roster, nodes: NodeFacts[]) => HTMLElement[]} */
+/** @type {(details: Details, roster: Roster, nodes: NodeFacts[]) => (HTMLElement | null)[]} */
 function listsOf(details, roster, nodes) {
   const pod = (/** @type {number} */ i) => roster.names[i];
   const node = (/** @type {number} */ i) => nodes[i].name;
   /** @type {[string, string[]][]} */
   const lists = [
+    ["Workloads that go down", details.outages],
     ["Stuck pods cleared first", Array.from(details.cleanup, pod)],
     ["Nodes released at the end", Array.from(details.release, node)],
     ["Pods left Pending", Array.from(details.leftPending, pod)],
     ["Pods left on fatal nodes", Array.from(details.leftOnFatalNodes, pod)],
     ["Kept nodes under the floor", Array.from(details.underFloor, node)],
   ];
-  return lists
-    .filter(([, names]) => names.length > 0)
-    .map(([title, names]) =>
-      make(
-        "details",
-        "",
-        make("summary", "", `${title} (${whole(names.length)})`),
-        make("pre", "", names.join("\n")),
-      ),
-    );
+  return lists.map(([title, names]) => namesList(title, names));
 }
 
 /**
@@ -83,7 +76,7 @@ export function waves(run, selection) {
     "aria-label": "Search the moves",
   });
   const wave = make("select", { "aria-label": "Wave" });
-  const pages = pagedTable(["#Wave", "Pod", "From", "To"], 10, "No moves to show.");
+  const pages = pagedTable(["#Wave", "Pod", "From", "To", "Order"], 10, "No moves to show.");
   const lists = make("div", "lists");
   /** @type {{id: number, steps: ReturnType<typeof stepsOf>} | undefined} */
   let shown;
@@ -92,15 +85,15 @@ export function waves(run, selection) {
   function filter() {
     const matches = found();
     pages.show(matches.length, (i) => {
-      const [number, pod, from, to] = shown?.steps.row(matches[i]) ?? [];
-      return [number, pod, from || make("i", "", "Pending"), to];
+      const [number, pod, from, to, , first] = shown?.steps.row(matches[i]) ?? [];
+      return [number, pod, from || make("i", "", "Pending"), to, orderOf(from !== "", first === "true")];
     });
   }
   search.addEventListener("input", filter);
   wave.addEventListener("change", filter);
   const save = button("Export CSV", () => {
     if (!shown) return;
-    const rows = [["wave", "pod", "from", "to", "workload"], ...found().map(shown.steps.row)];
+    const rows = [["wave", "pod", "from", "to", "workload", "start_first"], ...found().map(shown.steps.row)];
     download(`plan-${shown.id}-moves.csv`, csvText(rows), "text/csv");
   });
 
@@ -118,6 +111,7 @@ export function waves(run, selection) {
     },
   );
   const lead =
-    "A wave's pods are evicted together, then placed in this order. Stopping after any wave is safe.";
+    "A wave's pods leave together, and are placed in this order. One that starts first serves on until its " +
+    "replacement is Ready. Stopping after any wave is safe.";
   return card({ id: "waves", title: "The waves", lead }, body);
 }
