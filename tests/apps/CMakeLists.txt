@@ -1,7 +1,9 @@
 stowage_tests(apps
   SOURCES
+    availability_test.cpp
     bare_clusters_test.cpp
     completion_test.cpp
+    drain_test.cpp
     explain_test.cpp
     faults_test.cpp
     fit_health_test.cpp

@@ -80,5 +80,16 @@ TEST_F(MeasuredLoad, BacktestsTheLastHorizonOrTheTimeGiven) {
   EXPECT_THAT(run_stowage(words).out, HasSubstr("before 2023-11-17T00:00:00Z, and replayed the 5 periods"));
 }
 
+TEST_F(MeasuredLoad, ABacktestSaysWhatTheProfileWouldSave) {
+  scratch.write("cluster/pods.csv", "pod,workload,node,cpu\nweb-1,one,a,1\nweb-9,two,b,1\nweb-3,three,c,1\n");
+  Words words = {"backtest", cluster, "--usage", usage, "--evaluations", "6"};
+  const auto found = json_of(words);
+  EXPECT_EQ(found["plans"]["cheapest"]["price"], found["do_nothing"]["price"]);
+  EXPECT_LT(found["profile_prospect"]["price"], found["do_nothing"]["price"]);
+  EXPECT_THAT(run_stowage(words).out, HasSubstr("--profile production"));
+  words.insert(words.end(), {"--profile", "production"});
+  EXPECT_EQ(json_of(words)["profile_prospect"], nullptr);
+}
+
 }  // namespace
 }  // namespace stowage::testing

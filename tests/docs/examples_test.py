@@ -5,7 +5,7 @@ import shlex
 import tempfile
 import unittest
 
-from manual import ROOT, Page, assert_excerpt, stowage
+from manual import ROOT, Page, assert_excerpt, attempt, stowage
 
 
 def commands_in(text):
@@ -20,6 +20,19 @@ class Examples(unittest.TestCase):
         with tempfile.TemporaryDirectory() as run:
             arguments[arguments.index("-o") + 1] = run
             assert_excerpt(menu, stowage(*arguments))
+
+    def test_without_the_profile_it_prints_the_readmes_advice(self):
+        (advice,) = [text for _, text in Page.read("README.md").blocks() if "Holds block" in text]
+        with tempfile.TemporaryDirectory() as run:
+            assert_excerpt(advice, stowage("optimize", "examples/ordinary.yaml", "-o", run))
+
+    def test_the_drain_prints_what_its_page_shows(self):
+        page = Page.read("docs/drain.md")
+        (arguments,) = commands_in(page.text)
+        (shown,) = [text for language, text in page.blocks() if language == "text"]
+        done = attempt(*arguments)
+        self.assertEqual(done.returncode, 1, done.stderr)
+        assert_excerpt(shown, done.stdout)
 
     def test_an_excerpt_must_be_printed_whole_and_in_order(self):
         assert_excerpt("a   1\n...\nc ...", "a 1\nb 2\nc 3")

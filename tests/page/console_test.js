@@ -98,6 +98,12 @@ test("an operator approves one plan and rejects another, and the token is in no 
   assert.deepEqual(faults, []);
 });
 
+test("a plan says what goes down, and which moves stop first", async (t) => {
+  const { page } = await serve(t);
+  const proposal = page.locator(".proposal").first();
+  assert.match(await proposal.innerText(), /No workload goes down\.[^]*Stops first/);
+});
+
 test("data needs a token, and a client's cannot approve", async (t) => {
   const { page, url, call } = await serve(t, "--tokens", "tokens", "--run", "hidden=example");
   for (const path of ["console/runs", "console/runs/hidden"])

@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { looseCluster } from "./clusters.js";
-import { csvExample, downloaded, example, makeReport, open, stepTo, stowage, write } from "./fixture.js";
+import { csvExample, downloaded, example, makeReport, open, ordinary, stepTo, stowage, write } from "./fixture.js";
 
 write("loose.json", looseCluster());
 
 const cases = {
   example: [example, "--allow", "cleanup,sole-replica"],
+  production: [ordinary, "--profile", "production"],
+  outages: [ordinary, "--allow", "sole-replica,empty-dir", "--survive", "zone"],
   tables: [csvExample],
   loose: ["loose.json"],
 };

@@ -15,7 +15,9 @@ import { launch, settled, visit } from "./browser.js";
 const root = fileURLToPath(new URL("../..", import.meta.url));
 export const command = process.env.STOWAGE_COMMAND ?? join(root, "build/stowage");
 export const example = join(root, "examples/cluster.yaml");
+export const ordinary = join(root, "examples/ordinary.yaml");
 export const csvExample = join(root, "examples/csv");
+export const firstRun = join(root, "tests/apps/release_0_1/run");
 export const scratch = mkdtempSync(join(tmpdir(), "stowage-page-"));
 export const browser = await launch();
 

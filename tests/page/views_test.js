@@ -4,9 +4,12 @@ import { settled } from "./browser.js";
 import { list, node } from "./clusters.js";
 import {
   csvExample,
+  downloaded,
   example,
+  firstRun,
   makeReport,
   open,
+  ordinary,
   read,
   rowsOf,
   selectedId,
@@ -196,6 +199,44 @@ test("the waves list the plan's moves, and can be searched", async (t) => {
     await rowsOf(page, "#waves"),
     moves.filter(([wave]) => wave === "2"),
   );
+});
+
+test("start-first moves are marked, and a loss is set against today's", async (t) => {
+  makeReport("careful", ordinary, "--profile", "production");
+  const page = await open(t, "careful");
+  await stepTo(page, 1);
+  await settled(page);
+  /** @type {import("../../apps/page/web/data/types.js").PlanSummary[]} */
+  const [today, cheapest] = JSON.parse(stowage("plans", "careful", "--json"));
+  const words = `No workload goes down, and ${cheapest.start_first_moves} moves start the new pod first.`;
+  assert.ok((await page.innerText("#headline")).includes(words));
+  const exported = await downloaded(page, "Export CSV");
+  assert.equal(exported.match(/,true\r/g)?.length, cheapest.start_first_moves);
+  assert.ok((await rowsOf(page, "#waves")).some((row) => row[4] === "Starts first"));
+  assert.deepEqual(
+    (await rowsOf(page, "#losses")).map((row) => row.slice(1, 3).map(Number)),
+    [
+      [today.exposure?.node.pods, cheapest.exposure?.node.pods],
+      [today.exposure?.zone.pods, cheapest.exposure?.zone.pods],
+    ],
+  );
+});
+
+test("the workloads that go down are counted and named", async (t) => {
+  makeReport("careless", ordinary, "--allow", "sole-replica");
+  const page = await open(t, "careless");
+  await stepTo(page, 1);
+  await settled(page);
+  const { outages } = JSON.parse(stowage("choose", "careless", "--id", "1", "-o", "-")).notes;
+  assert.ok((await page.innerText("#headline")).includes(`${outages.length} workloads go down.`));
+  assert.equal(await page.locator("#waves .lists pre").first().textContent(), outages.join("\n"));
+});
+
+test("a run of release 0.1 claims nothing of outages, and downloads as the command writes it", async (t) => {
+  stowage("report", firstRun, "-o", "first.html");
+  const page = await open(t, "first");
+  assert.doesNotMatch(await page.innerText("main"), /goes down|go down|Stranded/);
+  assert.equal(await downloaded(page, /^Download/), stowage("choose", firstRun, "-o", "-"));
 });
 
 test("blockers are those of explain, with planned effects apart from upper limits", async (t) => {
