@@ -15,7 +15,7 @@
 #include "formats/config/config.hpp"
 #include "formats/usage/written_time.hpp"
 #include "optimizer/choose.hpp"
-#include "planner/inspect.hpp"
+#include "planner/survey.hpp"
 
 namespace stowage {
 namespace {
@@ -101,7 +101,7 @@ ProfileAdvice advice_at_cut(Snapshot snapshot, const Usage& usage, const Setting
                             const Backtest& result, bool has_time) {
   snapshot.forecast = {};
   if (has_time) forecast_usage(snapshot, usage_before(usage, result.replayed.start), settings);
-  return advise_profile(snapshot, settings, inspect(snapshot, settings).blockers,
+  return advise_profile(snapshot, settings, blockers_of(Problem(snapshot, settings)),
                         {.today = result.nothing.plan.objectives[Objective::resource],
                          .cheapest = result.chosen.back().plan.objectives[Objective::resource]},
                         has_time);

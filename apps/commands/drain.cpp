@@ -1,14 +1,16 @@
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 #include <fmt/format.h>
 
 #include "apps/reports/drain_report.hpp"
+#include "apps/text/console.hpp"
 #include "apps/workflows/scheduling_run.hpp"
 #include "base/phrases.hpp"
 #include "base/sorted_set.hpp"
 #include "cluster/input_error.hpp"
+#include "models/rules/rule_type.hpp"
+#include "planner/survey.hpp"
 #include "scheduler/explain/causes.hpp"
 
 namespace stowage {
@@ -56,18 +58,19 @@ std::vector<std::string> nodes_to_drain(const Snapshot& snapshot, std::vector<st
   return names;
 }
 
+std::string remedy_for_rule(const std::string& rule) {
+  const std::string_view own = rule == "survive" ? "take the risk with --survive none" : rule_type(rule).remedy;
+  return fmt::format("add a node, drain fewer at a time{}{}", own.empty() ? "" : ", or ", own);
+}
+
 /// The planner names the first cause that it meets. An operator needs them all, to lift them in one go.
-std::vector<KeptNode> kept_nodes_of(const Snapshot& snapshot, const Settings& settings,
-                                    const Emptied& result) {
-  if (result.left.empty()) return {};
-  const Problem problem(snapshot, settings);
+std::vector<KeptNode> kept_nodes_of(const Problem& problem, const Emptied& result) {
   const Placement start(problem);
   std::vector<KeptNode> kept;
   for (const auto& [node, pod, reason, detail] : result.left) {
-    if (std::ranges::count(kept, node, &KeptNode::name) > 0) continue;
-    std::vector<Cause> causes = causes_keeping(start, snapshot.find_node(node).value());
+    std::vector<Cause> causes = causes_keeping(start, problem.snapshot().find_node(node).value());
     if (std::ranges::count(causes, reason, &Cause::reason) == 0)
-      causes.push_back({reason, pod, detail, "add a node, or drain fewer at a time"});
+      causes.push_back({reason, pod, detail, remedy_for_rule(reason)});
     kept.push_back({node, std::ranges::count(result.emptied, node) > 0, std::move(causes)});
   }
   return kept;
@@ -79,7 +82,9 @@ Exit run_drain(const Arguments& typed) {
   const Settings settings = inputs.settings();
   Drain drain{.nodes = nodes_to_drain(inputs.snapshot, arguments.all("--node"))};
   drain.result = plan_emptying(inputs.snapshot, settings, {.nodes = drain.nodes});
-  drain.kept = kept_nodes_of(inputs.snapshot, settings, drain.result);
+  const Problem problem(inputs.snapshot, settings);
+  for (const std::string& warning : warnings_about(problem)) print_warning(warning);
+  drain.kept = kept_nodes_of(problem, drain.result);
   deliver_plan(arguments, drain.result.plan, drain_text(drain), drain_json(drain));
   return drain.kept.empty() ? Exit::done : Exit::negative_verdict;
 }

@@ -73,7 +73,7 @@ RunReport report_of(const Arguments& arguments, const RankInput& input, const Fo
     add_advice(report.json, advice);
   } else {
     add_usage_counts(report.page, forecast);
-    add_run_report(report.page, reader);
+    add_run_report(report.page, input.snapshot, reader);
     add_advice(report.page, advice);
     add_next_steps(report.page, arguments, reader);
   }

@@ -41,7 +41,7 @@ void print_approval(const Settings& settings, Plan plan, const Verdict& verdict)
   if (!settings.lift.empty()) page.line("Its settings also `lift` holds for some pods.");
   add_scores(page, std::array{summary}, false);
   // What the file says of itself is not to be trusted.
-  plan.notes = {.exposure = verdict.exposure, .outages = verdict.outages, .excused = verdict.excused};
+  plan.notes = {.exposure = summary.exposure, .outages = verdict.outages, .excused = verdict.excused};
   add_availability(page, plan);
   print_result(page.text());
 }

@@ -1,6 +1,7 @@
 #include "apps/page/plan_part.hpp"
 
 #include "apps/page/part_writer.hpp"
+#include "apps/text/json.hpp"
 #include "formats/plan/plan_file.hpp"
 
 namespace stowage {
@@ -33,15 +34,18 @@ void write_steps(PartWriter& part, const Packed& plan, const Packed& base, std::
   }
   std::vector<std::int32_t> pods;
   std::vector<std::int32_t> nodes;
+  std::vector<std::int32_t> starts_first;
   PlanSteps::Step last;
   for (const PlanSteps::Step& step : plan.steps) {
     pods.push_back(step.pod == follower[last.pod] ? 0 : 1 + PartWriter::unsigned_code(step.pod - last.pod));
     const std::int32_t unforeseen = step.to == last.to ? 1 : 2 + step.to;
     nodes.push_back(step.to == target[step.pod] ? 0 : unforeseen);
+    starts_first.push_back(step.start_first ? 1 : 0);
     last = step;
   }
   part.column(pods);
   part.column(nodes);
+  part.column(starts_first);
 }
 
 void write_loads(PartWriter& part, const NodeLoads& loads, const NodeLoads& base) {
@@ -74,7 +78,8 @@ const Packed* PlanPacker::most_alike(const Packed& plan) const {
   return best;
 }
 
-std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps, NodeLoads loads) {
+std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps,
+ const std::vector<std::string>& outages, NodeLoads loads) {
   Packed plan{.id = summary.id, .loads = std::move(loads)};
   std::vector<std::int32_t> wave_sizes;
   for (const auto& wave : steps.waves) {
@@ -91,6 +96,7 @@ std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps,
   part.bytes(objectives_text(summary.objectives));
   part.column(wave_sizes);
   write_steps(part, plan, base, pods_);
+  part.bytes(Json::list(outages).text());
   for (const auto* list :
        {&steps.cleanup, &steps.release, &steps.left_pending, &steps.left_on_fatal_nodes, &steps.under_floor})
     part.series(*list);

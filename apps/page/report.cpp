@@ -49,12 +49,12 @@ std::string text_part(std::string_view text) {
 /// A plan file with only what all the run's plans share, for the page to fill in.
 std::string plan_frame(const RunSummary& run) { return plan_json(named_plan(run, {}, 0, {})); }
 
-Json shared_parts(const RunReader& reader, const Problem& problem, std::span<const PlanSteps> plans) {
+Json shared_parts(const RunReader& reader, const Roster& roster, const Problem& problem, std::span<const PlanSteps> plans) {
   const RunSummary& run = reader.summary();
   const int usual = default_choice(run);
   return Json::object(
       {{"nodes", text_part(page_nodes(problem).text())},
-       {"roster", roster_part(reader.roster(), plans)},
+       {"roster", roster_part(roster, plans)},
        {"blockers", text_part(page_blockers(run, problem.snapshot(), usual, plans[usual]).text())},
        {"frame", text_part(plan_frame(run))}});
 }
@@ -64,15 +64,16 @@ std::string data_text(const Json& summary, const Json& parts) {
 }
 
 /// Returns the ids of those for which there was no room.
-std::vector<int> add_plans(Json& parts, const RunSummary& run, const Model& model,
+std::vector<int> add_plans(Json& parts, const RunSummary& run, const Roster& roster, const Model& model,
                            std::span<const PlanSteps> plans, std::size_t room) {
   std::vector<int> left_out;
   PlanPacker packer(model.problem().pod_count(), room);
   for (const int id : by_priority(run)) {
     State state(model);
     state.adopt(end_of(model.problem(), plans[id]));
+    const auto outages = named_plan(run, roster, id, {.outages = plans[id].outages}).notes.outages;
     const std::string part =
-        packer.pack(run.plans[id], plans[id], node_loads(state.placement(), plans[id].release));
+        packer.pack(run.plans[id], plans[id], outages, node_loads(state.placement(), plans[id].release));
     part.empty() ? left_out.push_back(id) : parts.add(fmt::format("plan-{}", id), part);
   }
   std::ranges::sort(left_out);
@@ -88,11 +89,12 @@ ReportData report_data(const RunReader& run, const ReportOptions& options) {
   for (const PlanSummary& plan : run.summary().plans) plans.push_back(run.steps(plan.id));
 
   const Json summary = page_summary(run.summary(), plans, model.problem(), options.folder);
-  Json parts = shared_parts(run, model.problem(), plans);
+  const Roster roster = run.roster();
+  Json parts = shared_parts(run, roster, model.problem(), plans);
   const std::size_t fixed =
       report_html(ReportData{data_text(summary, parts)}).size() + part_overhead * plans.size();
   const std::size_t room = options.max_bytes - std::min(fixed, options.max_bytes);
-  std::vector<int> left_out = add_plans(parts, run.summary(), model, plans, room);
+  std::vector<int> left_out = add_plans(parts, run.summary(), roster, model, plans, room);
   if (!left_out.empty() && left_out.front() == 0) {
     throw InputError(
         {options.folder},

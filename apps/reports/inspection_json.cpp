@@ -58,6 +58,11 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
   for (const auto& [hold, pods] : found.holds) holds.add(name_of(hold), pods);
   Json unsupported = Json::object();
   for (const auto& [feature, pods] : found.unsupported) unsupported.add(feature, Json::list(pods));
+  Json not_first = Json::object();
+  for (const Pod& pod : snapshot.pods) {
+    if (!pod.why_not_first.empty() && !pod.node.empty() && !pod.terminating())
+      not_first.add(pod.name, pod.why_not_first);
+  }
 
   return Json::object(
              {{"nodes", found.nodes},
@@ -83,6 +88,7 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
               {"broken_rules", Json::list(found.breaches, breach_json)},
               {"holds", holds},
               {"unsupported", unsupported},
+{"cannot_start_first", not_first},
               {"blockers", Json::list(found.blockers, blocker_json)},
               {"exposure", Json(std::optional(found.exposure))},
               {"excused", Json::list(found.excused)}})

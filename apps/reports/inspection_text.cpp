@@ -36,13 +36,13 @@ constexpr std::array<std::string_view, hold_names.size()> hold_meanings = {
     "its workload's only running or only Ready pod",
     "work that runs once, such as a Job's",
     "has a system-critical priority",
-    "keeps data on its node",
+    "keeps data in a hostPath",
     "took too long to start",
     "its controller may not replace it",
     "its workload is short of Ready pods",
     "not known to run on another architecture",
     "keeps data in an emptyDir",
-    "the config holds it"};
+    "the config names it under `hold`"};
 
 void add_totals(Page& page, const Snapshot& snapshot, const Inspection& found) {
   page.section(fmt::format(
@@ -172,17 +172,40 @@ void add_breaches(Page& page, const Snapshot& snapshot, const Inspection& found)
   page.excerpt("lll", {"rule", "where", "reason"}, std::move(rows));
 }
 
-void add_holds(Page& page, const Inspection& found) {
+std::string lifted_by(Hold hold, bool may_start_first) {
+  if (hold == Hold::unknown_controller) return "config: controllers";
+  if (hold == Hold::config) return "config: hold";
+  if (!can_be_lifted(hold)) return "";
+  const bool for_uptime = hold == Hold::sole_replica || hold == Hold::critical;
+  return fmt::format("--allow {}{}", may_start_first && for_uptime ? "start-first or " : "", name_of(hold));
+}
+
+void add_holds(Page& page, const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
   if (found.holds.empty()) return page.section("No pod is held in place.");
+  const bool some_start_first =
+ !settings.allow.start_first && std::ranges::any_of(snapshot.pods, &Pod::may_start_first);
   Rows rows = {{"reason", "pods", "meaning", "lifted by"}};
   for (const auto& [hold, pods] : found.holds) {
     const std::string name(name_of(hold));
-    const char* otherwise = hold == Hold::unknown_controller ? "config: controllers" : "";
     rows.push_back({name, std::to_string(pods), std::string(hold_meanings.at(static_cast<std::size_t>(hold))),
-                    can_be_lifted(hold) ? "--allow " + name : otherwise});
+                    lifted_by(hold, some_start_first)});
   }
   page.section("Pods held in place, each counted under all of its reasons:");
   page.table("lrll", std::move(rows));
+}
+
+void add_obstacles_to_starting_first(Page& page, const Snapshot& snapshot) {
+  std::map<std::string_view, std::vector<const Pod*>> by_reason;
+  for (const Pod& pod : snapshot.pods) {
+    if (!pod.why_not_first.empty() && !pod.node.empty() && !pod.terminating())
+      by_reason[pod.why_not_first].push_back(&pod);
+  }
+  if (by_reason.empty()) return;
+  Rows rows;
+  for (const auto& [reason, pods] : by_reason)
+    rows.push_back({std::to_string(pods.size()), pods.front()->name, std::string(reason)});
+  page.section("Pods of Deployments that cannot start first:");
+  page.excerpt("rll", {"pods", "such as", "because"}, std::move(rows));
 }
 
 void add_unsupported(Page& page, const Inspection& found) {
@@ -207,9 +230,10 @@ std::string inspection_text(const Snapshot& snapshot, const Settings& settings, 
   if (found.nodes > 0) add_stranding(page, "Today", found.exposure, found.excused);
   add_stuck_pods(page, snapshot, settings, found);
   add_breaches(page, snapshot, found);
-  add_holds(page, found);
+  add_holds(page, snapshot, settings, found);
+  add_obstacles_to_starting_first(page, snapshot);
   add_unsupported(page, found);
-  add_blockers(page, found.blockers);
+  add_blockers(page, snapshot, found.blockers);
   return page.text();
 }
 

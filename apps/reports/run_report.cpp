@@ -79,11 +79,11 @@ void add_baselines(Page& page, const RunSummary& run) {
 
 }  // namespace
 
-void add_run_report(Page& page, const RunReader& reader) {
+void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reader) {
   const RunSummary& run = reader.summary();
   // The menu comes late, so that it is still on the screen at the end.
   add_accuracy(page, run);
-  add_blockers(page, run.blockers);
+  add_blockers(page, snapshot, run.blockers);
   add_front(page, reader);
   add_price_bound(page, run);
   add_baselines(page, run);

@@ -7,7 +7,7 @@
 namespace stowage {
 
 /// Adds the surrogates' accuracy, what blocks nodes, the menu, and what its plans are measured against.
-void add_run_report(Page& page, const RunReader& reader);
+void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reader);
 
 /// The same for scripts. docs/commands.md lists its fields.
 Json run_json(const RunReader& reader);

@@ -4,9 +4,12 @@
 
 #include <fmt/format.h>
 
+#include "apps/reports/blockers.hpp"
 #include "apps/text/wording.hpp"
 #include "base/phrases.hpp"
 #include "cluster/profile.hpp"
+#include "formats/kubernetes/dump_reader.hpp"
+#include "formats/kubernetes/start_first.hpp"
 
 namespace stowage {
 namespace {
@@ -32,7 +35,9 @@ std::optional<std::chrono::steady_clock::duration> time_for_advice(
 ProfileAdvice advise_profile(const Snapshot& snapshot, const Settings& settings,
                              std::span<const Blocker> blockers, ProfileAdvice prices, bool plans) {
   if (blockers.empty()) return prices;
-  prices.lacks_deployments = lacks_deployments(snapshot, blockers);
+  prices.lacks_deployments = std::ranges::any_of(blockers, [&](const Blocker& blocker) {
+ const Pod* pod = pod_held_for_uptime(snapshot, blocker);
+ return pod != nullptr && pod->why_not_first == deployment_not_listed; });
   if (plans) prices.prospect = profile_prospect(snapshot, settings, prices.cheapest);
   return prices;
 }
@@ -46,7 +51,12 @@ void add_advice(Page& page, const ProfileAdvice& advice) {
         percent(share_saved(advice.today, price)), percent(share_saved(advice.today, advice.cheapest)),
         figure(price), counted(moves, "move"), outages == 0 ? "no workload" : counted(outages, "workload")));
   }
-  if (advice.lacks_deployments) page.section(deployments_notice);
+  if (advice.lacks_deployments) {
+    page.section(
+        "More nodes might go if their pods could start first, as `--profile production` lets them. That needs "
+        "their Deployments, which this snapshot lacks. `stowage snapshot` takes them, and so does:");
+    page.command(dump_command);
+  }
 }
 
 void add_advice(Json& json, const ProfileAdvice& advice) {

@@ -36,6 +36,7 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
   // What an operator allowed for one plan is no licence for the next.
   Settings inherited = guide ? guide->settings.value_or(Settings{}) : Settings{};
   inherited.allow = {};
+  inherited.lift = {};
   Inputs inputs = load_inputs(arguments, inherited);
   if (inherited.forecast.from_usage && inputs.snapshot.forecast.empty())
     print_warning("the chosen plan was made with measured usage, but none is given, so loads are requests");

@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { looseCluster } from "./clusters.js";
-import { csvExample, downloaded, example, makeReport, open, ordinary, stepTo, stowage, write } from "./fixture.js";
+import {
+  csvExample,
+  downloaded,
+  example,
+  makeReport,
+  open,
+  ordinary,
+  stepTo,
+  stowage,
+  write,
+} from "./fixture.js";
 
 write("loose.json", looseCluster());
 

@@ -2,7 +2,7 @@
 
 import { follow } from "./details.js";
 /** @import { Run } from "./run.js" */
-/** @import { Details, Roster } from "./types.js" */
+/** @import { Details, Exposure, Roster, Stranding } from "./types.js" */
 
 const longestOneLineList = 4;
 
@@ -21,6 +21,23 @@ const lines = (items, indent) =>
 const names = (items, indent) =>
   items.length > longestOneLineList ? lines(items, indent) : `[${items.join(", ")}]`;
 
+/** @type {(members: string[], indent: string) => string} */
+const object = (members, indent) => `{${lines(members, indent).slice(1, -1)}}`;
+
+/** @param {Stranding} stranding */
+function strandingOf({ pods, lost, examples }) {
+  const listed = names(examples.map(literal), "        ");
+  return object([`"pods": ${pods}`, `"lost": ${literal(lost ?? "")}`, `"examples": ${listed}`], "      ");
+}
+
+/** @param {Exposure} exposure */
+function exposureOf({ outages, node, zone }) {
+  return object(
+    [`"outages": ${outages}`, `"node": ${strandingOf(node)}`, `"zone": ${strandingOf(zone)}`],
+    "    ",
+  );
+}
+
 /**
  * @param {Details} details
  * @param {Roster} roster
@@ -33,7 +50,8 @@ function wavesOf(details, roster, nodes, sources) {
     (pod, step) =>
       `{"pod": ${literal(roster.names[pod])}, "from": ${nodes[sources[step]] ?? "null"}, ` +
       `"to": ${nodes[details.targets[step]]}, "uid": ${literal(roster.uid(pod))}, ` +
-      `"workload": ${literal(roster.workloads[roster.workload[pod]])}}`,
+      `"workload": ${literal(roster.workloads[roster.workload[pod]])}` +
+      (details.startsFirst[step] ? ', "start_first": true}' : "}"),
   );
   let start = 0;
   return Array.from(details.waveSizes, (size) => lines(moves.slice(start, (start += size)), "    "));
@@ -93,8 +111,13 @@ export async function planFile(run, id) {
     ['    "left_pending"', names(podsIn(details.leftPending), "    ")],
     ['    "left_on_fatal_nodes"', names(podsIn(details.leftOnFatalNodes), "    ")],
     ['    "under_floor"', names(nodesIn(details.underFloor), "    ")],
+    ['    "outages"', names(details.outages.map(literal), "    ")],
   ]);
-  return frame.replace(/^( +"\w+"): .*,$/gm, (line, key) =>
+  const { exposure } = run.summary.plans[id];
+  if (exposure) members.set('    "exposure"', exposureOf(exposure));
+  if (details.startsFirst.includes(1)) members.set('  "format"', literal("stowage.plan/2"));
+  // In the frame, each of those members takes one line, but for the exposure.
+  return frame.replace(/^( +"\w+"): (?:(?<="exposure": )[^]*?^ {4}\}|.*),$/gm, (line, key) =>
     members.has(key) ? `${key}: ${members.get(key)},` : line,
   );
 }
