@@ -47,25 +47,25 @@ Json plan_json(const ReplayedPlan& replayed) {
 }
 
 std::string backtest_json(const Backtest& result, const std::vector<std::string>& strategies,
- const ProfileAdvice& advice) {
+                          const ProfileAdvice& advice) {
   Json plans = Json::object();
   for (std::size_t i = 0; i < strategies.size(); ++i) plans.add(strategies[i], plan_json(result.chosen[i]));
   Json json = Json::object({{"cut", describe_time(result.replayed.start)},
-                       {"periods", result.replayed.periods},
-                       {"period_seconds", static_cast<double>(result.replayed.period)},
-                       {"slots_per_period", result.replayed.slots},
-                       {"unmeasured_share", result.unmeasured_share},
-                       {"relative_prices", result.relative_prices},
-                       {"plans", plans},
-                       {"do_nothing", plan_json(result.nothing)},
-                       {"mean_packing", plan_json(result.by_mean)},
-                       {"usage", usage_json(result.forecast, false)}});
+                            {"periods", result.replayed.periods},
+                            {"period_seconds", static_cast<double>(result.replayed.period)},
+                            {"slots_per_period", result.replayed.slots},
+                            {"unmeasured_share", result.unmeasured_share},
+                            {"relative_prices", result.relative_prices},
+                            {"plans", plans},
+                            {"do_nothing", plan_json(result.nothing)},
+                            {"mean_packing", plan_json(result.by_mean)},
+                            {"usage", usage_json(result.forecast, false)}});
   add_advice(json, advice);
   return json.text();
 }
 
 std::string backtest_text(const Backtest& result, const std::vector<std::string>& strategies,
- const ProfileAdvice& advice) {
+                          const ProfileAdvice& advice) {
   const Timeline& replayed = result.replayed;
   Page page;
   add_usage_counts(page, result.forecast);

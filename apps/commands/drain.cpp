@@ -59,7 +59,8 @@ std::vector<std::string> nodes_to_drain(const Snapshot& snapshot, std::vector<st
 }
 
 std::string remedy_for_rule(const std::string& rule) {
-  const std::string_view own = rule == "survive" ? "take the risk with --survive none" : rule_type(rule).remedy;
+  const std::string_view own =
+      rule == "survive" ? "take the risk with --survive none" : rule_type(rule).remedy;
   return fmt::format("add a node, drain fewer at a time{}{}", own.empty() ? "" : ", or ", own);
 }
 

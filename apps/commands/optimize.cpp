@@ -61,8 +61,9 @@ RunReport report_of(const Arguments& arguments, const RankInput& input, const Fo
   const RunReader reader(arguments.text("--output"));
   const RunSummary& run = reader.summary();
   // The front follows "do nothing", cheapest first.
-  const ProfileAdvice prices{.today = run.plans.at(0).objectives[Objective::resource],
-                             .cheapest = run.plans.at(run.plans.size() > 1 ? 1 : 0).objectives[Objective::resource]};
+  const ProfileAdvice prices{
+      .today = run.plans.at(0).objectives[Objective::resource],
+      .cheapest = run.plans.at(run.plans.size() > 1 ? 1 : 0).objectives[Objective::resource]};
   const ProfileAdvice advice = advise_profile(input.snapshot, input.settings, run.blockers, prices,
                                               has_time && run.stop != RunSummary::Stop::interrupted);
   RunReport report;

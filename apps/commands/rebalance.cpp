@@ -30,8 +30,8 @@ std::string why_hot(const HotNode& hot) {
   std::vector<std::string> reasons;
   reasons.reserve(hot.held.size() + 1);
   for (const auto& [hold, pods] : hot.held) {
-    reasons.push_back(counted(pods, "pod") +
-                      (hold == "survive" ? " left, as more moves would break --survive" : " held as " + hold));
+    reasons.push_back(counted(pods, "pod") + (hold == "survive" ? " left, as more moves would break --survive"
+                                                                : " held as " + hold));
   }
   if (hot.homeless > 0) {
     reasons.push_back(fmt::format("{} with no receiver. For the heaviest, {}, {}",

@@ -79,7 +79,7 @@ const Packed* PlanPacker::most_alike(const Packed& plan) const {
 }
 
 std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps,
- const std::vector<std::string>& outages, NodeLoads loads) {
+                             const std::vector<std::string>& outages, NodeLoads loads) {
   Packed plan{.id = summary.id, .loads = std::move(loads)};
   std::vector<std::int32_t> wave_sizes;
   for (const auto& wave : steps.waves) {

@@ -17,7 +17,7 @@ class PlanPacker {
 
   /// The plan's part. Empty when there is no room for it, and later plans then do not depend on it.
   std::string pack(const PlanSummary& summary, const PlanSteps& steps,
- const std::vector<std::string>& outages, NodeLoads loads);
+                   const std::vector<std::string>& outages, NodeLoads loads);
 
   /// A plan in the form that others are compared with.
   struct Packed {

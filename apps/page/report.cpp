@@ -49,7 +49,8 @@ std::string text_part(std::string_view text) {
 /// A plan file with only what all the run's plans share, for the page to fill in.
 std::string plan_frame(const RunSummary& run) { return plan_json(named_plan(run, {}, 0, {})); }
 
-Json shared_parts(const RunReader& reader, const Roster& roster, const Problem& problem, std::span<const PlanSteps> plans) {
+Json shared_parts(const RunReader& reader, const Roster& roster, const Problem& problem,
+                  std::span<const PlanSteps> plans) {
   const RunSummary& run = reader.summary();
   const int usual = default_choice(run);
   return Json::object(

@@ -87,7 +87,8 @@ Json blocker_line(const Blocker& blocker) {
 
 }  // namespace
 
-Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem, const std::string& folder) {
+Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem,
+                  const std::string& folder) {
   const Timestamp time = problem.snapshot().time;
   Json json = Json::object({{"folder", folder},
                             {"fingerprint", run.fingerprint},

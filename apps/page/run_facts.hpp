@@ -12,7 +12,8 @@
 namespace stowage {
 
 /// All that the headline, the front and the sliders need. `folder` is how commands should name the run.
-Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem, const std::string& folder);
+Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem,
+                  const std::string& folder);
 
 Json page_nodes(const Problem& problem);
 

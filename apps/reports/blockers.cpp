@@ -31,9 +31,10 @@ void add_allowances(Page& page, const Snapshot& snapshot, std::span<const Blocke
   }
   if (may_start_first) page.line(start_first_notice);
   if (liftable.empty()) return;
-  page.line(fmt::format("`--allow {}` lifts the {}holds that can be lifted.{}", fmt::join(liftable, ","),
-                        may_start_first ? "other " : "",
-                        liftable.contains(name_of(Hold::sole_replica)) ? " A sole replica is then down while it moves." : ""));
+  page.line(fmt::format(
+      "`--allow {}` lifts the {}holds that can be lifted.{}", fmt::join(liftable, ","),
+      may_start_first ? "other " : "",
+      liftable.contains(name_of(Hold::sole_replica)) ? " A sole replica is then down while it moves." : ""));
 }
 
 }  // namespace

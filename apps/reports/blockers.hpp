@@ -11,7 +11,8 @@
 namespace stowage {
 
 inline constexpr std::string_view start_first_notice =
-    "`--allow start-first`, a part of `--profile production`, moves a Deployment's pod without taking it down.";
+    "`--allow start-first`, a part of `--profile production`, moves a Deployment's pod without taking it "
+    "down.";
 
 /// Adds why nodes cannot be released, and the `--allow` that may free some. Adds nothing when none is
 /// blocked.

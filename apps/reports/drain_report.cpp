@@ -41,10 +41,10 @@ std::string drain_headline(const Drain& drain) {
     return single ? fmt::format("{} cannot be emptied.", drain.nodes[0])
                   : fmt::format("None of the {} nodes can be emptied.", drain.nodes.size());
   }
-  const std::string which = emptied.size() == drain.nodes.size()
-                                ? some_of(emptied, 5)
-                                : fmt::format("{} of the {} nodes ({})", emptied.size(), drain.nodes.size(),
-                                              some_of(emptied, 5));
+  const std::string which =
+      emptied.size() == drain.nodes.size()
+          ? some_of(emptied, 5)
+          : fmt::format("{} of the {} nodes ({})", emptied.size(), drain.nodes.size(), some_of(emptied, 5));
   if (summary.moves == 0) return fmt::format("No pod has to move to empty {}.", which);
   return fmt::format("The plan empties {}, with {} in {}.", which, counted(summary.moves, "move"),
                      counted(summary.waves, "wave"));

@@ -88,7 +88,7 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
               {"broken_rules", Json::list(found.breaches, breach_json)},
               {"holds", holds},
               {"unsupported", unsupported},
-{"cannot_start_first", not_first},
+              {"cannot_start_first", not_first},
               {"blockers", Json::list(found.blockers, blocker_json)},
               {"exposure", Json(std::optional(found.exposure))},
               {"excused", Json::list(found.excused)}})

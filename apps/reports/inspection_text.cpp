@@ -183,7 +183,7 @@ std::string lifted_by(Hold hold, bool may_start_first) {
 void add_holds(Page& page, const Snapshot& snapshot, const Settings& settings, const Inspection& found) {
   if (found.holds.empty()) return page.section("No pod is held in place.");
   const bool some_start_first =
- !settings.allow.start_first && std::ranges::any_of(snapshot.pods, &Pod::may_start_first);
+      !settings.allow.start_first && std::ranges::any_of(snapshot.pods, &Pod::may_start_first);
   Rows rows = {{"reason", "pods", "meaning", "lifted by"}};
   for (const auto& [hold, pods] : found.holds) {
     const std::string name(name_of(hold));

@@ -70,23 +70,24 @@ void add_menu(Page& page, const RunSummary& run, std::span<const int> ids) {
   auto labels = strategies_choosing(run);
   labels[0] = {"do nothing"};
 
-  Rows rows = {{"id", "price", "saved", "nodes", "moves", "waves", "down", "hot spots", "risk", "wishes", "pending",
-                "on fatal", ""}};
+  Rows rows = {{"id", "price", "saved", "nodes", "moves", "waves", "down", "hot spots", "risk", "wishes",
+                "pending", "on fatal", ""}};
   for (const PlanSummary& plan : plans) {
     const auto value = [&](Objective each) { return figure(plan.objectives[each], largest[each]); };
-    rows.push_back({to_string(plan.id), value(Objective::resource), percent(saving_of(run, plan)), to_string(plan.nodes),
-                    to_string(plan.moves), to_string(plan.waves), plan.exposure ? to_string(plan.exposure->outages) : "-", value(Objective::occupancy),
+    rows.push_back({to_string(plan.id), value(Objective::resource), percent(saving_of(run, plan)),
+                    to_string(plan.nodes), to_string(plan.moves), to_string(plan.waves),
+                    plan.exposure ? to_string(plan.exposure->outages) : "-", value(Objective::occupancy),
                     percent(1 - plan.objectives[Objective::health], 2),
                     percent(plan.objectives[Objective::quality]), to_string(plan.left_pending),
                     to_string(plan.left_on_fatal_nodes), fmt::to_string(fmt::join(labels[plan.id], ", "))});
   }
   page.gap();
   page.table("rrrrrrrrrrrrl", std::move(rows));
-  page.section(fmt::format(
-      "Price is {}. Down counts the workloads that are left without a Ready pod for a while. "
-      "Risk is the mean chance that a pod's node fails, and wishes the share of soft rules met. "
-      "The last two columns count pods left Pending, and movable pods left on fatal nodes.",
-      price_unit(run.relative_prices)));
+  page.section(
+      fmt::format("Price is {}. Down counts the workloads that are left without a Ready pod for a while. "
+                  "Risk is the mean chance that a pod's node fails, and wishes the share of soft rules met. "
+                  "The last two columns count pods left Pending, and movable pods left on fatal nodes.",
+                  price_unit(run.relative_prices)));
 }
 
 void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids) {

@@ -36,8 +36,9 @@ ProfileAdvice advise_profile(const Snapshot& snapshot, const Settings& settings,
                              std::span<const Blocker> blockers, ProfileAdvice prices, bool plans) {
   if (blockers.empty()) return prices;
   prices.lacks_deployments = std::ranges::any_of(blockers, [&](const Blocker& blocker) {
- const Pod* pod = pod_held_for_uptime(snapshot, blocker);
- return pod != nullptr && pod->why_not_first == deployment_not_listed; });
+    const Pod* pod = pod_held_for_uptime(snapshot, blocker);
+    return pod != nullptr && pod->why_not_first == deployment_not_listed;
+  });
   if (plans) prices.prospect = profile_prospect(snapshot, settings, prices.cheapest);
   return prices;
 }
@@ -53,7 +54,8 @@ void add_advice(Page& page, const ProfileAdvice& advice) {
   }
   if (advice.lacks_deployments) {
     page.section(
-        "More nodes might go if their pods could start first, as `--profile production` lets them. That needs "
+        "More nodes might go if their pods could start first, as `--profile production` lets them. That "
+        "needs "
         "their Deployments, which this snapshot lacks. `stowage snapshot` takes them, and so does:");
     page.command(dump_command);
   }

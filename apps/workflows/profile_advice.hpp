@@ -21,7 +21,8 @@ struct ProfileAdvice {
   bool lacks_deployments = false;  ///< They would let pods that hold nodes start first.
 };
 
-/// How much of a command's time limit to keep back for finding the prospect. None when it would take too much.
+/// How much of a command's time limit to keep back for finding the prospect. None when it would take too
+/// much.
 std::optional<std::chrono::steady_clock::duration> time_for_advice(
     const Snapshot& snapshot, const Settings& settings, std::optional<std::chrono::duration<double>> limit);
 

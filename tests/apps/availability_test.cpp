@@ -44,7 +44,8 @@ TEST_F(Availability, TheMenuForScriptsAgreesWithTheRunAndItsPlans) {
   EXPECT_EQ(found["profile_prospect"], nullptr);
   EXPECT_EQ(found["menu"][0]["id"], 0);
   for (const json& entry : found["menu"]) {
-    for (const auto& [key, value] : listed[entry["id"].get<int>()].items()) EXPECT_EQ(entry[key], value) << key;
+    for (const auto& [key, value] : listed[entry["id"].get<int>()].items())
+      EXPECT_EQ(entry[key], value) << key;
     EXPECT_EQ(entry["exposure"]["outages"], 0);
     EXPECT_EQ(entry["exposure"]["node"]["pods"], 0);
   }

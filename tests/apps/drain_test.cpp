@@ -78,7 +78,8 @@ TEST_F(DrainCommand, SaysWhichPodsMoveToMakeRoom) {
 TEST_F(DrainCommand, TakesNodesListedRepeatedOrAsKubectlNamesThem) {
   const json both = {"node-2", "node-9"};
   EXPECT_EQ(drained({"--node", "node-9", "node/node-2", "--allow", "start-first"})["emptied"], both);
-  EXPECT_EQ(drained({"--node=node-2", "--node", "node-9", "node-2", "--allow", "start-first"})["nodes"], both);
+  EXPECT_EQ(drained({"--node=node-2", "--node", "node-9", "node-2", "--allow", "start-first"})["nodes"],
+            both);
   EXPECT_EQ(run_stowage({"drain", "--node", "node-9", cluster}).status, 0);
 }
 
