@@ -58,10 +58,12 @@ std::vector<std::string> nodes_to_drain(const Snapshot& snapshot, std::vector<st
   return names;
 }
 
-std::string remedy_for_rule(const std::string& rule) {
-  const std::string_view own =
-      rule == "survive" ? "take the risk with --survive none" : rule_type(rule).remedy;
-  return fmt::format("add a node, drain fewer at a time{}{}", own.empty() ? "" : ", or ", own);
+std::string remedy_for_rule(const std::string& rule, bool beside_others) {
+  std::string_view own = rule_type(rule).remedy;
+  if (rule == "survive") own = "take the risk with --survive none";
+  if (rule == "growth") own = "lower `growth` in the config";
+  return fmt::format("add a node{}{}{}", beside_others ? ", or drain fewer at a time" : "",
+                     own.empty() ? "" : ", or ", own);
 }
 
 /// The planner names the first cause that it meets. An operator needs them all, to lift them in one go.
@@ -71,7 +73,7 @@ std::vector<KeptNode> kept_nodes_of(const Problem& problem, const Emptied& resul
   for (const auto& [node, pod, reason, detail] : result.left) {
     std::vector<Cause> causes = causes_keeping(start, problem.snapshot().find_node(node).value());
     if (std::ranges::count(causes, reason, &Cause::reason) == 0)
-      causes.push_back({reason, pod, detail, remedy_for_rule(reason)});
+      causes.push_back({reason, pod, detail, remedy_for_rule(reason, !result.emptied.empty())});
     kept.push_back({node, std::ranges::count(result.emptied, node) > 0, std::move(causes)});
   }
   return kept;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -46,7 +47,14 @@ std::vector<std::string_view> wrapped(std::string_view text, std::size_t width) 
   return lines;
 }
 
-/// Prose gives way first, so that names stay whole where they can.
+std::size_t longest_word(std::string_view text) {
+  std::size_t longest = 0;
+  for (const auto word : std::views::split(text, ' '))
+    longest = std::max(longest, width_of({word.begin(), word.end()}));
+  return longest;
+}
+
+/// Prose gives way first, so that names and options stay whole where they can.
 void narrow(std::string_view alignment, const std::vector<std::size_t>& least,
             std::vector<std::size_t>& widths) {
   while (std::accumulate(widths.begin(), widths.end(), widths.size() * gutter.size()) > page_width) {
@@ -67,9 +75,7 @@ std::vector<std::size_t> widths_for(std::string_view alignment, const Rows& rows
     for (std::size_t column = 0; column < cells.size(); ++column) {
       const std::size_t width = std::min(width_of(cells[column]), page_width);
       widths.at(column) = std::max(widths.at(column), width);
-      if (cells[column].find(' ') == std::string::npos) {
-        longest_words[column] = std::max(longest_words[column], width);
-      }
+      longest_words[column] = std::max(longest_words[column], std::min(longest_word(cells[column]), width));
     }
   }
   narrow(alignment, longest_words, widths);

@@ -27,8 +27,8 @@ bool has_profile(const Snapshot& snapshot, const Settings& settings) {
 std::optional<std::chrono::steady_clock::duration> time_for_advice(
     const Snapshot& snapshot, const Settings& settings, std::optional<std::chrono::duration<double>> limit) {
   if (has_profile(snapshot, settings)) return std::nullopt;
-  const std::chrono::duration<double> needed(5e-4 * static_cast<double>(snapshot.pods.size()));
-  if (limit && needed > *limit / 5) return std::nullopt;
+  const std::chrono::duration<double> needed(2e-4 * static_cast<double>(snapshot.pods.size()));
+  if (limit && needed > *limit / 10) return std::nullopt;
   return std::chrono::duration_cast<std::chrono::steady_clock::duration>(needed);
 }
 
@@ -47,8 +47,8 @@ void add_advice(Page& page, const ProfileAdvice& advice) {
   if (advice.prospect) {
     const auto& [price, moves, outages] = *advice.prospect;
     page.section(fmt::format(
-        "Holds block most of the saving. With `--profile production`, a plan saves at least {} and not {}: "
-        "a price of {}, in {}, with {} going down.",
+        "Holds block most of the saving: `--profile production` would save at least {}, against {} here. "
+        "A quick plan under it has a price of {}, with {} and {} down.",
         percent(share_saved(advice.today, price)), percent(share_saved(advice.today, advice.cheapest)),
         figure(price), counted(moves, "move"), outages == 0 ? "no workload" : counted(outages, "workload")));
   }

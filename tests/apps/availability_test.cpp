@@ -79,7 +79,7 @@ TEST_F(Availability, ChooseAndVerifyNameOutagesWhateverThePlanClaims) {
 }
 
 TEST_F(Availability, ADefaultRunSaysWhatTheProfileWouldSave) {
-  EXPECT_THAT(optimize({}), HasSubstr("With `--profile production`, a plan saves at least"));
+  EXPECT_THAT(optimize({}), HasSubstr("`--profile production` would save at least"));
   const json plain = summary({});
   EXPECT_GE(plain["profile_prospect"]["saved"], 2 * plain["menu"][1]["saved"].get<double>());
   EXPECT_EQ(plain["lacks_deployments"], false);
