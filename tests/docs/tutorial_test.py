@@ -71,6 +71,7 @@ class OnThePracticeCluster(unittest.TestCase):
         plan = json.loads(self.type("cat plan.json"))
         moves = {move["pod"]: move["to"] for wave in plan["waves"] for move in wave}
         self.assertTrue(moves and plan["release"])
+        self.assertIn("shop/mailer-1", moves)  # A sole replica, which only starting first can move.
 
         def replicas(placement):
             return collections.Counter((pod.split("-")[0], node) for pod, node in placement.items())

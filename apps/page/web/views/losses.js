@@ -24,8 +24,8 @@ export function losses({ today, summary: { excused } }, selection) {
   const body = make("div");
   selection.follow(["choice"], () => {
     const { node, zone } = selection.plan.exposure ?? now;
-    const rows = [rowOf("One node", now.node, node), rowOf("One zone", now.zone, zone)];
-    fill(body, table(["Loss of", "#Stranded today", "#After the plan", "The worst to lose", "Pods"], rows));
+    const rows = [rowOf("Node", now.node, node), rowOf("Zone", now.zone, zone)];
+    fill(body, table(["Loss of one", "#Stranded today", "#After the plan", "The worst to lose", "Pods"], rows));
   });
   const lead = "A pod is stranded when no other kept node would take it under the rules.";
   const note = `--survive excuses ${counted(excused.length, "pod")} that could not be placed again today either.`;
