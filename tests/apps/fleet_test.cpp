@@ -73,7 +73,7 @@ TEST_F(FleetCommands, OptimizePrintsOneJsonDocumentForAllClusters) {
   const json found = json::parse(run({"optimize", "--evaluations", "8", "-o", scratch.path(), "--json"}).out);
   EXPECT_EQ(found["clusters"].size(), 2);
   EXPECT_EQ(found["runs"]["small"]["menu"][0]["nodes"], 5);
-  EXPECT_EQ(found["runs"]["mixed"]["run"], scratch.path() / "mixed");
+  EXPECT_EQ(found["runs"]["mixed"]["run"], (scratch.path() / "mixed").string());
 }
 
 }  // namespace
