@@ -1,7 +1,7 @@
 # An ordinary cluster, as `stowage snapshot` would take it, less the fields that play no part.
 # Anchors (&name) and aliases (*name) stand for what repeats.
 #
-# Its nine nodes, in three zones, are two thirds empty. Yet all but one run a pod that a plain eviction would harm:
+# Its nine nodes, in three zones, are mostly empty. Yet all but one run a pod that a plain eviction would harm:
 # the only replica of a Deployment, a pod with an emptyDir, or the database.
 apiVersion: v1
 kind: List
