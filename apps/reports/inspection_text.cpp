@@ -227,7 +227,7 @@ std::string inspection_text(const Snapshot& snapshot, const Settings& settings, 
   add_usage_counts(page, forecast);
   add_objectives(page, found);
   add_health(page, snapshot, settings, found);
-  if (found.nodes > 0) add_stranding(page, "Today", found.exposure, found.excused);
+  if (found.pods > 0) add_stranding(page, "Today", found.exposure, found.excused);
   add_stuck_pods(page, snapshot, settings, found);
   add_breaches(page, snapshot, found);
   add_holds(page, snapshot, settings, found);
