@@ -25,7 +25,10 @@ export function losses({ today, summary: { excused } }, selection) {
   selection.follow(["choice"], () => {
     const { node, zone } = selection.plan.exposure ?? now;
     const rows = [rowOf("Node", now.node, node), rowOf("Zone", now.zone, zone)];
-    fill(body, table(["Loss of one", "#Stranded today", "#After the plan", "The worst to lose", "Pods"], rows));
+    fill(
+      body,
+      table(["Loss of one", "#Stranded today", "#After the plan", "The worst to lose", "Pods"], rows),
+    );
   });
   const lead = "A pod is stranded when no other kept node would take it under the rules.";
   const note = `--survive excuses ${counted(excused.length, "pod")} that could not be placed again today either.`;
