@@ -65,9 +65,8 @@ void add_drain_moves(Page& page, const std::vector<DrainMove>& moves, bool makin
 void add_kept_nodes(Page& page, const std::vector<KeptNode>& nodes) {
   bool stops_one = false;
   for (const KeptNode& node : nodes) {
-    page.section(node.emptied
-                     ? fmt::format("{} is emptied, but not released, so do not switch it off:", node.name)
-                     : fmt::format("{} is left as it is, because of:", node.name));
+    page.section(node.emptied ? fmt::format("{} is emptied, but not released, because of:", node.name)
+                              : fmt::format("{} is left as it is, because of:", node.name));
     page.excerpt("lll", {"pod", "reason", "smallest change"}, cause_rows(node.causes));
     stops_one |= std::ranges::count(node.causes, "--allow sole-replica", &Cause::remedy) > 0;
   }
