@@ -131,7 +131,7 @@ std::vector<std::string_view> Holds::held_volumes(Hold hold, const Pod& pod) con
 
 std::string Holds::obstacle_to_starting_first(const Pod& pod) const {
   if (!pod.may_start_first)
-    return pod.why_not_first.empty() ? "it belongs to no Deployment of the snapshot" : pod.why_not_first;
+    return pod.why_not_first.empty() ? "it is no Deployment's pod" : pod.why_not_first;
   const auto node = snapshot_.find_node(pod.node);
   if (!node || pod.terminating()) return "it is not running";
   // Its replacement would hardly do better, and the move would wait for it in vain.

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/fingerprint.hpp"
 #include "models/confines.hpp"
 #include "models/rules/rule_type.hpp"
@@ -50,6 +51,22 @@ std::vector<NodeId> preferences_of(const Snapshot& snapshot, const std::vector<M
     spoken_for.erase(entry);
   }
   return preferred;
+}
+
+/// Why none of the nodes that suit a pod takes it, by rule, with one node's reason for each.
+std::string refusals_of(const State& state, PodId pod) {
+  const Problem& problem = state.problem();
+  std::map<std::string, std::pair<int, std::string>> by_rule;
+  for (const NodeId node : problem.eligible_nodes(problem.pod(pod).kind)) {
+    const Refusal refusal = state.refusal(pod, node).value();
+    auto& [nodes, example] = by_rule[refusal.rule];
+    if (nodes++ == 0) example = fmt::format("on {}, {}", problem.snapshot().nodes[node].name, refusal.reason);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(by_rule.size());
+  for (const auto& [rule, refused] : by_rule)
+    parts.push_back(fmt::format("{} on {} ({})", rule, counted(refused.first, "node"), refused.second));
+  return fmt::format("no node takes it: {}", fmt::join(parts, "; "));
 }
 
 /// Narrows the nodes down to those that can be emptied together, and notes why it drops each of the others.
@@ -201,10 +218,7 @@ class Emptier {
       } else if (eligible.empty()) {
         return {"no-other-node", "no node that may receive pods suits it", snapshot_.pods[pod].name};
       } else {
-        return {"no-place",
-                fmt::format("no node takes it; on {}, {}", snapshot_.nodes[eligible.front()].name,
-                            state.refusal(pod, eligible.front()).value().reason),
-                snapshot_.pods[pod].name};
+        return {"no-place", refusals_of(state, pod), snapshot_.pods[pod].name};
       }
     }
     state.set_spare(node, false);

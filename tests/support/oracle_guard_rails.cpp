@@ -31,8 +31,9 @@ bool Oracle::allows(Hold hold, const Pod& pod, const std::string& volume) const 
 bool Oracle::keeps_data(const Pod& pod) const {
   if (pod.volumes.empty()) return pod.local_storage && !allows(Hold::local_storage, pod);
   return std::ranges::any_of(pod.volumes, [&](const PodVolume& volume) {
+    const bool is_empty_dir = volume.kind == PodVolume::Kind::empty_dir;
     return !allows(Hold::local_storage, pod, volume.name) &&
-           !(volume.kind == PodVolume::Kind::empty_dir && allows(Hold::empty_dir, pod, volume.name));
+           (!is_empty_dir || !allows(Hold::empty_dir, pod, volume.name));
   });
 }
 
@@ -54,7 +55,8 @@ std::string Oracle::count_against_caps(const Move& move, std::map<std::string, A
     if (per_node > 0 && ++taken["node " + each] > per_node) return "is one move too many for " + each;
   }
   for (const auto& [quota, use] : original(move.pod).quota_use) {
-    if (move.start_first && (taken["quota " + quota] += use) > snapshot_.quota_room.at(quota))
+    taken["quota " + quota] += move.start_first ? use : 0;
+    if (move.start_first && taken["quota " + quota] > snapshot_.quota_room.at(quota))
       return "is over its quota";
   }
   return "";
