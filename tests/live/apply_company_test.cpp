@@ -50,14 +50,15 @@ class ApplyCompany : public Applying {
     agent["spec"].erase("replicas");
     rig().create(agent);
     std::vector<Json> workloads;
-    workloads.reserve(deployments + 3);
+    workloads.reserve(deployments + 4);
     for (int number = 0; number < deployments; ++number) workloads.push_back(invent_deployment(number));
     for (const char* name : {"db", "queue", "search"})
       workloads.push_back(stateful_set_object({.name = name, .replicas = 3, .one_a_node = true}));
+    workloads.push_back(deployment_object({"daytime", 12}));
     start_served(workloads);
     for (const Json& workload : workloads) {
       const int replicas = workload.at("spec").at("replicas");
-      if (replicas < 3) continue;
+      if (replicas < 3 || name_of(workload) == "daytime") continue;
       rig().create(budget_object(name_of(workload), 1));
       await_serving(name_of(workload), replicas);
     }
@@ -114,6 +115,8 @@ TEST_F(ApplyCompany, RepairEmptiesTheApprovedNodesAndNoServiceGoesDown) {
   std::size_t planned = 0;
   for (const Json& wave : approved.at("waves")) planned += wave.size();
   watch_endpoints();
+  // The cheapest plan has no room to spare, and a cluster that outgrows it rightly keeps a node to survive.
+  rig().patch(deployment_path("daytime"), {{"spec", {{"replicas", 2}}}});
   while (changes_ < 40) change_something();
   ASSERT_TRUE(eventually([&] { return apply({"--dry-run"}).status == 1; }));
 
