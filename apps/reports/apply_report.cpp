@@ -148,6 +148,7 @@ std::string apply_report_text(const ApplyReport& report) {
   add_landings(page, report.moves);
   add_differences(page, "why", report.differences);
   add_nodes_left(page, "These nodes are left:", report.left);
+  add_names(page, "It was planned to take down", "workload", report.outages);
   add_names(page, "Cleared", "stuck pod", report.cleared);
   add_names(page, "You can now switch off", "cordoned node", report.released);
   add_names(page, "Our cordon stays on", "node", report.cordoned);

@@ -27,6 +27,8 @@ void add_allowances(Page& page, const Snapshot& snapshot, std::span<const Blocke
       may_start_first = true;
     } else if (can_be_allowed(blocker.reason)) {
       liftable.insert(blocker.reason);
+      // A Job's one pod has both holds.
+      if (pod != nullptr && pod->controller == Controller::job) liftable.insert(name_of(Hold::job));
     }
   }
   if (may_start_first) page.line(start_first_notice);

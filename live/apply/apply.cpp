@@ -11,6 +11,7 @@
 #include "live/apply/creations.hpp"
 #include "live/apply/executor.hpp"
 #include "live/apply/rights.hpp"
+#include "live/apply/surprises.hpp"
 
 namespace stowage {
 namespace {
@@ -118,6 +119,8 @@ class Application {
     std::ranges::copy_if(progress_.pods_to_clear(), std::back_inserter(whole.cleanup),
                          [&](const std::string& pod) { return state.snapshot.find_pod(pod).has_value(); });
     if (auto fault = fault_in(state.snapshot, settings, whole)) differences.push_back(std::move(*fault));
+    if (auto fault = further_outage(state.snapshot, settings, plan_, whole))
+      differences.push_back(std::move(*fault));
     if (auto fault = pod_that_would_not_return(api_, state.snapshot, whole.waves))
       differences.push_back(std::move(*fault));
     if (auto fault = repair_ ? repair_->fault_in(whole, progress_) : std::nullopt)

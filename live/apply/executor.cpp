@@ -241,6 +241,7 @@ void Executor::take_wave(int wave) {
   while (!moves_of(wave, Stage::due).empty()) {
     rest_before_wave();
     const Plan rest = await_clearance(wave);
+    heed_pending_pods(rest);
     std::vector<MoveState*> moves = moves_of(wave, Stage::due);
     if (canaries_due_ > 0) moves.resize(canary_count(moves, rest, wave));
     heed_deadline();

@@ -62,6 +62,7 @@ class Executor {
   Plan await_clearance(int wave);
   std::string failed_replacement();
   void note_released(const std::vector<std::string>& nodes);
+  void heed_pending_pods(const Plan& rest);
   void conclude();
 
   // In executor_pacing.cpp.

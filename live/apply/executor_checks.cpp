@@ -6,10 +6,12 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "live/apply/controllers.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/executor.hpp"
 #include "live/apply/pod_actions.hpp"
+#include "live/apply/surprises.hpp"
 #include "models/node_health.hpp"
 
 namespace stowage {
@@ -40,6 +42,9 @@ std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
   auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
                                     : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
   if (!fault && repair_ != nullptr) fault = repair_->fault_in(rest, progress_);
+  if (!fault)
+    fault = further_outage(state_.snapshot, settings_,
+                           repair_ != nullptr ? repair_->approved() : progress_.plan(), rest);
   if (!fault) fault = pod_that_would_not_return(api_, state_.snapshot, {rest.waves[wave]});
   if (fault) return "the rest of the plan no longer holds: " + *fault;
   return std::nullopt;
@@ -152,6 +157,19 @@ void Executor::note_released(const std::vector<std::string>& nodes) {
   report_.released = fault_in(state_.snapshot, settings_, free) ? std::vector<std::string>{} : free.release;
 }
 
+/// Opens the nodes whose cordons keep a new pod Pending. A repair goes on without them.
+void Executor::heed_pending_pods(const Plan& rest) {
+  const std::vector<Blocker> needed =
+      nodes_needed_by_pending_pods(state_.snapshot, settings_, cordoned_, rest, pending_at_first_);
+  if (needed.empty()) return;
+  for (const Blocker& blocker : needed) reopen(blocker.node);
+  const std::string reason = fmt::format("{} fits on no node that is kept, so our cordon is lifted from {}",
+                                         needed.front().pod, counted(std::ssize(needed), "node"));
+  if (repair_ == nullptr) throw Halt(reason);
+  repair_->give_up_on(needed);
+  throw Outdated(reason);
+}
+
 void Executor::conclude() {
   look();
   for (const Moment start = now();; look()) {
@@ -162,6 +180,7 @@ void Executor::conclude() {
     pause(Seconds(2));
   }
   const Plan rest = progress_.remainder(state_.snapshot);
+  heed_pending_pods(rest);
   note_released(rest.release);
   if (const auto fault = fault_in(state_.snapshot, settings_, rest))
     throw Outdated("the plan's end no longer holds: " + *fault);

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
+#include "base/sorted_set.hpp"
 #include "live/apply/cordons.hpp"
 #include "live/apply/executor.hpp"
 
@@ -58,6 +59,8 @@ void Executor::plan_again() {
   if (moves == 0) return;
   ++report_.repairs;
   const std::vector<std::string>& down = plan.notes.outages;
+  report_.outages.insert(report_.outages.end(), down.begin(), down.end());
+  make_sorted_set(report_.outages);
   say(fmt::format("Planned again: {} in {}, to release {} of {}{}", counted(moves, "move"),
                   counted(std::ssize(plan.waves), "wave"), plan.release.size(),
                   counted(std::ssize(repair_->nodes()), "node"),
@@ -95,7 +98,10 @@ void Executor::pursue_outcome() {
     } catch (const Setback& setback) {
       const int before = repair_->setbacks();
       repair_->give_up_on(setback.reasons);
-      if (canaries_due_ > 0 || repair_->setbacks() > most_setbacks || repair_->setbacks() == before) throw;
+      if (canaries_due_ > 0 || repair_->setbacks() == before) throw;
+      if (repair_->setbacks() > most_setbacks)
+        throw Halt(fmt::format("more than {} workloads could not be moved; for the last, {}", most_setbacks,
+                               setback.what()));
       say(fmt::format("Planning again without a workload, as {}", setback.what()));
     }
     if (next_wave_ == wave_before) waited_ += now() - start;

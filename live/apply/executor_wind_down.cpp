@@ -43,7 +43,8 @@ void Executor::see_replacements_land(const PatientApi& api) {
 }
 
 void Executor::lift_cordons(const PatientApi& api) const {
-  if (!uncordon_ours(api, "").empty()) say("A replacement has no node, so our cordons are lifted");
+  if (!uncordon_ours(api, progress_.id()).empty())
+    say("A replacement has no node, so our cordons are lifted");
 }
 
 void Executor::wind_down(const PatientApi& api) {

@@ -10,6 +10,7 @@
 #include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
 #include "live/apply/passing_blockers.hpp"
+#include "live/apply/surprises.hpp"
 #include "live/random_token.hpp"
 #include "models/scopes.hpp"
 #include "planner/emptying.hpp"
@@ -85,6 +86,28 @@ Emptied plan_releases(const Snapshot& snapshot, const Settings& settings, Emptyi
   return fewer;
 }
 
+/// A workload that the new plan would take down without approval stays where it is.
+Emptied plan_within_approval(const Plan& approved, const Snapshot& snapshot, const Settings& settings,
+                             const Emptying& request) {
+  Emptied result = plan_releases(snapshot, settings, request);
+  std::set<std::string> spared;
+  std::optional<Snapshot> held;
+  for (auto down = unapproved(approved, result.plan.notes.outages); !down.empty();
+       down = unapproved(approved, result.plan.notes.outages)) {
+    spared.insert(down.begin(), down.end());
+    if (!held) held = snapshot;
+    for (Pod& pod : held->pods) pod.opted_out |= spared.contains(family_of(pod));
+    result = plan_releases(*held, settings, request);
+  }
+  for (Blocker& blocker : result.left) {
+    const auto pod = snapshot.find_pod(blocker.pod);
+    if (pod && spared.contains(family_of(snapshot.pods[*pod])))
+      blocker = {blocker.node, blocker.pod, "outage",
+                 "moving it would take its workload down, which was not approved"};
+  }
+  return result;
+}
+
 }  // namespace
 
 std::string Repair::obstacle(const Plan& plan) {
@@ -137,16 +160,13 @@ void Repair::resume(const Bookmark& bookmark, PlanProgress& progress) {
 
 void Repair::give_up_on(const Setback::Reasons& reasons) { given_up_.insert(reasons.begin(), reasons.end()); }
 
+void Repair::give_up_on(const std::vector<Blocker>& nodes) {
+  nodes_given_up_.insert(nodes_given_up_.end(), nodes.begin(), nodes.end());
+}
+
 void Repair::prepare(Snapshot& snapshot, const std::vector<std::string>& our_cordons) {
   cordoned_ = our_cordons;
-  for (const std::string& name : cordoned_) {
-    const auto found = snapshot.find_node(name);
-    if (!found) continue;
-    Node& node = snapshot.nodes[*found];
-    node.cordoned = false;
-    std::erase_if(node.taints,
-                  [](const Taint& taint) { return taint.key == "node.kubernetes.io/unschedulable"; });
-  }
+  for (const std::string& name : cordoned_) take_cordon_off(snapshot, name);
   if (given_up_.empty()) return;
   for (Pod& pod : snapshot.pods) pod.opted_out |= given_up_.contains(family_of(pod));
 }
@@ -169,7 +189,8 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   settings.allow.cleanup = false;
   if (settings.waves.moves == 0 || settings.waves.moves > most_moves_a_repaired_wave)
     settings.waves.moves = most_moves_a_repaired_wave;
-  Emptied result = plan_releases(snapshot, settings, std::move(request));
+  for (const Blocker& blocker : nodes_given_up_) std::erase(request.nodes, blocker.node);
+  Emptied result = plan_within_approval(approved_, snapshot, settings, request);
 
   left_ = std::move(result.left);
   for (Blocker& blocker : left_) {
@@ -183,6 +204,7 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
       blocker = {blocker.node, blocker.pod, failed_move_reason, setback->second};
   }
   awaited_ = nodes_worth_waiting_for(snapshot, left_);
+  left_.insert(left_.end(), nodes_given_up_.begin(), nodes_given_up_.end());
   progress.replace_rest(wave, result.plan, random_token(8));
   return std::move(result.plan);
 }

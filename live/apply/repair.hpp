@@ -11,8 +11,8 @@
 namespace stowage {
 
 /// Holds an apply to what was approved, when that is an outcome: the plan's nodes released, under its
-/// settings, in at most so many moves. Pods leave only nodes that the plan takes pods from or releases, and
-/// go only to nodes that it keeps.
+/// settings, in at most so many moves and with no further outage. Pods leave only nodes that the plan takes
+/// pods from or releases, and go only to nodes that it keeps.
 class Repair {
  public:
   /// Why the plan has no such outcome. Empty when it has.
@@ -21,6 +21,7 @@ class Repair {
   /// Both must outlive it.
   Repair(const Plan& approved, const ApplyOptions& options);
 
+  const Plan& approved() const { return approved_; }
   const std::vector<std::string>& nodes() const { return approved_.release; }
   int most_moves() const { return most_moves_; }
 
@@ -33,6 +34,9 @@ class Repair {
   /// The pods of these families stay where they are from now on.
   void give_up_on(const Setback::Reasons& reasons);
   int setbacks() const { return static_cast<int>(given_up_.size()); }
+
+  /// These nodes are no longer to be released.
+  void give_up_on(const std::vector<Blocker>& nodes);
 
   /// Makes a fresh snapshot fit to plan and verify on. It takes our cordons off, as a node that cannot be
   /// emptied gets its cordon lifted, and as they would otherwise excuse pods from `Settings::survive`.
@@ -59,6 +63,7 @@ class Repair {
   int resumed_wave_ = 0;
   int moves_before_resuming_ = 0;
   Setback::Reasons given_up_;
+  std::vector<Blocker> nodes_given_up_;
   std::vector<std::string> cordoned_;
   std::vector<Blocker> left_;
   std::set<std::string> awaited_;

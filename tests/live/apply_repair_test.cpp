@@ -137,6 +137,59 @@ TEST_F(ApplyRepair, DoesTheSafePartAndLiftsNoHold) {
   EXPECT_FALSE(cordoned("d"));
 }
 
+TEST_F(ApplyRepair, TakesNothingDownThatThePlanDidNotName) {
+  set_served_scene({deployment_object({"web"})});
+  ASSERT_EQ(stowage({"drain", take_snapshot(), "--node", "a", "--allow", "start-first,sole-replica", "-o",
+                     file("plan.json")})
+                .status,
+            0);
+  observe();
+  rig().patch(deployment_path("web"),
+              {{"spec", {{"strategy", {{"type", "Recreate"}, {"rollingUpdate", nullptr}}}}}});
+  const Applied run = apply({"--repair", "--repair-wait", "1s"});
+  ASSERT_TRUE(ended(run, "partial"));
+  EXPECT_EQ(text_at(run.report, "/left/0/reason"), "outage");
+  EXPECT_THAT(evictions(), IsEmpty());
+}
+
+TEST_F(ApplyRepair, WithoutItAFurtherOutageMakesAPlanStale) {
+  set_served_scene({deployment_object({"web"})});
+  const Json exposure = {{"outages", 0}, {"node", {{"pods", 0}}}, {"zone", {{"pods", 0}}}};
+  plan(one_by_one("web"), {"a"},
+       {{"settings", {{"allow", Words{"sole-replica"}}}}, {"notes", {{"exposure", exposure}}}});
+  const Applied run = apply();
+  ASSERT_TRUE(ended(run, "stale"));
+  EXPECT_THAT(text_at(run.report, "/differences/0"), HasSubstr("would now take down shop/Deployment/web"));
+}
+
+class ApplyRepairNeeded : public ApplyRepair {
+ protected:
+  /// While "a" is being emptied, a pod comes that can run nowhere else.
+  Applied apply_as_a_pod_comes(const Words& options) {
+    set_served_scene({deployment_object({.name = "web", .ready_by_itself = false})});
+    approve({"web"});
+    const auto applying = start(options);
+    EXPECT_TRUE(eventually([] { return std::ranges::count(apps_on("b"), "web") == 1; })) << applying->err();
+    Json late = deployment_object({"late"});
+    late["spec"]["template"]["spec"]["nodeSelector"] = {{"kubernetes.io/hostname", "a"}};
+    rig().create(late);
+    EXPECT_TRUE(eventually([] { return pods_of("late").size() == 1; }));
+    await_ready_by_hand("web", 2);
+    Applied run(applying->wait());
+    await_serving("late", 1);
+    EXPECT_THAT(run.report.at("released"), IsEmpty());
+    return run;
+  }
+};
+
+TEST_F(ApplyRepairNeeded, LeavesTheNodeToThePod) {
+  const Applied run = apply_as_a_pod_comes({"--repair"});
+  ASSERT_TRUE(ended(run, "partial"));
+  EXPECT_EQ(text_at(run.report, "/left/0/reason"), "pending");
+}
+
+TEST_F(ApplyRepairNeeded, APlainApplyStopsForIt) { EXPECT_TRUE(ended(apply_as_a_pod_comes({}), "stopped")); }
+
 TEST_F(ApplyRepair, WaitsForAJobWithTheNodeClosedButNotForEver) {
   set_served_scene({deployment_object({"web"})});
   approve({"web"});
