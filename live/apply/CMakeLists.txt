@@ -26,7 +26,7 @@ target_sources(stowage_live
     precedence.cpp
     repair.cpp
     rights.cpp
-  surprises.cpp
+    surprises.cpp
     wave_arrivals.cpp
     wave_departures.cpp
     wave_run.cpp

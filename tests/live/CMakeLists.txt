@@ -25,7 +25,7 @@ stowage_kubernetes_tests(cache SUITES Cache CacheWith SOURCES cache_test.cpp USE
 stowage_kubernetes_tests(apply
   SUITES
     ApplyBeside ApplyCompany ApplyCrash ApplyCrashBy ApplyFaults ApplyFirst ApplyFirstThen ApplyMoves ApplyMovesBy
-    ApplyPaced ApplyRepair ApplyRepairKilled ApplySlow ApplyStops ApplyWhole
+    ApplyPaced ApplyRepair ApplyRepairKilled ApplyRepairNeeded ApplySlow ApplyStops ApplyWhole
   SOURCES
     apply_company_test.cpp
     apply_crash_test.cpp
