@@ -81,18 +81,56 @@ std::string Executor::shortage(const std::vector<Wave>& waves, bool only_if_bloc
   return "";
 }
 
-namespace {
-
-std::string refusal_by(const std::string& budget, int need) {
-  return fmt::format("the budget {} did not allow {} within the time limit", budget,
-                     need == 1 ? "an eviction" : fmt::format("{} evictions", need));
+/// Names the new pod of a move that was undone, while it still holds room. Empty when there is none.
+std::string Executor::undone_replacement() const {
+  std::set<std::string_view> marks;
+  for (const MoveState& move : progress_.moves()) {
+    if (move.stage == MoveState::Stage::due && move.planned().start_first) marks.insert(move.mark);
+  }
+  for (const auto& [uid, pod] : pods_.all()) {
+    if (pod.terminating && marks.contains(pod.mark)) return pod.name;
+  }
+  return "";
 }
 
-}  // namespace
+/// A short while of a wait that began at `start`.
+void Executor::wait_for(const std::string& what, Moment start) {
+  if (now() - start > Seconds(2) && std::exchange(awaited_, what) != what) say("Waiting for " + what);
+  pause(Seconds(0.5));
+}
 
-/// Verifies all that remains. The pods of a wave may depend on each other's leaving, so none is evicted until
-/// every budget has room for its share, and every workload can spare a pod.
-Wave Executor::await_clearance(int wave) {
+void Executor::await_budgets(const std::map<std::string, int>& needs, const Wave& wave, Moment start) {
+  for (const auto& [budget, need] : needs) {
+    while (allowed_by(api_, budget) < need) {
+      if (now() - start <= options_.budget_timeout) {
+        wait_for("the budget " + budget, start);
+        continue;
+      }
+      const std::string reason = fmt::format("the budget {} did not allow {} within the time limit", budget,
+                                             need == 1 ? "an eviction" : fmt::format("{} evictions", need));
+      Setback::Reasons reasons;
+      for (const std::string& family : families_under(state_.snapshot, budget, wave))
+        reasons[family] = reason;
+      throw Setback(reason, reasons);
+    }
+  }
+}
+
+void Executor::await_ready_pods(const std::string& family, const std::vector<Wave>& waves,
+                                const std::optional<std::string>& fault, Moment start) {
+  while (!family.empty() && shortage(waves, !fault) == family) {
+    if (now() - start > options_.budget_timeout) {
+      const std::string reason = fault.value_or(
+          family + " could not spare a pod within the time limit: fewer are Ready than before");
+      throw Setback(reason, {{family, reason}});
+    }
+    wait_for(family + " to have its Ready pods back", start);
+  }
+}
+
+/// Verifies all that remains, and returns it. The pods of a wave may depend on each other's leaving, so none
+/// is evicted until every budget has room for its share, and every workload can spare a pod.
+Plan Executor::await_clearance(int wave) {
   const Moment start = now();
   const auto is_late = [&] { return now() - start > options_.budget_timeout; };
   for (bool unexplained = false;;) {
@@ -109,18 +147,10 @@ Wave Executor::await_clearance(int wave) {
     // It may also have recovered since the listing, so a fault must be seen twice running.
     if (std::exchange(unexplained, fault && family.empty()) && unexplained) throw Outdated(*fault);
     const auto needs = fault ? std::map<std::string, int>{} : budgets_short_for(state_, rest.waves[wave]);
-    if (!fault && family.empty() && needs.empty()) return std::move(rest.waves[wave]);
-    for (const auto& [budget, need] : needs) {
-      while (allowed_by(api_, budget) < need) {
-        wait_for("the budget " + budget, refusal_by(budget, need));
-      }
-    }
-    while (!family.empty() && shortage(waves, !fault) == family) {
-      wait_for(family + " to have its Ready pods back",
-               fault.value_or(family +
-                              " could not spare a pod within the time limit: fewer are Ready than before"));
-    }
-    if (fault && now() - start > options_.budget_timeout) throw Halt(*fault);
+    if (!fault && family.empty() && needs.empty()) return rest;
+    await_budgets(needs, rest.waves[wave], start);
+    await_ready_pods(family, waves, fault, start);
+    if (fault && is_late()) throw Outdated(*fault);
   }
 }
 
