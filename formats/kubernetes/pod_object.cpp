@@ -54,8 +54,7 @@ void read_volume(Field volume, Field annotations, Pod& pod) {
   listed.name = name;
   if (local && (name.empty() || !is_expendable(annotations, name))) {
     pod.local_storage = true;
-    listed.kind =
-        among(type, {"emptyDir", "gitRepo"}) ? PodVolume::Kind::empty_dir : PodVolume::Kind::host_path;
+    listed.kind = type == "hostPath" ? PodVolume::Kind::host_path : PodVolume::Kind::empty_dir;
   }
   if (!claim.empty() && claim != name) pod.volumes.push_back({std::string(claim)});
 }

@@ -79,6 +79,7 @@ class Executor {
   void adjust_cordons();
   void plan_again();
   bool await_blockers();
+  void go_on_despite(const Setback& setback);
   void pursue_outcome();
 
   // In executor_wind_down.cpp.

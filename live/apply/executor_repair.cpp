@@ -80,6 +80,17 @@ bool Executor::await_blockers() {
   return true;
 }
 
+/// Throws where the apply must stop instead.
+void Executor::go_on_despite(const Setback& setback) {
+  const int before = repair_->setbacks();
+  repair_->give_up_on(setback.reasons);
+  if (canaries_due_ > 0 || repair_->setbacks() == before) throw Setback(setback);
+  if (repair_->setbacks() > most_setbacks)
+    throw Halt(fmt::format("more than {} workloads could not be moved; for the last, {}", most_setbacks,
+                           setback.what()));
+  say(fmt::format("Planning again without a workload, as {}", setback.what()));
+}
+
 void Executor::pursue_outcome() {
   int fruitless = 0;
   Moment start = now();
@@ -96,13 +107,7 @@ void Executor::pursue_outcome() {
       if (fruitless <= 1) say(fmt::format("Planning again, as {}", outdated.what()));
       pause(fruitless > 1 ? between_plans : Seconds(0));
     } catch (const Setback& setback) {
-      const int before = repair_->setbacks();
-      repair_->give_up_on(setback.reasons);
-      if (canaries_due_ > 0 || repair_->setbacks() == before) throw;
-      if (repair_->setbacks() > most_setbacks)
-        throw Halt(fmt::format("more than {} workloads could not be moved; for the last, {}", most_setbacks,
-                               setback.what()));
-      say(fmt::format("Planning again without a workload, as {}", setback.what()));
+      go_on_despite(setback);
     }
     if (next_wave_ == wave_before) waited_ += now() - start;
     start = now();

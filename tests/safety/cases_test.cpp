@@ -88,7 +88,8 @@ TEST(KnownCases, AVirtualNodeHasNoPriceAndNoSupply) {
 }
 
 TEST(KnownCases, AnEphemeralVolumeCountsAsAnEmptyDir) {
-  EXPECT_EQ(known_case("ephemeral-volume").blocker("a"), "local-storage");
+  EXPECT_EQ(known_case("ephemeral-volume").blocker("a"), "empty-dir: tmp");
+  EXPECT_THAT(known_case("ephemeral-volume", "allow: empty-dir").released(), ElementsAre("a"));
   EXPECT_THAT(known_case("ephemeral-volume", "allow: local-storage").released(), ElementsAre("a"));
 }
 

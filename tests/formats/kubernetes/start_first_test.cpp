@@ -291,7 +291,7 @@ TEST(PodVolumes, AreListedByNameAndKind) {
       "{name: b, persistentVolumeClaim: {claimName: on-host}}]");
   const std::vector<PodVolume> expected = {
       {"tmp", empty_dir}, {"bare", empty_dir}, {"ram", other}, {"spare", other}, {"logs", host_path},
-      {"own", host_path}, {"a", other},        {"db", other},  {"b", other},     {"on-host", host_path}};
+      {"own", empty_dir}, {"a", other},        {"db", other},  {"b", other},     {"on-host", host_path}};
   EXPECT_EQ(testing::load(testing::node_yaml() + pod + storage).snapshot.pods.at(0).volumes, expected);
 }
 
