@@ -19,6 +19,14 @@ TEST_F(Verify, RoomThatAWaveFreesServesOnlyLaterWaves) {
   EXPECT_EQ(fault({{"db-1 b>c"}, {"web-1 a>b"}}), valid);
 }
 
+TEST_F(Verify, APendingDaemonThatIsOptedOutKeepsItsNode) {
+  Pod& agent = add_pod("agent-1", "");
+  agent.node_bound = agent.opted_out = true;
+  agent.constraints.node_affinity = nodes_with(host_key, {"a"});
+  EXPECT_EQ(fault({{"agent-1 >a"}}, {"a"}), "0 release: a cannot be released: agent-1 is opted out");
+  EXPECT_EQ(fault({{"agent-1 >a"}}, {"b"}), valid);
+}
+
 TEST_F(Verify, AReleasedNodeMayServeAsTheThirdOfASwap) {
   add_pod("web-1", "a", 8);
   add_pod("db-1", "b", 8);

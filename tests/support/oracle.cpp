@@ -168,8 +168,14 @@ Oracle::Names Oracle::releasable() const {
              (pod->node_bound && !pod->terminating() &&
               (pod->opted_out || pod->opted_out_until.value_or(0) > snapshot_.time));
     };
-    if (!host.control_plane && host.local_volumes.empty() && !host.scale_down_disabled &&
-        !host.do_not_disrupt && std::ranges::none_of(pods_on(host.name), needs_it)) {
+    const auto waits_for_it = [&](const Pod& pod) {
+      return pod.pending() && pod.node_bound &&
+             (pod.opted_out || pod.opted_out_until.value_or(0) > snapshot_.time) &&
+             pod.constraints.node_affinity && pod.constraints.node_affinity->matches(host.name, host.labels);
+    };
+    if (std::ranges::none_of(snapshot_.pods, waits_for_it) && !host.control_plane &&
+        host.local_volumes.empty() && !host.scale_down_disabled && !host.do_not_disrupt &&
+        std::ranges::none_of(pods_on(host.name), needs_it)) {
       found.insert(host.name);
     }
   }
