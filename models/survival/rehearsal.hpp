@@ -89,6 +89,8 @@ class Rehearsal {
   std::map<std::vector<Amount>, int> shapes_;
   std::vector<int> shape_of_;  ///< By class. -1 until first needed.
   std::vector<int> choices_;   ///< By refuge: its nodes, lost ones included. -1 until first needed.
+  std::map<int, Ranked::value_type>
+      bookmarks_;  ///< By shape, in one packing: the first node that may have room.
   std::span<const NodeId> lost_;
   std::int64_t work_ = 0;
 };

@@ -129,11 +129,20 @@ Rehearsal::Answer Rehearsal::place_by_shortlist(Order& order, PodId pod) {
 }
 
 Rehearsal::Answer Rehearsal::place_by_rank(const Order& order, PodId pod, Ranked& nodes) {
+  std::span<const Ranked::value_type> candidates = large_enough(order, nodes, pod);
+  // From the roomiest down, a node that fills up only moves back, so none before the bookmark has room now.
+  Ranked::value_type* bookmark = nullptr;
+  if (order.sign < 0 && nodes.size() >= least_nodes_for_shortlists) {
+    bookmark =
+        &bookmarks_.try_emplace(shape_of(placement_.problem().pod(pod).kind), nodes.front()).first->second;
+    candidates = {std::ranges::lower_bound(candidates, *bookmark), candidates.end()};
+  }
   int refusals = 0;
   std::int64_t seen = 0;
-  for (const auto& entry : large_enough(order, nodes, pod)) {
+  for (const auto& entry : candidates) {
     work_ += ++seen % 4 == 0 ? 1 : 0;
     const Answer answer = try_on(entry.second, pod);
+    if (bookmark != nullptr && refusals == 0) *bookmark = entry;
     if (answer == Answer::refused && ++refusals == most_refusals) break;
     if (answer != Answer::placed) continue;
     const std::pair now(key_of(order, entry.second), entry.second);
@@ -155,6 +164,7 @@ std::vector<PodId> Rehearsal::pack(Order& order, std::vector<PodId> pods) {
                          [&](const auto& each) { return present_[each.second]; });
   work_ += std::ssize(nodes) / 8 + std::ssize(pods);
   if (!by_shortlist && nodes.empty()) return pods;
+  bookmarks_.clear();
   std::set<int> too_large;
   for (int pass = 0; pass < 3 && !pods.empty(); ++pass) {
     std::set<ClassId> refused;
