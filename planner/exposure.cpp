@@ -9,25 +9,6 @@
 namespace stowage {
 namespace {
 
-/// One pod of each family of which some wave stops every Ready pod.
-std::vector<PodId> outages_in(const Problem& problem, const std::vector<std::vector<Step>>& waves) {
-  if (problem.settings().live_migration) return {};
-  std::map<int, PodId> down;
-  for (const std::vector<Step>& wave : waves) {
-    std::map<int, int> stopped;
-    for (const Step& step : wave) {
-      if (step.kind != StepKind::stop || !is_serving(problem.snapshot(), problem.snapshot().pods[step.pod]))
-        continue;
-      const Workload& workload = problem.workloads()[problem.kind_of(step.pod).workload];
-      if (++stopped[workload.family] >= workload.family_ready) down.emplace(workload.family, step.pod);
-    }
-  }
-  std::vector<PodId> pods;
-  pods.reserve(down.size());
-  for (const auto& [family, pod] : down) pods.push_back(pod);
-  return pods;
-}
-
 Stranding worst_loss(Rehearsal& end, Survive extent, const Survival* survival) {
   const Problem& problem = end.placement().problem();
   const std::span<const int> put_off =
@@ -50,6 +31,24 @@ Stranding worst_loss(Rehearsal& end, Survive extent, const Survival* survival) {
 }
 
 }  // namespace
+
+std::vector<PodId> outages_in(const Problem& problem, const std::vector<std::vector<Step>>& waves) {
+  if (problem.settings().live_migration) return {};
+  std::map<int, PodId> down;
+  for (const std::vector<Step>& wave : waves) {
+    std::map<int, int> stopped;
+    for (const Step& step : wave) {
+      if (step.kind != StepKind::stop || !is_serving(problem.snapshot(), problem.snapshot().pods[step.pod]))
+        continue;
+      const Workload& workload = problem.workloads()[problem.kind_of(step.pod).workload];
+      if (++stopped[workload.family] >= workload.family_ready) down.emplace(workload.family, step.pod);
+    }
+  }
+  std::vector<PodId> pods;
+  pods.reserve(down.size());
+  for (const auto& [family, pod] : down) pods.push_back(pod);
+  return pods;
+}
 
 void add_exposure(const Model& model, PlanSteps& steps, PlanSummary& summary) {
   const std::vector<std::vector<Step>> waves = steps_of(steps, model.problem());

@@ -5,8 +5,12 @@
 
 #include "cluster/run.hpp"
 #include "models/model.hpp"
+#include "planner/steps/step.hpp"
 
 namespace stowage {
+
+/// One pod of each family of which some wave stops every Ready pod.
+std::vector<PodId> outages_in(const Problem& problem, const std::vector<std::vector<Step>>& waves);
 
 /// Fills a valid plan's `outages` and `exposure`. That takes longer than a replay, so it is done only for
 /// plans that someone will see.

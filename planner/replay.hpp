@@ -44,6 +44,7 @@ struct Replayed {
 
 Replayed replay(const Model& model, const PlanSteps& plan);
 
+/// Either way a verdict names the outages. Exposure means playing every loss through.
 enum class Scoring { objectives, with_exposure };
 
 /// As `verify`, which scores with exposure.

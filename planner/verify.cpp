@@ -56,9 +56,14 @@ Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring) {
   }
   if (auto violation = replayed.end()) return {std::move(violation)};
   Outcome outcome = replayed.outcome();
-  if (scoring == Scoring::objectives) return {std::nullopt, outcome.summary};
-  add_exposure(model, outcome.steps, outcome.summary);
-  Verdict verdict{std::nullopt, outcome.summary, {}, excused_in(model)};
+  Verdict verdict;
+  if (scoring == Scoring::with_exposure) {
+    add_exposure(model, outcome.steps, outcome.summary);
+    verdict.excused = excused_in(model);
+  } else if (outcome.summary.moves > 0) {
+    outcome.steps.outages = outages_in(model.problem(), steps_of(outcome.steps, model.problem()));
+  }
+  verdict.summary = outcome.summary;
   for (const PodId pod : outcome.steps.outages)
     verdict.outages.push_back(family_of(model.problem().snapshot().pods[pod]));
   std::ranges::sort(verdict.outages);

@@ -91,12 +91,12 @@ Settings settings_for(const Plan& plan, const Snapshot& snapshot, std::vector<st
 }
 
 std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& settings, const Plan& plan) {
-  return described(verify(snapshot, settings, plan));
+  return described(verify_with(Scoring::objectives, snapshot, settings, plan, nullptr));
 }
 
 std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings,
                                                    const Plan& plan) {
-  Verdict verdict = verify(snapshot, settings, plan);
+  Verdict verdict = verify_with(Scoring::objectives, snapshot, settings, plan, nullptr);
   return verdict.violation ? std::nullopt : std::optional(std::move(verdict.outages));
 }
 
