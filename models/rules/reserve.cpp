@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "models/rules/capacity.hpp"
-#include "models/rules/rule_type.hpp"
+#include "models/rules/supply_rule.hpp"
 
 namespace stowage {
 namespace {
@@ -14,6 +14,12 @@ namespace {
 /// load and its node-bound pods leave, and a fatal one nothing.
 struct ReserveNeed : SupplyFloor {
   int column = 0;
+
+  std::string complaint(const Problem& problem, double supplied) const {
+    const std::string& resource = problem.sizes().columns()[column].name;
+    return fmt::format("the kept nodes supply {} of {}, and the reserve needs {}",
+                       describe_amount(resource, supplied), resource, describe_amount(resource, required));
+  }
 };
 
 /// A Pending pod that could run nowhere is no demand.
@@ -60,49 +66,6 @@ ReserveNeed need_for(const Problem& problem, int column) {
   return need;
 }
 
-class Reserve final : public Cloned<Reserve, Rule> {
- public:
-  Reserve(const Placement& start, std::vector<ReserveNeed> needs)
-      : needs_(std::make_shared<const std::vector<ReserveNeed>>(std::move(needs))),
-        supplied_(needs_->size()) {
-    for (const NodeId node : start.kept_nodes()) count_kept(start, node, 1);
-  }
-
-  std::string_view name() const override { return "reserve"; }
-  bool concerns(ClassId /*kind*/) const override { return false; }
-  bool admits(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override { return true; }
-  std::string explain(const Placement& /*placement*/, PodId /*pod*/, NodeId /*node*/) const override {
-    return "";
-  }
-
-  void count_kept(const Placement& /*placement*/, NodeId node, int change) override {
-    for (std::size_t i = 0; i < supplied_.size(); ++i) supplied_[i] += change * (*needs_)[i].supply[node];
-  }
-
-  bool settled(const Placement& /*placement*/) const override { return short_of() < 0; }
-
-  std::optional<std::string> complaint(const Placement& placement) const override {
-    const int lacking = short_of();
-    if (lacking < 0) return std::nullopt;
-    const ReserveNeed& need = (*needs_)[lacking];
-    const std::string& resource = placement.problem().sizes().columns()[need.column].name;
-    return fmt::format("the kept nodes supply {} of {}, and the reserve needs {}",
-                       describe_amount(resource, supplied_[lacking]), resource,
-                       describe_amount(resource, need.required));
-  }
-
- private:
-  int short_of() const {
-    for (int i = 0; i < std::ssize(supplied_); ++i) {
-      if (supplied_[i] < (*needs_)[i].required * (1 - 1e-9)) return i;
-    }
-    return -1;
-  }
-
-  std::shared_ptr<const std::vector<ReserveNeed>> needs_;
-  std::vector<double> supplied_;
-};
-
 std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
   std::vector<ReserveNeed> needs;
   if (problem.settings().limits.reserve <= 0) return needs;
@@ -114,8 +77,7 @@ std::vector<ReserveNeed> reserve_needs(const Problem& problem) {
 }
 
 std::unique_ptr<Rule> make_reserve_rule(const Placement& start) {
-  std::vector<ReserveNeed> needs = reserve_needs(start.problem());
-  return needs.empty() ? nullptr : std::make_unique<Reserve>(start, std::move(needs));
+  return make_supply_rule("reserve", start, reserve_needs(start.problem()));
 }
 
 }  // namespace
