@@ -21,6 +21,7 @@ stowage_library(planner
     moves/shove.cpp
     outcome.cpp
     planner.cpp
+    reasons_to_keep.cpp
     replay.cpp
     resilience.cpp
     standby_room.cpp

@@ -8,11 +8,10 @@
 #include "base/phrases.hpp"
 #include "cluster/fingerprint.hpp"
 #include "models/confines.hpp"
-#include "models/rules/rule_type.hpp"
 #include "planner/emptying/attempt.hpp"
 #include "planner/moves/bulk.hpp"
+#include "planner/reasons_to_keep.hpp"
 #include "planner/replay.hpp"
-#include "planner/resilience.hpp"
 #include "planner/survey.hpp"
 #include "planner/waves/sequencer.hpp"
 
@@ -222,14 +221,7 @@ class Emptier {
       }
     }
     state.set_spare(node, false);
-    for (const auto& rule : state.rules()) {
-      if (!rule->settled(state.placement()))
-        return {std::string(rule->name()),
-                rule->complaint(state.placement()).value_or("its pods' spread would end worse than it is")};
-    }
-    if (const Shortfall shortfall = shortfall_of(state, 1); shortfall.pods > 0)
-      return refusal_for(problem, shortfall);
-    return {"order", "its pods would fit elsewhere, but no legal order of moves was found"};
+    return reasons_to_keep(state).front();
   }
 
   void drop(NodeId node, const Refusal& why) {

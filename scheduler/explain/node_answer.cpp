@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "cluster/input_error.hpp"
-#include "models/rules/rule_type.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/outcome.hpp"
-#include "planner/resilience.hpp"
+#include "planner/reasons_to_keep.hpp"
 #include "scheduler/explain/causes.hpp"
 #include "scheduler/explain/what_if.hpp"
 
@@ -38,21 +37,8 @@ void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, N
     return;
   }
   state.set_spare(node, false);
-  for (const auto& rule : state.rules()) {
-    if (rule->settled(state.placement())) continue;
-    answer.causes.push_back(
-        {std::string(rule->name()), "",
-         rule->complaint(state.placement()).value_or("its pods' spread would end worse than it is"),
-         std::string(rule_type(rule->name()).remedy)});
-  }
-  if (const Shortfall shortfall = answer.causes.empty() ? shortfall_of(state, 1) : Shortfall{};
-      shortfall.pods > 0) {
-    const Refusal refusal = refusal_for(problem, shortfall);
-    answer.causes.push_back({refusal.rule, refusal.pod, refusal.reason, refusal.remedy});
-  }
-  if (answer.causes.empty())
-    answer.causes.push_back(
-        {"order", "", "its pods would fit elsewhere, but no legal order of moves was found"});
+  for (const Refusal& each : reasons_to_keep(state))
+    answer.causes.push_back({each.rule, each.pod, each.reason, each.remedy});
 }
 
 }  // namespace
