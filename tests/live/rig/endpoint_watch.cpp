@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "tests/live/rig/objects.hpp"
+#include "tests/live/rig/watch_events.hpp"
 
 namespace stowage::testing {
 
@@ -43,17 +44,10 @@ int EndpointWatch::ready_endpoints(const std::string& service) const {
 }
 
 void EndpointWatch::follow(const std::stop_token& stop, const std::string& version) {
-  std::string unread;
-  rig_.stream(fmt::format("{}?watch=1&resourceVersion={}", shop_slices, version), [&](std::string_view part) {
-    unread += part;
-    for (std::size_t end = 0; (end = unread.find('\n')) != std::string::npos; unread.erase(0, end + 1)) {
-      const Json event = Json::parse(unread.substr(0, end), nullptr, false);
-      if (!event.contains("type") || event.at("type") == "ERROR") return false;
-      const std::scoped_lock lock(mutex_);
-      note(event.at("object"), event.at("type") == "DELETED");
-      ++changes_;
-    }
-    return !stop.stop_requested();
+  watch_events(rig_, shop_slices, version, stop, [&](const Json& slice, bool deleted) {
+    const std::scoped_lock lock(mutex_);
+    note(slice, deleted);
+    ++changes_;
   });
   cut_ = true;
 }

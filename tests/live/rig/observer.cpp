@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "tests/live/rig/objects.hpp"
+#include "tests/live/rig/watch_events.hpp"
 
 namespace stowage::testing {
 namespace {
@@ -65,20 +66,13 @@ std::string Observer::relist() {
 }
 
 void Observer::follow(const std::stop_token& stop, std::string version) {
-  std::string unread;
-  const auto take = [&](std::string_view part) {
-    unread += part;
-    for (std::size_t end = 0; (end = unread.find('\n')) != std::string::npos; unread.erase(0, end + 1)) {
-      const Json event = Json::parse(unread.substr(0, end), nullptr, false);
-      if (!event.contains("type") || event.at("type") == "ERROR") return false;
-      const std::scoped_lock lock(mutex_);
-      note(event.at("object"), event.at("type") == "DELETED");
-      check();
-    }
-    return !stop.stop_requested();
+  const auto take = [&](const Json& pod, bool deleted) {
+    const std::scoped_lock lock(mutex_);
+    note(pod, deleted);
+    check();
   };
-  for (; !stop.stop_requested(); version = relist(), unread.clear()) {
-    if (!version.empty()) rig_.stream(fmt::format("{}?watch=1&resourceVersion={}", shop_pods, version), take);
+  for (; !stop.stop_requested(); version = relist()) {
+    if (!version.empty()) watch_events(rig_, shop_pods, version, stop, take);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
 }
