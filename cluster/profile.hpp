@@ -10,6 +10,7 @@ namespace stowage {
 inline Settings with_production_profile(Settings settings, const Traits& traits) {
   settings.survive = Survive::node;
   settings.waves.moves = 10;
+  settings.choose.strategy = steady_strategy;
   if (traits.migrates) {
     settings.live_migration = true;
     settings.allow.holds.insert(Hold::sole_replica);

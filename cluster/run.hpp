@@ -19,6 +19,7 @@ struct PlanSummary {
   int left_on_fatal_nodes = 0;
   Objectives objectives;
   std::optional<Exposure> exposure;  ///< None in a run of release 0.1.
+  std::optional<int> least_moves;    ///< No plan at this price or less moves fewer pods.
 
   bool operator==(const PlanSummary&) const = default;
 };
@@ -105,7 +106,8 @@ struct RunSummary {
   std::optional<double> price_bound;  ///< No plan that does its duties as well as the front's is cheaper.
   std::vector<Baseline> baselines;
   std::vector<Blocker> blockers;
-  std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect today either.
+  std::vector<std::string> excused;         ///< Pods that `Settings::survive` cannot protect today either.
+  std::optional<SteadyBasis> steady_basis;  ///< None in a run of release 0.1.
 
   bool operator==(const RunSummary&) const = default;
 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/choice.hpp"
 #include "cluster/grown.hpp"
 #include "cluster/guard_rails.hpp"
 #include "cluster/hold.hpp"
@@ -180,6 +181,7 @@ struct Settings {
   std::vector<LeastNodes> least_nodes;
   WaveLimits waves;
   bool live_migration = false;  ///< A move stops nothing, as when a VM migrates. CSV clusters only.
+  ChoiceSettings choose;
 
   bool operator==(const Settings&) const = default;
 };

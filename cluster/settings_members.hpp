@@ -84,12 +84,28 @@ template <>
 inline constexpr auto members_of<WaveLimits> = list_members(&WaveLimits::moves, &WaveLimits::moves_per_node);
 
 template <>
-inline constexpr auto members_of<Settings> =
-    list_members(&Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy,
-                 &Settings::utilization, &Settings::loss, &Settings::health, &Settings::resolution,
-                 &Settings::strategies, &Settings::search, &Settings::price_per_node, &Settings::forecast,
-                 &Settings::partitions, &Settings::queues, &Settings::own_queue_label, &Settings::controllers,
-                 &Settings::schedulers, &Settings::survive, &Settings::growth, &Settings::hold,
-                 &Settings::lift, &Settings::least_nodes, &Settings::waves, &Settings::live_migration);
+inline constexpr auto members_of<ChoiceLimit> = list_members(&ChoiceLimit::kind, &ChoiceLimit::amount);
+
+template <>
+inline constexpr auto members_of<ChoiceLimits> =
+    list_members(&ChoiceLimits::objectives, &ChoiceLimits::moves);
+
+template <>
+inline constexpr auto members_of<SteadyRates> = list_members(
+    &SteadyRates::move, &SteadyRates::loss, &SteadyRates::occupancy, &SteadyRates::health,
+    &SteadyRates::quality, &SteadyRates::residual, &SteadyRates::utilization, &SteadyRates::margin);
+
+template <>
+inline constexpr auto members_of<ChoiceSettings> =
+    list_members(&ChoiceSettings::strategy, &ChoiceSettings::limits, &ChoiceSettings::steady);
+
+template <>
+inline constexpr auto members_of<Settings> = list_members(
+    &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
+    &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search,
+    &Settings::price_per_node, &Settings::forecast, &Settings::partitions, &Settings::queues,
+    &Settings::own_queue_label, &Settings::controllers, &Settings::schedulers, &Settings::survive,
+    &Settings::growth, &Settings::hold, &Settings::lift, &Settings::least_nodes, &Settings::waves,
+    &Settings::live_migration, &Settings::choose);
 
 }  // namespace stowage
