@@ -26,6 +26,7 @@ stowage_library(formats
     kubernetes/node_gaps.cpp
     kubernetes/node_object.cpp
     kubernetes/node_roles.cpp
+    kubernetes/parse_ahead.cpp
     kubernetes/pod_constraints.cpp
     kubernetes/pod_object.cpp
     kubernetes/quotas.cpp

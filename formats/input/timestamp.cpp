@@ -7,11 +7,18 @@ namespace stowage {
 namespace {
 
 /// In `shape`, 0 stands for any digit and T for what may part a date from a time.
-bool starts_like(std::string_view text, std::string_view shape) {
-  return std::ranges::equal(text.substr(0, shape.size()), shape, [](char given, char wanted) {
-    if (wanted == '0') return given >= '0' && given <= '9';
-    return given == wanted || (wanted == 'T' && (given == 't' || given == ' '));
-  });
+/// A pod has a dozen times, and unrolled on a known shape this is a few comparisons.
+[[gnu::always_inline]] inline bool starts_like(std::string_view text, std::string_view shape) {
+  if (text.size() < shape.size()) return false;
+#pragma GCC unroll 19
+  for (std::size_t at = 0; at < shape.size(); ++at) {
+    const char given = text[at];
+    const bool fits = shape[at] == '0'
+                          ? given >= '0' && given <= '9'
+                          : given == shape[at] || (shape[at] == 'T' && (given == 't' || given == ' '));
+    if (!fits) return false;
+  }
+  return true;
 }
 
 int two_digits(std::string_view text, std::size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); }

@@ -1,10 +1,13 @@
 #include "formats/kubernetes/assemble.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include "base/parallel.hpp"
 #include "formats/kubernetes/examples.hpp"
 #include "formats/kubernetes/gaps.hpp"
 #include "formats/kubernetes/local_volumes.hpp"
@@ -18,17 +21,24 @@ namespace {
 /// The newest copy of each object, sorted by name.
 template <typename Value>
 std::vector<Copy<Value>*> newest(Copies<Value>& copies, ObjectKind kind, Inventory& inventory) {
-  std::vector<Copy<Value>*> sorted;
+  // The names lie all over the heap. Side by side, they stay in the cache while they are sorted.
+  std::pmr::monotonic_buffer_resource packed;
+  std::vector<std::pair<std::string_view, Copy<Value>*>> sorted;
   sorted.reserve(copies.size());
-  for (Copy<Value>& copy : copies) sorted.push_back(&copy);
-  std::ranges::sort(sorted, [](const auto* a, const auto* b) {
-    return std::tie(a->name, b->age, a->file) < std::tie(b->name, a->age, b->file);
+  for (Copy<Value>& copy : copies) {
+    auto* name = static_cast<char*>(packed.allocate(copy.name.size(), 1));
+    sorted.emplace_back(std::string_view(name, copy.name.copy(name, copy.name.size())), &copy);
+  }
+  std::ranges::sort(sorted, [](const auto& a, const auto& b) {
+    if (const int order = a.first.compare(b.first); order != 0) return order < 0;
+    return std::tie(b.second->age, a.second->file) < std::tie(a.second->age, b.second->file);
   });
 
   std::vector<Copy<Value>*> kept;
   std::vector<std::string> repeated;
-  for (Copy<Value>* copy : sorted) {
-    if (kept.empty() || kept.back()->name != copy->name) {
+  std::string_view last_name;
+  for (const auto& [name, copy] : sorted) {
+    if (std::exchange(last_name, name) != name || kept.empty()) {
       kept.push_back(copy);
       continue;
     }
@@ -88,15 +98,17 @@ Offers add_nodes(Inventory& inventory, Snapshot& snapshot) {
 
 /// Returns the details of each pod that it adds.
 std::vector<PodDetails> add_pods(Inventory& inventory, Snapshot& snapshot) {
-  std::vector<PodDetails> details;
-  snapshot.pods.reserve(inventory.pods.size());
+  std::vector<LivePod*> running;
   for (auto* copy : newest(inventory.pods, ObjectKind::pod, inventory)) {
     if (auto* failed = std::get_if<FailedPod>(&copy->value)) snapshot.failed.push_back(std::move(*failed));
-    if (auto* live = std::get_if<LivePod>(&copy->value)) {
-      snapshot.pods.push_back(std::move(live->pod));
-      details.push_back(std::move(live->details));
-    }
+    if (auto* live = std::get_if<LivePod>(&copy->value)) running.push_back(live);
   }
+  std::vector<PodDetails> details(running.size());
+  snapshot.pods.resize(running.size());
+  for_each_in_parallel(running.size(), [&](std::size_t at) {
+    snapshot.pods[at] = std::move(running[at]->pod);
+    details[at] = std::move(running[at]->details);
+  });
   inventory.pods.clear();
   return details;
 }
@@ -116,9 +128,10 @@ void settle_node_roles(Snapshot& snapshot) {
   for (const FailedPod& pod : snapshot.failed) {
     if (is_nodes_own(pod)) note_static(pod, {});
   }
+  const bool any_virtual = std::ranges::any_of(snapshot.nodes, &Node::is_virtual);
   for (Pod& pod : snapshot.pods) {
     if (pod.node_bound && (pod.workload.empty() || is_nodes_own(pod))) note_static(pod, pod.labels);
-    const auto node = snapshot.find_node(pod.node);
+    const auto node = any_virtual ? snapshot.find_node(pod.node) : std::nullopt;
     if (!node || !snapshot.nodes[*node].is_virtual) continue;
     pod.requests.clear();
     pod.unsupported.emplace_back("a virtual node");

@@ -6,6 +6,7 @@
 
 #include "formats/input/kubectl_text.hpp"
 #include "formats/kubernetes/json_splitter.hpp"
+#include "formats/kubernetes/parse_ahead.hpp"
 #include "formats/usage/recorded_usage.hpp"
 #include "formats/yaml/yaml_to_json.hpp"
 
@@ -23,7 +24,7 @@ bool lacks_its_end(ObjectKind kind, Field object) {
   return kind != ObjectKind::csi_node && !status["phase"];
 }
 
-class DumpReader final : public JsonSplitter::Handler {
+class DumpReader final : public ObjectHandler {
  public:
   DumpReader(const std::string& file, bool yaml, Inventory& inventory)
       : file_(file), yaml_(yaml), inventory_(inventory), parser_(file) {}
@@ -50,10 +51,19 @@ class DumpReader final : public JsonSplitter::Handler {
     } else if (const auto kind = read(root, std::nullopt); yaml_ && kind && lacks_its_end(*kind, root)) {
       unfinished_ = fmt::format("{} {}", name_of(*kind), full_name(*kind, root["metadata"]));
     }
-    ++documents_;
-    unknown_ += std::exchange(unknown_in_document_, 0);
-    items_ = 0;
-    item_kind_.reset();
+    end_document();
+  }
+
+  bool take(PlainObject& object) override {
+    // Only the text shows whether the input is ours. The kind of a list outranks an item's shape.
+    const bool listed_otherwise = object.is_item && item_kind_ && item_kind_ != object.parsed.kind;
+    if (!ours_ || (listed_otherwise && !object.states_kind)) return false;
+    count_piece();
+    recognised_ = true;
+    inventory_.add(std::move(object.parsed));
+    ++items_;
+    if (!object.is_item) end_document();
+    return true;
   }
 
   /// Whether it has met an object or a list of a kind that is read.
@@ -77,6 +87,13 @@ class DumpReader final : public JsonSplitter::Handler {
  private:
   std::string where(std::size_t line) const {
     return yaml_ ? fmt::format("document {}", documents_ + 1) : fmt::format("document at line {}", line);
+  }
+
+  void end_document() {
+    ++documents_;
+    unknown_ += std::exchange(unknown_in_document_, 0);
+    items_ = 0;
+    item_kind_.reset();
   }
 
   void count_piece() {
@@ -188,21 +205,17 @@ class DumpReader final : public JsonSplitter::Handler {
   bool ours_ = false;
 };
 
-void feed_dump(Source& source, bool yaml, DumpReader& reader) {
+void feed_yaml(Source& source, DumpReader& reader) {
   JsonSplitter splitter(source.name(), reader);
-  if (yaml) {
-    bool at_start = true;
-    stream_yaml_as_json(source, YamlScalars::text, [&](std::string_view json) {
-      if (at_start && json.starts_with('"')) {
-        throw InputError({source.name()}, json.substr(1, json.size() - 3),
-                         "is not Kubernetes JSON or YAML; dump the objects with -o json");
-      }
-      at_start = json.ends_with('\n');
-      splitter.feed(json);
-    });
-  } else {
-    for (auto chunk = source.next(); !chunk.empty(); chunk = source.next()) splitter.feed(chunk);
-  }
+  bool at_start = true;
+  stream_yaml_as_json(source, YamlScalars::text, [&](std::string_view json) {
+    if (at_start && json.starts_with('"')) {
+      throw InputError({source.name()}, json.substr(1, json.size() - 3),
+                       "is not Kubernetes JSON or YAML; dump the objects with -o json");
+    }
+    at_start = json.ends_with('\n');
+    splitter.feed(json);
+  });
   splitter.finish();
 }
 
@@ -224,7 +237,11 @@ bool read_dump(Source& source, Inventory& inventory) {
   const bool yaml = !looks_like_json(source);
   DumpReader reader(source.name(), yaml, inventory);
   try {
-    feed_dump(source, yaml, reader);
+    if (yaml) {
+      feed_yaml(source, reader);
+    } else {
+      parse_ahead(source, reader);
+    }
     return reader.finish();
   } catch (const InputError& error) {
     if (reader.ours()) throw DamagedDump(error);

@@ -20,7 +20,7 @@ class DamagedDump : public InputError {
 /// Whether `read_dump` takes the input for JSON. Takes none of it.
 bool looks_like_json(Source& source);
 
-/// Adds the objects in one input, JSON or YAML, to `inventory`, holding the text of one object at a time.
+/// Adds the objects in one input, JSON or YAML, to `inventory`, holding the text of a few objects at a time.
 /// Returns false for well-formed text with no Kubernetes object or list in it. Throws InputError when the
 /// input is empty, malformed or cut short. Unless that is a DamagedDump, nothing was added from the input.
 bool read_dump(Source& source, Inventory& inventory);

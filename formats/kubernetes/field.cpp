@@ -16,17 +16,57 @@ using Type = simdjson::dom::element_type;
 
 /// Every step taken into the document is noted, so that a path is spelt out only for an error.
 struct JsonTree {
+  struct Range {
+    std::uint32_t first = 0;
+    std::uint32_t end = 0;
+  };
+
   struct Step {
     simdjson::dom::element value;
     Type type = Type::NULL_VALUE;
+    int position = -1;  ///< In a list.
     std::size_t parent = 0;
     std::string_view key;
-    int position = -1;  ///< In a list.
+    Range children;  ///< Once asked for: an object's in `members`, or a list's in `steps`.
   };
 
-  std::size_t add(std::size_t parent, simdjson::dom::element value, std::string_view key, int position = -1) {
-    steps.push_back({value, value.type(), parent, key, position});
+  struct Member {
+    simdjson::dom::object::iterator place;
+    std::size_t step = 0;  ///< 0 until it is asked for.
+  };
+
+  /// Tells most keys of an object apart.
+  static char tag_of(std::string_view key) {
+    return key.empty() ? '\0' : static_cast<char>(key.size() * 29 + key.front() * 7 + key.back());
+  }
+
+  std::size_t add_absent(std::size_t parent, std::string_view key) {
+    Step& step = steps.emplace_back();
+    step.parent = parent;
+    step.key = key;
     return steps.size() - 1;
+  }
+
+  std::size_t add(std::size_t parent, simdjson::dom::element value, std::string_view key, int position = -1) {
+    const std::size_t index = add_absent(parent, key);
+    Step& step = steps.back();
+    step.value = value;
+    step.type = value.type();
+    step.position = position;
+    return index;
+  }
+
+  /// An object is asked for many keys, most of them absent, so it is walked once and then searched by tags.
+  Range index_members(std::size_t index) {
+    Step& step = steps[index];
+    if (step.children.end != 0) return step.children;
+    const auto first = static_cast<std::uint32_t>(members.size());
+    const simdjson::dom::object walked = step.value.get_object().value_unsafe();
+    for (auto member = walked.begin(), end = walked.end(); member != end; ++member) {
+      members.emplace_back().place = member;
+      tags.push_back(tag_of(member.key()));
+    }
+    return step.children = {first, static_cast<std::uint32_t>(members.size())};
   }
 
   std::string path(std::size_t index) const {
@@ -39,6 +79,8 @@ struct JsonTree {
 
   simdjson::dom::parser parser;
   std::vector<Step> steps;
+  std::vector<Member> members;
+  std::vector<char> tags;  ///< One for each of `members`.
   std::deque<std::string> spelt_scalars;
   std::string file;
   std::string object;
@@ -53,6 +95,8 @@ JsonParser::~JsonParser() = default;
 
 Field JsonParser::parse(std::string& json, std::string where) {
   tree_->steps.clear();
+  tree_->members.clear();
+  tree_->tags.clear();
   tree_->spelt_scalars.clear();
   tree_->object = std::move(where);
   tree_->object_step = 0;
@@ -79,17 +123,20 @@ Field Field::operator[](std::string_view key) const {
 }
 
 Field Field::peek(std::string_view key) const {
-  const std::size_t before = tree_->steps.size();
+  std::size_t found = 0;
   if (is_object()) {
-    const simdjson::dom::object object = tree_->steps[step_].value.get_object().value_unsafe();
-    for (auto member = object.begin(); member != object.end(); ++member) {
+    const auto [first, end] = tree_->index_members(step_);
+    const std::string_view tags(tree_->tags.data(), end);
+    const char tag = JsonTree::tag_of(key);
+    for (std::size_t at = first; (at = tags.find(tag, at)) != std::string_view::npos; ++at) {
+      auto& [member, step] = tree_->members[at];
       if (!member.key_equals(key)) continue;
-      const Field found(tree_, tree_->add(step_, member.value(), member.key()));
-      if (found.step_ != before) found.refuse("is given twice");
+      if (step == 0) step = tree_->add(step_, member.value(), member.key());
+      if (found != 0) Field(tree_, step).refuse("is given twice");
+      found = step;
     }
   }
-  if (tree_->steps.size() == before) tree_->steps.push_back({.parent = step_, .key = key});
-  return {tree_, before};
+  return {tree_, found != 0 ? found : tree_->add_absent(step_, key)};
 }
 
 std::vector<Field> Field::items() const {
@@ -98,11 +145,15 @@ std::vector<Field> Field::items() const {
   const simdjson::dom::array list = tree_->steps[step_].value.get_array().value_unsafe();
   if (list.size() > max_list_items)
     refuse(fmt::format("has more than the limit of {} items", max_list_items));
-  std::vector<Field> fields;
-  fields.reserve(list.size());
-  for (const simdjson::dom::element item : list) {
-    fields.push_back({tree_, tree_->add(step_, item, {}, static_cast<int>(fields.size()))});
+  if (tree_->steps[step_].children.end == 0) {
+    const auto first = static_cast<std::uint32_t>(tree_->steps.size());
+    int position = 0;
+    for (const simdjson::dom::element item : list) tree_->add(step_, item, {}, position++);
+    tree_->steps[step_].children = {first, first + position};
   }
+  const auto [first, end] = tree_->steps[step_].children;
+  std::vector<Field> fields(end - first, *this);
+  for (std::size_t at = 0; at < fields.size(); ++at) fields[at].step_ = first + at;
   return fields;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <unordered_set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -130,7 +131,9 @@ void make_up_for_namespaces(Snapshot& snapshot, std::vector<std::string>& warnin
 }
 
 void leave_out_pods_on_unlisted_nodes(Snapshot& snapshot, std::vector<std::string>& warnings) {
-  const auto is_lost = [&](const Pod& pod) { return !pod.node.empty() && !snapshot.find_node(pod.node); };
+  std::unordered_set<std::string_view> listed;
+  for (const Node& node : snapshot.nodes) listed.insert(node.name);
+  const auto is_lost = [&](const Pod& pod) { return !pod.node.empty() && !listed.contains(pod.node); };
   std::vector<Pod> lost;
   std::ranges::copy_if(snapshot.pods, std::back_inserter(lost), is_lost);
   if (lost.empty()) return;

@@ -2,10 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#else
+#include <boost/endian/conversion.hpp>
+#endif
 
 #include "cluster/input_error.hpp"
 
@@ -34,13 +41,46 @@ const char* skip_indentation(const char* at, const char* end) {
   return at;
 }
 
-bool ends_with_items_key(std::string_view json) {
-  return json.substr(0, json.find_last_not_of(" \t\r\n:") + 1).ends_with("\"items\"");
+bool ends_with_key(std::string_view json, std::string_view quoted_key) {
+  return json.substr(0, json.find_last_not_of(" \t\r\n:") + 1).ends_with(quoted_key);
+}
+
+constexpr std::ptrdiff_t scan_block_bytes = 64;
+
+/// A bit for each byte of a block that equals `letter` once the bits of `ignored` are set in it.
+inline std::uint64_t places_of(const char* block, char letter, char ignored = 0) {
+  std::uint64_t places = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+  for (int at = 0; at < scan_block_bytes; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(block + at));
+    const __m128i equal = _mm_cmpeq_epi8(_mm_or_si128(bytes, _mm_set1_epi8(ignored)), _mm_set1_epi8(letter));
+    places |= static_cast<std::uint64_t>(_mm_movemask_epi8(equal)) << at;
+  }
+#else
+  // Eight bytes at a time: the sum sets the top bit of each that differs, and the product gathers those bits.
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  for (int at = 0; at < scan_block_bytes; at += 8) {
+    std::uint64_t word = boost::endian::load_little_u64(reinterpret_cast<const unsigned char*>(block + at));
+    word = (word | ones * ignored) ^ (ones * letter);
+    const std::uint64_t equal = ~(((word & ones * 0x7f) + ones * 0x7f) | word) >> 7 & ones;
+    places |= (equal * 0x0102040810204080 >> 56) << at;
+  }
+#endif
+  return places;
+}
+
+/// Each bit says whether an odd number of those up to it are set.
+std::uint64_t running_parity(std::uint64_t bits) {
+#pragma GCC unroll 6
+  for (int step = 0; step < 6; ++step) bits ^= bits << (1 << step);
+  return bits;
 }
 
 }  // namespace
 
-JsonSplitter::JsonSplitter(std::string file, Handler& handler) : file_(std::move(file)), handler_(handler) {}
+JsonSplitter::JsonSplitter(std::string file, Handler& handler, bool splits_results)
+    : file_(std::move(file)), handler_(handler), splits_results_(splits_results) {}
 
 void JsonSplitter::feed(std::string_view text) {
   while (!text.empty()) {
@@ -94,7 +134,9 @@ void JsonSplitter::skip_log(std::string_view& text) {
 }
 
 void JsonSplitter::scan_document(std::string_view& text) {
-  const char* stop = find_bracket(text.data(), text.data() + text.size(), std::max(list_depth_, 1));
+  const int outside_lists = splits_results_ ? 2 : 1;
+  const char* stop =
+      find_bracket(text.data(), text.data() + text.size(), list_depth_ > 0 ? list_depth_ : outside_lists);
   const std::size_t length = stop - text.data();
   std::string& piece = item_.empty() ? document_ : item_;
   piece += text.substr(0, length);
@@ -113,6 +155,36 @@ void JsonSplitter::scan_document(std::string_view& text) {
 }
 
 const char* JsonSplitter::find_bracket(const char* at, const char* end, int floor) {
+  while (at != end) {
+    // Between the items of a list, a bracket is near.
+    if (depth_ > floor && !escaped_) at = skip_plain_blocks(at, end, floor);
+    const char* block_end = at + std::min(end - at, scan_block_bytes);
+    at = find_bracket_by_byte(at, block_end, floor);
+    if (at != block_end) break;
+  }
+  return at;
+}
+
+const char* JsonSplitter::skip_plain_blocks(const char* at, const char* end, int floor) {
+  constexpr char square_to_curly = '{' ^ '[';
+  for (; end - at >= scan_block_bytes && places_of(at, '\\') == 0; at += scan_block_bytes) {
+    const std::uint64_t quoted = running_parity(places_of(at, '"')) ^ (in_string_ ? UINT64_MAX : 0);
+    const std::uint64_t line_ends = places_of(at, '\n');
+    if ((line_ends & quoted) != 0) break;
+    const std::uint64_t opening = places_of(at, '{', square_to_curly);
+    int depth = depth_;
+    for (auto left = (opening | places_of(at, '}', square_to_curly)) & ~quoted; left != 0; left &= left - 1) {
+      depth += static_cast<int>(opening >> std::countr_zero(left) & 1) * 2 - 1;
+      if (depth <= floor || depth > max_json_depth) return at;
+    }
+    depth_ = depth;
+    in_string_ = quoted >> 63 != 0;
+    line_ += std::popcount(line_ends);
+  }
+  return at;
+}
+
+const char* JsonSplitter::find_bracket_by_byte(const char* at, const char* end, int floor) {
   if (in_string_) at = skip_string(at, end);
   while ((at = find_any(at, end, structure)) != end) {
     const char letter = *at++;
@@ -154,10 +226,14 @@ void JsonSplitter::open(char bracket) {
     document_ += "null";
   } else {
     if (bracket == '[' && depth_ == 0) list_depth_ = 1;
-    if (bracket == '[' && depth_ == 1 && list_depth_ == 0 && ends_with_items_key(document_)) {
+    if (bracket == '[' && depth_ == 1 && list_depth_ == 0 && ends_with_key(document_, R"("items")")) {
       list_depth_ = 2;
       std::string head = document_ + "[]}";
       handler_.begin_items(head, document_line_);
+    }
+    if (bracket == '[' && splits_results_ && list_depth_ == 0 && ends_with_key(document_, R"("result")")) {
+      list_depth_ = depth_ + 1;
+      handler_.begin_result();
     }
     document_ += bracket;
   }

@@ -23,14 +23,18 @@ class JsonSplitter {
     /// A document's `items` begin. `head` is the document so far, closed so that it parses.
     virtual void begin_items(std::string& head, std::size_t line) = 0;
 
-    /// An object in those `items`, or in a document that is a bare array.
+    /// The same for a `result`, where those are split.
+    virtual void begin_result() {}
+
+    /// An object in such a list, or in a document that is a bare array.
     virtual void item(std::string& json, std::size_t line) = 0;
 
     /// A whole document, with null for each object that went to `item`.
     virtual void document(std::string& json, std::size_t line) = 0;
   };
 
-  JsonSplitter(std::string file, Handler& handler);
+  /// With `splits_results`, it also splits the `result` of a document or of one of its members.
+  JsonSplitter(std::string file, Handler& handler, bool splits_results = false);
 
   /// Takes the next bytes, which may end anywhere.
   void feed(std::string_view text);
@@ -46,6 +50,10 @@ class JsonSplitter {
 
   /// The first bracket outside a string at which the depth is `floor` or less, on either side of it.
   const char* find_bracket(const char* at, const char* end, int floor);
+  const char* find_bracket_by_byte(const char* at, const char* end, int floor);
+
+  /// Passes over blocks of 64 bytes until one has such a bracket, a backslash or a fault.
+  const char* skip_plain_blocks(const char* at, const char* end, int floor);
   const char* skip_string(const char* at, const char* end);
 
   void open(char bracket);
@@ -54,6 +62,7 @@ class JsonSplitter {
 
   std::string file_;
   Handler& handler_;
+  bool splits_results_;
   std::string document_;
   std::string item_;
   std::string log_line_;

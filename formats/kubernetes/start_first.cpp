@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cluster/deployment.hpp"
 #include "formats/kubernetes/times.hpp"
@@ -36,11 +38,14 @@ struct HashWatcher {
 
 class StartFirstJudge {
  public:
-  StartFirstJudge(const Surroundings& surroundings, const Snapshot& snapshot)
+  /// `deployments` has an entry for each pod, and must outlive the judge.
+  StartFirstJudge(const Surroundings& surroundings, const Snapshot& snapshot,
+                  std::span<const std::string> deployments)
       : surroundings_(surroundings), snapshot_(snapshot) {
     find_watchers();
-    for (const Pod& pod : snapshot.pods) {
-      if (!pod.terminating()) replica_sets_[deployment_of_pod(pod)].insert(pod.workload);
+    for (std::size_t at = 0; at < deployments.size(); ++at) {
+      const Pod& pod = snapshot.pods[at];
+      if (!pod.terminating() && !deployments[at].empty()) replica_sets_[deployments[at]].insert(pod.workload);
     }
   }
 
@@ -103,8 +108,9 @@ class StartFirstJudge {
 
   const Surroundings& surroundings_;
   const Snapshot& snapshot_;
-  std::map<std::string, std::vector<HashWatcher>> watchers_;        ///< By namespace.
-  std::map<std::string, std::set<std::string_view>> replica_sets_;  ///< With pods, by Deployment.
+  std::map<std::string, std::vector<HashWatcher>> watchers_;  ///< By namespace.
+  std::unordered_map<std::string_view, std::set<std::string_view>>
+      replica_sets_;  ///< With pods, by Deployment.
 };
 
 std::string quota_entry(std::string_view space, std::string_view quota, std::string_view resource) {
@@ -148,20 +154,23 @@ void judge_starting_first(const Surroundings& surroundings, std::span<const PodD
   }
   const bool blind = std::ranges::any_of(
       warnings, [](const std::string& each) { return each.find(none_starts_first) != std::string::npos; });
-  const StartFirstJudge judge(surroundings, snapshot);
-  for (std::size_t at = 0; at < snapshot.pods.size(); ++at) {
+  std::vector<std::string> deployments(snapshot.pods.size());
+  for_each_in_parallel(deployments.size(),
+                       [&](std::size_t at) { deployments[at] = deployment_of_pod(snapshot.pods[at]); });
+  const StartFirstJudge judge(surroundings, snapshot, deployments);
+  for_each_in_parallel(deployments.size(), [&](std::size_t at) {
     Pod& pod = snapshot.pods[at];
-    const std::string deployment = deployment_of_pod(pod);
-    if (deployment.empty()) continue;
+    const std::string& deployment = deployments[at];
+    if (deployment.empty()) return;
     pod.why_not_first = blind ? "Deployments, Services or quotas could not be listed"
                               : judge.objection(pod, details[at], deployment);
     pod.may_start_first = pod.why_not_first.empty();
-    if (!pod.may_start_first) continue;
+    if (!pod.may_start_first) return;
     for (const auto& [name, quota] : in_namespace(surroundings.quotas, pod.space)) {
       for (const auto& [resource, amount] : use_of(quota.value, pod, details[at]))
         pod.quota_use.emplace(quota_entry(pod.space, name, resource), amount);
     }
-  }
+  });
 }
 
 }  // namespace stowage

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
+#include "base/parallel.hpp"
 #include "base/sorted_set.hpp"
 #include "base/text.hpp"
 #include "cluster/platform.hpp"
@@ -115,20 +117,26 @@ std::optional<WorkloadSpec> read_workload_spec(Field object) {
 }
 
 void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> details, Snapshot& snapshot) {
-  std::map<std::string_view, std::vector<Replica>> workloads;
+  std::unordered_map<std::string_view, std::size_t> numbers;
+  std::vector<std::vector<Replica>> workloads;
   for (std::size_t at = 0; at < snapshot.pods.size(); ++at) {
     Pod& pod = snapshot.pods[at];
-    if (!pod.workload.empty()) workloads[pod.workload].push_back({&pod, &details[at]});
+    if (pod.workload.empty()) continue;
+    const auto [number, fresh] = numbers.try_emplace(pod.workload, workloads.size());
+    if (fresh) workloads.emplace_back();
+    workloads[number->second].push_back({&pod, &details[at]});
   }
   std::set<std::string_view> bereft;
   for (const FailedPod& pod : snapshot.failed) bereft.insert(pod.workload);
-  for (const auto& [name, replicas] : workloads) {
+  for_each_in_parallel(workloads.size(), [&](std::size_t number) {
+    const std::vector<Replica>& replicas = workloads[number];
     const Pod& first = *replicas.front().pod;
+    const std::string_view name = first.workload;
     if (first.node_bound) {
       const bool serves =
           name.find("/Node/") == std::string_view::npos && serves_from_own_pool(replicas, snapshot);
       for (const Replica& each : replicas) each.pod->serves_pool = serves;
-      continue;
+      return;
     }
     const auto found = specs.find(name);
     const WorkloadSpec* spec = found == specs.end() ? nullptr : &found->second;
@@ -144,7 +152,7 @@ void judge_by_workload(const WorkloadSpecs& specs, std::span<const PodDetails> d
         each.pod->unsupported.emplace_back("a controller that is being deleted");
       make_sorted_set(each.pod->unsupported);
     }
-  }
+  });
 }
 
 }  // namespace stowage

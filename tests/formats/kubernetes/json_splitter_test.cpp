@@ -1,5 +1,6 @@
 #include "formats/kubernetes/json_splitter.hpp"
 
+#include <random>
 #include <vector>
 
 #include <fmt/format.h>
@@ -43,6 +44,28 @@ TEST(JsonSplitter, GivesTheSamePiecesWhereverChunksEnd) {
     for (std::size_t at = 0; at < text.size(); at += size) splitter.feed(text.substr(at, size));
     splitter.finish();
     ASSERT_EQ(pieces.all, expected) << "in chunks of " << size;
+  }
+}
+
+TEST(JsonSplitter, ScansBlocksAsItScansBytes) {
+  const std::vector<std::string_view> words = {"{}",       "[{",       "}]",       "\n        ",
+                                               R"("a}[")", R"("\"]")", "\xfb\xdd", "1, 2, 3, 4"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 500; ++round) {
+    std::string text = R"({"items": [{"a": [)";
+    for (int word = 0; word < 300; ++word)
+      text += random() % 1000 == 0 ? "\"" : words[random() % words.size()];
+    const auto split = [&](std::size_t size) {
+      Pieces pieces;
+      JsonSplitter splitter("file", pieces);
+      const std::string refusal = testing::refusal_of([&] {
+        for (std::size_t at = 0; at < text.size(); at += size) splitter.feed(text.substr(at, size));
+        splitter.finish();
+      });
+      // A message quotes as much of stray text as the chunk has.
+      return std::pair(pieces.all, refusal.substr(0, refusal.find('"')));
+    };
+    ASSERT_EQ(split(text.size()), split(1)) << text;
   }
 }
 
