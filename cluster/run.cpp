@@ -1,8 +1,9 @@
 #include "cluster/run.hpp"
 
 #include <algorithm>
-#include <map>
 #include <unordered_map>
+
+#include "base/sorted_set.hpp"
 
 namespace stowage {
 namespace {
@@ -14,25 +15,36 @@ std::vector<std::string> kept_nodes(const Roster& roster, const PlanSteps& steps
   return kept;
 }
 
-/// `moved` has the node on which each moved pod ends.
-std::vector<ReplicaCount> replica_counts(const Roster& roster, const std::unordered_map<int, int>& moved) {
-  std::map<std::pair<std::string_view, int>, int> counts;
-  for (const auto& [id, end] : moved) {
+/// `ends` has the node on which each pod ends, and `moved` the pods that take a step.
+std::vector<ReplicaCount> replica_counts(const Roster& roster, const std::vector<int>& ends,
+                                         const std::vector<bool>& moved) {
+  struct Nodes {
+    std::vector<int> touched;  ///< By a running pod that leaves or arrives.
+    std::vector<int> ends;     ///< One for each replica.
+  };
+  std::unordered_map<std::string_view, Nodes> by_workload;
+  for (std::size_t id = 0; id < ends.size(); ++id) {
     const Roster::Entry& pod = roster.pods[id];
-    if (pod.node < 0 || pod.workload.empty()) continue;
-    counts.try_emplace({pod.workload, pod.node});
-    counts.try_emplace({pod.workload, end});
+    if (pod.workload.empty()) continue;
+    Nodes& nodes = by_workload[pod.workload];
+    if (moved[id] && pod.node >= 0) nodes.touched.insert(nodes.touched.end(), {pod.node, ends[id]});
+    if (!pod.terminating) nodes.ends.push_back(ends[id]);
   }
-  for (int id = 0; id < std::ssize(roster.pods) && !counts.empty(); ++id) {
-    const Roster::Entry& pod = roster.pods[id];
-    const auto end = moved.find(id);
-    const auto count = counts.find({pod.workload, end == moved.end() ? pod.node : end->second});
-    if (count != counts.end() && !pod.terminating) ++count->second;
+  std::vector<std::string_view> workloads;
+  for (const auto& [workload, nodes] : by_workload) {
+    if (!nodes.touched.empty()) workloads.push_back(workload);
   }
+  std::ranges::sort(workloads);
   std::vector<ReplicaCount> result;
-  result.reserve(counts.size());
-  for (const auto& [key, count] : counts)
-    result.push_back({std::string(key.first), roster.nodes[key.second], count});
+  for (const std::string_view workload : workloads) {
+    Nodes& nodes = by_workload[workload];
+    make_sorted_set(nodes.touched);
+    std::ranges::sort(nodes.ends);
+    for (const int node : nodes.touched) {
+      const auto count = static_cast<int>(std::ranges::equal_range(nodes.ends, node).size());
+      result.push_back({std::string(workload), roster.nodes[node], count});
+    }
+  }
   return result;
 }
 
@@ -59,19 +71,23 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
   }
   for (const int node : steps.under_floor) plan.notes.under_floor.push_back(roster.nodes.at(node));
 
-  std::unordered_map<int, int> node_of;
+  std::vector<int> node_of(roster.pods.size());
+  std::ranges::transform(roster.pods, node_of.begin(), &Roster::Entry::node);
+  std::vector<bool> moved(roster.pods.size());
   for (const auto& wave : steps.waves) {
     Wave& moves = plan.waves.emplace_back();
+    moves.reserve(wave.size());
     for (const auto& step : wave) {
       const Roster::Entry& pod = roster.pods.at(step.pod);
-      int& from = node_of.try_emplace(step.pod, pod.node).first->second;
+      moved[step.pod] = true;
+      int& from = node_of[step.pod];
       moves.push_back({pod.name, from < 0 ? "" : roster.nodes.at(from), roster.nodes.at(step.to), pod.uid,
                        pod.workload, step.start_first});
       from = step.to;
     }
   }
   plan.kept = kept_nodes(roster, steps);
-  plan.replicas = replica_counts(roster, node_of);
+  plan.replicas = replica_counts(roster, node_of, moved);
   return plan;
 }
 

@@ -60,7 +60,7 @@ Exit run_choose(const Arguments& arguments) {
   }
   const Choice choice = choice_of(arguments, summary);
   const std::string& output = arguments.text("--output");
-  const Plan plan = reader.plan(choice.id);
+  Plan plan = reader.plan(choice.id);
 
   Page page;
   page.line(
@@ -71,10 +71,10 @@ Exit run_choose(const Arguments& arguments) {
   }
   add_availability(page, plan);
   if (output == "-" || output == "/dev/stdout") {
-    print_result(plan_json(plan));
+    print_result(plan_json(std::move(plan)));
     print_aside(page.text());
   } else {
-    write_plan(output, plan);
+    write_plan(output, std::move(plan));
     page.section(fmt::format("Wrote {}.", output));
     print_result(page.text());
   }

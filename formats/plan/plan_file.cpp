@@ -52,23 +52,34 @@ JsonValue move_value(const Move& move) {
   return result;
 }
 
-Binding bind_wave(Wave& wave) {
-  const Binding moves = bind::list(wave, bind_move);
-  return {moves.read,
-          [&wave] {
-            JsonValue result{Kind::list};
-            result.items.reserve(wave.size());
-            for (const Move& move : wave) result.items.push_back(move_value(move));
-            return result;
-          },
-          moves.schema};
+/// `list`, but written by `value_of`.
+template <typename Item>
+Binding written_directly(Binding list, const std::vector<Item>& items, JsonValue (*value_of)(const Item&)) {
+  list.write = [&items, value_of] {
+    JsonValue result{Kind::list};
+    result.items.reserve(items.size());
+    for (const Item& item : items) result.items.push_back(value_of(item));
+    return result;
+  };
+  return list;
 }
+
+Binding bind_wave(Wave& wave) { return written_directly(bind::list(wave, bind_move), wave, move_value); }
 
 Binding bind_replica_count(ReplicaCount& replicas) {
   return bind::object({{"workload", bind::name(replicas.workload), Need::required},
                        {"node", bind::name(replicas.node), Need::required},
                        {"count", bind::whole(replicas.count), Need::required}},
                       Unknown::ignore);
+}
+
+JsonValue replica_count_value(const ReplicaCount& replicas) {
+  JsonValue result{Kind::object};
+  result.items.reserve(3);
+  result.items.push_back({Kind::string, replicas.workload, {}, "workload"});
+  result.items.push_back({Kind::string, replicas.node, {}, "node"});
+  result.items.push_back({Kind::number, std::to_string(replicas.count), {}, "count"});
+  return result;
 }
 
 Binding bind_notes(Plan::Notes& notes) {
@@ -130,7 +141,8 @@ Binding bind_plan(Plan& plan) {
         "that it frees serves only later waves."},
        {"release", bind_names(plan.release), "The nodes that can be switched off at the end."},
        {"kept", bind_names(plan.kept), "The nodes that stay."},
-       {"replicas", bind::list(plan.replicas, bind_replica_count),
+       {"replicas",
+        written_directly(bind::list(plan.replicas, bind_replica_count), plan.replicas, replica_count_value),
         "A workload's pods on a node at the end, wherever a running pod leaves or arrives."},
        {"notes", bind_notes(plan.notes), "For the reader. The verifier trusts none of it."},
        {"fingerprint", bind::text(plan.fingerprint), "A hash of the snapshot that it was made for."},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <future>
 #include <memory>
 #include <optional>
 #include <string>
@@ -59,6 +60,10 @@ class RunWriter {
 
   void write_checkpoint(std::string_view bytes);
 
+  /// Hashes and encodes the snapshot on another thread, so that `write` need not. The snapshot must not
+  /// change from now on. Its stored form, about 500 bytes a pod, is held until `write`.
+  void encode_in_background();
+
   /// Stores the front and the snapshot. A finished run drops its checkpoint, and one that stopped early keeps
   /// it. Equal runs give equal bytes. Takes time linear in the snapshot and the steps.
   void write(const Run& run);
@@ -72,7 +77,8 @@ class RunWriter {
   std::filesystem::path folder_;
   const Snapshot& snapshot_;
   std::unique_ptr<Descriptor> lock_;
-  std::string fingerprint_;
+  std::shared_future<std::string> fingerprint_;  ///< Computed when it is first asked for.
+  std::future<std::string> encoded_snapshot_;
   bool replacing_ = false;  ///< Any checkpoint in the folder is that of the run that is to be overwritten.
   bool finished_ = false;
 };

@@ -118,7 +118,7 @@ RunWriter::RunWriter(fs::path folder, Opening opening, const Snapshot& snapshot)
     : folder_(std::move(folder)),
       snapshot_(snapshot),
       lock_(std::make_unique<Descriptor>(lock(folder_))),
-      fingerprint_(fingerprint_of(snapshot)),
+      fingerprint_(std::async(std::launch::deferred, [&snapshot] { return fingerprint_of(snapshot); })),
       replacing_(opening == Opening::overwrite) {
   if (opening == Opening::create) refuse_existing_run();
   if (opening == Opening::resume) take_up_existing_run();
@@ -142,34 +142,42 @@ void RunWriter::refuse_existing_run() const {
 /// A checkpoint outranks a summary. Beside a finished one, it is from a writer that was killed as it ended,
 /// or that was overwriting it, and carrying it on is right in both cases.
 void RunWriter::take_up_existing_run() {
-  replacing_ = was_read_otherwise(folder_, snapshot_, fingerprint_);
+  replacing_ = was_read_otherwise(folder_, snapshot_, fingerprint_.get());
   if (replacing_ || checkpoint() || !has(folder_, summary_name)) return;
   const RunSummary summary = read_summary(folder_ / summary_name).summary;
-  if (summary.fingerprint != fingerprint_) refuse_other_snapshot(folder_);
+  if (summary.fingerprint != fingerprint_.get()) refuse_other_snapshot(folder_);
   finished_ = summary.stop == RunSummary::Stop::finished;
 }
 
 std::optional<std::string> RunWriter::checkpoint() const {
   if (replacing_ || !has(folder_, checkpoint_name)) return std::nullopt;
   std::string payload = read_envelope(folder_ / checkpoint_name, Contents::checkpoint);
-  if (!payload.starts_with(fingerprint_)) refuse_other_snapshot(folder_);
-  payload.erase(0, fingerprint_.size());
+  if (!payload.starts_with(fingerprint_.get())) refuse_other_snapshot(folder_);
+  payload.erase(0, fingerprint_.get().size());
   return payload;
 }
 
 void RunWriter::write_checkpoint(std::string_view bytes) {
   require_unfinished();
   std::string file;
-  append_envelope(file, Contents::checkpoint, std::string(fingerprint_).append(bytes));
+  append_envelope(file, Contents::checkpoint, std::string(fingerprint_.get()).append(bytes));
   write_file(folder_ / checkpoint_name, file);
   replacing_ = false;
+}
+
+void RunWriter::encode_in_background() {
+  encoded_snapshot_ = std::async(std::launch::async, [fingerprint = fingerprint_, &snapshot = snapshot_] {
+    fingerprint.wait();
+    return snapshot_bytes(snapshot);
+  });
 }
 
 void RunWriter::write(const Run& run) {
   require_unfinished();
   if (run.steps.size() != run.summary.plans.size())
     throw std::invalid_argument("a run needs steps for each plan");
-  const std::string snapshot_file = write_data_file(folder_, "snapshot", snapshot_bytes(snapshot_));
+  const std::string snapshot_file = write_data_file(
+      folder_, "snapshot", encoded_snapshot_.valid() ? encoded_snapshot_.get() : snapshot_bytes(snapshot_));
   const std::string plans_file = write_data_file(folder_, "plans", plans_bytes(run));
   // The old run's checkpoint must never stand beside the new run's summary.
   if (replacing_) discard(folder_ / checkpoint_name);

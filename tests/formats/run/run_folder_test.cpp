@@ -69,6 +69,20 @@ TEST_F(RunFolder, GivesBackAllThatWasWritten) {
   EXPECT_THAT(refusal_of([&] { reader.plan(2); }), HasSubstr("has no plan 2; its ids go from 0 to 1"));
 }
 
+TEST_F(RunFolder, EncodingInTheBackgroundGivesTheSameFiles) {
+  auto run = sample_run();
+  run.summary.stop = Stop::interrupted;
+  const auto written = [&](bool in_background) {
+    RunWriter writer = open(Opening::overwrite);
+    if (in_background) writer.encode_in_background();
+    writer.write_checkpoint("bytes");
+    writer.write(run);
+    writer.write(run);
+    return files();
+  };
+  EXPECT_EQ(written(true), written(false));
+}
+
 TEST_F(RunFolder, KeepsStartFirstMovesExposureAndGuardRails) {
   auto run = sample_run();
   run.summary.settings.survive = Survive::zone;
