@@ -4,6 +4,7 @@ stowage_library(statistics
     forecast/forecast.cpp
     forecast/history.cpp
     forecast/lineage.cpp
+    forecast/look_back.cpp
     forecast/methods.cpp
     forecast/replay.cpp
     forecast/resource_forecast.cpp

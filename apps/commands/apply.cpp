@@ -7,6 +7,7 @@
 
 #include "apps/cli/interruption.hpp"
 #include "apps/options/apply_options.hpp"
+#include "apps/options/inputs.hpp"
 #include "apps/options/node_files.hpp"
 #include "apps/options/pacing_options.hpp"
 #include "apps/reports/apply_report.hpp"
@@ -15,7 +16,7 @@
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/plan/plan_file.hpp"
-#include "formats/usage/usage_reader.hpp"
+#include "formats/usage/windowed_reader.hpp"
 #include "statistics/forecast/forecast.hpp"
 
 namespace stowage {
@@ -43,7 +44,8 @@ std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settin
     if (!*first) {
       load_health_files(arguments, settings, snapshot);
       std::vector<std::string> warnings;
-      const Usage usage = read_usage_for(snapshot, {}, files, warnings);
+      const Usage usage =
+          read_usage_within(forecast_window(snapshot, settings), snapshot, {}, files, warnings);
       for (const std::string& warning : warnings) print_warning(warning);
       if (!usage.empty()) forecast_usage(snapshot, usage, settings);
       *first = Snapshot{.nodes = snapshot.nodes, .forecast = snapshot.forecast, .alerts = snapshot.alerts};

@@ -107,6 +107,16 @@ ProfileAdvice advice_at_cut(Snapshot snapshot, const Usage& usage, const Setting
                         has_time);
 }
 
+/// The replay is of whole periods. Without --at, it is of the last horizon.
+UsageWindow backtest_window(const Snapshot& snapshot, const Settings& settings,
+                            const BacktestOptions& options) {
+  UsageWindow window = forecast_window(snapshot, settings);
+  window.cut = options.cut;
+  window.held_out = settings.forecast.period() * settings.forecast.periods;
+  if (options.duration) window.replay = *options.duration + settings.forecast.period();
+  return window;
+}
+
 Exit run_backtest(const Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const SearchOptions search(arguments);
@@ -115,7 +125,10 @@ Exit run_backtest(const Arguments& arguments) {
     options.duration = static_cast<std::int64_t>(std::ceil(duration->count()));
   }
   Usage usage;
-  Inputs inputs = load_inputs_and_usage(arguments, usage);
+  Inputs inputs =
+      load_inputs_and_usage(arguments, usage, [&](const Snapshot& snapshot, const Settings& given) {
+        return backtest_window(snapshot, given, options);
+      });
   const Settings settings = search.applied_to(inputs.settings());
   std::vector<std::string> strategies = arguments.all("--strategy");
   std::vector<std::string> weights = arguments.all("--weights");

@@ -8,12 +8,13 @@ namespace stowage {
 namespace {
 
 Exit run_inspect(const Arguments& arguments) {
-  const Inputs inputs = load_inputs(arguments);
+  Inputs inputs = load_inputs(arguments);
   const Settings settings = inputs.settings();
   const Inspection found = inspect(inputs.snapshot, settings);
   for (const std::string& warning : found.warnings) print_warning(warning);
   const auto report = arguments.has("--json") ? inspection_json : inspection_text;
   print_result(report(inputs.snapshot, settings, found, inputs.forecast));
+  free_at_exit(std::move(inputs.snapshot));
   return Exit::done;
 }
 

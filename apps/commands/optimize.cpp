@@ -18,6 +18,7 @@
 #include "apps/text/progress.hpp"
 #include "apps/text/shell_line.hpp"
 #include "apps/workflows/profile_advice.hpp"
+#include "base/parallel.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"
@@ -126,7 +127,7 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
 
   const SearchOptions options(arguments);
   ForecastReport forecast;
-  const RankInput input = read_input(arguments, options, forecast);
+  RankInput input = read_input(arguments, options, forecast);
   const Snapshot& snapshot = input.snapshot;
   const Settings& settings = input.settings;
   if (leader) leader->gather(snapshot, settings, input.threads);
@@ -147,6 +148,7 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
     finished.plan(finished.summary().plans.back().id);
     print_aside("This run had already finished.\n");
   } else {
+    if (usable_threads(input.threads) > 1) writer.encode_in_background();
     ProgressDisplay display(start);
     RunControl control = options.control(start, snapshot, display);
     if (control.deadline && for_advice) *control.deadline -= *for_advice;
@@ -166,7 +168,9 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
                               leader->count(), fmt::join(leader->tasks_done(), ", ")));
     }
   }
-  return report_of(arguments, input, forecast, has_time);
+  RunReport report = report_of(arguments, input, forecast, has_time);
+  free_at_exit(std::move(input.snapshot));
+  return report;
 }
 
 /// Plans the best clusters one after another, each into its own folder and with an equal part of any time

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 
 #include "apps/options/node_files.hpp"
+#include "apps/options/search_options.hpp"
 #include "apps/text/console.hpp"
+#include "base/parallel.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/choices.hpp"
@@ -13,8 +15,9 @@
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/start_first.hpp"
 #include "formats/snapshot_reader.hpp"
-#include "formats/usage/usage_reader.hpp"
+#include "formats/usage/windowed_reader.hpp"
 #include "formats/yarn/yarn_config.hpp"
+#include "statistics/forecast/look_back.hpp"
 
 namespace stowage {
 namespace {
@@ -53,6 +56,12 @@ void check_settings_suit(const Snapshot& snapshot, const Settings& settings) {
   print_warning(fmt::format(
       "The snapshot lacks the Deployment of {}, which therefore cannot start first. Take it with: {}",
       counted(pods, "pod"), dump_command));
+}
+
+/// Holds `work` to --threads, in a command that has it.
+void with_allowed_threads(const Arguments& arguments, const std::function<void()>& work) {
+  if (!arguments.values.contains("--threads")) return work();
+  with_threads(usable_threads(SearchOptions(arguments).threads()), work);
 }
 
 }  // namespace
@@ -114,7 +123,12 @@ Settings Inputs::settings(const Settings& otherwise) const {
   return result;
 }
 
-Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise) {
+UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings) {
+  return {.history = look_back_of(snapshot, settings.forecast)};
+}
+
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
+                             const Settings& otherwise) {
   Inputs inputs;
   inputs.allow = parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
   if (arguments.has("--profile")) inputs.profile = parse_profile(arguments.text("--profile"));
@@ -126,12 +140,14 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
   const std::vector<std::filesystem::path> paths(names.begin(), names.end());
   std::vector<UsageFile> given;
   for (const std::string& text : arguments.all("--usage")) given.push_back(UsageFile::named(text));
-  LoadedSnapshot loaded = read_snapshot(paths);
-  usage = read_usage_for(loaded.snapshot, paths, given, loaded.warnings);
-  add_other_resources(usage, std::move(loaded.usage));
-  for (const std::string& warning : loaded.warnings) print_warning(warning);
+  LoadedSnapshot loaded;
+  with_allowed_threads(arguments, [&] { loaded = read_snapshot(paths); });
   inputs.snapshot = std::move(loaded.snapshot);
   if (config) inputs.config = config->settings(traits_of(inputs.snapshot), inputs.profile);
+  usage = read_usage_within(needed(inputs.snapshot, inputs.settings(otherwise)), inputs.snapshot, paths,
+                            given, loaded.warnings);
+  add_other_resources(usage, std::move(loaded.usage));
+  for (const std::string& warning : loaded.warnings) print_warning(warning);
   if (!inputs.queues) inputs.queues = std::move(loaded.queues);
   if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
   if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
@@ -142,13 +158,20 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Set
 
 Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
   Usage usage;
-  Inputs inputs = load_inputs_and_usage(arguments, usage, otherwise);
-  if (!usage.empty()) inputs.forecast = forecast_usage(inputs.snapshot, usage, inputs.settings(otherwise));
+  Inputs inputs = load_inputs_and_usage(arguments, usage, forecast_window, otherwise);
+  with_allowed_threads(arguments, [&] {
+    if (!usage.empty()) inputs.forecast = forecast_usage(inputs.snapshot, usage, inputs.settings(otherwise));
+  });
   for (const std::string& warning : inputs.forecast.warnings) print_warning(warning);
   if (inputs.config && inputs.config->forecast.from_usage && inputs.snapshot.forecast.empty()) {
     print_warning("the config has forecast.from_usage, but there is no usage, so loads are requests");
   }
   return inputs;
+}
+
+void free_at_exit(Snapshot snapshot) {
+  static auto* const kept = new Snapshot;
+  *kept = std::move(snapshot);
 }
 
 }  // namespace stowage

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -7,6 +8,7 @@
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 #include "formats/config/config_file.hpp"
+#include "formats/usage/window.hpp"
 #include "statistics/forecast/forecast.hpp"
 
 // What every subcommand that reads a cluster takes. An option that is added here reaches them all.
@@ -39,7 +41,18 @@ struct Inputs {
 /// `settings(otherwise)`.
 Inputs load_inputs(const Arguments& arguments, const Settings& otherwise = {});
 
-/// The same, but leaves the usage as it was read, and makes no forecast of it.
-Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Settings& otherwise = {});
+/// The part of the usage that a command needs, once the cluster and the settings are known.
+using UsageNeeded = std::function<UsageWindow(const Snapshot&, const Settings&)>;
+
+/// What a forecast can look at.
+UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings);
+
+/// As `load_inputs`, but leaves the usage that is `needed` as it was read, and makes no forecast of it.
+Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
+                             const Settings& otherwise = {});
+
+/// For a command that has done with its snapshot. Freeing 150,000 pods one by one takes a second, which the
+/// end of the process does at once. A later call frees the snapshot of the one before.
+void free_at_exit(Snapshot snapshot);
 
 }  // namespace stowage

@@ -8,6 +8,7 @@ target_sources(stowage_formats
     inventory_columns.cpp
     kubectl_syntax.cpp
     layout.cpp
+    long_table.cpp
     price_cell.cpp
     records.cpp
     resource_column.cpp

@@ -96,9 +96,9 @@ CsvLayout find_layout(std::string_view text, std::span<const std::string_view> k
   return layout;
 }
 
-char find_decimal_mark(std::string_view text, const CsvLayout& layout) {
+char find_decimal_mark(CsvRecords records) {
   char found = 0;
-  for (CsvRecords records(text, layout.separator, layout.body); records.next();) {
+  while (records.next()) {
     for (std::string_view cell : records.cells()) {
       if (cell.find_first_of(".,") == std::string_view::npos) continue;
       cell = PriceCell::parse(cell).amount;

@@ -23,6 +23,6 @@ CsvLayout find_layout(std::string_view text, std::span<const std::string_view> k
 
 /// The decimal mark that the file's unambiguous numbers use: '.', ',', '?' when both occur, or 0 when
 /// neither.
-char find_decimal_mark(std::string_view text, const CsvLayout& layout);
+char find_decimal_mark(CsvRecords records);
 
 }  // namespace stowage

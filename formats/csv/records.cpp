@@ -8,6 +8,8 @@
 namespace stowage {
 namespace {
 
+constexpr std::string_view unclosed_quote = "has a quote that is never closed";
+
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
 bool is_comment(std::string_view rest) {
@@ -19,6 +21,22 @@ bool is_comment(std::string_view rest) {
 }  // namespace
 
 bool CsvRecords::next() {
+  for (;;) {
+    const bool found = next_in_text();
+    if (!more_ || (found && problem_ != unclosed_quote)) return found;
+    // A record that may go on is read again. Asking for as much as it has keeps that linear.
+    const Position from = found ? start_ : at_;
+    const std::string_view unfinished = text_.substr(from.offset);
+    std::string block = more_(unfinished.size());
+    if (block.empty()) return found;
+    block.insert(0, unfinished);
+    block_ = std::make_shared<const std::string>(std::move(block));
+    text_ = *block_;
+    at_ = {.line = from.line};
+  }
+}
+
+bool CsvRecords::next_in_text() {
   cells_.clear();
   problem_ = {};
   while (cells_.empty() && problem_.empty() && at_.offset < text_.size()) {
@@ -70,7 +88,7 @@ std::string_view CsvRecords::read_quoted() {
   std::size_t end = text_.find('"', at_.offset);
   while (end != std::string_view::npos && text_.substr(end, 2) == "\"\"") end = text_.find('"', end + 2);
   if (end == std::string_view::npos) {
-    problem_ = "has a quote that is never closed";
+    problem_ = unclosed_quote;
     return {};
   }
   const std::string_view inside = text_.substr(at_.offset, end - at_.offset);

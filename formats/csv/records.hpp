@@ -2,8 +2,11 @@
 
 #include <cstddef>
 #include <deque>
+#include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace stowage {
@@ -20,9 +23,12 @@ class CsvRecords {
     int line = 1;
   };
 
-  /// `text` must outlive this object.
-  CsvRecords(std::string_view text, char separator, Position start)
-      : text_(text), separator_(separator), at_(start) {}
+  /// Gives the next whole lines: at least so many bytes, or all that remain.
+  using MoreText = std::function<std::string(std::size_t least)>;
+
+  /// `text` must outlive this object. If there is `more`, it ends with a whole line.
+  CsvRecords(std::string_view text, char separator, Position start, MoreText more = {})
+      : text_(text), separator_(separator), at_(start), more_(std::move(more)) {}
 
   /// Moves to the next record. False at the end.
   bool next();
@@ -40,6 +46,7 @@ class CsvRecords {
   Position after() const { return at_; }
 
  private:
+  bool next_in_text();
   void read_record();
   std::string_view read_cell();
   std::string_view read_bare();
@@ -50,6 +57,8 @@ class CsvRecords {
   char separator_;
   Position start_;
   Position at_;
+  MoreText more_;
+  std::shared_ptr<const std::string> block_;  ///< The text, once it has come from `more_`.
   std::vector<std::string_view> cells_;
   std::deque<std::string> unescaped_;
   std::string_view problem_;

@@ -33,13 +33,23 @@ CsvTable::CsvTable(std::string text, std::string file, std::span<const std::stri
     : file_(std::move(file)),
       text_(table_as_utf8(std::move(text), file_)),
       layout_(find_layout(text_, keys, file_)),
-      records_(text_, layout_.separator, layout_.body) {
+      records_(body()) {
   if (header().empty()) throw InputError({file_}, "is empty; it needs a header row at least");
   // pandas and R write row numbers first, under no name. pandas names them when it reads that back.
   if (header()[0] == "Unnamed: 0" || header()[0] == "#") layout_.header[0].clear();
   for (int column = 1; column < std::ssize(header()); ++column) {
     if (header()[column].empty()) unnamed_.push_back(column);
   }
+}
+
+CsvTable::CsvTable(const LongTable& text, std::string file, std::span<const std::string_view> keys)
+    : CsvTable(text.head(), std::move(file), keys) {
+  long_table_ = &text;
+  rewind();
+}
+
+CsvRecords CsvTable::body() const {
+  return {text_, layout_.separator, layout_.body, long_table_ != nullptr ? long_table_->rest() : nullptr};
 }
 
 std::optional<int> CsvTable::find(std::string_view column_name) const {
@@ -98,7 +108,7 @@ void CsvTable::check_row() const {
   }
 }
 
-void CsvTable::rewind() { records_ = CsvRecords(text_, layout_.separator, layout_.body); }
+void CsvTable::rewind() { records_ = body(); }
 
 bool CsvTable::blank(int column) const {
   const std::string_view cell = text(column);
@@ -138,7 +148,7 @@ Measure CsvTable::measure_in(std::string_view cell, int column) const {
 
 /// For a cell such as 1.250 or 1,250. '?' when nothing decides.
 char CsvTable::decimal_mark(bool cell_has_point) const {
-  if (!mark_in_use_) mark_in_use_ = find_decimal_mark(text_, layout_);
+  if (!mark_in_use_) mark_in_use_ = find_decimal_mark(body());
   if (*mark_in_use_ != 0) return *mark_in_use_;
   // Spreadsheets use semicolons where the comma is the decimal mark.
   if (layout_.separator == ';') return cell_has_point ? '?' : ',';

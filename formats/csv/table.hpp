@@ -11,6 +11,7 @@
 #include "cluster/input_error.hpp"
 #include "formats/csv/decimal.hpp"
 #include "formats/csv/layout.hpp"
+#include "formats/csv/long_table.hpp"
 #include "formats/csv/records.hpp"
 
 namespace stowage {
@@ -28,6 +29,9 @@ class CsvTable {
   /// `keys` are column names of which the header should hold one. They tell it from a title above it.
   CsvTable(const std::filesystem::path& path, std::span<const std::string_view> keys);
   CsvTable(std::string text, std::string file, std::span<const std::string_view> keys);
+
+  /// Holds only a block of the text at a time. `text` must outlive the table.
+  CsvTable(const LongTable& text, std::string file, std::span<const std::string_view> keys);
   CsvTable(const CsvTable&) = delete;
   CsvTable& operator=(const CsvTable&) = delete;
 
@@ -73,12 +77,14 @@ class CsvTable {
   [[noreturn]] void fail(int column, std::string_view problem) const;
 
  private:
+  CsvRecords body() const;
   void check_row() const;
   Measure measure_in(std::string_view cell, int column) const;
   char decimal_mark(bool cell_has_point) const;
 
   std::string file_;
-  std::string text_;
+  std::string text_;  ///< All of it, or a long table's head.
+  const LongTable* long_table_ = nullptr;
   CsvLayout layout_;
   CsvRecords records_;
   std::vector<int> unnamed_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -77,11 +78,12 @@ std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> bytes, const std
   return bytes;
 }
 
-std::string table_as_utf8(std::string bytes, const std::string& name) {
+std::string table_as_utf8(std::string bytes, const std::string& name, bool may_be_utf8) {
   if (bytes.find('\0') != std::string::npos) throw InputError({name}, "is not text; save it as CSV");
   if (bytes.ends_with('\x1a')) bytes.pop_back();  // The end-of-file mark that DOS's `copy` appends.
   if (std::ranges::all_of(bytes, [](unsigned char byte) { return byte < 0x80; })) return bytes;
-  for (const char* encoding : {"UTF-8", "WINDOWS-1252"}) {
+  static constexpr std::array encodings = {"UTF-8", "WINDOWS-1252"};
+  for (const char* encoding : std::span(encodings).subspan(may_be_utf8 ? 0 : 1)) {
     std::string_view rest = bytes;
     if (std::string text = take_text(rest, encoding); rest.empty()) return text;
   }

@@ -14,7 +14,7 @@ namespace stowage {
 std::unique_ptr<ByteStream> as_utf8(std::unique_ptr<ByteStream> bytes, const std::string& name);
 
 /// A table that is not UTF-8 already is taken for Windows-1252, which spreadsheets write. Throws InputError
-/// when it is neither.
-std::string table_as_utf8(std::string bytes, const std::string& name);
+/// when it is neither. A part of a table whose other parts are not UTF-8 has no `may_be_utf8`.
+std::string table_as_utf8(std::string bytes, const std::string& name, bool may_be_utf8 = true);
 
 }  // namespace stowage

@@ -11,4 +11,5 @@ target_sources(stowage_formats
     time_column.cpp
     usage_reader.cpp
     usage_table.cpp
+    window.cpp
     written_time.cpp)

@@ -24,19 +24,6 @@ bool settle(std::vector<UsageSample>& samples) {
   return clash;
 }
 
-/// Each rate has the later time of its two samples, so that none tells of what came after it.
-std::vector<UsageSample> rates_of(std::vector<UsageSample> totals) {
-  settle(totals);
-  std::vector<UsageSample> rates;
-  for (std::size_t i = 1; i < totals.size(); ++i) {
-    // A counter falls when its process restarts, and what was used around then is unknown.
-    const double rise = totals[i].amount - totals[i - 1].amount;
-    if (rise >= 0)
-      rates.push_back({totals[i].time, rise / static_cast<double>(totals[i].time - totals[i - 1].time)});
-  }
-  return rates;
-}
-
 /// Parts may be sampled at different times, so each sample stands until the next, or until one is overdue.
 void add_held(std::span<const UsageSample> part, std::vector<UsageSample>& sums) {
   auto sum = std::ranges::lower_bound(sums, part.front().time, {}, &UsageSample::time);
@@ -70,6 +57,7 @@ void Collector::add(const Part& part, const std::string& resource, const std::st
   if (counter) samples = rates_of(std::move(samples));
   if (samples.empty()) return;
   samples_ += samples.size();
+  trimmer_.count(samples.size());
   if (samples_ > max_usage_samples) {
     throw InputError({file}, fmt::format("is past the limit of {} samples in all", max_usage_samples));
   }
@@ -82,9 +70,19 @@ void Collector::add(const Part& part, const std::string& resource, const std::st
   } else {
     kept.insert(kept.end(), samples.begin(), samples.end());
   }
+  if (trimmer_.due()) trim();
+}
+
+void Collector::trim() {
+  std::vector<GatheredSamples> all;
+  for (auto& [key, parts] : subjects_) {
+    for (auto& [name, samples] : parts.by_name) all.push_back({&samples});
+  }
+  trimmer_.trim(all);
 }
 
 Usage Collector::finish(std::vector<std::string>& warnings) && {
+  if (trimmer_.has_trimmed()) trim();
   Usage usage;
   std::map<std::string, Tally> clashes;
   for (auto& [key, parts] : subjects_) {
@@ -98,6 +96,18 @@ Usage Collector::finish(std::vector<std::string>& warnings) && {
     tally.warn(warnings, file + ": took the higher value where a series has two for one time");
   }
   return usage;
+}
+
+std::vector<UsageSample> rates_of(std::vector<UsageSample> totals) {
+  settle(totals);
+  std::vector<UsageSample> rates;
+  for (std::size_t i = 1; i < totals.size(); ++i) {
+    // A counter falls when its process restarts, and what was used around then is unknown.
+    const double rise = totals[i].amount - totals[i - 1].amount;
+    if (rise >= 0)
+      rates.push_back({totals[i].time, rise / static_cast<double>(totals[i].time - totals[i - 1].time)});
+  }
+  return rates;
 }
 
 bool looks_like_counter(std::span<const UsageSample> samples) {

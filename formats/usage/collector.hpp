@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cluster/usage.hpp"
+#include "formats/usage/window.hpp"
 
 namespace stowage {
 
@@ -21,6 +22,14 @@ struct Part {
 /// Gathers series in any order, and makes one of those that have the same subject and resource.
 class Collector {
  public:
+  Collector() = default;
+
+  /// Drops what is outside any `window` as it goes.
+  explicit Collector(std::optional<UsageWindow> window) : trimmer_(window) {}
+
+  /// For a reader that gathers long series by itself before it adds them.
+  WindowTrimmer& trimmer() { return trimmer_; }
+
   /// A `counter` has the total so far, in an Amount's units times seconds, and is turned into its rate.
   void add(const Part& part, const std::string& resource, const std::string& file,
            std::vector<UsageSample> samples, bool counter);
@@ -41,10 +50,16 @@ class Collector {
     std::map<std::string, std::vector<UsageSample>> by_name;
   };
 
+  void trim();
+
+  WindowTrimmer trimmer_;
   std::map<std::pair<Subject, std::string>, Parts> subjects_;
   std::size_t samples_ = 0;
   Timestamp latest_ = 0;
 };
+
+/// A counter's rates. Each has the later time of its two samples, so that none tells of what came after it.
+std::vector<UsageSample> rates_of(std::vector<UsageSample> totals);
 
 /// Whether there are many samples, and nearly all of them rise while none falls.
 bool looks_like_counter(std::span<const UsageSample> samples);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "base/phrases.hpp"
 #include "base/text.hpp"
@@ -18,14 +19,51 @@
 namespace stowage {
 namespace {
 
-class ReplyReader final : public JsonSplitter::Handler {
+/// Finds the query of each result, which may stand after its series.
+class QueryFinder final : public JsonSplitter::Handler {
  public:
-  ReplyReader(const MetricHints& hints, Collector& collector, std::vector<std::string>& warnings)
-      : hints_(hints), collector_(collector), warnings_(warnings), parser_(hints.file()) {}
+  explicit QueryFinder(const std::string& file) : parser_(file) {}
+
+  std::vector<Query> queries;
 
   void begin_items(std::string& /*head*/, std::size_t /*line*/) override {}
-  void item(std::string& json, std::size_t line) override { document(json, line); }
+  void begin_result() override { ++results_; }
+  void item(std::string& /*json*/, std::size_t /*line*/) override {}
   void document(std::string& json, std::size_t line) override {
+    if (queries.size() == results_) return;
+    const Field reply = parser_.parse(json, fmt::format("object at line {}", line));
+    const Field text = reply.peek("data").peek("query") ? reply["data"]["query"] : reply.peek("query");
+    queries.resize(results_, text ? Query::scan(text.text()) : Query{});
+  }
+
+ private:
+  JsonParser parser_;
+  std::size_t results_ = 0;
+};
+
+class ReplyReader final : public JsonSplitter::Handler {
+ public:
+  /// `queries` has one for each result that the splitter will split.
+  ReplyReader(const MetricHints& hints, Collector& collector, std::vector<std::string>& warnings,
+              std::vector<Query> queries = {})
+      : hints_(hints),
+        collector_(collector),
+        warnings_(warnings),
+        parser_(hints.file()),
+        queries_(std::move(queries)) {}
+
+  void begin_items(std::string& /*head*/, std::size_t /*line*/) override { position_.reset(); }
+  void begin_result() override {
+    ++results_;
+    position_ = 0;
+  }
+  void item(std::string& json, std::size_t line) override {
+    if (!position_) return document(json, line);
+    read(parser_.parse(json, fmt::format("object at line {}, result[{}]", line, (*position_)++)),
+         queries_.at(results_ - 1));
+  }
+  void document(std::string& json, std::size_t line) override {
+    position_.reset();
     read(parser_.parse(json, fmt::format("object at line {}", line)), {});
   }
 
@@ -201,6 +239,9 @@ class ReplyReader final : public JsonSplitter::Handler {
   Collector& collector_;
   std::vector<std::string>& warnings_;
   JsonParser parser_;
+  std::vector<Query> queries_;
+  std::size_t results_ = 0;
+  std::optional<std::size_t> position_;  ///< Of the next series, inside a result that is split.
   Tally unnamed_;
   Tally with_nan_;
   std::set<std::string> told_;
@@ -210,7 +251,23 @@ class ReplyReader final : public JsonSplitter::Handler {
   int rising_ = 0;
 };
 
+void split_results(const std::filesystem::path& path, JsonSplitter::Handler& handler) {
+  Source source(path);
+  JsonSplitter splitter(source.name(), handler, true);
+  for (auto text = source.next(); !text.empty(); text = source.next()) splitter.feed(text);
+  splitter.finish();
+}
+
 }  // namespace
+
+void read_long_replies(const std::filesystem::path& path, const MetricHints& hints, Collector& collector,
+                       std::vector<std::string>& warnings) {
+  QueryFinder finder(hints.file());
+  split_results(path, finder);
+  ReplyReader reader(hints, collector, warnings, std::move(finder.queries));
+  split_results(path, reader);
+  reader.finish();
+}
 
 void read_replies(Source& source, bool json, const MetricHints& hints, Collector& collector,
                   std::vector<std::string>& warnings) {

@@ -10,4 +10,8 @@ namespace stowage {
 void read_replies(Source& source, bool json, const MetricHints& hints, Collector& collector,
                   std::vector<std::string>& warnings);
 
+/// The same for a JSON file that can be read twice, holding one series of a result at a time.
+void read_long_replies(const std::filesystem::path& path, const MetricHints& hints, Collector& collector,
+                       std::vector<std::string>& warnings);
+
 }  // namespace stowage

@@ -16,6 +16,7 @@
 #include "formats/usage/kubectl_top.hpp"
 #include "formats/usage/replies.hpp"
 #include "formats/usage/usage_table.hpp"
+#include "formats/usage/windowed_reader.hpp"
 
 namespace stowage {
 namespace {
@@ -30,13 +31,17 @@ bool is_yaml(Source& source) {
 std::string table_text(Source& source) {
   std::string text;
   for (auto piece = source.next(); !piece.empty(); piece = source.next()) {
-    if (text.size() + piece.size() > max_text_bytes) {
-      throw InputError({source.name()}, fmt::format("is past the limit of {} GiB for a table; split it",
-                                                    max_text_bytes >> 30));
-    }
+    check_table_size(text.size() + piece.size(), source.name());
     text += piece;
   }
   return text;
+}
+
+/// Whether it is worth reading the file twice so as not to hold it. A pipe cannot be.
+bool is_long_file(const fs::path& path, Source& source) {
+  constexpr std::size_t most_held = std::size_t{4} << 20;
+  std::error_code unknown;
+  return path != "-" && fs::is_regular_file(path, unknown) && source.peek(most_held).size() == most_held;
 }
 
 bool is_damaged_usage(const fs::path& path) {
@@ -50,8 +55,9 @@ bool is_damaged_usage(const fs::path& path) {
 
 class UsageReader {
  public:
-  UsageReader(const Snapshot& snapshot, std::vector<std::string>& warnings)
-      : snapshot_(snapshot), warnings_(warnings) {}
+  UsageReader(const Snapshot& snapshot, std::vector<std::string>& warnings,
+              const std::optional<UsageWindow>& window)
+      : snapshot_(snapshot), warnings_(warnings), collector_(window), streams_(window.has_value()) {}
 
   void add(const UsageFile& file, bool may_be_stray) {
     const std::size_t before = samples();
@@ -89,13 +95,20 @@ class UsageReader {
     if (looks_like_top(head)) {
       std::ranges::move(read_top(table_text(source), source.name(), snapshot_, warnings_),
                         std::back_inserter(from_top_));
-    } else if (const bool json = looks_like_json(source); json || is_yaml(source)) {
+    } else if (const bool json = looks_like_json(source);
+               json && streams_ && is_long_file(file.path, source)) {
+      read_long_replies(file.path, hints, collector_, warnings_);
+    } else if (json || is_yaml(source)) {
       read_replies(source, json, hints, collector_, warnings_);
     } else {
       refuse_kubectl_text(head, source.name(), "for usage, give the output of kubectl top pods -A");
       if (lower_case(file.path.extension().string()) == ".json")
         throw InputError({source.name()}, source.peek(40), "is not how a JSON reply starts");
-      read_usage_table(table_text(source), hints, collector_, warnings_);
+      if (streams_ && is_long_file(file.path, source)) {
+        read_usage_table(LongTable(file.path), hints, collector_, warnings_);
+      } else {
+        read_usage_table(table_text(source), hints, collector_, warnings_);
+      }
     }
     if (samples() == before) warnings_.push_back(printable(source.name() + ": holds no sample"));
   }
@@ -103,6 +116,7 @@ class UsageReader {
   const Snapshot& snapshot_;
   std::vector<std::string>& warnings_;
   Collector collector_;
+  bool streams_;
   std::vector<TopSample> from_top_;
 };
 
@@ -154,14 +168,20 @@ std::vector<UsageFile> find_usage_files(std::span<const fs::path> snapshot,
 
 Usage read_usage(std::span<const UsageFile> files, std::vector<std::string>& warnings) {
   const Snapshot none;
-  UsageReader reader(none, warnings);
+  UsageReader reader(none, warnings, std::nullopt);
   for (const UsageFile& file : files) reader.add(file, false);
   return std::move(reader).finish();
 }
 
 Usage read_usage_for(const Snapshot& snapshot, std::span<const fs::path> paths,
                      std::span<const UsageFile> given, std::vector<std::string>& warnings) {
-  UsageReader reader(snapshot, warnings);
+  return read_usage_within(std::nullopt, snapshot, paths, given, warnings);
+}
+
+Usage read_usage_within(const std::optional<UsageWindow>& window, const Snapshot& snapshot,
+                        std::span<const fs::path> paths, std::span<const UsageFile> given,
+                        std::vector<std::string>& warnings) {
+  UsageReader reader(snapshot, warnings, window);
   for (const UsageFile& file : find_usage_files(paths, given))
     reader.add(file, std::ranges::count(given, file.path, &UsageFile::path) == 0);
   return std::move(reader).finish();

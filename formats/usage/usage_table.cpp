@@ -34,6 +34,7 @@ class TableReader {
       : table_(table), times_(table), totals_(table), hints_(hints), warnings_(warnings) {}
 
   void read(Collector& collector) {
+    trimmer_ = collector.trimmer().apart();
     const auto names_subjects = [](const std::string& title) {
       return std::ranges::count(subject_labels(), label_key(title)) > 0;
     };
@@ -44,6 +45,7 @@ class TableReader {
     } else {
       read_wide();
     }
+    collector.trimmer().join(trimmer_);
     Tally rising;
     for (Column& each : series_) {
       const std::string& resource = each.metric.column.resource;
@@ -70,9 +72,14 @@ class TableReader {
 
   bool holds_data(int column) const { return !times_.includes(column) && !table_.header()[column].empty(); }
 
-  void add_sample(Column& series, int column, Timestamp time) const {
+  void add_sample(Column& series, int column, Timestamp time) {
     series.samples.push_back(
         {time, static_cast<double>(series.metric.column.read(table_, column, Round::up))});
+    trimmer_.count(1);
+    if (!trimmer_.due()) return;
+    std::vector<GatheredSamples> all;
+    for (Column& each : series_) all.push_back({&each.samples, each.metric.counter});
+    trimmer_.trim(all);
   }
 
   /// The option adds a unit that the table's own name for the resource lacks.
@@ -223,6 +230,7 @@ class TableReader {
   const MetricHints& hints_;
   std::vector<std::string>& warnings_;
   std::deque<Column> series_;
+  WindowTrimmer trimmer_;
 
   // A long table's columns.
   std::vector<int> labels_;
@@ -238,6 +246,12 @@ class TableReader {
 void read_usage_table(std::string text, const MetricHints& hints, Collector& collector,
                       std::vector<std::string>& warnings) {
   CsvTable table(std::move(text), hints.file(), TimeColumn::names());
+  TableReader(table, hints, warnings).read(collector);
+}
+
+void read_usage_table(const LongTable& text, const MetricHints& hints, Collector& collector,
+                      std::vector<std::string>& warnings) {
+  CsvTable table(text, hints.file(), TimeColumn::names());
   TableReader(table, hints, warnings).read(collector);
 }
 

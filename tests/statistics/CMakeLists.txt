@@ -4,5 +4,6 @@ stowage_tests(statistics
     forecast_test.cpp
     health_fit_test.cpp
     lineage_test.cpp
+    look_back_test.cpp
     replay_test.cpp
-  USES planner test_clusters)
+  USES formats planner test_clusters)
