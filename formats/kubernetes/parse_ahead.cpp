@@ -28,7 +28,7 @@ std::unique_ptr<PlainObject> parse_if_plain(JsonParser& parser, std::string& jso
   const auto stated = stated_kind(object);
   const auto kind = stated ? stated : kind_by_shape(object);
   if (!kind || kind == ObjectKind::other) return nullptr;
-  // Built in place, as a pod is slow to move.
+  // NOLINTNEXTLINE(modernize-make-unique): this builds it in place, and a pod is slow to move.
   return std::unique_ptr<PlainObject>(new PlainObject{parse_object(*kind, object), stated.has_value()});
 } catch (const InputError&) {
   return nullptr;

@@ -78,6 +78,7 @@ class TableReader {
     trimmer_.count(1);
     if (!trimmer_.due()) return;
     std::vector<GatheredSamples> all;
+    all.reserve(series_.size());
     for (Column& each : series_) all.push_back({&each.samples, each.metric.counter});
     trimmer_.trim(all);
   }
