@@ -33,6 +33,7 @@ add_executable(stowage
   commands/verify.cpp
   main.cpp
   options/apply_options.cpp
+  options/choice_options.cpp
   options/cluster_options.cpp
   options/fleet_options.cpp
   options/inputs.cpp
@@ -43,6 +44,7 @@ add_executable(stowage
   reports/apply_report.cpp
   reports/availability.cpp
   reports/blockers.cpp
+  reports/choice_report.cpp
   reports/dispatch_report.cpp
   reports/drain_report.cpp
   reports/explanation.cpp

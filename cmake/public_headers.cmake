@@ -47,6 +47,7 @@ set(public_headers
   models/rule.hpp
   models/term.hpp
   models/tracker.hpp
+  optimizer/choice_limits.hpp
   optimizer/choose.hpp
   optimizer/optimize.hpp
   planner/inspect.hpp

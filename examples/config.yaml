@@ -27,6 +27,9 @@ strategies:
   weekend: {resource: 5, occupancy: 1}
   sale-day: {occupancy: 4, health: 3, loss: 2}
 
+# What an unattended `stowage choose` picks. To use it, take away the comment marks.
+# choose: {strategy: steady, limits: {occupancy: today, moves: 200}}
+
 # Partitions by processor, and queues that share them. To use these, take away the comment marks.
 # partitions: {node_label: kubernetes.io/arch, default: amd64}
 # queues:

@@ -4,6 +4,7 @@ stowage_library(optimizer
     backtest.cpp
     baselines.cpp
     checkpoint.cpp
+    choice_limits.cpp
     choose.cpp
     front_search.cpp
     optimize.cpp
@@ -22,6 +23,8 @@ stowage_library(optimizer
     search/refinement.cpp
     search/selection.cpp
     search/training_set.cpp
+    steady.cpp
+    steady_aim.cpp
     task.cpp
     work_budget.cpp
     workers.cpp

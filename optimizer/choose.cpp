@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 #include <span>
 
+#include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
+#include "optimizer/choice_limits.hpp"
+#include "optimizer/steady.hpp"
 
 namespace stowage {
 namespace {
@@ -80,6 +84,20 @@ double unlikeness(const Objectives& a, const Objectives& b) {
 
 }  // namespace
 
+std::string default_strategy_of(const Settings& settings) {
+  return settings.choose.strategy.empty() ? std::string(default_strategy) : settings.choose.strategy;
+}
+
+std::vector<std::string> strategy_names(const Settings& settings) {
+  std::set<std::string> names(built_in_strategies.begin(), built_in_strategies.end());
+  for (const auto& [name, weights] : settings.strategies) names.insert(name);
+  return {names.begin(), names.end()};
+}
+
+bool is_steady(std::string_view strategy, const Settings& settings) {
+  return strategy == steady_strategy && !settings.strategies.contains(std::string(strategy));
+}
+
 std::map<std::string, Objectives> strategies_of(const Settings& settings) {
   std::map<std::string, Objectives> strategies = settings.strategies;
   for (const Preset& preset : presets) strategies.emplace(preset.name, preset.weights);
@@ -96,7 +114,7 @@ int choose(const RunSummary& run, const Objectives& weights, std::optional<int> 
   std::vector<double> distances(front.size(), infinity);
   double least = infinity;
   for (std::size_t i = 0; i < front.size(); ++i) {
-    if (max_moves && front[i].moves > *max_moves) continue;
+    if (!missed_limits(run, front[i], max_moves).empty()) continue;
     distances[i] = chebyshev(shortfalls[i], weights);
     least = std::min(least, distances[i]);
   }
@@ -110,19 +128,31 @@ int choose(const RunSummary& run, const Objectives& weights, std::optional<int> 
   return chosen != nullptr ? chosen->id : 0;
 }
 
+int choose_by(const RunSummary& run, std::string_view strategy) {
+  if (is_steady(strategy, run.settings)) return choose_steadily(run).id();
+  const auto strategies = strategies_of(run.settings);
+  if (const auto found = strategies.find(std::string(strategy)); found != strategies.end())
+    return choose(run, found->second);
+  const std::vector<std::string> names = strategy_names(run.settings);
+  throw InputError(
+      {.field = "--strategy"}, strategy,
+      "is not known; " + suggest(strategy, std::vector<std::string_view>(names.begin(), names.end())));
+}
+
 std::vector<int> menu_of(const RunSummary& run, std::size_t size) {
   const std::vector<Objectives> shortfalls = shortfalls_of(run);
   if (shortfalls.empty()) return {};
   std::vector<int> menu;
   std::vector<double> to_nearest(shortfalls.size(), infinity);
   const auto take = [&](int id) {
-    if (menu.size() == size || std::ranges::find(menu, id) != menu.end()) return;
+    if (id == 0 || menu.size() == size || std::ranges::find(menu, id) != menu.end()) return;
     menu.push_back(id);
     for (std::size_t i = 0; i < shortfalls.size(); ++i) {
       to_nearest[i] = std::min(to_nearest[i], unlikeness(shortfalls[i], shortfalls.at(id - 1)));
     }
   };
   for (const Preset& preset : presets) take(choose(run, preset.weights));
+  take(choose_by(run, default_strategy_of(run.settings)));
   while (menu.size() < size) {
     const auto farthest = std::ranges::max_element(to_nearest);
     if (*farthest == 0) break;

@@ -6,6 +6,7 @@
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
 #include "optimizer/front_search.hpp"
+#include "optimizer/steady_aim.hpp"
 #include "optimizer/workers.hpp"
 #include "planner/replay.hpp"
 #include "planner/survey.hpp"
@@ -90,6 +91,7 @@ Run optimize_on(Workers& workers, const Snapshot& snapshot, const Settings& sett
   }
   Run run;
   with_threads(usable_threads(control.threads), [&] { run = search(model, control, workers); });
+  run.summary.steady_basis = steady_basis_of(model, run.steps);
   if (control.warn && std::ranges::any_of(run.steps, [&](const PlanSteps& plan) {
         return leaves_no_worker(model.problem(), plan);
       })) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/options/choice_options.hpp"
 #include "apps/options/inputs.hpp"
 #include "apps/options/search_options.hpp"
 #include "apps/reports/forecast_report.hpp"
@@ -129,21 +130,30 @@ Exit run_backtest(const Arguments& arguments) {
       load_inputs_and_usage(arguments, usage, [&](const Snapshot& snapshot, const Settings& given) {
         return backtest_window(snapshot, given, options);
       });
-  const Settings settings = search.applied_to(inputs.settings());
+  Settings settings = search.applied_to(inputs.settings());
+  settings.choose.limits = with_given_limits(settings.choose.limits, arguments);
   std::vector<std::string> strategies = arguments.all("--strategy");
   std::vector<std::string> weights = arguments.all("--weights");
   if (strategies.empty() && weights.empty()) {
     strategies = {"cheapest", std::string(default_strategy)};
     weights = {std::string(price_and_hot_spots)};
   }
-  for (const std::string& name : strategies) options.choices.push_back(strategy_named(name, settings));
+  for (const std::string& name : strategies) {
+    if (is_steady(name, settings))
+      throw InputError({.field = "--strategy"}, name,
+                       "cannot be replayed; backtest takes strategies with weights");
+    options.choices.push_back(strategy_named(name, settings));
+  }
   for (const std::string& text : weights) options.choices.push_back(parse_weights(text));
   strategies.insert(strategies.end(), weights.begin(), weights.end());
   options.choices.push_back(parse_weights("resource=1"));
 
   ProgressDisplay display(start);
   RunControl control = search.control(start, inputs.snapshot, display);
-  const auto for_advice = time_for_advice(inputs.snapshot, settings, arguments.duration("--time-limit"));
+  // Under limits, the cheapest plan that is chosen says nothing of what the holds cost.
+  const auto for_advice = settings.choose.limits == ChoiceLimits{}
+                              ? time_for_advice(inputs.snapshot, settings, arguments.duration("--time-limit"))
+                              : std::nullopt;
   if (control.deadline && for_advice) *control.deadline -= *for_advice;
   const Backtest result = backtest(inputs.snapshot, usage, settings, options, control);
   const ProfileAdvice advice =
@@ -171,6 +181,7 @@ Command backtest_command() {
             .value = "NAME=W,...",
             .help = "The same, by weights. With neither, three plans are replayed",
             .repeats = true},
+           limit_option,
            json_option})),
       .run = run_backtest};
 }

@@ -3,15 +3,19 @@
 #include <fmt/format.h>
 
 #include "apps/cli/command.hpp"
-#include "apps/options/search_options.hpp"
+#include "apps/options/choice_options.hpp"
 #include "apps/reports/availability.hpp"
+#include "apps/reports/choice_report.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/config.hpp"
+#include "formats/config/config_file.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "formats/run/run_folder.hpp"
+#include "optimizer/choice_limits.hpp"
+#include "optimizer/steady_aim.hpp"
 
 namespace stowage {
 namespace {
@@ -19,57 +23,86 @@ namespace {
 struct Choice {
   int id = 0;
   std::string grounds;  ///< Follows "Chose plan 3".
+  bool steady = false;
 };
+
+/// The run's summary, with the settings for choosing that the config and the options replace.
+RunSummary summary_as_asked(const Arguments& arguments, const RunReader& reader) {
+  RunSummary summary = reader.summary();
+  ChoiceSettings& choice = summary.settings.choose;
+  if (arguments.has("--config")) {
+    const ConfigFile config(arguments.text("--config"));
+    for (const auto& [name, weights] : config.settings({}).strategies)
+      summary.settings.strategies[name] = weights;
+    choice = config.choice_over(choice);
+  }
+  // Whoever names a plan has looked at it, so only the limits that are given with it apply.
+  if (arguments.has("--id")) choice.limits = {};
+  choice.limits = with_given_limits(choice.limits, arguments);
+  if (const auto most = arguments.count("--max-moves")) {
+    if (with_given_limits({}, arguments).moves != ChoiceLimits{}.moves)
+      throw InputError("--max-moves and --limit moves=N cannot go together");
+    choice.limits.moves = {ChoiceLimit::Kind::outright, static_cast<double>(*most)};
+  }
+  return summary;
+}
+
+/// Release 0.1 did not store it.
+SteadyBasis basis_from_snapshot(const RunReader& reader) {
+  const Snapshot snapshot = reader.snapshot();
+  std::vector<PlanSteps> plans;
+  for (const PlanSummary& plan : reader.summary().plans) plans.push_back(reader.steps(plan.id));
+  return steady_basis_of(Model(snapshot, reader.summary().settings), plans);
+}
 
 Choice by_id(const RunSummary& summary, int id, std::optional<int> max_moves) {
   if (max_moves && summary.plans[id].moves > *max_moves) {
     throw InputError(
         fmt::format("plan {} has {}, more than --max-moves", id, counted(summary.plans[id].moves, "move")));
   }
+  if (const std::string missed = limits_missed_by(summary, id); !missed.empty())
+    throw InputError(fmt::format("plan {} has {}", id, missed));
   return {id, "by its id"};
 }
 
-Choice choice_of(const Arguments& arguments, const RunSummary& summary) {
-  const auto max_moves = arguments.count("--max-moves");
+Choice choice_of(const Arguments& arguments, const RunReader& reader, RunSummary& summary) {
   if (const auto id = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1)) {
-    return by_id(summary, *id, max_moves);
+    return by_id(summary, *id, arguments.count("--max-moves"));
   }
   Choice choice;
   if (arguments.has("--weights")) {
-    choice = {choose(summary, parse_weights(arguments.text("--weights")), max_moves), "by the weights given"};
+    choice = {choose(summary, parse_weights(arguments.text("--weights"))), "by the weights given"};
   } else {
-    const std::string name(arguments.has("--strategy") ? arguments.text("--strategy") : default_strategy);
-    choice = {choose(summary, strategy_named(name, summary.settings), max_moves), "by the strategy " + name};
+    const std::string name =
+        arguments.has("--strategy") ? arguments.text("--strategy") : default_strategy_of(summary.settings);
+    const bool steady = is_steady(name, summary.settings);
+    if (steady && !summary.steady_basis) summary.steady_basis = basis_from_snapshot(reader);
+    choice = {choose_by(summary, name), "by the strategy " + name, steady};
   }
-  if (choice.id == 0) {
-    print_warning(max_moves ? fmt::format("no plan has at most {}, so this one does nothing",
-                                          counted(*max_moves, "move"))
-                            : "the run has no plans, so this one does nothing");
-    choice.grounds = "for want of another";
-  }
-  return choice;
+  const int nearest = nearest_to_limits(summary);
+  if (nearest > 0 && missed_limits(summary, summary.plans[nearest]).empty()) return choice;
+  warn_of_no_choice(summary);
+  return {0, "for want of another"};
 }
 
 Exit run_choose(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
-  RunSummary summary = reader.summary();
-  if (arguments.has("--config")) {
-    for (const auto& [name, weights] : read_config(arguments.text("--config")).strategies) {
-      summary.settings.strategies[name] = weights;
-    }
-  }
-  const Choice choice = choice_of(arguments, summary);
+  RunSummary summary = summary_as_asked(arguments, reader);
+  const Choice choice = choice_of(arguments, reader, summary);
   const std::string& output = arguments.text("--output");
   Plan plan = reader.plan(choice.id);
 
   Page page;
   page.line(
       fmt::format("Chose plan {} {}: {}.", choice.id, choice.grounds, outline_of(summary.plans[choice.id])));
+  if (const auto least = summary.plans[choice.id].least_moves)
+    page.line(fmt::format("Any plan at this price or less has at least {}.", counted(*least, "move")));
   add_menu(page, summary, std::array{choice.id});
   if (!plan.cleanup.empty()) {
     page.line(fmt::format("It first clears {}.", counted(std::ssize(plan.cleanup), "stuck pod")));
   }
   add_availability(page, plan);
+  if (choice.steady) add_steady_account(page, summary);
   if (output == "-" || output == "/dev/stdout") {
     print_result(plan_json(std::move(plan)));
     print_aside(page.text());
@@ -95,12 +128,14 @@ Command choose_command() {
                       {"--id", "N", "This plan. 0 is \"do nothing\""},
                       {.name = "--strategy",
                        .value = "NAME",
-                       .help = "balanced (the default), cheapest, safest, gentlest, or a config's own",
-                       .usual_values = preset_names()},
+                       .help = "balanced, steady, cheapest, safest, gentlest, or a config's own. The default "
+                               "is steady for a run under --profile production, and otherwise balanced",
+                       .usual_values = {built_in_strategies.begin(), built_in_strategies.end()}},
                       {"--weights", "NAME=W,...",
                        "Weights by objective, such as resource=3,loss=1. The rest are 0"},
                       {"--max-moves", "N", "Consider only plans with at most so many moves"},
-                      {"--config", "FILE", "A config whose strategies are added to the run's"}},
+                      limit_option,
+                      {"--config", "FILE", "A config whose strategies and `choose` are laid over the run's"}},
           .exclusive = {{"--id", "--strategy", "--weights"}},
           .run = run_choose};
 }

@@ -24,8 +24,8 @@ Exit run_explain(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
   const RunSummary& summary = reader.summary();
   const auto given = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1);
-  const int id =
-      given ? *given : choose(summary, strategies_of(summary.settings).at(std::string(default_strategy)));
+  const std::string strategy = default_strategy_of(summary.settings);
+  const int id = given ? *given : choose_by(summary, strategy);
   const Snapshot snapshot = reader.snapshot();
   const PlanSteps steps = reader.steps(id);
 
@@ -44,7 +44,7 @@ Exit run_explain(const Arguments& arguments) {
   } else {
     explanation = explanation_of(summary.plans[id], rank_blockers(snapshot, summary.settings, steps));
   }
-  if (!given) explanation.page.section("That is the balanced plan; --id names another.");
+  if (!given) explanation.page.section("That is the " + strategy + " plan; --id names another.");
   print_result(arguments.has("--json") ? explanation.json.text() : explanation.page.text());
   return Exit::done;
 }
@@ -55,7 +55,7 @@ Command explain_command() {
   return {.name = "explain",
           .summary = "Say why a node stays or a pod moves, or what blocks the most savings",
           .options = {run_argument,
-                      {"--id", "N", "The plan. The default is the balanced one"},
+                      {"--id", "N", "The plan. The default is the one that `choose` picks"},
                       {"--node", "NODE", "Why this node is still there"},
                       {"--pod", "POD", "Why this pod moves, stays or stays Pending"},
                       json_option},

@@ -37,6 +37,8 @@ std::string plans_text(const RunReader& reader) {
       "objectives "
       "when low. Resource is the price {}. Pending and on fatal count the pods that a plan leaves there.",
       price_unit(summary.relative_prices)));
+  if (has_least_moves(summary.plans))
+    page.line("Least is a lower bound: no plan at that price or less moves fewer pods.");
   add_exposures(page, reader);
   return page.text();
 }

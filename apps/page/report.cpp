@@ -13,6 +13,7 @@
 #include "cluster/input_error.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "optimizer/choose.hpp"
+#include "optimizer/steady_aim.hpp"
 #include "planner/outcome.hpp"
 #include "planner/state.hpp"
 
@@ -22,9 +23,7 @@ namespace {
 /// More than the bytes that a part's name and punctuation take.
 constexpr std::size_t part_overhead = 32;
 
-int default_choice(const RunSummary& run) {
-  return choose(run, strategies_of(run.settings).at(std::string(default_strategy)));
-}
+int default_choice(const RunSummary& run) { return choose_by(run, default_strategy_of(run.settings)); }
 
 /// Every plan's id, the most wanted first.
 std::vector<int> by_priority(const RunSummary& run) {
@@ -34,7 +33,7 @@ std::vector<int> by_priority(const RunSummary& run) {
   };
   add(0);
   add(default_choice(run));
-  for (const auto& [name, weights] : strategies_of(run.settings)) add(choose(run, weights));
+  for (const std::string& name : strategy_names(run.settings)) add(choose_by(run, name));
   for (std::size_t size = 1; size < run.plans.size(); ++size) std::ranges::for_each(menu_of(run, size), add);
   for (const PlanSummary& plan : run.plans) add(plan.id);
   return ids;
@@ -49,9 +48,8 @@ std::string text_part(std::string_view text) {
 /// A plan file with only what all the run's plans share, for the page to fill in.
 std::string plan_frame(const RunSummary& run) { return plan_json(named_plan(run, {}, 0, {})); }
 
-Json shared_parts(const RunReader& reader, const Roster& roster, const Problem& problem,
+Json shared_parts(const RunSummary& run, const Roster& roster, const Problem& problem,
                   std::span<const PlanSteps> plans) {
-  const RunSummary& run = reader.summary();
   const int usual = default_choice(run);
   return Json::object(
       {{"nodes", text_part(page_nodes(problem).text())},
@@ -85,17 +83,20 @@ std::vector<int> add_plans(Json& parts, const RunSummary& run, const Roster& ros
 
 ReportData report_data(const RunReader& run, const ReportOptions& options) {
   const Snapshot snapshot = run.snapshot();
-  const Model model(snapshot, run.summary().settings);
+  RunSummary front = run.summary();
+  const Model model(snapshot, front.settings);
   std::vector<PlanSteps> plans;
-  for (const PlanSummary& plan : run.summary().plans) plans.push_back(run.steps(plan.id));
+  plans.reserve(front.plans.size());
+  for (const PlanSummary& plan : front.plans) plans.push_back(run.steps(plan.id));
+  if (!front.steady_basis) front.steady_basis = steady_basis_of(model, plans);
 
-  const Json summary = page_summary(run.summary(), plans, model.problem(), options.folder);
+  const Json summary = page_summary(front, plans, model.problem(), options.folder);
   const Roster roster = run.roster();
-  Json parts = shared_parts(run, roster, model.problem(), plans);
+  Json parts = shared_parts(front, roster, model.problem(), plans);
   const std::size_t fixed =
       report_html(ReportData{data_text(summary, parts)}).size() + part_overhead * plans.size();
   const std::size_t room = options.max_bytes - std::min(fixed, options.max_bytes);
-  std::vector<int> left_out = add_plans(parts, run.summary(), roster, model, plans, room);
+  std::vector<int> left_out = add_plans(parts, front, roster, model, plans, room);
   if (!left_out.empty() && left_out.front() == 0) {
     throw InputError(
         {options.folder},

@@ -9,7 +9,10 @@
 #include "apps/reports/inspection.hpp"
 #include "base/phrases.hpp"
 #include "cluster/usage.hpp"
+#include "formats/config/choice_binding.hpp"
+#include "optimizer/choice_limits.hpp"
 #include "optimizer/choose.hpp"
+#include "optimizer/steady.hpp"
 #include "scheduler/explain.hpp"
 
 namespace stowage {
@@ -35,10 +38,35 @@ void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> ste
            }));
   json.add("resolution", run.resolution);
   json.add("constant", Json::list(run.constant, [](Objective objective) { return name_of(objective); }));
-  json.add("strategies", Json::list(strategies_of(run.settings), [](const auto& strategy) {
-             return Json::object({{"name", strategy.first}, {"weights", strategy.second}});
+}
+
+/// The page cannot change the limits on objectives, nor steady's rates, so it is given what follows from
+/// them.
+void add_choice(Json& json, const RunSummary& run) {
+  const auto weights = strategies_of(run.settings);
+  json.add("strategies", Json::list(strategy_names(run.settings), [&](const std::string& name) {
+             return Json::object(
+                 {{"name", name}, {"weights", weights.contains(name) ? Json(weights.at(name)) : Json()}});
            }));
-  json.add("default_strategy", default_strategy);
+  json.add("default_strategy", default_strategy_of(run.settings));
+  const ChoiceLimits& limits = run.settings.choose.limits;
+  const auto given = [](const auto& limit) {
+    return std::string(name_of(limit.first)) + "=" + limit_text(limit.second);
+  };
+  const auto is_met = [&](const PlanSummary& plan) { return missed_limits(run, plan, plan.moves).empty(); };
+  json.add(
+      "limits",
+      Json::object(
+          {{"objectives", Json::list(limits.objectives, given)},
+           {"met", Json::list(run.plans, is_met)},
+           {"moves", limits.moves.kind == ChoiceLimit::Kind::none ? Json() : Json(limits.moves.amount)}}));
+  const Tariff tariff(run);
+  const auto cost = [&](const PlanSummary& plan) { return tariff.cost(plan, run.plans[0]); };
+  json.add("steady", Json::object({{"costs", Json::list(run.plans, cost)},
+                                   {"move", tariff.move},
+                                   {"hot_spot", tariff.rates[Objective::occupancy]},
+                                   {"margin", tariff.margin},
+                                   {"has_duties", has_duties(run)}}));
 }
 
 void add_search(Json& json, const RunSummary& run) {
@@ -97,6 +125,7 @@ Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const
                             {"relative_prices", run.relative_prices},
                             {"health_is_a_prior", health_is_a_prior(run.settings)}});
   add_front(json, run, plans);
+  add_choice(json, run);
   add_search(json, run);
   add_horizon(json, problem);
   return json;

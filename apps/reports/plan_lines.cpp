@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/reports/choice_report.hpp"
 #include "apps/text/wording.hpp"
 #include "base/phrases.hpp"
 #include "optimizer/choose.hpp"
@@ -51,7 +52,9 @@ double saving_of(const RunSummary& run, const PlanSummary& plan) {
 
 std::map<int, std::vector<std::string>> strategies_choosing(const RunSummary& run) {
   std::map<int, std::vector<std::string>> names;
-  for (const auto& [name, weights] : strategies_of(run.settings)) names[choose(run, weights)].push_back(name);
+  for (const std::string& name : strategy_names(run.settings)) {
+    if (run.steady_basis || !is_steady(name, run.settings)) names[choose_by(run, name)].push_back(name);
+  }
   return names;
 }
 
@@ -68,7 +71,7 @@ void add_menu(Page& page, const RunSummary& run, std::span<const int> ids) {
   const std::vector<PlanSummary> plans = today_and(run, ids);
   const Objectives largest = largest_of(plans);
   auto labels = strategies_choosing(run);
-  labels[0] = {"do nothing"};
+  labels[0].insert(labels[0].begin(), "do nothing");
 
   Rows rows = {{"id", "price", "saved", "nodes", "moves", "waves", "down", "hot spots", "risk", "wishes",
                 "pending", "on fatal", ""}};
@@ -88,6 +91,7 @@ void add_menu(Page& page, const RunSummary& run, std::span<const int> ids) {
                   "Risk is the mean chance that a pod's node fails, and wishes the share of soft rules met. "
                   "The last two columns count pods left Pending, and movable pods left on fatal nodes.",
                   price_unit(run.relative_prices)));
+  add_limits(page, run);
 }
 
 void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids) {
@@ -107,6 +111,10 @@ void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids)
   page.table(alignment, std::move(rows));
 }
 
+bool has_least_moves(std::span<const PlanSummary> plans) {
+  return std::ranges::any_of(plans, [](const PlanSummary& plan) { return plan.least_moves.has_value(); });
+}
+
 void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids) {
   const Objectives largest = largest_of(plans);
   Rows rows = {{"id", "nodes", "moves", "pending", "on fatal"}};
@@ -117,6 +125,14 @@ void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids) {
       cells.push_back(to_string(count));
     }
     for (const Objective each : all_objectives) cells.push_back(figure(plan.objectives[each], largest[each]));
+  }
+  if (has_least_moves(plans)) {
+    constexpr int after_moves = 3;
+    rows[0].insert(rows[0].begin() + after_moves, "least");
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+      const std::optional<int> least = plans[i].least_moves;
+      rows[i + 1].insert(rows[i + 1].begin() + after_moves, least ? to_string(*least) : "-");
+    }
   }
   if (!with_ids) {
     for (auto& cells : rows) cells.erase(cells.begin());

@@ -47,6 +47,7 @@ Json run_json(const RunReader& reader) {
                        {"verified_plans", static_cast<int>(run.plans.size()) - 1},
                        {"relative_prices", run.relative_prices},
                        {"health_is_a_prior", health_is_a_prior(run.settings)},
+                       {"default_strategy", default_strategy_of(run.settings)},
                        {"menu", menu_json(reader)},
                        {"price_bound", run.price_bound ? Json(*run.price_bound) : Json()},
                        {"baselines", Json::list(run.baselines, baseline_json)},

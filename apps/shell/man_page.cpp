@@ -35,7 +35,7 @@ Results go to standard output, and progress, warnings and errors to standard err
 .EX
 stowage snapshot \-o cluster.json.gz
 stowage optimize cluster.json.gz \-\-profile production \-o run
-stowage choose run \-\-strategy balanced \-o plan.json
+stowage choose run \-o plan.json
 stowage apply plan.json
 .EE
 .SH COMMANDS

@@ -39,7 +39,9 @@ Json::Json(const PlanSummary& plan)
                    {"left_pending", plan.left_pending},
                    {"left_on_fatal_nodes", plan.left_on_fatal_nodes},
                    {"objectives", plan.objectives},
-                   {"exposure", Json(plan.exposure)}})) {}
+                   {"exposure", Json(plan.exposure)}})) {
+  if (plan.least_moves) add("least_moves", *plan.least_moves);
+}
 
 Json Json::object(std::initializer_list<std::pair<std::string_view, Json>> members) {
   Json result;

@@ -1,5 +1,6 @@
 target_sources(stowage_formats
   PRIVATE
+    choice_binding.cpp
     choices.cpp
     config.cpp
     guard_rails_binding.cpp

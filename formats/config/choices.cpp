@@ -82,11 +82,11 @@ Binding by_objective(Objectives& numbers, BindNumber bind_number) {
 }
 
 /// "resource=3,loss=1" as the map that it stands for.
-JsonValue expanded(const JsonField& field) {
+JsonValue expanded(const JsonField& field, std::string_view example) {
   JsonValue map{Kind::object};
   for (const std::string_view part : list_items(field.text(), ",;")) {
     const std::size_t sign = part.find('=');
-    if (sign == std::string_view::npos) field.fail("is not a list such as resource=3,loss=0.5");
+    if (sign == std::string_view::npos) field.fail(fmt::format("is not a list such as {}", example));
     map.items.push_back(
         {Kind::string, std::string(part.substr(sign + 1)), {}, std::string(trimmed(part.substr(0, sign)))});
   }
@@ -135,16 +135,20 @@ Binding bind_lifted(Lift& lift) {
           allowances_schema(known)};
 }
 
+Binding with_short_form(const Binding& map, const std::string& item, std::string_view example) {
+  const Schema as_text = schema::matching(fmt::format("^{0}( *[,;] *{0})*$", item));
+  return {[map, example](const JsonField& field) {
+            if (!field.is(Kind::string)) return map.read(field);
+            const std::string place = field.place();
+            map.read(JsonField(expanded(field, example), place));
+          },
+          map.write, schema::either(map.schema, as_text)};
+}
+
 Binding bind_weights(Objectives& weights) {
   const Binding map = by_objective(weights, [](double& weight) { return bind::number(weight, {0, 1e12}); });
   const std::string one = fmt::format(R"(({}) *= *[0-9]*\.?[0-9]+)", fmt::join(objective_names, "|"));
-  const Schema as_text = schema::matching(fmt::format("^{0}( *[,;] *{0})*$", one));
-  return {[map](const JsonField& field) {
-            if (!field.is(Kind::string)) return map.read(field);
-            const std::string place = field.place();
-            map.read(JsonField(expanded(field), place));
-          },
-          map.write, schema::named("by_objective", schema::either(map.schema, as_text))};
+  return bind::shared("by_objective", with_short_form(map, one, "resource=3,loss=0.5"));
 }
 
 Binding bind_strategy(Objectives& weights) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,9 @@ Binding bind_allowances(Allowances& allowances);
 
 /// The same for some pods: one name at least, and no cleanup.
 Binding bind_lifted(Lift& lift);
+
+/// `map`, or text such as `example`, "a=1,b=2", which must outlive it. `item` is a pattern for "a=1".
+Binding with_short_form(const Binding& map, const std::string& item, std::string_view example);
 
 /// Numbers by objective that are not negative: a map, or "resource=3,loss=1".
 Binding bind_weights(Objectives& weights);

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/profile.hpp"
+#include "formats/config/choice_binding.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/config_file.hpp"
 #include "formats/config/settings_binding.hpp"
@@ -80,6 +81,13 @@ Settings ConfigFile::settings(const Traits& traits, std::optional<Profile> inste
   return result;
 }
 
+ChoiceSettings ConfigFile::choice_over(ChoiceSettings earlier) const {
+  Settings result = with_profile({.choose = std::move(earlier)}, profile_, {});
+  Profile profile = profile_;
+  bind_config(result, profile).read(JsonField(document_, name_));
+  return result.choose;
+}
+
 Settings read_config(const std::filesystem::path& path) {
   return ConfigFile(path).settings(traits_of({.source = Snapshot::Source::kubernetes}));
 }
@@ -119,6 +127,13 @@ Objectives parse_weights(std::string_view text) {
   Objectives weights;
   read_option(bind_strategy(weights), "--weights", text);
   return weights;
+}
+
+ChoiceLimits parse_limits(std::string_view text, ChoiceLimits earlier) {
+  if (list_items(text, ",;").empty())
+    throw InputError({.field = "--limit"}, text, "names no limit; give one such as occupancy=today");
+  read_option(bind_choice_limits(earlier), "--limit", text);
+  return earlier;
 }
 
 }  // namespace stowage

@@ -26,4 +26,7 @@ Allowances parse_allowances(std::string_view text);
 /// The value of `--weights`: "resource=3,loss=1". The others are 0, and one at least must be more.
 Objectives parse_weights(std::string_view text);
 
+/// The value of `--limit`: "occupancy=today,moves=50". Those of `earlier` that it does not name stay.
+ChoiceLimits parse_limits(std::string_view text, ChoiceLimits earlier = {});
+
 }  // namespace stowage

@@ -30,6 +30,9 @@ class ConfigFile {
   /// The defaults, then the profile, and then each key of the file. `instead` replaces the file's profile.
   Settings settings(const Traits& traits, std::optional<Profile> instead = std::nullopt) const;
 
+  /// `earlier`, with what the file and its profile say about choosing.
+  ChoiceSettings choice_over(ChoiceSettings earlier) const;
+
  private:
   std::string name_;
   JsonValue document_;

@@ -4,7 +4,11 @@
 #include <cmath>
 #include <iterator>
 
+#include <fmt/format.h>
+
+#include "base/phrases.hpp"
 #include "base/text.hpp"
+#include "formats/config/choice_binding.hpp"
 #include "formats/config/choices.hpp"
 #include "formats/config/guard_rails_binding.hpp"
 #include "formats/config/health_binding.hpp"
@@ -169,6 +173,15 @@ void refuse_unless_group_and_kind(std::string_view name, const JsonField& field)
     field.fail("is not an API group and a kind, with no version, such as ray.io/RayCluster");
 }
 
+std::string problem_with_strategy(const Settings& settings) {
+  std::vector<std::string_view> known(built_in_strategies.begin(), built_in_strategies.end());
+  for (const auto& [name, weights] : settings.strategies) known.push_back(name);
+  const std::string& name = settings.choose.strategy;
+  if (name.empty() || among(name, known)) return "";
+  return fmt::format("has \"{:.80}\" for choose.strategy, which is not known; {}", name,
+                     suggest(name, known));
+}
+
 }  // namespace
 
 Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
@@ -207,7 +220,9 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
                     "Further names under which the stock scheduler runs.")
            .written_if(!settings.schedulers.empty())});
   std::ranges::move(guard_rail_members(settings), std::back_inserter(first));
-  return object(std::move(first));
+  first.push_back(bind::Member("choose", bind_choice(settings.choose), "How one plan of a run is chosen.")
+                      .written_if(settings.choose != ChoiceSettings{}));
+  return bind::checked(object(std::move(first)), [&settings] { return problem_with_strategy(settings); });
 }
 
 }  // namespace stowage

@@ -26,15 +26,26 @@ constexpr std::array<std::string_view, 3> stop_names = {"finished", "time-limit"
 Binding bind_objective(Objective& objective) { return bind::choice(objective, objective_names); }
 
 Binding bind_plan_summary(PlanSummary& plan) {
-  return object({{"id", whole(plan.id, std::numeric_limits<int>::min())},
-                 {"nodes", whole(plan.nodes)},
-                 {"moves", whole(plan.moves)},
-                 {"waves", whole(plan.waves)},
-                 {"left_pending", whole(plan.left_pending)},
-                 {"left_on_fatal_nodes", whole(plan.left_on_fatal_nodes)},
-                 {"objectives", bind_scores(plan.objectives)},
-                 bind::Member("exposure", bind::optional(plan.exposure, bind_exposure))
-                     .written_if(plan.exposure.has_value())});
+  return object(
+      {{"id", whole(plan.id, std::numeric_limits<int>::min())},
+       {"nodes", whole(plan.nodes)},
+       {"moves", whole(plan.moves)},
+       {"waves", whole(plan.waves)},
+       {"left_pending", whole(plan.left_pending)},
+       {"left_on_fatal_nodes", whole(plan.left_on_fatal_nodes)},
+       {"objectives", bind_scores(plan.objectives)},
+       bind::Member("exposure", bind::optional(plan.exposure, bind_exposure))
+           .written_if(plan.exposure.has_value()),
+       bind::Member("least_moves", bind::optional(plan.least_moves, [](int& moves) { return whole(moves); }))
+           .written_if(plan.least_moves.has_value())});
+}
+
+Binding bind_steady_basis(SteadyBasis& basis) {
+  return object({{"pod_price", measured(basis.pod_price)},
+                 {"pods", whole(basis.pods)},
+                 {"wishes", measured(basis.wishes)},
+                 {"terminating", whole(basis.terminating)},
+                 {"floor_due", bind::flag(basis.floor_due)}});
 }
 
 Binding bind_accuracy(SurrogateAccuracy& accuracy) {
@@ -74,6 +85,8 @@ Binding bind_summary(SummaryFile& contents) {
                  {"history", list(summary.history, bind_progress)},
                  {"blockers", list(summary.blockers, bind_blocker)},
                  {"excused", list(summary.excused, bind::name)},
+                 bind::Member("steady_basis", bind::optional(summary.steady_basis, bind_steady_basis))
+                     .written_if(summary.steady_basis.has_value()),
                  {"settings", bind_settings(summary.settings)},
                  {"snapshot_file", bind_data_file(contents.snapshot_file), bind::Need::required},
                  {"plans_file", bind_data_file(contents.plans_file), bind::Need::required}});

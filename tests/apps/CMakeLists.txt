@@ -2,6 +2,7 @@ stowage_tests(apps
   SOURCES
     availability_test.cpp
     bare_clusters_test.cpp
+    choosing_test.cpp
     completion_test.cpp
     drain_test.cpp
     explain_test.cpp

@@ -150,6 +150,10 @@ BAD_CONFIGS = [
     ({"lift": [{"pools": ["gpu"]}]}, "allow"),
     ({"lift": [{"pools": ["gpu"], "allow": ["cleanup"]}]}, "cleanup"),
     ({"least_nodes": [{"pool": "gpu"}]}, "nodes"),
+    ({"choose": {"limits": {"occupancy": "yesterday"}}}, "occupancy"),
+    ({"choose": {"limits": {"resource": "80%"}}}, "today-10%"),
+    ({"choose": {"limits": {"moves": "today"}}}, "moves"),
+    ({"choose": {"steady": {"margin": 5}}}, "margin"),
 ]
 
 BAD_PLANS = [
@@ -176,6 +180,8 @@ BAD_PLANS = [
 
 GOOD_CONFIGS = [
     None,
+    {"choose": {"limits": "occupancy=today, moves=5", "steady": {"margin": "5%"}}},
+    {"choose": {"limits": {"resource": "today - 2.5%", "quality": "90%", "residual": -50, "moves": "none"}}},
     {"limits": None, "allow": "job, cleanup"},
     {"limits": {"ceiling": "1000%", "overcommit": {"cpu": "400%"}, "floor": "0.5%", "slow_start_seconds": "1.5m"}},
     {"occupancy": {"knee": "100%", "b": 2}, "resolution": "resource=0.5, loss=1"},
@@ -316,6 +322,7 @@ class Agreement(unittest.TestCase):
         self.assertIn(("limits", "ceiling", "cpu"), defaults)
         # Release 0.1 refuses these keys, so a plan has them only when they are set.
         later = {path: defaults.pop(path) for path in list(defaults)
-                 if {"profile", "survive", "growth", "waves", "live_migration", "start_first_factor"} & set(path)}
+                 if {"profile", "survive", "growth", "waves", "live_migration", "start_first_factor", "choose"}
+                 & set(path)}
         self.assertEqual([value for path in later for value in values_at(settings, path)], [])
         self.assertEqual(defaults, {path: values_at(settings, path) for path in defaults})

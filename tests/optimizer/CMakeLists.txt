@@ -16,4 +16,5 @@ stowage_tests(optimize
     production_test.cpp
     properties_test.cpp
     standby_test.cpp
+    steady_test.cpp
   USES optimizer formats test_clusters)

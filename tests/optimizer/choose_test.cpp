@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "cluster/input_error.hpp"
+#include "optimizer/choice_limits.hpp"
 
 namespace stowage {
 namespace {
@@ -112,6 +113,95 @@ TEST(Strategies, TheSettingsAddToThePresetsAndReplaceThem) {
   EXPECT_EQ(strategies.size(), 5);
   EXPECT_EQ(strategies.at("night"), weights(5, 1));
   EXPECT_EQ(strategies.at("safest"), weights(0, 1));
+}
+
+using LimitKind = ChoiceLimit::Kind;
+
+TEST(ChoiceLimits, RuleOutPlansAgainstTodayOrOutright) {
+  RunSummary run = run_of({{600, 90, 130}, {700, 50, 14}, {800, 30, 10}, {900, 10, 2}});
+  run.plans[0].objectives[Objective::occupancy] = 10;
+  const auto cheapest_within = [&](ChoiceLimit limit) {
+    run.settings.choose.limits.objectives[Objective::occupancy] = limit;
+    return choose_by(run, "cheapest");
+  };
+  EXPECT_EQ(cheapest_within({}), 3);
+  EXPECT_EQ(cheapest_within({LimitKind::from_today, 4}), 2);
+  EXPECT_EQ(cheapest_within({LimitKind::share, 0.39}), 3);
+  EXPECT_EQ(cheapest_within({LimitKind::share, 0.4}), 2);
+  EXPECT_EQ(cheapest_within({LimitKind::outright, 2}), 4);
+  EXPECT_EQ(cheapest_within({LimitKind::outright, 1}), 0);
+  EXPECT_EQ(menu_of(run).size(), 4);
+  EXPECT_EQ(cheapest_within({LimitKind::none}), 1);
+  run.settings.choose.limits.moves = {LimitKind::outright, 30};
+  EXPECT_EQ(choose(run, weights(1, 0)), 3);
+  EXPECT_EQ(choose(run, weights(1, 0), 50), 2);
+}
+
+TEST(ChoiceLimits, AreFloorsForWhatIsBestHighAndSharesGoByTodaysSize) {
+  RunSummary run = run_of({{600}, {700}});
+  for (PlanSummary& plan : run.plans) {
+    plan.objectives[Objective::quality] = plan.id == 1 ? 0.7 : 0.8;
+    plan.objectives[Objective::residual] = plan.id == 1 ? -20 : -50;
+  }
+  run.settings.choose.limits.objectives = {{Objective::quality, {}},
+                                           {Objective::residual, {LimitKind::share, 0.5}}};
+  EXPECT_THAT(missed_limits(run, run.plans[1]), ElementsAre(MissedLimit{Objective::residual, -20, -25},
+                                                            MissedLimit{Objective::quality, 0.7, 0.8}));
+  EXPECT_THAT(missed_limits(run, run.plans[2]), IsEmpty());
+}
+
+TEST(ChoiceLimits, TheNearestPlanMissesTheFewestByTheLeast) {
+  RunSummary run = run_of({{600, 90}, {690, 55}, {710, 51}, {900, 10}});
+  run.settings.choose.limits = {{{Objective::resource, {LimitKind::outright, 700}}},
+                                {LimitKind::outright, 50}};
+  EXPECT_EQ(nearest_to_limits(run), 2);
+  EXPECT_THAT(missed_limits(run, run.plans[2]), ElementsAre(MissedLimit{std::nullopt, 55, 50}));
+}
+
+/// A move costs 1, and a unit of hot spots 10.
+RunSummary steady_run_of(std::vector<Offer> offers) {
+  RunSummary run = run_of(std::move(offers));
+  run.steady_basis = SteadyBasis{};
+  run.settings.choose.steady = {.move = 1, .occupancy = 10, .margin = 0.02};
+  return run;
+}
+
+TEST(SteadyStrategy, TakesTheLeastSumWhateverElseIsOnTheFront) {
+  std::vector<Offer> offers = {{600, 90, 13}, {700, 50, 1}, {800, 30, 0}};
+  EXPECT_EQ(choose_by(steady_run_of(offers), "steady"), 2);
+  offers.push_back({10, 5000, 900});
+  EXPECT_EQ(choose_by(steady_run_of(offers), "steady"), 2);
+  RunSummary run = steady_run_of(offers);
+  run.settings.choose.limits.objectives[Objective::occupancy] = {};
+  EXPECT_EQ(choose_by(run, "steady"), 3);
+}
+
+TEST(SteadyStrategy, MovesNothingUnlessThatGainsMoreThanTheMargin) {
+  EXPECT_EQ(choose_by(steady_run_of({{970, 10}, {995, 1}}), "steady"), 0);
+  EXPECT_EQ(choose_by(steady_run_of({{969, 10}, {995, 1}}), "steady"), 1);
+  EXPECT_EQ(choose_by(steady_run_of({{1000, 0}}), "steady"), 0);
+  EXPECT_EQ(choose_by(steady_run_of({}), "steady"), 0);
+  EXPECT_EQ(choose_by(steady_run_of({{970, 10}, {999, 0}}), "steady"), 2) << "an empty node goes anyway";
+}
+
+TEST(SteadyStrategy, DoesTheDutiesWhateverTheyCost) {
+  for (int PlanSummary::* duty : {&PlanSummary::left_pending, &PlanSummary::left_on_fatal_nodes}) {
+    RunSummary run = steady_run_of({{980, 60}, {1000, 50, 1}, {1000, 50}});
+    run.plans[0].*duty = 1;
+    EXPECT_EQ(choose_by(run, "steady"), 3);
+    run.settings.choose.steady.margin = 0.005;
+    EXPECT_EQ(choose_by(run, "steady"), 1);
+  }
+}
+
+TEST(SteadyStrategy, RefusesBadRatesAndYieldsToAConfigsOwnOfThatName) {
+  RunSummary run = steady_run_of({{990, 10}});
+  run.settings.choose.steady.loss = -1;
+  EXPECT_THROW(choose_by(run, "steady"), InputError);
+  EXPECT_THROW(choose_by(run_of({{1, 1}}), "steady"), InputError);
+  run.settings.strategies["steady"] = weights(1, 0);
+  EXPECT_EQ(choose_by(run, "steady"), 1);
+  EXPECT_EQ(strategy_names({}).size(), strategies_of({}).size() + 1);
 }
 
 TEST(Menu, SpreadsOverTheFrontHoweverItsPlansCrowd) {

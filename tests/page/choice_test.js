@@ -9,10 +9,12 @@ const idIn = (/** @type {string} */ output) => Number(/Chose plan (\d+)/.exec(ou
 
 write("loose.json", looseCluster());
 write("own.yaml", "strategies:\n  night shift: {resource: 250, loss: 0.125}\n  safest: {health: 1}\n");
+write("limited.yaml", "choose: {strategy: steady, limits: {occupancy: today+0.5, moves: 40}}\n");
 const fronts = {
   example: makeReport("example", example, "--config", "own.yaml"),
   loose: makeReport("loose", "loose.json"),
 };
+const limited = makeReport("limited", "loose.json", "--config", "limited.yaml");
 
 /** @param {Page} page */
 async function expectCommandAgrees(page) {
@@ -61,7 +63,7 @@ for (const [run, plans] of Object.entries(fronts)) {
 test("the presets and the run's own strategies choose as the command does", async (t) => {
   const page = await open(t, "example");
   const names = await page.locator(".presets button").allInnerTexts();
-  assert.deepEqual(names, ["balanced", "cheapest", "gentlest", "night shift", "safest"]);
+  assert.deepEqual(names, ["balanced", "cheapest", "gentlest", "night shift", "safest", "steady"]);
   for (const name of names) {
     await page.getByRole("button", { name }).click();
     assert.equal(
@@ -70,6 +72,22 @@ test("the presets and the run's own strategies choose as the command does", asyn
     );
     await expectCommandAgrees(page);
   }
+});
+
+test("a run's own default and limits choose as the command does, under any limit on moves", async (t) => {
+  const page = await open(t, "limited");
+  assert.equal(await selectedId(page), idIn(stowage("choose", "limited", "-o", "plan.json")));
+  assert.match(await page.innerText("#terms"), /A move must save .* limits are occupancy=today\+0.5\./);
+  const chosen = new Set();
+  for (const name of ["steady", "cheapest"]) {
+    await page.getByRole("button", { name }).click();
+    for (const limit of ["", ...new Set(limited.map(({ moves }) => `${moves - (moves % 4)}`))]) {
+      await page.fill("#max-moves", limit);
+      await expectCommandAgrees(page);
+      chosen.add(await selectedId(page));
+    }
+  }
+  assert.ok(chosen.size >= 4, `only ${chosen.size} plans were ever chosen`);
 });
 
 test("a key moves one weight of a strategy, and leaves the others exact", async (t) => {

@@ -121,7 +121,8 @@ TEST(Profiles, DependOnTheClusterAndYieldToEachKeyWhereverItStands) {
   EXPECT_EQ(plain.settings({}, Profile::none), Settings{});
 
   const std::string keys = "survive: none\nwaves: {moves: 3}\nallow: [job]\n";
-  const Settings expected{.allow = {{Hold::job}}, .waves = {3, 2}, .live_migration = true};
+  const Settings expected{
+      .allow = {{Hold::job}}, .waves = {3, 2}, .live_migration = true, .choose = {"steady"}};
   EXPECT_EQ(ConfigFile(scratch.write("b.yaml", keys + "profile: production")).settings(vms), expected);
   EXPECT_EQ(ConfigFile(scratch.write("c.yaml", keys)).settings(vms, Profile::production), expected);
   EXPECT_TRUE(rails_in("profile: production").allow.start_first);

@@ -88,6 +88,8 @@ TEST_F(RunFolder, KeepsStartFirstMovesExposureAndGuardRails) {
   run.summary.settings.survive = Survive::zone;
   run.summary.settings.hold = {{.namespaces = {"shop"}}};
   run.summary.plans[1].exposure = {1, {1, "a", {"shop/web-1"}}, {}};
+  run.summary.plans[1].least_moves = 1;
+  run.summary.steady_basis = {0.1, 2, 3.5, 4, true};
   run.summary.excused = {"shop/old"};
   run.roster.pods[1].family = "shop/Deployment/web";
   run.steps[1].waves[0][0].start_first = true;

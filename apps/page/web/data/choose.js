@@ -1,7 +1,7 @@
-// optimizer/choose.cpp, operation for operation, so that both round alike. Change the two together.
+// optimizer/choose.cpp and steady.cpp, operation for operation, so that both round alike. Change them together.
 
 import { objectives } from "./measures.js";
-/** @import { Objectives, Summary } from "./types.js" */
+/** @import { Objectives, PlanSummary, Summary } from "./types.js" */
 
 const augmentation = 0.01;
 const rounding = 1e-12;
@@ -20,7 +20,33 @@ function shortfallsOf(summary) {
 }
 
 /**
- * The id of the plan that `stowage choose` picks. One weight at least must be above 0.
+ * Whether a plan is within the run's limits. `maxMoves` replaces its limit on moves.
+ * @param {Summary} summary
+ * @param {PlanSummary} plan
+ * @param {number | null} maxMoves
+ */
+export function isWithinLimits({ limits }, plan, maxMoves) {
+  return limits.met[plan.id] && plan.moves <= (maxMoves ?? limits.moves ?? Infinity);
+}
+
+/**
+ * The id of the plan that `stowage choose --strategy steady` picks.
+ * @param {Summary} summary
+ * @param {number | null} maxMoves
+ */
+export function chooseSteadily(summary, maxMoves) {
+  const { costs, margin, has_duties: hasDuties } = summary.steady;
+  const within = summary.plans
+    .slice(hasDuties ? 1 : 0)
+    .filter((plan) => isWithinLimits(summary, plan, maxMoves));
+  if (within.length === 0) return 0;
+  const [gentle] = [...within].sort((a, b) => a.moves - b.moves || costs[a.id] - costs[b.id]);
+  const [best] = [...within].sort((a, b) => costs[a.id] - costs[b.id] || a.moves - b.moves);
+  return costs[gentle.id] - costs[best.id] > margin * gentle.objectives.resource ? best.id : gentle.id;
+}
+
+/**
+ * The id of the plan that `stowage choose --weights` picks. One weight at least must be above 0.
  * @param {Summary} summary
  * @param {Objectives} weights
  * @param {number | null} maxMoves
@@ -29,7 +55,7 @@ export function choose(summary, weights, maxMoves) {
   const front = summary.plans.slice(1);
   const shortfalls = shortfallsOf(summary);
   const distances = front.map((plan, i) => {
-    if (maxMoves !== null && plan.moves > maxMoves) return Infinity;
+    if (!isWithinLimits(summary, plan, maxMoves)) return Infinity;
     const terms = objectives.map(({ key }, k) => weights[key] * shortfalls[k][i]);
     return Math.max(0, ...terms) + augmentation * terms.reduce((sum, term) => sum + term, 0);
   });

@@ -1,4 +1,4 @@
-import { choose } from "./choose.js";
+import { choose, chooseSteadily, isWithinLimits } from "./choose.js";
 import { measures, objectives } from "./measures.js";
 /** @import { Objectives, PlanSummary, Summary } from "./types.js" */
 
@@ -16,6 +16,8 @@ export class Selection {
   weights;
   /** @type {string | null} The strategy whose weights these are. */
   strategy;
+  /** Whether the strategy is steady, which takes no notice of the weights. */
+  isSteady = false;
   /** @type {number | null} */
   maxMoves = null;
   /** Whether the plan is held by its id, and not by the weights. */
@@ -29,8 +31,11 @@ export class Selection {
   constructor(summary) {
     this.#summary = summary;
     this.strategy = summary.default_strategy;
-    this.weights = summary.strategies.filter(({ name }) => name === this.strategy)[0].weights;
-    this.plan = summary.plans[choose(summary, this.weights, null)];
+    const weightsOf = (/** @type {string} */ strategy) =>
+      summary.strategies.find(({ name }) => name === strategy)?.weights;
+    this.isSteady = !weightsOf(this.strategy);
+    this.weights = /** @type {Objectives} */ (weightsOf(this.isSteady ? "balanced" : this.strategy));
+    this.plan = this.#chosen();
   }
 
   /**
@@ -44,15 +49,16 @@ export class Selection {
   }
 
   get hasWeights() {
-    return objectives.some(({ key }) => this.weights[key] > 0);
+    return this.isSteady || objectives.some(({ key }) => this.weights[key] > 0);
   }
 
   /**
-   * @param {Objectives} weights
+   * @param {Objectives | null} weights Null for steady.
    * @param {string | null} strategy
    */
   weigh(weights, strategy) {
-    this.weights = weights;
+    this.isSteady = weights === null;
+    this.weights = weights ?? this.weights;
     this.strategy = strategy;
     this.#decide();
   }
@@ -97,20 +103,27 @@ export class Selection {
   }
 
   /**
-   * Whether a plan is within every brush and the limit on moves.
+   * Whether a plan is within every brush and limit.
    * @param {PlanSummary} plan
    */
   admits(plan) {
-    if (this.maxMoves !== null && plan.moves > this.maxMoves) return false;
+    if (!isWithinLimits(this.#summary, plan, this.maxMoves)) return false;
     return measures.every(({ key, of }) => {
       const range = this.#ranges.get(key);
       return !range || (range[0] <= of(plan) && of(plan) <= range[1]);
     });
   }
 
+  #chosen() {
+    const summary = this.#summary;
+    return summary.plans[
+      this.isSteady ? chooseSteadily(summary, this.maxMoves) : choose(summary, this.weights, this.maxMoves)
+    ];
+  }
+
   #decide() {
     this.byId = !this.hasWeights;
-    if (!this.byId) this.plan = this.#summary.plans[choose(this.#summary, this.weights, this.maxMoves)];
+    if (!this.byId) this.plan = this.#chosen();
     this.#tell("choice");
   }
 

@@ -41,8 +41,12 @@
  * @property {string[]} excused Pods that --survive cannot protect.
  * @property {Objectives} resolution
  * @property {Objective[]} constant
- * @property {{name: string, weights: Objectives}[]} strategies
+ * @property {{name: string, weights: Objectives | null}[]} strategies Steady has no weights.
  * @property {string} default_strategy
+ * @property {{objectives: string[], met: boolean[], moves: number | null}} limits The run's own. `met` is by
+ *   plan, and about those on objectives.
+ * @property {{costs: number[], move: number, hot_spot: number, margin: number, has_duties: boolean}} steady
+ *   `costs` is by plan.
  * @property {{objective: Objective, correlation: number | null, rmse: number | null}[]} accuracy
  * @property {{evaluations: number, hypervolume: number}[]} history
  * @property {{name: string, forecast: boolean}[]} resources Those whose load the page holds.

@@ -1,9 +1,10 @@
+import { isWithinLimits } from "../data/choose.js";
 import { chooseCommand } from "../data/commands.js";
 import { objectives } from "../data/measures.js";
 import { planFile } from "../data/plan_file.js";
 import { download, fill, make } from "../ui/dom.js";
 import { button, card, copyable } from "../ui/widgets.js";
-import { counted, figure } from "../ui/wording.js";
+import { counted, figure, percent } from "../ui/wording.js";
 /** @import { ObjectiveMeasure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
@@ -35,10 +36,10 @@ function weightSlider({ key, label, meaning }, { summary }, selection) {
   selection.follow(["choice"], () => {
     // A strategy's weights stay exact, even between the slider's steps, and may need a longer scale.
     if (selection.strategy !== null) {
-      const top = Math.ceil(Math.max(...Object.values(selection.weights)) / usualTop) * usualTop;
+      const top = Math.ceil(Math.max(1e-9, ...Object.values(selection.weights)) / usualTop) * usualTop;
       Object.assign(input, { max: top, step: top / sliderSteps, value: selection.weights[key] });
     }
-    value.textContent = figure(selection.weights[key]);
+    value.textContent = selection.isSteady ? "–" : figure(selection.weights[key]);
   });
   const aside = summary.constant.includes(key) ? "constant" : key === label.toLowerCase() ? "" : key;
   const name = make("label", { for: input.id, title: meaning }, label, " ", make("small", "", aside));
@@ -60,7 +61,7 @@ function moveLimit({ summary }, selection) {
     id: "max-moves",
     min: "0",
     max: `${largestLimit}`,
-    placeholder: "any",
+    placeholder: `${summary.limits.moves ?? "any"}`,
   });
   slider.addEventListener("input", () => {
     box.value = slider.valueAsNumber < most ? slider.value : "";
@@ -75,13 +76,32 @@ function moveLimit({ summary }, selection) {
 }
 
 /** @type {(run: Run, selection: Selection) => string} */
-function remark(run, { hasWeights, byId, plan, maxMoves }) {
+function remark({ summary, front }, { hasWeights, byId, plan, maxMoves }) {
   if (!hasWeights) return "One weight at least must be above 0. The last plan stays selected.";
   if (byId) return "Picked by hand. A slider or a strategy chooses by weights again.";
   if (plan.id > 0) return "";
-  return run.front.length === 0
-    ? "The run has no plans."
-    : `No plan has at most ${counted(maxMoves ?? 0, "move")}.`;
+  if (front.length === 0) return "The run has no plans.";
+  if (front.some((each) => isWithinLimits(summary, each, maxMoves))) return "No plan is worth its moves.";
+  return summary.limits.objectives.length > 0
+    ? "No plan is within the limits."
+    : `No plan has at most ${counted(maxMoves ?? summary.limits.moves ?? 0, "move")}.`;
+}
+
+/**
+ * What bears on the choice, and has no control.
+ * @type {(run: Run, selection: Selection) => HTMLElement}
+ */
+function fixedTerms({ summary: { steady, limits } }, selection) {
+  const note = make("small", { id: "terms" });
+  const rates =
+    `Steady has fixed rates in place of weights. A move must save ${figure(steady.move)} besides its loss, a unit of ` +
+    `hot spots ${figure(steady.hot_spot)}, and a plan must gain ${percent(steady.margin)} of the price. `;
+  const limited = limits.objectives.length > 0 ? `The run's limits are ${limits.objectives.join(", ")}.` : "";
+  selection.follow(["choice"], () => {
+    note.textContent = (selection.isSteady ? rates : "") + limited;
+    note.hidden = note.textContent === "";
+  });
+  return note;
 }
 
 /** @type {(run: Run, selection: Selection) => HTMLElement} */
@@ -114,6 +134,7 @@ export function controls(run, selection) {
   return card(
     { id: "controls", title: "What matters to you" },
     presets(run, selection),
+    fixedTerms(run, selection),
     make("div", "sliders", ...sliders, moveLimit(run, selection)),
     outcome(run, selection),
   );
