@@ -81,6 +81,7 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
   add_future_replicas();
   compile_eligibility(confines);
   sizes_ = Sizes(snapshot, settings_.limits, classes_);
+  compile_candidates();
   for (PodId id = 0; id < pod_count(); ++id) {
     Mobility& mobility = mobility_[id];
     mobility.loss_by_eviction = loss_of(snapshot.pods[id], pods_[id].kind, sizes_, settings_.loss);
@@ -187,6 +188,33 @@ void Problem::compile_eligibility(const Confines* confines) {
   for (const PodClass& kind : classes_) {
     const bool same = !kind.needs_node() || (kind.movable && confines == nullptr);
     refuge_.push_back(same ? kind.eligible : numbered(suited_to(kind)));
+  }
+}
+
+void Problem::compile_candidates() {
+  std::vector<std::pair<int, NodeSet>> scarce;
+  for (int column = 0; column < sizes_.width(); ++column) {
+    NodeSet offering(node_count(), [&](NodeId node) { return sizes_.limit(node)[column] > 0; });
+    if (std::ssize(offering.members()) < node_count()) scarce.emplace_back(column, std::move(offering));
+  }
+  std::map<std::pair<int, std::vector<int>>, int> numbers;
+  const auto narrowed = [&](int number, const std::vector<int>& asked) {
+    const auto [entry, fresh] = numbers.try_emplace({number, asked}, number);
+    if (!fresh || asked.empty()) return entry->second;
+    NodeSet nodes = node_sets_[number];
+    for (const int i : asked) nodes &= scarce[i].second;
+    if (nodes == node_sets_[number]) return number;
+    node_lists_.push_back(nodes.members());
+    node_sets_.push_back(std::move(nodes));
+    return entry->second = static_cast<int>(node_sets_.size()) - 1;
+  };
+  for (ClassId kind = 0; kind < class_count(); ++kind) {
+    std::vector<int> asked;
+    for (int i = 0; i < std::ssize(scarce); ++i) {
+      if (sizes_.request(kind)[scarce[i].first] > 0) asked.push_back(i);
+    }
+    candidates_.push_back(narrowed(eligible_[kind], asked));
+    refuge_[kind] = narrowed(refuge_[kind], asked);
   }
 }
 

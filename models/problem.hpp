@@ -109,6 +109,12 @@ class Problem {
   const NodeSet& eligible(ClassId kind) const { return node_sets_[eligible_[kind]]; }
   std::span<const NodeId> eligible_nodes(ClassId kind) const { return node_lists_[eligible_[kind]]; }
 
+  /// The eligible nodes that have some of every resource that the class asks for. A search tries no others.
+  /// Classes with one number have one set.
+  const NodeSet& candidates(ClassId kind) const { return node_sets_[candidates_[kind]]; }
+  std::span<const NodeId> candidate_nodes(ClassId kind) const { return node_lists_[candidates_[kind]]; }
+  int candidates_number(ClassId kind) const { return candidates_[kind]; }
+
   /// Where a pod of the class could start again if its node were lost. No hold narrows that. Classes with one
   /// number have one set.
   const NodeSet& refuge(ClassId kind) const { return node_sets_[refuge_[kind]]; }
@@ -135,6 +141,7 @@ class Problem {
   void compile_nodes(const Confines* confines);
   void compile_pods(const Confines* confines);
   void compile_eligibility(const Confines* confines);
+  void compile_candidates();
 
   // These are in stand_ins.cpp.
   void add_ghosts();
@@ -158,6 +165,7 @@ class Problem {
   std::deque<Pod> old_examples_;
   std::vector<PodId> future_replicas_;
   std::vector<int> eligible_;
+  std::vector<int> candidates_;
   std::vector<int> refuge_;
   std::vector<NodeSet> node_sets_;
   std::vector<std::vector<NodeId>> node_lists_;

@@ -144,10 +144,13 @@ void Sizes::choose_columns(const Snapshot& snapshot, std::span<const PodClass> c
 void Sizes::fill_requests(const Snapshot& snapshot, std::span<const PodClass> classes) {
   std::vector<double> total(width_);
   for (const PodClass& kind : classes) {
-    const Resources demand = demand_of(snapshot, *kind.example);
-    for (int column = 0; column < width_; ++column) {
-      request_.push_back(amount_of(demand, columns_[column].name));
-      total[column] += static_cast<double>(request_.back()) * kind.pods;
+    const std::size_t row = request_.size();
+    request_.resize(row + width_);
+    for (const auto& [resource, amount] : demand_of(snapshot, *kind.example)) {
+      const auto column = std::ranges::lower_bound(columns_, resource, {}, &Column::name) - columns_.begin();
+      if (column == width_ || columns_[column].name != resource) continue;
+      request_[row + column] = amount;
+      total[column] += static_cast<double>(amount) * kind.pods;
       if (total[column] >= static_cast<double>(unlimited) / 2) {
         throw InputError({"", kind.example->name, columns_[column].name},
                          "the pods' total is too large to count");

@@ -74,7 +74,7 @@ Spreads::Spreads(const Problem& problem, bool hard) {
           numbers.try_emplace({members, number, constraint.max_skew, constraint.min_domains}, size());
       if (fresh) {
         Spread& added = tables.spreads.emplace_back(topology, nodes, counts_.add(*topology),
-                                                    constraint.max_skew, constraint.min_domains, 0,
+                                                    constraint.max_skew, constraint.min_domains, 0, 0,
                                                     static_cast<int>(histograms_.size()), number - 1);
         tables.by_census.resize(std::max<std::size_t>(tables.by_census.size(), number));
         tables.by_census[added.census].push_back(entry->second);
@@ -86,13 +86,16 @@ Spreads::Spreads(const Problem& problem, bool hard) {
         }
         histograms_.push_back(domains);
         histograms_.resize(histograms_.size() + added.pods + stand_ins);
-        ranges_.push_back({.domains = domains});
+        added.crowd = std::max(added.pods + stand_ins, added.min_domains);
+        ranges_.push_back({.domains = domains, .bar = added.max_skew});
       }
       std::vector<Role>& roles = tables.roles[id];
       const auto role = std::ranges::find(roles, entry->second, &Role::spread);
       (role != roles.end() ? *role : roles.emplace_back(entry->second)).owner = true;
     }
   }
+  for (std::vector<int>& ids : tables.by_census)
+    std::ranges::stable_sort(ids, std::greater{}, [&](int id) { return tables.spreads[id].crowd; });
   tables_ = std::make_shared<const Tables>(std::move(tables));
 }
 
@@ -138,46 +141,66 @@ void Spreads::shift(int id, int from, int to) {
   ++domains_with[to];
   if (to < range.least || domains_with[range.least] == 0) range.least = to;
   if (to > range.most || domains_with[range.most] == 0) range.most = to;
-  recount_excess(id);
+  if (const int higher = std::max(from, to); higher > range.bar) {
+    range.excess += to - from;
+    excess_ += to - from;
+    if (higher == range.bar + 1) range.above += to - from;
+  }
+  move_bar(id);
 }
 
-bool Spreads::count_present(NodeId node, int change) {
-  nodes_in_.resize(tables_->by_census.size());
-  bool any = false;
-  for (std::size_t census = 0; census < nodes_in_.size(); ++census) {
-    const Spread& example = spread(tables_->by_census[census].front());
+std::vector<std::pair<int, int>> Spreads::count_present(NodeId node, int change) {
+  censuses_.resize(tables_->by_census.size());
+  std::vector<std::pair<int, int>> changed;
+  for (std::size_t number = 0; number < censuses_.size(); ++number) {
+    const Spread& example = spread(tables_->by_census[number].front());
     if (!example.nodes->contains(node)) continue;
-    std::vector<int>& nodes_in = nodes_in_[census];
-    if (nodes_in.empty()) {
-      nodes_in.resize(example.topology->domains);
-      for (const NodeId each : example.nodes->members()) ++nodes_in[example.topology->domain_of[each]];
+    Census& census = censuses_[number];
+    if (census.nodes_in.empty()) {
+      census.nodes_in.resize(example.topology->domains);
+      for (const NodeId each : example.nodes->members())
+        census.domains += census.nodes_in[example.topology->domain_of[each]]++ == 0 ? 1 : 0;
     }
-    int& nodes = nodes_in[example.topology->domain_of[node]];
+    int& nodes = census.nodes_in[example.topology->domain_of[node]];
     nodes += change;
     if (nodes != (change > 0 ? 1 : 0)) continue;
-    for (const int id : tables_->by_census[census]) count_empty_domain(id, change);
-    any = true;
+    const int fewer = std::min(census.domains, census.domains + change);
+    census.domains += change;
+    for (const int id : tables_->by_census[number]) {
+      if (spread(id).crowd < fewer) break;
+      changed.emplace_back(id, skew(id));
+      set_domains(id, census.domains);
+    }
   }
-  return any;
+  return changed;
 }
 
-void Spreads::count_empty_domain(int id, int change) {
+/// The domains that come or go are empty.
+void Spreads::set_domains(int id, int domains) {
   int* domains_with = &histograms_[spread(id).histogram];
   Range& range = ranges_[id];
-  domains_with[0] += change;
-  range.domains += change;
+  domains_with[0] += domains - range.domains;
+  range.domains = domains;
   range.least = 0;
   while (range.least < range.most && domains_with[range.least] == 0) ++range.least;
-  recount_excess(id);
+  move_bar(id);
 }
 
-void Spreads::recount_excess(int id) {
-  const int* domains_with = &histograms_[spread(id).histogram];
+/// Each step of the bar gives or takes one pod of excess in every domain above it.
+void Spreads::move_bar(int id) {
   Range& range = ranges_[id];
+  const auto domains_with = [&](int pods) {
+    return pods > range.most ? 0 : histograms_[spread(id).histogram + pods];
+  };
+  const int bar = least(id) + spread(id).max_skew;
   excess_ -= range.excess;
-  range.excess = 0;
-  for (int over = 1; over <= skew(id) - spread(id).max_skew; ++over) {
-    range.excess += over * domains_with[least(id) + spread(id).max_skew + over];
+  while (range.bar < bar) {
+    range.excess -= range.above;
+    range.above -= domains_with(++range.bar);
+  }
+  while (range.bar > bar) {
+    range.above += domains_with(range.bar--);
+    range.excess += range.above;
   }
   excess_ += range.excess;
 }

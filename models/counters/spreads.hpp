@@ -19,6 +19,7 @@ class Spreads {
     int max_skew = 1;
     int min_domains = 0;  ///< With fewer, the least counts as 0.
     int pods = 0;         ///< All that it selects, wherever they are.
+    int crowd = 0;        ///< With more domains than this, the least is always 0.
     int histogram = 0;    ///< Where its histogram starts.
     int census = 0;       ///< Shared by those with the same nodes and topology.
   };
@@ -52,32 +53,39 @@ class Spreads {
   void count(ClassId kind, NodeId node, int change);
 
   /// Counts a node that has no pod in (1) or out (-1). A domain takes part while it has a node. Returns
-  /// whether any came or went.
-  bool count_present(NodeId node, int change);
+  /// the spreads whose skew that may have changed, each with the skew that it had.
+  std::vector<std::pair<int, int>> count_present(NodeId node, int change);
 
  private:
   struct Tables {
     std::vector<Spread> spreads;
     std::vector<std::vector<Role>> roles;
-    std::vector<std::vector<int>> by_census;
+    std::vector<std::vector<int>> by_census;  ///< The largest crowd first.
   };
 
   struct Range {
     int least = 0;
     int most = 0;
     int excess = 0;
+    int domains = 0;  ///< It may lag behind its census while both are above the spread's crowd.
+    int bar = 0;      ///< What `excess` is counted from.
+    int above = 0;    ///< The domains above the bar.
+  };
+
+  struct Census {
+    std::vector<int> nodes_in;  ///< By domain.
     int domains = 0;
   };
 
   void shift(int id, int from, int to);
-  void count_empty_domain(int id, int change);
-  void recount_excess(int id);
+  void set_domains(int id, int domains);
+  void move_bar(int id);
 
   std::shared_ptr<const Tables> tables_;
   Tallies<int> counts_;
   std::vector<int> histograms_;  ///< How many domains hold each number of pods.
   std::vector<Range> ranges_;
-  std::vector<std::vector<int>> nodes_in_;  ///< By census and domain. Filled when a node first goes.
+  std::vector<Census> censuses_;  ///< Filled when a node first goes.
   int excess_ = 0;
 };
 

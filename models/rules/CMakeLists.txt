@@ -20,5 +20,7 @@ foreach(rule IN LISTS rules)
 endforeach()
 configure_file(rule_types.cpp.in rule_types.cpp @ONLY)
 
+target_sources(stowage_models PRIVATE apart_floors.cpp)
+
 # Capacity and the fixed rules are asked of every trial move, so they are plain functions.
 target_sources(stowage_models PRIVATE capacity.cpp eligibility.cpp ${CMAKE_CURRENT_BINARY_DIR}/rule_types.cpp)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/counters/relations.hpp"
+#include "models/rules/apart_floors.hpp"
 #include "models/rules/rule_type.hpp"
 
 namespace stowage {
@@ -77,6 +78,7 @@ RuleType anti_affinity_rule() {
                   if (term.selector) selectors.insert(*term.selector);
                 }
               },
+          .supply_floors = floors_for_pods_apart,
           .general_reason = "anti-affinity keeps it from a pod there"};
 }
 

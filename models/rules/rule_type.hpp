@@ -16,7 +16,9 @@ namespace stowage {
 /// A row of the linear program: the kept nodes' `supply` must add up to `required`.
 struct SupplyFloor {
   double required = 0;
-  std::vector<double> supply;  ///< By node.
+  std::vector<double> supply;   ///< By node.
+  double slack = 0;             ///< How much more a real plan may turn out to need.
+  bool binds_all_plans = true;  ///< If not, only our own plans keep to it, and no bound may rest on it.
 };
 
 /// A replica that dispatch is about to add to a cluster. It is not in the problem.

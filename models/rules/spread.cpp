@@ -33,9 +33,8 @@ class HardSpread final : public Cloned<HardSpread, Rule> {
   }
 
   void count_present(const Placement& /*placement*/, NodeId node, int change) override {
-    if (!spreads_.count_present(node, change)) return;
-    worsened_ = 0;
-    for (int id = 0; id < spreads_.size(); ++id) worsened_ += spreads_.skew(id) > tolerated_[id] ? 1 : 0;
+    for (const auto& [id, before] : spreads_.count_present(node, change))
+      worsened_ += (spreads_.skew(id) > tolerated_[id] ? 1 : 0) - (before > tolerated_[id] ? 1 : 0);
   }
 
   bool admits(const Placement& placement, PodId pod, NodeId node) const override {

@@ -191,7 +191,8 @@ void add_floors(const RoomRow& row, std::vector<SupplyFloor>& floors) {
   // Whichever nodes are kept, the largest of them is no smaller than the smallest that there is.
   double smallest = 0;
   for (const auto& [supply, node] : row.by_supply) smallest = supply > 0 ? supply : smallest;
-  floors.push_back({row.required + smallest, row.supply});
+  const double largest = row.by_supply.empty() ? 0 : row.by_supply.front().first;
+  floors.push_back({row.required + smallest, row.supply, largest - smallest});
 }
 
 }  // namespace

@@ -5,4 +5,5 @@ stowage_tests(models
     node_rules_test.cpp
     objectives_test.cpp
     peer_rules_test.cpp
+    spreads_test.cpp
   USES planner test_clusters)
