@@ -33,4 +33,15 @@ void for_each_in_parallel(std::size_t count, const std::function<void(std::size_
 #endif
 }
 
+void for_each_in_turn(std::size_t count, const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  for_each_in_parallel(thread_count(), [&](std::size_t /*thread*/) {
+    for (std::size_t index = next++; index < count; index = next++) work(index);
+  });
+}
+
+void side_by_side(const std::vector<std::function<void()>>& calls) {
+  for_each_in_turn(calls.size(), [&](std::size_t index) { calls[index](); });
+}
+
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <vector>
 
 // All parallel computation goes through here, on oneTBB.
 
@@ -19,5 +20,11 @@ void with_threads(int threads, const std::function<void()>& work);
 /// Calls `work` once with each index below `count`, in any order, and returns when all calls have. If any
 /// throws, one of the exceptions is thrown here.
 void for_each_in_parallel(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// The same, but the calls begin in the order of their indices.
+void for_each_in_turn(std::size_t count, const std::function<void(std::size_t)>& work);
+
+/// Makes the calls at once, as far as there are threads.
+void side_by_side(const std::vector<std::function<void()>>& calls);
 
 }  // namespace stowage

@@ -17,9 +17,17 @@ double median_of(std::vector<double> values) {
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
+std::vector<double> column_of(const std::vector<std::vector<double>>& rows, int column) {
+  std::vector<double> values;
+  values.reserve(rows.size());
+  for (const std::vector<double>& row : rows) values.push_back(row[column]);
+  return values;
+}
+
 /// One method's results, by seed.
 struct Results {
   std::vector<std::vector<double>> curves;  ///< The hypervolume after each evaluation, from none.
+  std::vector<std::vector<double>> times;   ///< The seconds until then.
   std::vector<double> finals;
   std::vector<double> seconds;
 
@@ -32,16 +40,14 @@ struct Results {
 
   void trace(const Trial& trial) {
     std::vector<double>& curve = curves.emplace_back();
-    for (int count = 0; count <= std::ssize(trial.samples()); ++count)
+    std::vector<double>& time = times.emplace_back();
+    for (int count = 0; count <= trial.evaluated(); ++count) {
       curve.push_back(trial.hypervolume_after(count));
+      time.push_back(trial.seconds_after(count));
+    }
   }
 
-  std::vector<double> after(int evaluations) const {
-    std::vector<double> values;
-    values.reserve(curves.size());
-    for (const std::vector<double>& curve : curves) values.push_back(curve[evaluations]);
-    return values;
-  }
+  std::vector<double> after(int evaluations) const { return column_of(curves, evaluations); }
 };
 
 struct Study {
@@ -79,9 +85,11 @@ struct Study {
 
   std::string to_match(const Results& baseline) const {
     for (int count = 0; count <= evaluations; ++count) {
-      if (median_of(surrogate.after(count)) >= median_of(baseline.finals)) return std::to_string(count);
+      if (median_of(surrogate.after(count)) < median_of(baseline.finals)) continue;
+      return fmt::format("{} evaluations ({:.0f}%) and {:.1f} s", count, 100.0 * count / evaluations,
+                         median_of(column_of(surrogate.times, count)));
     }
-    return "not reached";
+    return "no number of evaluations";
   }
 
   void print() const {
@@ -99,8 +107,8 @@ struct Study {
       print_row(fmt::format("Then {} round{} of local search", rounds, rounds == 1 ? "" : "s"), evaluations,
                 local.finals, time(local) + " more");
     fmt::print(
-        "\nEvaluations until the surrogate search's median matches the final one of NSGA-II: {}. Of random "
-        "policies: {}.\n",
+        "\nThe surrogate search's median matches NSGA-II's final one after {}, and that of random policies "
+        "after {}.\n",
         to_match(nsga2), to_match(random));
   }
 };
@@ -134,10 +142,11 @@ void compare(std::span<char*> words) {
   const Snapshot snapshot = snapshot_from(flags, settings);
   const Model model(snapshot, settings);
   const Testbed testbed(model);
-  if (testbed.varying.size() < 2) throw InputError("fewer than two objectives can vary on this snapshot");
+  const std::size_t objectives = Trial(testbed, 0).objective_count();
+  if (objectives < 2) throw InputError("fewer than two objectives can vary on this snapshot");
   study.run(testbed);
   fmt::print("Seeds: {}. Effort: {}. A policy has {} numbers, and {} objectives vary.\n\n", study.seeds,
-             settings.search.effort, testbed.space.size(), testbed.varying.size());
+             settings.search.effort, testbed.space.size(), objectives);
   study.print();
 }
 

@@ -6,12 +6,16 @@ stowage_library(optimizer
     checkpoint.cpp
     choice_limits.cpp
     choose.cpp
+    earlier_run.cpp
     front_search.cpp
+    history.cpp
     optimize.cpp
     pareto_search.cpp
     policy.cpp
+    policy_search.cpp
     prospect.cpp
     reference_box.cpp
+    run_plans.cpp
     schedule.cpp
     search/evolution.cpp
     search/exploration.cpp

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "optimizer/search/hypervolume.hpp"
+
 namespace stowage {
 namespace {
 
@@ -14,17 +16,22 @@ std::vector<int> positions(std::size_t count) {
   return all;
 }
 
-}  // namespace
-
-bool covers(const Objectives& a, const Objectives& b, const Objectives& resolution, double slack) {
-  return std::ranges::all_of(all_objectives, [&](Objective each) {
-    return sense_of(each) * (a[each] - b[each]) <= slack * resolution[each];
-  });
+/// Whether `a` is worse than `b` in no objective by more than `slack`.
+bool is_within(const Objectives& a, const Objectives& b, const Objectives& slack) {
+  return std::ranges::all_of(
+      all_objectives, [&](Objective each) { return sense_of(each) * (a[each] - b[each]) <= slack[each]; });
 }
 
-double sum_at(const Objectives& rates, const Objectives& scores) {
-  double sum = 0;
-  for (const Objective each : all_objectives) sum += rates[each] * sense_of(each) * scores[each];
+}  // namespace
+
+bool covers(const PlanSummary& a, const PlanSummary& b) {
+  return a.moves <= b.moves && is_within(a.objectives, b.objectives, {});
+}
+
+double cost_under(const Aim& aim, const PlanSummary& plan) {
+  double sum = aim.move_price * plan.moves;
+  for (const Objective each : all_objectives)
+    sum += aim.weights[each] * sense_of(each) * plan.objectives[each];
   return sum;
 }
 
@@ -46,23 +53,10 @@ Objectives resolution_for(const Model& model, const Objectives& today) {
   return chosen;
 }
 
-double Archive::price_to_beat() const {
-  const auto price = [](const PlanSummary& rival) { return rival.objectives[Objective::resource]; };
-  return price(std::ranges::min(shape_.rivals, {}, price));
-}
-
-/// Whether `plan` matches some rival in price and moves that neither `unlike` does, nor any plan that it
-/// leaves standing.
-bool Archive::matches_a_rival_alone(const Outcome& plan, const Outcome& unlike) const {
-  return std::ranges::any_of(shape_.rivals, [&](const PlanSummary& rival) {
-    const auto matches = [&](const Outcome& each) {
-      return price_of(each) <= rival.objectives[Objective::resource] && each.summary.moves <= rival.moves;
-    };
-    const auto stands_in = [&](const Outcome& each) {
-      return matches(each) && !covers(unlike.summary.objectives, each.summary.objectives);
-    };
-    return matches(plan) && !matches(unlike) && std::ranges::none_of(plans_, stands_in);
-  });
+std::vector<PlanSummary> Archive::summaries() const {
+  std::vector<PlanSummary> summaries(plans_.size());
+  std::ranges::transform(plans_, summaries.begin(), &Outcome::summary);
+  return summaries;
 }
 
 bool Archive::offer(Outcome plan) {
@@ -70,39 +64,28 @@ bool Archive::offer(Outcome plan) {
     if (plans_.front().undone < plan.undone) return false;
     plans_.clear();
   }
-  const PlanSummary& mine = plan.summary;
-  const auto as_good = [&](const Outcome& other) {
-    const PlanSummary& theirs = other.summary;
-    return covers(theirs.objectives, mine.objectives) &&
-           (theirs.objectives != mine.objectives || std::tie(other.own_cost, theirs.moves, theirs.waves) <=
-                                                        std::tie(plan.own_cost, mine.moves, mine.waves));
+  const auto is_as_good = [&](const Outcome& other) {
+    return covers(other.summary, plan.summary) &&
+           (!covers(plan.summary, other.summary) ||
+            std::tie(other.own_cost, other.summary.waves) <= std::tie(plan.own_cost, plan.summary.waves));
   };
-  // Many light moves can have less loss than a few heavy ones, so a plan may dominate another that moves
-  // fewer pods. Where that other is all that keeps the front level with a rival, the dominating plan gives
-  // way.
-  const auto wins = [&](const Outcome& other) {
-    if (as_good(other)) return !matches_a_rival_alone(plan, other);
-    return covers(mine.objectives, other.summary.objectives) && matches_a_rival_alone(other, plan);
-  };
-  if (std::ranges::any_of(plans_, wins)) return false;
-  std::erase_if(plans_, [&](const Outcome& other) {
-    return as_good(other) || covers(mine.objectives, other.summary.objectives);
-  });
+  if (std::ranges::any_of(plans_, is_as_good)) return false;
+  std::erase_if(plans_, [&](const Outcome& other) { return covers(plan.summary, other.summary); });
   plans_.push_back(std::move(plan));
   return true;
 }
 
-int Archive::best_at(const Objectives& rates) const {
+int Archive::best_under(const Aim& aim) const {
   const auto rank = [&](const Outcome& plan) {
-    return std::tuple(sum_at(rates, plan.summary.objectives), plan.summary.moves, price_of(plan));
+    return std::tuple(cost_under(aim, plan.summary), plan.summary.moves, price_of(plan));
   };
   return static_cast<int>(std::ranges::min_element(plans_, {}, rank) - plans_.begin());
 }
 
 int Archive::best_in(Objective objective) const {
-  Objectives rates;
-  rates[objective] = 1;
-  return best_at(rates);
+  Aim aim;
+  aim.weights[objective] = 1;
+  return best_under(aim);
 }
 
 std::vector<int> Archive::ladder() const {
@@ -119,20 +102,19 @@ std::vector<int> Archive::ladder() const {
 std::vector<bool> Archive::essential() const {
   std::vector<bool> essential(plans_.size());
   for (const Objective objective : all_objectives) essential[best_in(objective)] = true;
-  if (shape_.focus != Objectives{}) essential[best_at(shape_.focus)] = true;
+  for (const Aim& aim : shape_.aims) essential[best_under(aim)] = true;
   const std::vector<int> rungs = ladder();
   essential[rungs.back()] = true;
-  for (const PlanSummary& rival : shape_.rivals) {
-    const double budget = rival.objectives[Objective::resource];
+  for (const double budget : shape_.prices) {
     const auto above =
         std::ranges::upper_bound(rungs, budget, {}, [&](int i) { return price_of(plans_[i]); });
     if (above != rungs.begin()) essential[*(above - 1)] = true;
   }
-  // The rungs lie closest at the cheap end, where a little money costs many moves. They may fill half the
-  // archive.
+  // The rungs lie closest at the cheap end, where a little money costs many moves. They may fill a
+  // quarter of the archive.
   const double cheapest = price_of(plans_[rungs.front()]);
   std::vector<int> chosen = rungs;
-  for (double spacing = 0.02; std::ssize(chosen) > std::max(shape_.most_plans / 2 - 4, 1); spacing *= 1.3) {
+  for (double spacing = 0.02; std::ssize(chosen) > std::max(shape_.most_plans / 4, 1); spacing *= 1.3) {
     chosen = {rungs.front()};
     for (const int i : rungs) {
       const double last = price_of(plans_[chosen.back()]);
@@ -145,29 +127,44 @@ std::vector<bool> Archive::essential() const {
   return essential;
 }
 
+/// Those that must stay come first.
+std::vector<int> Archive::distinct(const std::vector<bool>& must_stay) const {
+  Aim in_resolutions;
+  for (const Objective each : all_objectives) in_resolutions.weights[each] = 1 / shape_.resolution[each];
+  std::vector<int> order = positions(plans_.size());
+  std::ranges::stable_sort(order, {}, [&](int i) {
+    return std::pair(!must_stay[i], cost_under(in_resolutions, plans_[i].summary));
+  });
+  std::vector<int> staying;
+  for (const int i : order) {
+    const auto hides = [&](int other) {
+      return is_within(plans_[other].summary.objectives, plans_[i].summary.objectives, shape_.resolution);
+    };
+    if (must_stay[i] || std::ranges::none_of(staying, hides)) staying.push_back(i);
+  }
+  return staying;
+}
+
 void Archive::thin() {
   if (plans_.empty()) return;
   const std::vector<bool> must_stay = essential();
-  Objectives per_resolution;
-  for (const Objective each : all_objectives) per_resolution[each] = 1 / shape_.resolution[each];
-  std::vector<int> order = positions(plans_.size());
-  std::ranges::stable_sort(order, {}, [&](int i) {
-    return std::pair(!must_stay[i], sum_at(per_resolution, plans_[i].summary.objectives));
-  });
-  const auto most = std::max<std::ptrdiff_t>(shape_.most_plans, std::ranges::count(must_stay, true));
-  std::vector<int> staying;
-  for (double slack = 1; staying.empty() || std::ssize(staying) > most; slack *= 1.15) {
-    staying.clear();
-    for (const int i : order) {
-      const auto hides = [&](int other) {
-        return covers(plans_[other].summary.objectives, plans_[i].summary.objectives, shape_.resolution,
-                      slack);
-      };
-      if (must_stay[i] || std::ranges::none_of(staying, hides)) staying.push_back(i);
+  std::vector<int> staying = distinct(must_stay);
+  if (std::ssize(staying) > shape_.most_plans) {
+    std::vector<Point> points;
+    for (const int i : staying) {
+      Point& point = points.emplace_back();
+      for (const Objective each : all_objectives)
+        point.push_back(sense_of(each) * plans_[i].summary.objectives[each]);
     }
+    std::vector<int> best;
+    for (const std::size_t at : best_subset(points, std::ranges::count(must_stay, true), shape_.most_plans))
+      best.push_back(staying[at]);
+    staying = std::move(best);
   }
-  std::ranges::stable_sort(staying, {},
-                           [&](int i) { return std::pair(price_of(plans_[i]), plans_[i].summary.moves); });
+  std::ranges::stable_sort(staying, {}, [&](int i) {
+    const PlanSummary& plan = plans_[i].summary;
+    return std::tuple(price_of(plans_[i]), plan.moves, plan.objectives[Objective::occupancy]);
+  });
   std::vector<Outcome> thinned;
   thinned.reserve(staying.size());
   for (const int i : staying) thinned.push_back(std::move(plans_[i]));

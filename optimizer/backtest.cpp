@@ -79,8 +79,11 @@ Backtest backtest(Snapshot snapshot, const Usage& usage, const Settings& setting
   const Run run = optimize(snapshot, settings, first);
   result.relative_prices = run.summary.relative_prices;
   result.nothing = replay_plan(replay, run, 0);
-  for (const Objectives& weights : options.choices) {
-    result.chosen.push_back(replay_plan(replay, run, choose(run.summary, weights)));
+  for (const auto& choice : options.choices) {
+    const auto* weights = std::get_if<Objectives>(&choice);
+    const int id = weights != nullptr ? choose(run.summary, *weights)
+                                      : choose_by(run.summary, std::get<std::string>(choice));
+    result.chosen.push_back(replay_plan(replay, run, id));
   }
 
   snapshot.forecast = {};

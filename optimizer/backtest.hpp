@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <variant>
 #include <vector>
 
 #include "optimizer/optimize.hpp"
@@ -19,8 +21,8 @@ struct BacktestOptions {
   /// How much of what followed is replayed, in seconds. The default is all of it.
   std::optional<std::int64_t> duration;
 
-  /// Weights for `choose`. Each picks a plan to replay.
-  std::vector<Objectives> choices;
+  /// Weights, or the names of strategies. Each picks a plan to replay.
+  std::vector<std::variant<Objectives, std::string>> choices;
 };
 
 struct ReplayedPlan {

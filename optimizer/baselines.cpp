@@ -26,7 +26,8 @@ std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<cons
   std::vector<Baseline> baselines;
   std::optional<Baseline> best;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    if (results[i].plans.empty()) continue;
+    const bool greedy = tasks[i].kind == Task::Kind::karpenter || tasks[i].kind == Task::Kind::autoscaler;
+    if (!greedy || results[i].plans.empty()) continue;
     const PlanSummary& result = results[i].plans.front().summary;
     if (tasks[i].kind == Task::Kind::karpenter) {
       baselines.push_back({"Karpenter-like", result});

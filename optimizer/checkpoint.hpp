@@ -20,7 +20,7 @@ struct Checkpoint {
   std::vector<Sample> samples;
   std::vector<RunSummary::Progress> history;
   std::vector<Accuracy> accuracy;  ///< Of the surrogates, once the last policy has been evaluated.
-  int evaluations = 0;             ///< Samples, and the extremes.
+  int evaluations = 0;             ///< Of policies. Local search adds samples too.
   int local_rounds = 0;
 };
 

@@ -1,12 +1,12 @@
 #include "optimizer/front_search.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/parallel.hpp"
 #include "optimizer/baselines.hpp"
 #include "optimizer/pareto_search.hpp"
-#include "optimizer/reference_box.hpp"
+#include "optimizer/run_plans.hpp"
+#include "optimizer/steady_aim.hpp"
 #include "planner/exposure.hpp"
 #include "planner/random.hpp"
 #include "planner/survey.hpp"
@@ -14,17 +14,34 @@
 namespace stowage {
 namespace {
 
-/// Streams of seeds.
-enum : std::uint64_t { for_extremes = 1, for_hypercube, for_policies, for_proposals, for_rounds };
+constexpr std::uint64_t stream_of_rounds = 5;
+constexpr int batches_between_rounds = 2;
+constexpr int rounds_after_mending = 2;
 
 Archive::Shape shape_for(const Model& model, const Outcome& today, const std::vector<Baseline>& baselines) {
   const SearchSettings& search = model.problem().settings().search;
-  Archive::Shape shape{resolution_for(model, today.summary.objectives), search.front_size, search.focus};
-  for (const Baseline& baseline : baselines) shape.rivals.push_back(baseline.result);
+  Archive::Shape shape{resolution_for(model, today.summary.objectives), search.front_size};
+  if (search.focus != Objectives{}) shape.aims.push_back({.weights = search.focus});
+  shape.aims.push_back(steady_aim(model));
+  for (const Baseline& baseline : baselines)
+    shape.prices.push_back(baseline.result.objectives[Objective::resource]);
   return shape;
 }
 
 }  // namespace
+
+FrontSearch::Ground::Ground(const Model& model, const PlanSteps& start, const RunControl& control) {
+  // The bound may have half of the time, since the choice of nodes needs the same program.
+  Effort limit;
+  if (control.deadline) limit.deadline = Clock::now() + (*control.deadline - Clock::now()) / 2;
+  side_by_side({[&] { planner = std::make_unique<Planner>(model, start, limit); },
+                [&] {
+                  today = do_nothing(model);
+                  const Clock::time_point began = Clock::now();
+                  add_exposure(model, today.steps, today.summary);
+                  exposure_seconds = std::chrono::duration<double>(Clock::now() - began).count();
+                }});
+}
 
 FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers)
     : model_(model),
@@ -32,161 +49,160 @@ FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl&
       workers_(workers),
       known_(std::move(known)),
       schedule_(model.problem(), control.deadline, workers.count()),
-      today_(do_nothing(model)),
-      planner_(model, known_.start.steps),
+      ground_(model, known_.start.steps, control),
+      planner_(*ground_.planner),
       space_(model, planner_.price_bound(), known_.start.summary.objectives[Objective::resource]),
-      archive_(shape_for(model, today_, known_.baselines), std::move(known_.front)) {
-  for (const Objective objective : all_objectives) {
-    if (model.term(objective).varies()) varying_.push_back(objective);
-  }
-  const Clock::time_point start = Clock::now();
-  add_exposure(model, today_.steps, today_.summary);
-  exposure_seconds_ = std::chrono::duration<double>(Clock::now() - start).count();
+      box_(model, ground_.today.summary.objectives, planner_.price_bound()),
+      policies_(model, space_, schedule_.budget(), model.problem().settings().search.seed),
+      archive_(shape_for(model, ground_.today, known_.baselines), std::move(known_.front)) {
+  if (control.start_from != nullptr) earlier_.emplace(*control.start_from, model);
+  // An earlier release had other policies.
+  std::erase_if(known_.samples, [&](const Sample& sample) { return std::ssize(sample.x) != space_.size(); });
+  schedule_.keep_back(ground_.exposure_seconds);
 }
 
-std::uint64_t FrontSearch::seed(std::uint64_t stage, std::uint64_t index) const {
-  return Random::stream(Random::stream(model_.problem().settings().search.seed, stage), index);
+/// A resumed run keeps to what its first batch did. Only mending gives plans with no policy and no baseline.
+bool FrontSearch::should_only_mend() const {
+  if (known_.history.size() > 1)
+    return known_.evaluations == 0 && known_.baselines.empty() && archive_.plans().size() > 1;
+  if (!earlier_ || !schedule_.budget().may_stall || schedule_.fills_time()) return false;
+  const auto reason = earlier_->why_stale(ground_.today.summary, planner_.price_bound());
+  if (reason && control_.warn)
+    control_.warn("the run to start from is not enough, so a whole search follows: " + *reason);
+  return !reason;
 }
 
 void FrontSearch::run() {
+  only_mends_ = should_only_mend();
   if (known_.history.empty()) end_batch("duties");
-  if (known_.history.size() == 1 && !run_baselines()) return;
-  if (known_.evaluations == 0 && !evaluate_extremes()) return;
-  if (known_.local_rounds == 0 && !evaluate_policies()) return;
-  search_locally();
+  if (known_.history.size() == 1 && !open()) return;
+  if (only_mends_) {
+    // On a small cluster one pod more can make another set of nodes the cheapest.
+    while (planner_.single_nodes_matter() && known_.local_rounds < rounds_after_mending) {
+      if (!search_locally(known_.local_rounds)) return;
+    }
+    completed_ = true;
+  }
+  while (!completed_) {
+    const int policies = schedule_.policies_next(known_.history);
+    const int rounds = rounds_since_policies(known_.history);
+    // The first round comes before the surrogates' first fit, which learns from it.
+    const bool round_is_due =
+        known_.evaluations >= policies_.learning() && rounds == 0 &&
+        (known_.local_rounds == 0 || batches_since_round(known_.history) >= batches_between_rounds);
+    if (policies > 0) {
+      if (!(round_is_due ? search_locally(std::nullopt) : evaluate_policies(policies))) return;
+      continue;
+    }
+    if (known_.accuracy.empty() && known_.evaluations >= WorkBudget::batch)
+      known_.accuracy = policies_.accuracy(known_.samples);
+    completed_ = !schedule_.another_round(rounds, rounds_in_vain_);
+    if (!completed_ && !search_locally(rounds)) {
+      completed_ = schedule_.fills_time();
+      return;
+    }
+  }
 }
 
 /// None when the run was stopped. The checkpoint must then be as if this batch had never begun, so it is
 /// saved before the batch's plans join the front.
-std::optional<std::vector<TaskResult>> FrontSearch::do_batch(std::span<const Task> tasks) {
+std::optional<std::vector<TaskResult>> FrontSearch::do_batch(std::span<Task> tasks) {
+  const std::vector<PlanSummary> front = archive_.summaries();
+  for (Task& task : tasks) task.front = front;
   std::vector<TaskResult> results = workers_.run(planner_, tasks, {0, schedule_.last_call(), control_.stop});
   if (!stopped()) return results;
   save();
-  absorb(std::move(results));
+  absorb(tasks, std::move(results));
   return std::nullopt;
 }
 
 /// Returns how many plans joined the front.
-int FrontSearch::absorb(std::vector<TaskResult> results) {
+int FrontSearch::absorb(std::span<const Task> tasks, std::vector<TaskResult> results) {
   int added = 0;
-  for (TaskResult& result : results) {
-    schedule_.note(result);
-    for (const std::string& reason : result.rejected) {
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    schedule_.note(results[i]);
+    policies_.learn(tasks[i], results[i], known_.start, known_.samples);
+    for (const std::string& reason : results[i].rejected) {
       if (control_.warn) control_.warn("a plan was left out, as the verifier refused it: " + reason);
     }
-    for (Outcome& plan : result.plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
+    for (Outcome& plan : results[i].plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
   }
   archive_.thin();
-  // The next batch may add plans, and a tight plan's losses take longer to play through than today's.
-  schedule_.keep_back(2 * exposure_seconds_ *
+  // The next batch may add plans, and the bounds need some time too.
+  schedule_.keep_back(1.5 * ground_.exposure_seconds *
                       static_cast<double>(archive_.plans().size() + WorkBudget::batch) / thread_count());
   return added;
 }
 
 /// The greedy plans join the front, so it is never worse than they are.
-bool FrontSearch::run_baselines() {
-  std::vector<Task> tasks = baseline_tasks();
-  schedule_.pace_baselines(tasks);
-  auto results = do_batch(tasks);
-  if (!results) return false;
-  known_.baselines = baselines_from(tasks, *results);
-  for (const Baseline& baseline : known_.baselines) archive_.add_rival(baseline.result);
-  absorb(std::move(*results));
-  end_batch("baselines");
-  return !schedule_.out_of_time();
-}
-
-bool FrontSearch::evaluate_extremes() {
-  std::vector<Aim> aims = {space_.extreme(Objective::resource)};
-  if (archive_.shape().focus != Objectives{}) aims.push_back(space_.at_rates(archive_.shape().focus));
-  if (!known_.baselines.empty()) aims.push_back(space_.gentlest_within(archive_.price_to_beat()));
-  for (const Objective objective : varying_) {
-    if (objective != Objective::resource) aims.push_back(space_.extreme(objective));
-  }
-  aims.resize(schedule_.policies_next(0, static_cast<int>(aims.size())));
+bool FrontSearch::open() {
   std::vector<Task> tasks;
-  tasks.reserve(aims.size());
-  for (Aim& aim : aims) {
-    tasks.push_back({.aim = std::move(aim),
-                     .seed = seed(for_extremes, tasks.size()),
-                     .work = schedule_.budget().policy_work});
+  if (!only_mends_) {
+    tasks = policies_.next(0, 1, {}, archive_);
+    schedule_.pace_cheapest(tasks.front());
+    std::vector<Task> greedy = baseline_tasks();
+    schedule_.pace_baselines(greedy);
+    std::ranges::move(greedy, std::back_inserter(tasks));
   }
-  schedule_.pace_policies(tasks, 0);
-  // The cheapest plan is the hardest to find, and the one that operators look at first.
-  tasks.front().work *= 4;
-  tasks.front().seconds *= 4;
+  if (earlier_) {
+    std::vector<Task> mending =
+        earlier_->tasks(space_, archive_.shape().aims, schedule_.budget().policy_work);
+    schedule_.pace_policies(mending, 0);
+    // Mended plans come sooner than greedy ones, and are better.
+    tasks.insert(tasks.begin() + (only_mends_ ? 0 : 1), mending.begin(), mending.end());
+  }
   auto results = do_batch(tasks);
   if (!results) return false;
-  known_.evaluations = static_cast<int>(std::ranges::count_if(*results, &TaskResult::started));
-  absorb(std::move(*results));
-  end_batch("policies");
-  return !schedule_.out_of_time();
+  known_.evaluations = !only_mends_ && results->front().started ? 1 : 0;
+  known_.baselines = baselines_from(tasks, *results);
+  for (const Baseline& baseline : known_.baselines)
+    archive_.watch_price(baseline.result.objectives[Objective::resource]);
+  absorb(tasks, std::move(*results));
+  return end_batch("baselines");
 }
 
-bool FrontSearch::evaluate_policies() {
-  const int batches =
-      std::clamp((2 * space_.size() + schedule_.budget().batch_size() / 2) / schedule_.budget().batch_size(),
-                 1, std::max(schedule_.budget().evaluations / (3 * schedule_.budget().batch_size()), 1));
-  const std::vector<Point> hypercube =
-      latin_hypercube(space_.size(), batches * schedule_.budget().batch_size(), seed(for_hypercube, 0));
-  while (const int count = schedule_.policies_next(known_.evaluations, schedule_.budget().batch_size())) {
-    const std::size_t sampled = known_.samples.size();
-    const bool learning = sampled + count <= hypercube.size();
-    const std::vector<Point> policies =
-        learning ? std::vector(hypercube.begin() + std::ssize(known_.samples),
-                               hypercube.begin() + std::ssize(known_.samples) + count)
-                 : propose(known_.samples, count, seed(for_proposals, 0)).points;
-    std::vector<Task> tasks;
-    tasks.reserve(policies.size());
-    for (const Point& policy : policies) {
-      tasks.push_back({.aim = space_.aim_of(policy),
-                       .seed = seed(for_policies, sampled + tasks.size()),
-                       .work = schedule_.budget().policy_work});
-    }
-    schedule_.pace_policies(tasks, known_.evaluations);
-    auto results = do_batch(tasks);
-    if (!results) return false;
-    for (int i = 0; i < count && (*results)[i].started; ++i) {
-      const std::vector<Outcome>& plans = (*results)[i].plans;
-      const bool usable = !plans.empty() && plans.front().undone <= known_.start.undone;
-      known_.samples.push_back(
-          {policies[i], usable ? minimised(plans.front().summary.objectives) : Point{}, usable});
-      ++known_.evaluations;
-    }
-    absorb(std::move(*results));
-    end_batch(learning ? "policies" : "surrogates");
-    if (schedule_.out_of_time()) return false;
-  }
-  if (known_.samples.size() >= WorkBudget::batch)
-    known_.accuracy = propose(known_.samples, 0, seed(for_proposals, 0)).accuracy;
-  return true;
+bool FrontSearch::evaluate_policies(int count) {
+  const bool learning = known_.evaluations < policies_.learning();
+  std::vector<Task> tasks = policies_.next(known_.evaluations, count, known_.samples, archive_);
+  schedule_.pace_policies(tasks, known_.evaluations);
+  auto results = do_batch(tasks);
+  if (!results) return false;
+  known_.evaluations += static_cast<int>(std::ranges::count_if(*results, &TaskResult::started));
+  absorb(tasks, std::move(*results));
+  return end_batch(learning ? "policies" : "surrogates");
 }
 
-void FrontSearch::search_locally() {
-  for (int in_vain = 0; schedule_.another_round(known_.local_rounds, in_vain);) {
-    std::vector<Task> tasks =
-        local_round(archive_, space_, seed(for_rounds, known_.local_rounds), known_.local_rounds,
-                    {schedule_.budget().batch_size(), schedule_.rung_factor()});
-    schedule_.pace_round(tasks, known_.local_rounds);
-    auto results = do_batch(tasks);
-    if (!results) return;
-    in_vain = absorb(std::move(*results)) > 0 ? 0 : in_vain + 1;
-    ++known_.local_rounds;
-    end_batch("local search");
-    if (schedule_.out_of_time()) return;
-  }
+/// `closing` counts the rounds since the last policy, and is none while there are policies to come.
+bool FrontSearch::search_locally(std::optional<int> closing) {
+  const std::uint64_t seed = Random::stream(
+      Random::stream(model_.problem().settings().search.seed, stream_of_rounds), known_.local_rounds);
+  std::vector<Task> tasks = only_mends_ ? cheapening_round(planner_, archive_, space_, seed)
+                                        : local_round(planner_, archive_, space_, seed, known_.local_rounds,
+                                                      {schedule_.budget().sets(), schedule_.rung_factor()});
+  schedule_.pace_round(tasks, closing);
+  auto results = do_batch(tasks);
+  if (!results) return false;
+  // No later fit would learn from the closing rounds.
+  const std::size_t samples = known_.samples.size();
+  rounds_in_vain_ = absorb(tasks, std::move(*results)) > 0 ? 0 : rounds_in_vain_ + 1;
+  if (closing) known_.samples.resize(samples);
+  ++known_.local_rounds;
+  return end_batch("local search");
 }
 
-void FrontSearch::end_batch(std::string_view stage) {
-  known_.history.push_back({known_.evaluations, hypervolume_of_front()});
+bool FrontSearch::end_batch(std::string_view stage) {
+  std::vector<Objectives> scores;
+  for (const Outcome& plan : archive_.plans()) scores.push_back(plan.summary.objectives);
+  known_.history.push_back({known_.evaluations, box_.hypervolume(scores)});
   if (control_.report_progress) {
-    control_.report_progress({stage, schedule_.share_done(known_.evaluations, known_.local_rounds),
-                              known_.evaluations, static_cast<int>(archive_.plans().size()),
-                              archive_.plans().front().summary.objectives[Objective::resource]});
+    control_.report_progress(
+        {stage, schedule_.share_done(known_.evaluations, rounds_since_policies(known_.history)),
+         known_.evaluations, static_cast<int>(archive_.plans().size()), scores.front()[Objective::resource]});
   }
   // Near a deadline, saving could overrun it, and the run is about to be written anyway.
   const bool ending = control_.deadline && schedule_.share_done(0, 0) > 0.85;
   if (Clock::now() >= next_save_ && !ending) save();
+  return !schedule_.out_of_time();
 }
 
 void FrontSearch::save() {
@@ -199,21 +215,9 @@ void FrontSearch::save() {
   next_save_ = start + 40 * (Clock::now() - start);
 }
 
-Point FrontSearch::minimised(const Objectives& scores) const {
-  Point point;
-  for (const Objective objective : varying_) point.push_back(sense_of(objective) * scores[objective]);
-  return point;
-}
-
-double FrontSearch::hypervolume_of_front() const {
-  std::vector<Objectives> scores;
-  for (const Outcome& plan : archive_.plans()) scores.push_back(plan.summary.objectives);
-  return ReferenceBox(model_, today_.summary.objectives, planner_.price_bound()).hypervolume(scores);
-}
-
 Run FrontSearch::result() const {
   const Problem& problem = model_.problem();
-  Run run{.roster = roster_of(problem)};
+  Run run;
   RunSummary& summary = run.summary;
   summary = {.settings = problem.settings(),
              .fingerprint = known_.fingerprint,
@@ -225,32 +229,12 @@ Run FrontSearch::result() const {
              .baselines = known_.baselines,
              .blockers = blockers_of(problem),
              .excused = excused_in(model_)};
-  if (stopped()) {
-    summary.stop = RunSummary::Stop::interrupted;
-  } else if (schedule_.cut_short(known_.evaluations, known_.local_rounds)) {
-    summary.stop = RunSummary::Stop::time_limit;
-  }
-  // The bound is for the pods that the first plan places and rescues, and a later plan may have chosen
-  // others.
-  const PlanSteps& cheapest = archive_.plans().front().steps;
-  if (std::ranges::includes(known_.start.steps.left_pending, cheapest.left_pending) &&
-      std::ranges::includes(known_.start.steps.left_on_fatal_nodes, cheapest.left_on_fatal_nodes) &&
-      archive_.plans().front().summary.objectives[Objective::resource] >=
-          planner_.price_bound() * (1 - 1e-9)) {
-    summary.price_bound = std::floor(planner_.price_bound() * 1e6) / 1e6;
-  }
-  const auto add = [&](const Outcome& plan) {
-    summary.plans.push_back(plan.summary);
-    summary.plans.back().id = static_cast<int>(run.steps.size());
-    run.steps.push_back(plan.steps);
-  };
-  add(today_);
-  std::ranges::for_each(archive_.plans(), add);
-  for_each_in_parallel(archive_.plans().size(), [&](std::size_t at) {
-    add_exposure(model_, run.steps[at + 1], summary.plans[at + 1]);
-  });
+  if (stopped() || !completed_)
+    summary.stop = stopped() ? RunSummary::Stop::interrupted : RunSummary::Stop::time_limit;
+  add_plans(run, planner_, ground_.today, known_.start, archive_, {0, schedule_.end(), control_.stop});
   for (std::size_t i = 0; i < known_.accuracy.size(); ++i) {
-    summary.accuracy.push_back({varying_[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
+    summary.accuracy.push_back(
+        {policies_.varying()[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
   }
   return run;
 }

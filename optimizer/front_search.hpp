@@ -1,18 +1,21 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "optimizer/archive.hpp"
 #include "optimizer/checkpoint.hpp"
+#include "optimizer/earlier_run.hpp"
 #include "optimizer/optimize.hpp"
-#include "optimizer/policy.hpp"
+#include "optimizer/policy_search.hpp"
+#include "optimizer/reference_box.hpp"
 #include "optimizer/schedule.hpp"
 #include "optimizer/workers.hpp"
 
 namespace stowage {
 
-/// The stages of one run: the extremes and a Latin hypercube, batches proposed on surrogates, and Pareto
-/// local search. docs/search.md describes them.
+/// The stages of one run: the cheapest plan and the baselines, and then batches of policies between rounds of
+/// Pareto local search. docs/search.md describes them.
 class FrontSearch {
  public:
   /// `known` is a checkpoint of this problem, or holds only its fingerprints and its `start`.
@@ -25,31 +28,43 @@ class FrontSearch {
   Run result() const;
 
  private:
-  bool run_baselines();
-  bool evaluate_extremes();
-  bool evaluate_policies();
-  void search_locally();
-  std::optional<std::vector<TaskResult>> do_batch(std::span<const Task> tasks);
-  int absorb(std::vector<TaskResult> results);
-  void end_batch(std::string_view stage);
+  /// What takes long to work out before the first batch.
+  struct Ground {
+    Ground(const Model& model, const PlanSteps& start, const RunControl& control);
+
+    std::unique_ptr<const Planner> planner;
+    Outcome today;
+    double exposure_seconds = 0;  ///< For one plan.
+  };
+
+  // Each of these does one batch, and returns whether the run may go on.
+  bool open();
+  bool evaluate_policies(int count);
+  bool search_locally(std::optional<int> closing);
+
+  bool should_only_mend() const;
+  std::optional<std::vector<TaskResult>> do_batch(std::span<Task> tasks);
+  int absorb(std::span<const Task> tasks, std::vector<TaskResult> results);
+  bool end_batch(std::string_view stage);
   void save();
-  Point minimised(const Objectives& scores) const;
-  double hypervolume_of_front() const;
   bool stopped() const { return control_.stop != nullptr && control_.stop->load(); }
-  std::uint64_t seed(std::uint64_t stage, std::uint64_t index) const;
 
   const Model& model_;
   const RunControl& control_;
   Workers& workers_;
   Checkpoint known_;  ///< Its front is in the archive.
   Schedule schedule_;
-  Outcome today_;
-  Planner planner_;
+  Ground ground_;
+  const Planner& planner_;
   PolicySpace space_;
+  ReferenceBox box_;
+  PolicySearch policies_;
   Archive archive_;
-  std::vector<Objective> varying_;
+  std::optional<EarlierRun> earlier_;
   Clock::time_point next_save_;
-  double exposure_seconds_ = 0;  ///< For one plan.
+  int rounds_in_vain_ = 0;
+  bool only_mends_ = false;
+  bool completed_ = false;
 };
 
 }  // namespace stowage

@@ -23,7 +23,7 @@ struct RunProgress {
   double cheapest = 0;  ///< 0 while there is no plan.
 };
 
-/// How a run is carried out. Only `deadline` and `stop` can change its result.
+/// How a run is carried out. Only `deadline`, `stop` and `start_from` can change its result.
 struct RunControl {
   int threads = 0;  ///< 0 uses every core.
 
@@ -46,7 +46,17 @@ struct RunControl {
 
   /// The program's own rules and costs: see models/extensions.hpp.
   const Extensions* extensions = nullptr;
+
+  /// A run of an earlier snapshot of the cluster, whose plans are mended and offered to the front. If little
+  /// has changed since, that is all the search, unless the settings fix the evaluations or there is a
+  /// deadline.
+  const Run* start_from = nullptr;
 };
+
+template <>
+inline constexpr auto first_members<RunControl> = std::tuple(
+    &RunControl::threads, &RunControl::deadline, &RunControl::stop, &RunControl::resume_from,
+    &RunControl::save_checkpoint, &RunControl::report_progress, &RunControl::warn, &RunControl::extensions);
 
 /// Searches for a front of plans. Each has passed the verifier, and every figure is exact. Without a
 /// deadline, the same snapshot and settings give an equal run on any number of threads.

@@ -12,6 +12,15 @@ constexpr std::size_t most_pool_genes = 4;
 /// tolerances.
 constexpr double overriding = 1000;
 
+constexpr double most_margin = 0.2;
+
+/// Pods do not pack perfectly after a loss, so that may take more room than the largest node has.
+constexpr double most_spare = 2;
+
+/// A gene x makes a step in its objective worth least_weight · (weight_range^x - 1) moves.
+constexpr double least_weight = 0.2;
+constexpr double weight_range = 150;
+
 double between(double low, double high, double share) { return low + (high - low) * share; }
 
 }  // namespace
@@ -24,6 +33,7 @@ PolicySpace::PolicySpace(const Model& model, double bound, double idle_released)
        {Objective::occupancy, Objective::quality, Objective::health, Objective::residual}) {
     if (model.term(objective).varies()) genes_.push_back({Gene::Kind::weight, objective});
   }
+  if (problem.settings().survive == Survive::node) genes_.push_back({Gene::Kind::spare});
   std::vector<std::pair<double, int>> pools(problem.pool_count());
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const NodeFacts& facts = problem.node(node);
@@ -45,7 +55,7 @@ double PolicySpace::weight(Objective objective, double moves) const {
 /// Moves count by number and by loss alike. Price has a slight weight, so that an empty node is always
 /// released.
 Aim PolicySpace::moves_at(double price) const {
-  Aim aim{.move_price = 0.7 * price};
+  Aim aim{.move_price = 0.7 * price, .spare = 0.5};
   aim.weights[Objective::loss] = weight(Objective::loss, 0.3 * price);
   aim.weights[Objective::resource] = weight(Objective::resource, price / overriding);
   return aim;
@@ -59,9 +69,15 @@ void PolicySpace::hold_to(Aim& aim, double budget) const {
 double PolicySpace::budget_at(double keep) const {
   // The last savings cost the most moves, so policies lie thickest there. The top of the range buys back
   // empty nodes.
-  const double turn = idle_released_ < today_ ? 0.85 : 1;
-  if (keep <= turn) return between(bound_, idle_released_, std::pow(keep / turn, 1.5));
-  return between(idle_released_, today_, (keep - turn) / (1 - turn));
+  if (keep <= turn()) return between(bound_, idle_released_, std::pow(keep / turn(), 1.5));
+  return between(idle_released_, today_, (keep - turn()) / (1 - turn()));
+}
+
+double PolicySpace::keep_at(double budget) const {
+  if (budget <= bound_) return 0;
+  if (budget <= idle_released_)
+    return turn() * std::pow((budget - bound_) / (idle_released_ - bound_), 1 / 1.5);
+  return budget >= today_ ? 1 : between(turn(), 1, (budget - idle_released_) / (today_ - idle_released_));
 }
 
 Aim PolicySpace::aim_of(const Point& policy) const {
@@ -70,13 +86,33 @@ Aim PolicySpace::aim_of(const Point& policy) const {
   for (std::size_t i = 0; i < genes_.size(); ++i) {
     const Gene& gene = genes_[i];
     const double x = policy[i];
-    if (gene.kind == Gene::Kind::margin) aim.margin = 0.2 * x * x;
+    if (gene.kind == Gene::Kind::margin) aim.margin = most_margin * x * x;
+    if (gene.kind == Gene::Kind::spare) aim.spare = most_spare * x;
     if (gene.kind == Gene::Kind::pool) aim.pool_bias[gene.pool] = weight(Objective::resource, 2 * x - 1);
     if (gene.kind == Gene::Kind::weight)
-      aim.weights[gene.objective] = weight(gene.objective, 0.2 * (std::pow(150, x) - 1));
+      aim.weights[gene.objective] = weight(gene.objective, least_weight * (std::pow(weight_range, x) - 1));
   }
   hold_to(aim, budget_at(policy.front()));
   return aim;
+}
+
+Point PolicySpace::policy_of(const Aim& aim, double budget) const {
+  const auto step_in = [&](Objective each) { return aim.weights[each] * model_.term(each).grain(); };
+  const double a_move = std::max(aim.move_price + step_in(Objective::loss), 1e-12);
+  Point policy;
+  for (const Gene& gene : genes_) {
+    double x = keep_at(budget);
+    if (gene.kind == Gene::Kind::margin) x = std::sqrt(aim.margin / most_margin);
+    if (gene.kind == Gene::Kind::spare) x = aim.spare / most_spare;
+    if (gene.kind == Gene::Kind::pool) {
+      const double bias = aim.pool_bias.empty() ? 0 : aim.pool_bias[gene.pool];
+      x = (bias * model_.term(Objective::resource).grain() + 1) / 2;
+    }
+    if (gene.kind == Gene::Kind::weight)
+      x = std::log1p(step_in(gene.objective) / a_move / least_weight) / std::log(weight_range);
+    policy.push_back(std::clamp(x, 0.0, 1.0));
+  }
+  return policy;
 }
 
 Aim PolicySpace::extreme(Objective objective) const {
@@ -93,7 +129,5 @@ Aim PolicySpace::gentlest_within(double budget) const {
   hold_to(aim, budget);
   return aim;
 }
-
-Aim PolicySpace::at_rates(const Objectives& rates) const { return {.weights = rates}; }
 
 }  // namespace stowage

@@ -17,18 +17,21 @@ class PolicySpace {
   int size() const { return static_cast<int>(genes_.size()); }
   Aim aim_of(const Point& policy) const;
 
+  /// The policy that is nearest to any aim, were it held to `budget`.
+  Point policy_of(const Aim& aim, double budget) const;
+
+  /// From the lower bound at 0 to today's price at 1.
+  double budget_at(double keep) const;
+
   /// The best of one objective, and then the fewest moves.
   Aim extreme(Objective objective) const;
 
   /// The fewest moves that meet a price.
   Aim gentlest_within(double budget) const;
 
-  /// The least sum at the operator's own rates.
-  Aim at_rates(const Objectives& rates) const;
-
  private:
   struct Gene {
-    enum class Kind { keep, margin, weight, pool };
+    enum class Kind { keep, margin, spare, weight, pool };
 
     Kind kind;
     Objective objective = Objective::resource;
@@ -39,7 +42,8 @@ class PolicySpace {
   double weight(Objective objective, double moves) const;
   Aim moves_at(double price) const;
   void hold_to(Aim& aim, double budget) const;
-  double budget_at(double keep) const;
+  double turn() const { return idle_released_ < today_ ? 0.85 : 1; }
+  double keep_at(double budget) const;
 
   const Model& model_;
   double bound_;

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "optimizer/history.hpp"
 #include "optimizer/task.hpp"
 #include "optimizer/work_budget.hpp"
 
@@ -21,20 +22,28 @@ class Schedule {
   /// dear.
   int rung_factor() const { return fills_time_ && !budget_.large ? 2 : 1; }
 
-  /// How many policies to evaluate next, at most `wanted`. 0 ends that stage.
-  int policies_next(int evaluated, int wanted) const;
+  /// Whether the search goes on until its time is used.
+  bool fills_time() const { return fills_time_; }
+
+  /// How many policies to evaluate next. 0 ends that stage.
+  int policies_next(Batches history) const;
+
+  /// Sets the work and the time of the search for the cheapest plan, which goes first.
+  void pace_cheapest(Task& task) const;
 
   /// Sets the work and the time of the greedy baselines. One that runs out is not reported.
   void pace_baselines(std::span<Task> tasks) const;
 
-  /// Sets the time of tasks that evaluate policies.
+  /// Sets the work and the time of tasks that evaluate policies.
   void pace_policies(std::span<Task> tasks, int evaluated) const;
 
-  /// Whether there is to be another round of local search, after so many in all and so many in vain.
+  /// Whether there is to be another round of local search after the policies, when there have been so many
+  /// in all and so many in vain.
   bool another_round(int rounds, int rounds_in_vain) const;
 
-  /// Sets the work and the time of a round's tasks. Their `work` comes in as their shares of the round.
-  void pace_round(std::span<Task> tasks, int rounds) const;
+  /// Sets the work and the time of a round's tasks, whose `work` comes in as `local_round` gives it. `rounds`
+  /// have followed the last policy, or it is none while there are policies to come.
+  void pace_round(std::span<Task> tasks, std::optional<int> rounds) const;
 
   /// Notes how long a plan takes to order and verify, so that time is left for it.
   void note(const TaskResult& result) {
@@ -48,17 +57,15 @@ class Schedule {
   std::optional<Clock::time_point> last_call() const;
   bool out_of_time() const;
 
-  /// Whether the deadline came before the counts were reached, or before the last stage of a run that fills
-  /// its time.
-  bool cut_short(int evaluated, int rounds) const {
-    return fills_time_ ? rounds == 0 : evaluated < budget_.evaluations || rounds < budget_.rounds();
-  }
+  /// When the whole run must end.
+  std::optional<Clock::time_point> end() const { return end_; }
 
   double share_done(int evaluated, int rounds) const;
 
  private:
   double seconds_until(double share) const;
-  double policy_share() const { return budget_.focused ? 0.2 : 0.35; }
+  double policy_share() const { return budget_.focused ? 0.2 : 0.6; }
+  int closing_rounds() const { return fills_time_ && !budget_.focused ? 4 : budget_.closing_rounds(); }
 
   Clock::time_point start_ = Clock::now();
   std::optional<Clock::time_point> end_;       ///< Of the whole run.

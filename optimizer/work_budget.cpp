@@ -5,14 +5,17 @@ namespace {
 
 bool is_large(const Problem& problem) { return problem.pod_count() > 20'000; }
 
-int default_evaluations(const Problem& problem) { return is_large(problem) ? 40 : 64; }
+/// The cheapest plan, and then whole batches.
+int default_evaluations(const Problem& problem) { return is_large(problem) ? 41 : 97; }
 
-/// Small clusters get thousands of trials a pod. Large ones get a fixed amount, and enough to look at each
-/// pod.
+/// Tiny clusters get thousands of trials a pod, and small ones hundreds. Large ones get a fixed amount, and
+/// enough to look at each pod.
 Work work_for_a_policy(const Problem& problem) {
   const auto pods = static_cast<double>(problem.movable().size() + 1);
-  const double work = std::min(3000 * pods, 7e6 + 60 * pods);
-  return static_cast<Work>(std::min(work * problem.settings().search.effort, 1e15));
+  const double work = std::min({3000 * pods, 2e4 + 240 * pods, 6.5e5 + 40 * pods});
+  // Playing losses through takes much of the work.
+  const double care = problem.settings().survive == Survive::none ? 1 : 3;
+  return static_cast<Work>(std::min(work * care * problem.settings().search.effort, 1e15));
 }
 
 }  // namespace
@@ -20,16 +23,21 @@ Work work_for_a_policy(const Problem& problem) {
 WorkBudget::WorkBudget(const Problem& problem)
     : focused(problem.settings().search.focus != Objectives{}),
       large(is_large(problem)),
-      evaluations(problem.settings().search.evaluations > 0 ? problem.settings().search.evaluations
-                                                            : default_evaluations(problem)),
+      survives(problem.settings().survive != Survive::none),
+      may_stall(problem.settings().search.evaluations == 0),
+      evaluations(may_stall ? default_evaluations(problem) : problem.settings().search.evaluations),
       policy_work(work_for_a_policy(problem)),
       most_work(static_cast<Work>(problem.movable().size() + 1) *
                 static_cast<Work>(problem.movable().size() + 1) * 500) {}
 
-/// A focus is best served by one long cooling, in the last round.
-double WorkBudget::round_work(int left) const {
-  const double with_focus = left > 1 ? 0.1 : 1.8;
-  return static_cast<double>(policy_work) * evaluations * (focused ? with_focus : 0.25);
+int WorkBudget::batch_size() const {
+  return batch * std::clamp(evaluations / (16 * batch), large ? 1 : 2, 32);
+}
+
+int WorkBudget::closing_rounds() const {
+  if (focused) return 3;
+  // Few sets of nodes survive a loss, and it takes more tries to find a cheap one.
+  return large ? 1 : (survives ? 4 : 2);
 }
 
 }  // namespace stowage

@@ -14,16 +14,18 @@ struct WorkBudget {
   /// Tasks in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
   /// neither does the result.
   static constexpr int batch = 8;
-  int batch_size() const { return batch * std::clamp(evaluations / (16 * batch), 1, 32); }
+  int batch_size() const;
 
-  /// Of local search.
-  int rounds() const { return focused ? 3 : 8; }
+  /// How many times over a round of local search has each of its tasks. It too grows in a long run.
+  int sets() const { return std::max(batch_size() / (2 * batch), 1); }
 
-  /// For all the tasks of a round, when so many rounds are left.
-  double round_work(int left) const;
+  /// The rounds of local search that follow the last policy.
+  int closing_rounds() const;
 
   bool focused;  ///< The settings have a focus.
   bool large;
+  bool survives;
+  bool may_stall;    ///< The settings leave the evaluations open, so the run ends when it gains no more.
   int evaluations;   ///< That the run should come to.
   Work policy_work;  ///< For one policy.
   Work most_work;    ///< More is of no use to any task.

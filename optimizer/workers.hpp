@@ -38,7 +38,4 @@ class Threads final : public Workers {
 Run optimize_on(Workers& workers, const Snapshot& snapshot, const Settings& settings,
                 const RunControl& control);
 
-/// Whether a limit's deadline has passed or its stop is set.
-bool reached(const Effort& limit);
-
 }  // namespace stowage

@@ -2,9 +2,15 @@ stowage_library(planner
   SOURCES
     after.cpp
     aim.cpp
+    aimed_search.cpp
+    bounds/bulky_pods.cpp
+    bounds/commodities.cpp
     bounds/fluid.cpp
     bounds/linear_program.cpp
+    bounds/move_bound.cpp
+    bounds/node_guide.cpp
     bounds/relaxation.cpp
+    bounds/whole_nodes.cpp
     cooling_schedule.cpp
     duties.cpp
     emptying/attempt.cpp
@@ -30,6 +36,7 @@ stowage_library(planner
     steps/step.cpp
     steps/wave_allowance.cpp
     survey.cpp
+    undercut.cpp
     verify.cpp
     waves/deadlocks.cpp
     waves/rematch.cpp

@@ -24,6 +24,10 @@ struct Aim {
 
   /// By pool, or empty: added to the weight of price when choosing which nodes to keep.
   std::vector<double> pool_bias;
+
+  /// With `Settings::survive`, the room to keep for a loss when choosing nodes: from 0 for the smallest
+  /// node's to 1 for the largest's.
+  double spare = 0;
 };
 
 /// The aim's terms, and the model's own costs.

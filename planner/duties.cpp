@@ -53,6 +53,7 @@ class Housing {
     const NodeId now = state_.placement().node_of(pod);
     if (now != no_node && now != state_.problem().pod(pod).home) return true;
     if (transact(pod, [&] { return put_where_it_fits(pod); })) return true;
+    if (meter_.spent()) return false;
     std::vector<NodeId> hosts = possible_hosts(pod);
     for (int attempt = 0; attempt < attempts_a_pod && !hosts.empty() && !meter_.spent(); ++attempt) {
       const NodeId host = hosts[attempt / 2 % hosts.size()];
@@ -111,7 +112,7 @@ class Housing {
     const Problem& problem = state_.problem();
     const ClassId kind = problem.pod(pod).kind;
     std::vector<std::pair<double, NodeId>> ranked;
-    for (const NodeId node : problem.eligible_nodes(kind)) {
+    for (const NodeId node : problem.candidate_nodes(kind)) {
       if (!fits_alone(problem.sizes(), node, kind)) continue;
       ranked.emplace_back(overload(state_.placement(), node, kind, problem.sizes().nothing()), node);
     }

@@ -20,6 +20,11 @@ struct Effort {
   const std::atomic<bool>* stop = nullptr;  ///< When it turns true, the search winds up at once.
 };
 
+/// Whether an effort's deadline has passed or its stop is set.
+inline bool reached(const Effort& limit) {
+  return (limit.stop != nullptr && limit.stop->load()) || (limit.deadline && Clock::now() >= *limit.deadline);
+}
+
 /// Follows the spending of an effort.
 class Meter {
  public:
@@ -40,6 +45,8 @@ class Meter {
   bool spent() { return progress() >= 1; }
 
   Work used() const { return *counter_ - start_; }
+
+  const Effort& effort() const { return effort_; }
 
   /// A meter for a share of what is left.
   Meter share(double share) const {

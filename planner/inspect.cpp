@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "models/rules/capacity.hpp"
 #include "models/rules/eligibility.hpp"
 #include "models/stuck_pods.hpp"
@@ -94,7 +95,9 @@ Inspection inspect(const Snapshot& snapshot, const Settings& settings) {
   const Model model(snapshot, settings);
   const Problem& problem = model.problem();
   Outcome today = do_nothing(model);
-  add_exposure(model, today.steps, today.summary);
+  std::vector<Inspection::Breach> breaches;
+  side_by_side(
+      {[&] { add_exposure(model, today.steps, today.summary); }, [&] { breaches = breaches_of(model); }});
   Inspection result{.nodes = problem.node_count(),
                     .pods = problem.pod_count(),
                     .workloads = static_cast<int>(problem.workloads().size()),
@@ -103,7 +106,7 @@ Inspection inspect(const Snapshot& snapshot, const Settings& settings) {
                     .constant = constant_objectives(model),
                     .relative_prices = has_relative_prices(snapshot),
                     .grade = problem.cluster_grade(),
-                    .breaches = breaches_of(model),
+                    .breaches = std::move(breaches),
                     .blockers = blockers_of(problem),
                     .warnings = warnings_about(problem),
                     .exposure = today.summary.exposure.value(),

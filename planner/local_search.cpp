@@ -115,7 +115,15 @@ void LocalSearch::anneal(Meter& meter, bool start_hot) {
   // temperature cannot be judged.
   constexpr double descent_share = 0.04;
   Meter descent = meter.share(descent_share);
-  while (!descent.spent()) exchange_for(round, 0);
+  // A hot search leaves most pods restless.
+  Work next_survey = start_hot ? std::numeric_limits<Work>::max() : 0;
+  const auto survey = [&] {
+    if (state_.work() < next_survey) return;
+    exchanges_.find_restless();
+    constexpr Work trials_a_pod = 25;
+    next_survey = state_.work() + trials_a_pod * static_cast<Work>(exchanges_.pod_count());
+  };
+  for (survey(); !descent.spent(); survey()) exchange_for(round, 0);
   const CoolingSchedule cooling_schedule(state_, exchanges_, scale_, start_hot,
                                          static_cast<double>(descent.used()) / descent_share);
 
@@ -123,10 +131,11 @@ void LocalSearch::anneal(Meter& meter, bool start_hot) {
   const double most_shoves = 0.3 + 3 * std::pow(cooling_schedule.tightness(), 2);
   Account shoves{0.1, start_hot ? most_shoves : 0.02, start_hot ? most_shoves : 0.5};
   Account rebuilds{0.05, 0.02, start_hot ? 0.05 : 0.5};
-  Account reshapes{0.3, 0.05, 4};
+  Account reshapes{0.1, 0.05, 4};
   for (bool hot = start_hot; !meter.spent();) {
     const double progress = meter.progress();
     const double temperature = cooling_schedule.temperature(progress);
+    survey();
     exchange_for(round, temperature);
     rebuilds.spend(state_, round,
                    [&] { return attempt_rebuild(state_, packer_, random_, threshold(temperature)); });

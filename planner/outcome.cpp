@@ -47,6 +47,11 @@ bool under_floor(const Placement& placement, NodeId node) {
   return floor > 0 && busiest_share(placement, node) < floor;
 }
 
+Objectives rounded(Objectives scores) {
+  for (double& value : scores.values) value = std::round(value * 1e9) / 1e9 + 0.0;
+  return scores;
+}
+
 Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
                  std::vector<std::vector<PlanSteps::Step>> waves) {
   const Problem& problem = model.problem();
@@ -64,9 +69,7 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
                                                  : problem.loss_by_eviction(step.pod, step.from, step.to);
     }
   }
-  // Sums taken in another order differ in their last bits, and that must not make one plan better than
-  // another.
-  for (double& value : summary.objectives.values) value = std::round(value * 1e9) / 1e9 + 0.0;
+  summary.objectives = rounded(summary.objectives);
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (!end.kept(node)) outcome.steps.release.push_back(node);
     if (end.kept(node) && under_floor(end, node)) outcome.steps.under_floor.push_back(node);

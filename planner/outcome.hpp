@@ -21,6 +21,10 @@ struct Outcome {
   bool operator==(const Outcome&) const = default;
 };
 
+/// Sums taken in another order differ in their last bits, and that must not make one plan better than
+/// another.
+Objectives rounded(Objectives scores);
+
 /// Scores the plan that has `cleanup` and `waves` and ends as `end`.
 Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
                  std::vector<std::vector<PlanSteps::Step>> waves);

@@ -2,36 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "planner/aimed_search.hpp"
+#include "planner/bounds/node_guide.hpp"
 #include "planner/duties.hpp"
-#include "planner/local_search.hpp"
-#include "planner/moves/bulk.hpp"
-#include "planner/waves/rematch.hpp"
 #include "planner/waves/sequencer.hpp"
 
 namespace stowage {
 namespace {
 
-Relaxation relaxation_from(const Model& model, const Layout& start) {
+Relaxation relaxation_from(const Model& model, const Layout& start, const Effort& limit) {
   State state(model);
   state.adopt(start);
-  return {model, state.placement()};
-}
-
-/// The floor is a limit, so a node under it is emptied whatever that costs.
-void clear_floor(State& state, Reshaper& reshaper, const Meter& meter) {
-  const Placement& placement = state.placement();
-  for (NodeId node = 0; node < state.problem().node_count(); ++node) {
-    if (!placement.kept(node) || !under_floor(placement, node) || !can_be_emptied(placement, node)) continue;
-    reshaper.attempt({&node, 1}, {}, std::numeric_limits<double>::infinity(), meter);
-  }
+  return {model, state.placement(), for_simplex(limit)};
 }
 
 /// Keeps empty nodes, the cheapest first, until the rules are met, and then empties those under the floor.
 Layout within_limits(const Model& model, const Layout& layout, std::uint64_t seed, const Effort& effort) {
-  State state(model, costs_of(model, {.move_price = 1}));
-  state.adopt(layout);
+  const Aim fewest_moves{.move_price = 1};
+  AimedSearch aimed(model, layout, fewest_moves, seed, effort);
+  State& state = aimed.state;
   for (const Standby& standby : model.problem().standbys()) state.set_spare(standby.node, true);
   std::vector<std::pair<double, NodeId>> empty;
   for (NodeId node = 0; node < model.problem().node_count(); ++node) {
@@ -43,65 +33,83 @@ Layout within_limits(const Model& model, const Layout& layout, std::uint64_t see
     state.set_spare(each->second, true);
     kept.push_back(each->second);
   }
-  LocalSearch search(state, seed, 1);
   // Some of them may have been of no use to the rule that was short.
   std::ranges::reverse(kept);
-  search.reshaper().let_go(kept);
-  clear_floor(state, search.reshaper(), Meter(effort, state.work()));
+  aimed.search.reshaper().let_go(kept);
+  aimed.clear_floor();
   return state.layout();
 }
 
-Layout finish(State& state, LocalSearch& search, const Aim& aim, Meter& meter) {
-  Meter annealing = state.survival() != nullptr ? meter.share(0.5) : meter;
-  search.anneal(annealing, aim.move_price == 0 && aim.weights[Objective::loss] == 0);
-  clear_floor(state, search.reshaper(), meter);
-  search.secure(meter);
-  return state.layout();
+/// The share of an effort for one of `parts`, when `left` of them are still to come. The first has double.
+Effort part_of(Effort effort, std::ptrdiff_t parts, std::ptrdiff_t left) {
+  effort.work = (left == parts ? 2 : 1) * (effort.work / (parts + 1));
+  if (effort.deadline) {
+    const auto time = *effort.deadline - Clock::now();
+    effort.deadline = Clock::now() + (left == parts ? 2 * time / (parts + 1) : time / left);
+  }
+  return effort;
 }
 
 }  // namespace
 
-Planner::Planner(const Model& model, const PlanSteps& start)
-    : model_(model), start_(end_of(model.problem(), start)), relaxation_(relaxation_from(model, start_)) {}
+Planner::Planner(const Model& model, const PlanSteps& start, const Effort& limit)
+    : model_(model),
+      start_(end_of(model.problem(), start)),
+      relaxation_(relaxation_from(model, start_, limit)) {}
 
-Layout Planner::plan(const Aim& aim, std::uint64_t seed, const Effort& effort) const {
-  State state(model_, costs_of(model_, aim));
-  Meter meter(effort, state.work());
-  state.adopt(start_);
-  state.commit();
-  LocalSearch search(state, seed, scale_of(model_, aim));
-  if (const auto keep = relaxation_.nodes_to_keep(aim)) {
-    const double before = state.cost();
-    Meter construction = meter.share(0.6);
-    search.reshaper().steer_to(*keep, construction);
-    // On a small cluster the rules that the relaxation leaves out can make its advice worse than none.
-    if (state.cost() > before) state.revert(0);
-    Layout layout = state.layout();
-    rematch(model_.problem(), layout);
-    state.adopt(layout);
-    state.commit();
+void Planner::sweep(Layout from, Aim aim, std::span<const double> budgets, std::uint64_t seed,
+                    const Effort& effort, const Visit& visit) const {
+  std::optional<NodeGuide> guide;
+  for (std::ptrdiff_t at = 0; at < std::ssize(budgets) && (at == 0 || !reached(effort)); ++at) {
+    aim.budget = budgets[at];
+    AimedSearch aimed(model_, from, aim, Random::stream(seed, at),
+                      part_of(effort, std::ssize(budgets), std::ssize(budgets) - at));
+    State& state = aimed.state;
+    if (!guide) guide.emplace(relaxation_, aim, state.placement(), effort);
+    if (auto advice = guide->within(aim.budget)) {
+      const double before = state.cost();
+      // From well under a budget, a result just over it looks worse, and is the better start.
+      const bool from_below = aim.overspend > 0 && aimed.price() < 0.99 * aim.budget;
+      aimed.steer_to(advice->keep);
+      // On a small cluster the rules that the relaxation leaves out can make its advice worse than none.
+      if (state.cost() > before && !from_below) state.revert(0);
+      aimed.rematch_replicas();
+      aimed.search.reshaper().heed(std::move(advice->worth));
+    }
+    aimed.finish();
+    visit(state, aim.budget);
+    from = state.layout();
   }
-  Meter rest = meter.share(1);
-  return finish(state, search, aim, rest);
 }
 
-Layout Planner::refine(const PlanSteps& parent, const Aim& aim, std::uint64_t seed,
-                       const Effort& effort) const {
-  State state(model_, costs_of(model_, aim));
-  Meter meter(effort, state.work());
-  state.adopt(end_of(model_.problem(), parent));
-  state.commit();
-  LocalSearch search(state, seed, scale_of(model_, aim));
-  return finish(state, search, aim, meter);
+void Planner::refine(const Layout& from, const Aim& aim, std::uint64_t seed, const Effort& effort,
+                     const Visit& visit) const {
+  AimedSearch aimed(model_, from, aim, seed, effort);
+  aimed.finish();
+  visit(aimed.state, aim.budget);
 }
 
-void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& resolution, std::uint64_t seed,
-                   const Effort& effort, const std::function<void(Layout)>& visit) const {
-  State state(model_, costs_of(model_, aim));
-  Meter meter(effort, state.work());
-  state.adopt(end_of(model_.problem(), parent));
-  state.commit();
-  LocalSearch search(state, seed, scale_of(model_, aim));
+void Planner::imitate(const PlanSteps& wish, const Aim& aim, std::uint64_t seed, const Effort& effort,
+                      const Visit& visit) const {
+  std::vector<bool> keep(model_.problem().node_count(), true);
+  for (const NodeId node : wish.release) keep[node] = false;
+  std::vector<NodeId> places(model_.problem().pod_count(), no_node);
+  for (const auto& wave : wish.waves) {
+    for (const PlanSteps::Step& step : wave) places[step.pod] = step.to;
+  }
+  AimedSearch aimed(model_, start_, aim, seed, effort);
+  aimed.steer_to(keep, places);
+  aimed.state.commit();
+  aimed.finish();
+  visit(aimed.state, aim.budget);
+}
+
+void Planner::walk(const Layout& from, const Aim& aim, const Objectives& resolution, std::uint64_t seed,
+                   const Effort& effort, const Visit& visit) const {
+  AimedSearch aimed(model_, from, aim, seed, effort);
+  State& state = aimed.state;
+  Meter& meter = aimed.meter;
+  LocalSearch& search = aimed.search;
   Objectives shown = model_.score(state.placement());
   const auto show = [&](bool at_last) {
     const Objectives now = model_.score(state.placement());
@@ -112,9 +120,9 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
     if (at_last ? now == shown : std::ranges::none_of(all_objectives, differs)) return;
     shown = now;
     state.work() += 40 * model_.problem().pod_count();
-    clear_floor(state, search.reshaper(), meter);
+    aimed.clear_floor();
     Meter no_search = meter.errand(0);
-    if (search.secure(no_search)) visit(state.layout());
+    if (search.secure(no_search)) visit(state, aim.budget);
   };
   int steps = 0;
   int next_look = 1;
@@ -130,12 +138,10 @@ void Planner::walk(const PlanSteps& parent, const Aim& aim, const Objectives& re
 
 Layout Planner::secured(Layout layout, const Effort& effort) const {
   if (model_.survival() == nullptr) return layout;
-  State state(model_, costs_of(model_, {.move_price = 1}));
-  state.adopt(layout);
-  state.commit();
-  Meter no_search = Meter(effort, state.work()).errand(0);
-  LocalSearch(state, 1, 1).secure(no_search);
-  return state.layout();
+  const Aim fewest_moves{.move_price = 1};
+  AimedSearch aimed(model_, layout, fewest_moves, 1, {0, effort.deadline, effort.stop});
+  aimed.search.secure(aimed.meter);
+  return aimed.state.layout();
 }
 
 Outcome plan_duties(const Model& model, std::uint64_t seed, const Effort& effort) {
@@ -155,7 +161,7 @@ Outcome plan_duties(const Model& model, std::uint64_t seed, const Effort& effort
   };
   // Small clusters can afford many tries, and there one pod more or less is a large share.
   const int tries = std::clamp(2000 / (model.problem().pod_count() + 1), 2, 16);
-  for (int attempt = 0; attempt < tries; ++attempt) {
+  for (int attempt = 0; attempt < tries && !(best && reached(effort)); ++attempt) {
     consider(do_duties(model, Random::stream(seed, attempt), effort, attempt % 2 == 1));
     if (best && std::ranges::none_of(best->steps.left_pending, ours_to_do) &&
         best->steps.left_on_fatal_nodes.empty())

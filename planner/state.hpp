@@ -81,7 +81,7 @@ class State {
   /// The fixed rules' part of that, which can be asked of a pod wherever it is.
   bool within_reach(PodId pod, NodeId node) const {
     const PodFacts& facts = problem().pod(pod);
-    return problem().eligible(facts.kind).contains(node) ||
+    return problem().candidates(facts.kind).contains(node) ||
            (facts.home == node && problem().node(node).grade != Grade::fatal);
   }
 

@@ -14,7 +14,7 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-constexpr Index most_points = 128;
+constexpr Index most_points = 48;
 constexpr int most_evaluations = 30;
 /// The cost of a kernel whose matrix cannot be factored. NLopt's line search needs it finite.
 constexpr double hopeless = 1e6;

@@ -139,14 +139,15 @@ Exit run_backtest(const Arguments& arguments) {
     weights = {std::string(price_and_hot_spots)};
   }
   for (const std::string& name : strategies) {
-    if (is_steady(name, settings))
-      throw InputError({.field = "--strategy"}, name,
-                       "cannot be replayed; backtest takes strategies with weights");
-    options.choices.push_back(strategy_named(name, settings));
+    if (is_steady(name, settings)) {
+      options.choices.emplace_back(name);
+    } else {
+      options.choices.emplace_back(strategy_named(name, settings));
+    }
   }
-  for (const std::string& text : weights) options.choices.push_back(parse_weights(text));
+  for (const std::string& text : weights) options.choices.emplace_back(parse_weights(text));
   strategies.insert(strategies.end(), weights.begin(), weights.end());
-  options.choices.push_back(parse_weights("resource=1"));
+  options.choices.emplace_back(parse_weights("resource=1"));
 
   ProgressDisplay display(start);
   RunControl control = search.control(start, inputs.snapshot, display);
@@ -176,7 +177,7 @@ Command backtest_command() {
             .value = "NAME",
             .help = "Replay the plan that `choose` picks by it. May be repeated",
             .repeats = true,
-            .usual_values = preset_names()},
+            .usual_values = {built_in_strategies.begin(), built_in_strategies.end()}},
            {.name = "--weights",
             .value = "NAME=W,...",
             .help = "The same, by weights. With neither, three plans are replayed",

@@ -23,6 +23,7 @@
 #include "formats/output/descriptor.hpp"
 #include "formats/output/write_file.hpp"
 #include "formats/run/run_folder.hpp"
+#include "optimizer/choose.hpp"
 #include "optimizer/ranks/follower.hpp"
 #include "optimizer/ranks/leader.hpp"
 
@@ -34,6 +35,14 @@ using Clock = std::chrono::steady_clock;
 Opening opening_of(const Arguments& arguments) {
   if (arguments.has("--resume")) return Opening::resume;
   return arguments.has("--overwrite") ? Opening::overwrite : Opening::create;
+}
+
+std::optional<Run> earlier_run(const Arguments& arguments) {
+  if (!arguments.has("--start-from")) return std::nullopt;
+  const RunReader reader(arguments.text("--start-from"));
+  Run run{reader.summary(), reader.roster()};
+  for (const PlanSummary& plan : run.summary.plans) run.steps.push_back(reader.steps(plan.id));
+  return run;
 }
 
 struct RunReport {
@@ -54,7 +63,8 @@ void add_next_steps(Page& page, const Arguments& arguments, const RunReader& rea
   const std::string folder = given.starts_with('-') ? "./" + given : given;
   page.section("Next, list all the plans, or export one by --strategy, --id or --weights:");
   page.command(shell_line({program, "plans", folder}));
-  page.command(shell_line({program, "choose", folder, "--strategy", "balanced", "-o", "plan.json"}));
+  const std::string strategy = default_strategy_of(RunReader(given).summary().settings);
+  page.command(shell_line({program, "choose", folder, "--strategy", strategy, "-o", "plan.json"}));
 }
 
 RunReport report_of(const Arguments& arguments, const RankInput& input, const ForecastReport& forecast,
@@ -76,6 +86,11 @@ RunReport report_of(const Arguments& arguments, const RankInput& input, const Fo
   } else {
     add_usage_counts(report.page, forecast);
     add_run_report(report.page, input.snapshot, reader);
+    if (run.evaluations == 0 && run.stop == RunSummary::Stop::finished) {
+      report.page.section(
+          "These are an earlier run's plans, mended, as little has changed. Leave out --start-from for a "
+          "whole search.");
+    }
     add_advice(report.page, advice);
     add_next_steps(report.page, arguments, reader);
   }
@@ -135,6 +150,8 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
   const std::string& folder = arguments.text("--output");
   const auto for_advice = time_for_advice(snapshot, settings, arguments.duration("--time-limit"));
   const bool has_time = for_advice.has_value();
+  // It may be the very run that this one replaces.
+  const std::optional<Run> earlier = earlier_run(arguments);
   RunWriter writer(folder, opening_of(arguments), snapshot);
   if (writer.finished()) {
     const RunReader finished(folder);
@@ -151,6 +168,7 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
     if (usable_threads(input.threads) > 1) writer.encode_in_background();
     ProgressDisplay display(start);
     RunControl control = options.control(start, snapshot, display);
+    if (earlier) control.start_from = &*earlier;
     if (control.deadline && for_advice) *control.deadline -= *for_advice;
     control.resume_from = writer.checkpoint().value_or("");
     if (arguments.has("--resume")) {
@@ -194,6 +212,12 @@ Exit optimize_fleet(const Arguments& arguments, Clock::time_point start) {
   for (std::size_t i = 0; i < best.size() && !catch_interruptions(); ++i) {
     Arguments own = arguments_for(arguments, best[i].name);
     own.values["--output"] = {folder / best[i].name};
+    if (arguments.has("--start-from")) {
+      // A cluster that was not among the best last time has no run there.
+      const std::filesystem::path runs_then = arguments.text("--start-from");
+      own.values["--start-from"] = {runs_then / best[i].name};
+      if (is_directory(runs_then) && !exists(runs_then / best[i].name)) own.values.erase("--start-from");
+    }
     if (const auto limit = arguments.duration("--time-limit")) {
       const double left = (*limit - (Clock::now() - start)).count();
       own.values["--time-limit"] = {
@@ -224,21 +248,23 @@ Exit run_optimize(const Arguments& arguments) {
 }  // namespace
 
 Command optimize_command() {
-  Command command{.name = "optimize",
-                  .summary = "Search for a front of legal plans, and store it as a run",
-                  .options = with_input_options(with_search_options(
-                      {{.name = "--output",
-                        .value = "RUN",
-                        .help = "The folder to write",
-                        .required = true,
-                        .letter = 'o'},
-                       {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
-                       {"--overwrite", "", "Replace the run in RUN"},
-                       cluster_option,
-                       {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"},
-                       json_option})),
-                  .exclusive = {{"--resume", "--overwrite"}},
-                  .run = run_optimize};
+  Command command{
+      .name = "optimize",
+      .summary = "Search for a front of legal plans, and store it as a run",
+      .options = with_input_options(with_search_options(
+          {{.name = "--output",
+            .value = "RUN",
+            .help = "The folder to write",
+            .required = true,
+            .letter = 'o'},
+           {"--resume", "", "Carry on the run in RUN, given the same input and settings"},
+           {"--overwrite", "", "Replace the run in RUN"},
+           {"--start-from", "RUN", "Mend the plans of an earlier run, and search only if much has changed"},
+           cluster_option,
+           {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"},
+           json_option})),
+      .exclusive = {{"--resume", "--overwrite"}},
+      .run = run_optimize};
   command.options.front().required = false;
   return command;
 }

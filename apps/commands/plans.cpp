@@ -12,19 +12,21 @@ namespace stowage {
 namespace {
 
 void add_exposures(Page& page, const RunReader& reader) {
-  Rows rows = {{"id", "start first", "down", "node lost", "zone lost"}};
+  Rows rows = {{"id", "start first", "down", "node lost", "zone lost", "least moves"}};
   for (const PlanSummary& plan : reader.summary().plans) {
     if (!plan.exposure) return;
     const auto& [outages, node, zone] = *plan.exposure;
     auto& cells = rows.emplace_back();
     for (const int count : {plan.id, start_first_moves(reader, plan.id), outages, node.pods, zone.pods})
       cells.push_back(std::to_string(count));
+    cells.push_back(plan.least_moves ? std::to_string(*plan.least_moves) : "-");
   }
   page.gap();
-  page.table("rrrrr", std::move(rows));
+  page.table("rrrrrr", std::move(rows));
   page.section(
       "These count the moves that start the new pod first, the workloads that go down, and the pods that the "
-      "worst loss of one node, or of one zone, would strand afterwards.");
+      "worst loss of one node, or of one zone, would strand afterwards. Least moves is a lower bound: no "
+      "plan at that price or less moves fewer pods.");
   add_excused(page, reader.summary().excused);
 }
 
@@ -37,8 +39,6 @@ std::string plans_text(const RunReader& reader) {
       "objectives "
       "when low. Resource is the price {}. Pending and on fatal count the pods that a plan leaves there.",
       price_unit(summary.relative_prices)));
-  if (has_least_moves(summary.plans))
-    page.line("Least is a lower bound: no plan at that price or less moves fewer pods.");
   add_exposures(page, reader);
   return page.text();
 }

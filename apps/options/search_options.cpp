@@ -17,7 +17,7 @@ constexpr int most_threads = 1024;
 
 /// When the search must return, so that writing the run and ending the process still fit in the limit.
 Clock::time_point deadline_for(Clock::time_point start, Seconds limit, const Snapshot& snapshot) {
-  const Seconds to_finish(0.15 + 2e-5 * static_cast<double>(snapshot.pods.size() + snapshot.nodes.size()));
+  const Seconds to_finish(0.1 + 6e-6 * static_cast<double>(snapshot.pods.size() + snapshot.nodes.size()));
   return start + std::chrono::duration_cast<Clock::duration>(limit - std::min(to_finish, limit / 2));
 }
 
@@ -31,11 +31,12 @@ std::vector<std::string_view> names_in(const std::map<std::string, Objectives>& 
 }  // namespace
 
 std::vector<Option> with_search_options(std::vector<Option> own) {
-  own.insert(own.end(),
-             {{"--evaluations", "N", "Policies to evaluate exactly. The default suits the cluster's size"},
-              {"--time-limit", "SECONDS", "For the whole command. Without --evaluations, all of it is used"},
-              {"--seed", "N", "The same input and seed give the same run. Default 1"},
-              {"--threads", "N", "The default, 0, uses every core. It does not change the result"}});
+  own.insert(
+      own.end(),
+      {{"--evaluations", "N", "Policies to evaluate exactly. By default, until the front stops growing"},
+       {"--time-limit", "SECONDS", "For the whole command. Without --evaluations, all of it is used"},
+       {"--seed", "N", "The same input and seed give the same run. Default 1"},
+       {"--threads", "N", "The default, 0, uses every core. It does not change the result"}});
   return own;
 }
 

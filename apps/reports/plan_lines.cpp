@@ -111,10 +111,6 @@ void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids)
   page.table(alignment, std::move(rows));
 }
 
-bool has_least_moves(std::span<const PlanSummary> plans) {
-  return std::ranges::any_of(plans, [](const PlanSummary& plan) { return plan.least_moves.has_value(); });
-}
-
 void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids) {
   const Objectives largest = largest_of(plans);
   Rows rows = {{"id", "nodes", "moves", "pending", "on fatal"}};
@@ -125,14 +121,6 @@ void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids) {
       cells.push_back(to_string(count));
     }
     for (const Objective each : all_objectives) cells.push_back(figure(plan.objectives[each], largest[each]));
-  }
-  if (has_least_moves(plans)) {
-    constexpr int after_moves = 3;
-    rows[0].insert(rows[0].begin() + after_moves, "least");
-    for (std::size_t i = 0; i < plans.size(); ++i) {
-      const std::optional<int> least = plans[i].least_moves;
-      rows[i + 1].insert(rows[i + 1].begin() + after_moves, least ? to_string(*least) : "-");
-    }
   }
   if (!with_ids) {
     for (auto& cells : rows) cells.erase(cells.begin());

@@ -37,9 +37,6 @@ void add_menu(Page& page, const RunSummary& run, std::span<const int> ids);
 /// Adds, for the same plans side by side, the moves that start first and what a loss would strand.
 void add_menu_losses(Page& page, const RunReader& run, std::span<const int> ids);
 
-/// Whether any has a lower bound on its moves, for which `add_scores` then has a column.
-bool has_least_moves(std::span<const PlanSummary> plans);
-
 /// Adds a table with the counts and every objective of each plan. `with_ids` is for plans of a run.
 void add_scores(Page& page, std::span<const PlanSummary> plans, bool with_ids);
 

@@ -18,7 +18,7 @@ struct PolicyProblem {
   Trial* trial = nullptr;
 
   std::size_t variables() const { return trial->testbed().space.size(); }
-  std::size_t get_nobj() const { return trial->testbed().varying.size(); }
+  std::size_t get_nobj() const { return trial->objective_count(); }
   std::pair<Point, Point> get_bounds() const { return {Point(variables(), 0), Point(variables(), 1)}; }
   Point fitness(const Point& policy) const { return batch_fitness(policy); }
 
@@ -27,11 +27,9 @@ struct PolicyProblem {
     std::vector<Point> policies;
     for (auto at = generation.begin(); at != generation.end(); at += std::ssize(policies.back()))
       policies.emplace_back(at, at + static_cast<std::ptrdiff_t>(variables()));
-    const std::size_t before = trial->samples().size();
-    trial->evaluate(policies);
+    const std::vector<Sample> samples = trial->evaluate(policies);
     Point values(policies.size() * get_nobj(), 1e100);
-    for (std::size_t i = before; i < trial->samples().size(); ++i)
-      std::ranges::copy(trial->samples()[i].f, &values[(i - before) * get_nobj()]);
+    for (std::size_t i = 0; i < samples.size(); ++i) std::ranges::copy(samples[i].f, &values[i * get_nobj()]);
     return values;
   }
 };
@@ -39,13 +37,7 @@ struct PolicyProblem {
 }  // namespace
 
 void search_on_surrogates(Trial& trial) {
-  const int batch = trial.testbed().schedule.budget().batch_size();
-  const int variables = trial.testbed().space.size();
-  const int batches =
-      std::clamp((2 * variables + batch / 2) / batch, 1, std::max(trial.left() / (3 * batch), 1));
-  trial.evaluate(latin_hypercube(variables, batches * batch, trial.seed()));
-  while (trial.left() > 0)
-    trial.evaluate(propose(trial.samples(), std::min(batch, trial.left()), trial.seed()).points);
+  while (trial.left() > 0) trial.evaluate_next_batch();
 }
 
 void draw_at_random(Trial& trial) {

@@ -20,7 +20,7 @@ Outcome duties_of(const Model& model, const Schedule& schedule) {
 
 Archive archive_for(const Testbed& testbed) {
   const SearchSettings& search = testbed.model.problem().settings().search;
-  return {{resolution_for(testbed.model, testbed.today), search.front_size, search.focus}, {}};
+  return {{resolution_for(testbed.model, testbed.today), search.front_size}, {}};
 }
 
 }  // namespace
@@ -32,44 +32,54 @@ Testbed::Testbed(const Model& of)
       start(duties_of(model, schedule)),
       planner(model, start.steps),
       space(model, planner.price_bound(), start.summary.objectives[Objective::resource]),
-      reference_box(model, today, planner.price_bound()) {
-  std::ranges::copy_if(all_objectives, std::back_inserter(varying),
-                       [&](Objective each) { return model.term(each).varies(); });
-}
+      reference_box(model, today, planner.price_bound()) {}
 
 Trial::Trial(const Testbed& testbed, std::uint64_t seed)
-    : testbed_(testbed), seed_(seed), archive_(archive_for(testbed)) {
+    : testbed_(testbed),
+      seed_(seed),
+      policies_(testbed.model, testbed.space, testbed.schedule.budget(), seed),
+      archive_(archive_for(testbed)) {
   keep(testbed.start);
 }
 
-bool Trial::keep(Outcome plan) {
-  if (plan.undone > testbed_.start.undone) return false;
+void Trial::keep(Outcome plan) {
+  if (plan.undone > testbed_.start.undone) return;
   found_.push_back(plan.summary.objectives);
   archive_.offer(std::move(plan));
-  return true;
 }
 
-void Trial::evaluate(std::span<const Point> policies) {
-  std::vector<Task> tasks;
-  for (const Point& policy : policies.first(std::min<std::size_t>(policies.size(), left()))) {
-    tasks.push_back({.aim = testbed_.space.aim_of(policy),
-                     .seed = Random::stream(seed_, samples_.size() + tasks.size()),
-                     .work = testbed_.schedule.budget().policy_work});
-  }
-  auto policy = policies.begin();
+std::vector<Sample> Trial::run(std::span<const Task> tasks) {
+  std::vector<Sample> firsts;
+  auto task = tasks.begin();
   for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
-    Sample& sample = samples_.emplace_back(Sample{.x = *policy++});
-    sample.usable = !result.plans.empty() && keep(std::move(result.plans.front()));
-    if (!sample.usable) continue;
-    for (const Objective each : testbed_.varying) sample.f.push_back(sense_of(each) * found_.back()[each]);
+    const std::size_t first = samples_.size();
+    policies_.learn(*task++, result, testbed_.start, samples_);
+    firsts.push_back(samples_.at(first));
+    for (Outcome& plan : result.plans) keep(std::move(plan));
+    steps_.push_back({found_.size(), std::chrono::duration<double>(Clock::now() - start_).count()});
   }
   archive_.thin();
+  return firsts;
+}
+
+std::vector<Sample> Trial::evaluate(std::span<const Point> policies) {
+  std::vector<Task> tasks;
+  for (const Point& policy : policies.first(std::min<std::size_t>(policies.size(), left())))
+    tasks.push_back(
+        policies_.task_for(testbed_.space.aim_of(policy), evaluated() + static_cast<int>(tasks.size())));
+  return run(tasks);
+}
+
+void Trial::evaluate_next_batch() {
+  const int count = evaluated() == 0 ? 1 : std::min(left(), testbed_.schedule.budget().batch_size());
+  run(policies_.next(evaluated(), count, samples_, archive_));
 }
 
 void Trial::search_locally(int rounds) {
   for (int round = 0; round < rounds; ++round) {
-    std::vector<Task> tasks = local_round(archive_, testbed_.space, Random::stream(~seed_, round), round,
-                                          {testbed_.schedule.budget().batch_size()});
+    std::vector<Task> tasks =
+        local_round(testbed_.planner, archive_, testbed_.space, Random::stream(~seed_, round), round,
+                    {testbed_.schedule.budget().sets()});
     testbed_.schedule.pace_round(tasks, round);
     for (TaskResult& result : Threads().run(testbed_.planner, tasks, {})) {
       for (Outcome& plan : result.plans) keep(std::move(plan));
@@ -79,8 +89,8 @@ void Trial::search_locally(int rounds) {
 }
 
 double Trial::hypervolume_after(int evaluations) const {
-  const auto usable = std::ranges::count_if(std::span(samples_).first(evaluations), &Sample::usable);
-  return testbed_.reference_box.hypervolume(std::span(found_).first(1 + usable));
+  return testbed_.reference_box.hypervolume(
+      std::span(found_).first(evaluations == 0 ? 1 : steps_[evaluations - 1].plans));
 }
 
 }  // namespace stowage::study

@@ -10,17 +10,24 @@
 namespace stowage {
 
 template <>
-inline constexpr auto members_of<Aim> = list_members(&Aim::weights, &Aim::move_price, &Aim::budget,
-                                                     &Aim::overspend, &Aim::margin, &Aim::pool_bias);
+inline constexpr auto members_of<Aim> =
+    list_members(&Aim::weights, &Aim::move_price, &Aim::budget, &Aim::overspend, &Aim::margin,
+                 &Aim::pool_bias, &Aim::spare);
 
 template <>
 inline constexpr auto members_of<Task> =
     list_members(&Task::kind, &Task::aim, &Task::parent, &Task::resolution, &Task::seed, &Task::work,
-                 &Task::seconds, &Task::threshold);
+                 &Task::seconds, &Task::threshold, &Task::sweep, &Task::front);
 
 template <>
-inline constexpr auto members_of<TaskResult> = list_members(
-    &TaskResult::started, &TaskResult::plans, &TaskResult::rejected, &TaskResult::wrap_up_seconds);
+inline constexpr auto members_of<TaskResult::Reading> =
+    list_members(&TaskResult::Reading::budget, &TaskResult::Reading::scores, &TaskResult::Reading::undone,
+                 &TaskResult::Reading::failed);
+
+template <>
+inline constexpr auto members_of<TaskResult> =
+    list_members(&TaskResult::started, &TaskResult::plans, &TaskResult::rejected,
+                 &TaskResult::wrap_up_seconds, &TaskResult::readings);
 
 template <>
 inline constexpr auto members_of<Hello> =

@@ -15,4 +15,8 @@ namespace stowage {
 /// Throws std::invalid_argument if sizes differ, or if the volume would be infinite.
 double hypervolume(std::span<const Point> points, const Point& reference);
 
+/// The positions of the first `fixed` points, and then of those that one by one add most hypervolume, until
+/// there are `count`. The box is that of the points themselves, and a fifth more.
+std::vector<std::size_t> best_subset(std::span<const Point> points, std::size_t fixed, std::size_t count);
+
 }  // namespace stowage

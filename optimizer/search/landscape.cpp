@@ -9,7 +9,7 @@
 
 namespace stowage::surrogate_search {
 
-Landscape::Landscape(const TrainingSet& training) {
+Landscape::Landscape(const TrainingSet& training, std::span<const Point> reached) : reached_(reached.size()) {
   const auto& usable = training.usable;
   const auto& values = training.values;
   const std::size_t objectives = values.size();
@@ -26,6 +26,8 @@ Landscape::Landscape(const TrainingSet& training) {
     if (!regressors[k].varies()) continue;
     const auto [least, most] = std::ranges::minmax(values[k]);
     varying_.push_back({regressors[k], least, most - least});
+    for (std::size_t i = 0; i < reached.size(); ++i)
+      reached_[i].push_back((reached[i].at(k) - least) / (most - least));
   }
   for (const Point& x : usable) known_.push_back(predict(x));
 }

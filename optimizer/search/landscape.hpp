@@ -24,7 +24,7 @@ inline constexpr double risk_limit = 0.2;
 class Landscape {
  public:
   /// Fits the surrogates in parallel.
-  explicit Landscape(const TrainingSet& training);
+  Landscape(const TrainingSet& training, std::span<const Point> reached);
 
   /// How many objectives vary. The others take no part in the search.
   int objectives() const { return static_cast<int>(varying_.size()); }
@@ -43,6 +43,8 @@ class Landscape {
 
   /// The usable samples as the surrogates see them, which is without their noise.
   const std::vector<Candidate>& known() const { return known_; }
+  /// What was found by other means, in the units of a candidate's objectives.
+  const std::vector<Point>& reached() const { return reached_; }
   /// For every objective, the constant ones too.
   const std::vector<Accuracy>& accuracy() const { return accuracy_; }
 
@@ -57,6 +59,7 @@ class Landscape {
   Regressor risk_;
   double usual_risk_ = 0;
   std::vector<Candidate> known_;
+  std::vector<Point> reached_;
   std::vector<Accuracy> accuracy_;
 };
 

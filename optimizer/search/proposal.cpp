@@ -50,13 +50,14 @@ std::vector<Candidate> promising(const Landscape& landscape, const std::vector<P
 
 }  // namespace
 
-Proposal propose(std::span<const Sample> samples, int batch, std::uint64_t seed) {
+Proposal propose(std::span<const Sample> samples, int batch, std::uint64_t seed,
+                 std::span<const Point> reached) {
   if (batch < 0 || (batch > 0 && samples.empty())) {
     throw std::invalid_argument(fmt::format("propose: a batch of {} from {} samples", batch, samples.size()));
   }
   const TrainingSet training(samples);
   if (batch == 0) return {.accuracy = cross_validated(training)};
-  const Landscape landscape(training);
+  const Landscape landscape(training, reached);
   Proposal proposal{.accuracy = landscape.accuracy()};
 
   // The count is mixed in, so that a caller who keeps one seed still gets new draws for each batch.

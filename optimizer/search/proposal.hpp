@@ -32,6 +32,7 @@ std::vector<Point> latin_hypercube(int variables, int count, std::uint64_t seed)
 
 /// Exactly `batch` points to evaluate next, distinct from each other and from every sample. A batch of 0
 /// gives the accuracy alone. With too little to learn from, the points fill the gaps between the samples.
+/// `reached` are results that were found by other means: what they dominate is worth no evaluation.
 /// Costs about samples^3 an objective, and runs on the caller's oneTBB arena.
 ///
 /// The accuracy that comes with a batch is leave-one-out, which is free but optimistic on few samples. A
@@ -40,6 +41,7 @@ std::vector<Point> latin_hypercube(int variables, int count, std::uint64_t seed)
 ///
 /// Throws std::invalid_argument for a negative batch, a batch without any sample to give the number of
 /// variables, samples of unequal sizes, or a point outside the box.
-Proposal propose(std::span<const Sample> samples, int batch, std::uint64_t seed);
+Proposal propose(std::span<const Sample> samples, int batch, std::uint64_t seed,
+                 std::span<const Point> reached = {});
 
 }  // namespace stowage

@@ -12,6 +12,10 @@ namespace {
 
 using Floats = Eigen::ArrayXf;
 
+/// Rays are measured so many at a time, which stay in registers.
+constexpr int bundle = 16;
+using Bundle = Eigen::Array<float, bundle, 1>;
+
 /// The steps of Roberts' sequence, which fills a cube of any dimension evenly.
 Point even_steps(int dimensions) {
   double root = 2;
@@ -42,7 +46,7 @@ double mean_of(std::size_t count, Term term) {
 Rays::Rays(Point ideal, Point reference, int count)
     : ideal_(std::move(ideal)), reference_(std::move(reference)) {
   const int objectives = static_cast<int>(ideal_.size());
-  const int per_face = std::max(1, count / objectives);
+  const int per_face = std::max(1, count / objectives / bundle) * bundle;
   count_ = per_face * objectives;
   inverse_ends_.assign(count_ * objectives, 1);
   const Point steps = even_steps(objectives - 1);
@@ -51,26 +55,37 @@ Rays::Rays(Point ideal, Point reference, int count)
     for (int k = 0; k + 1 < objectives; ++k) {
       const double turns = 0.5 + ray * steps[k];
       const double end = k == 0 ? (ray % per_face + 0.5) / per_face : turns - std::floor(turns);
-      inverse_ends_[(face + 1 + k) % objectives * count_ + ray] = static_cast<float>(1 / std::max(end, 1e-9));
+      inverse_ends_[(ray / bundle * objectives + (face + 1 + k) % objectives) * bundle + ray % bundle] =
+          static_cast<float>(1 / std::max(end, 1e-9));
     }
   }
 }
 
 Rays::Cover Rays::cover(std::span<const Point> points) const {
-  const auto inverse_ends = Eigen::ArrayXXf::Map(inverse_ends_.data(), count_, std::ssize(ideal_));
-  Floats longest = Floats::Zero(count_);
-  Floats length(count_);
+  const std::size_t objectives = ideal_.size();
+  std::vector<float> reaches;
+  reaches.reserve(points.size() * objectives);
   for (const Point& point : points) {
-    length.setConstant(std::numeric_limits<float>::max());
-    for (Eigen::Index k = 0; k < inverse_ends.cols(); ++k) {
+    for (std::size_t k = 0; k < objectives; ++k) {
       // The cap keeps a wild prediction from overflowing.
       const double reach = std::clamp((reference_[k] - point[k]) / (reference_[k] - ideal_[k]), 0.0, 16.0);
-      length = length.min(inverse_ends.col(k) * static_cast<float>(reach));
+      reaches.push_back(static_cast<float>(reach));
     }
-    longest = longest.max(length);
   }
-  Cover shares(count_, 1);
-  for (std::size_t k = 0; k < ideal_.size(); ++k) Floats::Map(shares.data(), count_) *= longest;
+  Cover shares(count_);
+  for (int first = 0; first < count_; first += bundle) {
+    const float* ends = &inverse_ends_[first * objectives];
+    Bundle longest = Bundle::Zero();
+    for (std::size_t at = 0; at < reaches.size(); at += objectives) {
+      Bundle length = Bundle::Map(ends) * reaches[at];
+      for (std::size_t k = 1; k < objectives; ++k)
+        length = length.min(Bundle::Map(ends + k * bundle) * reaches[at + k]);
+      longest = longest.max(length);
+    }
+    Bundle share = longest;
+    for (std::size_t k = 1; k < objectives; ++k) share *= longest;
+    Bundle::Map(&shares[first]) = share;
+  }
   return shares;
 }
 
@@ -85,6 +100,27 @@ double Rays::gain(const Cover& cover, const Cover& added) {
 void Rays::merge(Cover& cover, const Cover& added) {
   auto shares = Floats::Map(cover.data(), std::ssize(cover));
   shares = shares.max(Floats::Map(added.data(), shares.size()));
+}
+
+GreedyCover::GreedyCover(const Rays& rays, std::span<const Point> known, std::span<const Point> candidates,
+                         std::span<const double> weights)
+    : rays_(rays), candidates_(candidates), weights_(weights), cover_(rays.cover(known)) {
+  for (std::size_t i = 0; i < candidates.size(); ++i)
+    queue_.emplace(std::numeric_limits<double>::infinity(), i);
+}
+
+/// A gain only shrinks as more is covered, so a stale one is a bound, and only the top needs a fresh look.
+std::optional<std::size_t> GreedyCover::next() {
+  while (!queue_.empty()) {
+    const std::size_t i = queue_.top().second;
+    queue_.pop();
+    const double gain =
+        Rays::gain(cover_, rays_.cover(candidates_[i])) * (weights_.empty() ? 1 : weights_[i]);
+    if (gain <= 0) continue;
+    if (queue_.empty() || gain >= queue_.top().first) return i;
+    queue_.emplace(gain, i);
+  }
+  return std::nullopt;
 }
 
 }  // namespace stowage::surrogate_search

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <queue>
 #include <span>
 #include <vector>
 
@@ -33,7 +35,28 @@ class Rays {
   Point ideal_;
   Point reference_;
   int count_;
-  std::vector<float> inverse_ends_;  ///< One over each ray's far end, an objective after another.
+  std::vector<float> inverse_ends_;  ///< One over each ray's far end, by bundle and then by objective.
+};
+
+/// Hands out candidates in the order of the hypervolume that each adds to those that were taken.
+class GreedyCover {
+ public:
+  /// A candidate's gain is multiplied by its weight, if there are any. All arguments must outlive this.
+  GreedyCover(const Rays& rays, std::span<const Point> known, std::span<const Point> candidates,
+              std::span<const double> weights = {});
+
+  /// The best of those not yet handed out. None when no other adds anything.
+  std::optional<std::size_t> next();
+
+  /// Counts a point as known.
+  void take(const Point& point) { Rays::merge(cover_, rays_.cover(point)); }
+
+ private:
+  const Rays& rays_;
+  std::span<const Point> candidates_;
+  std::span<const double> weights_;
+  Rays::Cover cover_;
+  std::priority_queue<std::pair<double, std::size_t>> queue_;  ///< By the gain when last looked at.
 };
 
 }  // namespace stowage::surrogate_search

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <queue>
 #include <utility>
 
 #include <pagmo/utils/multi_objective.hpp>
@@ -45,24 +44,17 @@ void add_by_hypervolume(Batch& batch, const Landscape& landscape, std::span<cons
   std::vector<Candidate> all(front.begin(), front.end());
   all.insert(all.end(), candidates.begin(), candidates.end());
   const Rays rays = landscape.rays_around(all, ray_count);
-  Rays::Cover cover = rays.cover(objectives_of(front));
-
-  // A gain only shrinks as the batch grows, so a stale one is a bound, and only the top needs a fresh look.
-  std::priority_queue<std::pair<double, std::size_t>> queue;
-  for (std::size_t i = 0; i < candidates.size(); ++i)
-    queue.emplace(std::numeric_limits<double>::infinity(), i);
-  while (!queue.empty() && !batch.full()) {
-    const std::size_t i = queue.top().second;
-    queue.pop();
-    const Rays::Cover added = rays.cover(candidates[i].f);
-    const double gain = Rays::gain(cover, added) * (1 - std::max(candidates[i].risk, 0.0));
-    if (gain <= 0) continue;
-    if (!queue.empty() && gain < queue.top().first) {
-      queue.emplace(gain, i);
-    } else if (batch.admits(candidates[i])) {
-      batch.add(candidates[i]);
-      Rays::merge(cover, added);
-    }
+  std::vector<Point> known = objectives_of(front);
+  std::ranges::copy(landscape.reached(), std::back_inserter(known));
+  const std::vector<Point> points = objectives_of(candidates);
+  std::vector<double> chances;
+  for (const Candidate& candidate : candidates) chances.push_back(1 - std::max(candidate.risk, 0.0));
+  for (GreedyCover greedy(rays, known, points, chances); !batch.full();) {
+    const std::optional<std::size_t> best = greedy.next();
+    if (!best) break;
+    if (!batch.admits(candidates[*best])) continue;
+    batch.add(candidates[*best]);
+    greedy.take(points[*best]);
   }
 }
 

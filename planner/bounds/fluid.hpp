@@ -12,15 +12,15 @@ namespace stowage {
 struct Fluid {
   /// A resource's requests, or its load in one period. Amounts are in typical pods.
   struct Dimension {
-    int column = 0;
-    int period = -1;  ///< -1 for requests.
-    double unit = 1;
-    double heat = 0;  ///< What a whole node's worth of load above the knee would add to occupancy.
+    std::vector<int> columns;  ///< Resources of which no node has two share a dimension.
+    int period = -1;           ///< -1 for requests.
+    double heat = 0;           ///< What a whole node's worth of load above the knee would add to occupancy.
   };
 
   struct Host {
     int group = 0;
     bool forced = false;            ///< It cannot be released.
+    std::vector<PodId> natives;     ///< The pods that flow, and may stay here without a move.
     std::vector<double> room;       ///< By dimension, beside the pods that cannot move.
     std::vector<double> cool_room;  ///< The part of that which lies under the knee.
     std::vector<double> capacity;
@@ -39,7 +39,10 @@ struct Fluid {
   };
 
   std::vector<Dimension> dimensions;
-  std::vector<Host> hosts;  ///< By node.
+  std::vector<std::vector<double>> demand;  ///< By class and dimension, of one pod.
+  std::vector<int> flowing;                 ///< By class: how many of its pods flow.
+  std::vector<Host> hosts;                  ///< By node.
+  int rescued = 0;                          ///< Pods that flow, and whose home is fatal.
   int groups = 0;
   std::vector<Cover> covers;
 
@@ -52,6 +55,9 @@ struct Fluid {
 };
 
 /// Divides the movable pods that have a node in `placement`, other than a fatal one.
-Fluid fluid_of(const Placement& placement);
+Fluid fluid_of(const Placement& snapshot, const Placement& placement);
+
+/// Fills the groups, the covers and the commodities from the rest.
+void add_commodities(const Problem& problem, Fluid& fluid);
 
 }  // namespace stowage

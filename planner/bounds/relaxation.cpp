@@ -1,6 +1,9 @@
 #include "planner/bounds/relaxation.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
+#include <numeric>
 
 namespace stowage {
 namespace {
@@ -33,7 +36,7 @@ std::vector<std::vector<Rows>> add_group_rows(LinearProgram& program, const Flui
 
 void add_flows(LinearProgram& program, const Fluid::Commodity& commodity,
                const std::vector<std::vector<Rows>>& rows, double margin, double price_of_margin) {
-  const int whole = program.add_row(1 + margin, infinity);
+  const int whole = program.add_row(commodity.demand.empty() ? 1 : 1 + margin, infinity);
   for (const int group : commodity.groups) {
     program.add_column(0, 1 + margin, 0);
     program.set(whole, 1);
@@ -42,58 +45,125 @@ void add_flows(LinearProgram& program, const Fluid::Commodity& commodity,
       if (rows[group][i].heat >= 0) program.set(rows[group][i].heat, commodity.demand[i]);
     }
   }
-  if (margin == 0) return;
-  program.add_column(0, margin, price_of_margin * commodity.pods);
+  if (margin == 0 || commodity.demand.empty()) return;
+  program.add_column(0, margin, price_of_margin * std::ranges::max(commodity.demand));
   program.set(whole, 1);
+}
+
+/// A guide need only offer the slots that are cheapest to make: a few for each pod.
+double evictions_for_a_guide(const BulkyPods& bulky) {
+  std::vector<double> evictions;
+  for (const BulkyPods::Slots& slots : bulky.slots) {
+    if (slots.more > 0) evictions.push_back(slots.evictions);
+  }
+  std::ranges::sort(evictions);
+  return 3 * bulky.count < std::ssize(evictions) ? evictions[3 * bulky.count] : infinity;
+}
+
+/// Adds the row that gives each bulky pod a slot, and for each node that could make more, a column for those
+/// and a row that allows them only while it is kept. Returns the first row, and the others by node:
+/// the first where more slots are free, and -1 where they are not offered.
+std::pair<int, std::vector<int>> add_slot_rows(LinearProgram& program, const BulkyPods& bulky,
+                                               const Relaxation::Terms& terms) {
+  const double eviction_cost = terms.eviction_cost;
+  const double most_evictions = terms.exact ? infinity : evictions_for_a_guide(bulky);
+  const int all = program.add_row(bulky.count, infinity);
+  std::vector<int> by_node(bulky.slots.size(), all);
+  for (std::size_t node = 0; node < by_node.size() && eviction_cost > 0; ++node) {
+    const BulkyPods::Slots& slots = bulky.slots[node];
+    if (slots.more == 0) continue;
+    if (slots.evictions > most_evictions) {
+      by_node[node] = -1;
+      continue;
+    }
+    by_node[node] = program.add_row(0, infinity);
+    program.add_column(0, slots.more, eviction_cost * slots.evictions);
+    program.set(all, 1);
+    program.set(by_node[node], -1);
+  }
+  return {all, std::move(by_node)};
+}
+
+/// Rows are scaled to 1. Slack is never asked beyond what all the nodes supply.
+double least_share(const SupplyFloor& floor, double spare) {
+  if (floor.required <= 0) return 0;
+  const double all = std::accumulate(floor.supply.begin(), floor.supply.end(), 0.0);
+  return (1 - 1e-9) * std::max(1.0, std::min(floor.required + spare * floor.slack, all) / floor.required);
 }
 
 }  // namespace
 
-Relaxation::Relaxation(const Model& model, const Placement& placement, int most_iterations)
-    : model_(model), fluid_(fluid_of(placement)), most_iterations_(most_iterations) {
-  const Problem& problem = model.problem();
-  floors_ = model.supply_floors();
-  const Aim none;
-  Request request{&fluid_.safe, {}, &none};
-  for (NodeId node = 0; node < problem.node_count(); ++node)
-    request.node_costs.push_back(problem.node(node).price);
-  if (const auto solution = program_for(request).solve(most_iterations_)) {
-    const auto shares = std::span(*solution).last(problem.node_count());
-    for (NodeId node = 0; node < problem.node_count(); ++node)
-      price_bound_ += shares[node] * problem.node(node).price;
-  } else {
-    price_bound_ = simple_bound();
+Relaxation::Relaxation(const Model& model, const Placement& placement, const Effort& limit)
+    : model_(model),
+      fluid_(fluid_of(model.start(), placement)),
+      bulky_(bulky_pods_of(model.problem(), fluid_)),
+      floors_(model.supply_floors()) {
+  std::map<std::tuple<int, double, std::vector<bool>>, int> numbers;
+  for (NodeId node = 0; node < model.problem().node_count(); ++node) {
+    const double price = model.problem().node(node).price;
+    std::vector<bool> supplies;
+    supplies.reserve(floors_.size());
+    for (const SupplyFloor& floor : floors_) supplies.push_back(floor.supply[node] > 0);
+    const auto [entry, fresh] =
+        numbers.try_emplace({fluid_.hosts[node].group, price, supplies}, static_cast<int>(kinds_.size()));
+    if (fresh) kinds_.push_back({price});
+    kinds_[entry->second].nodes.push_back(node);
+    kind_of_.push_back(entry->second);
   }
+  Simplex simplex(program_for(at_prices()).lines, limit);
+  price_bound_ = simplex.solve() == Simplex::Result::optimal ? simplex.cost() : simple_bound();
 }
 
-/// The columns of the nodes come last.
-LinearProgram Relaxation::program_for(const Request& request) const {
+int Relaxation::most_fractional(const Simplex& simplex, int first_kind_row) const {
+  int worst = -1;
+  double most = 0;
+  for (int kind = 0; kind < std::ssize(kinds_); ++kind) {
+    const double count = simplex.row(first_kind_row + kind);
+    const double part = std::abs(count - std::round(count));
+    if (part < 1e-6 || std::sqrt(part) * kinds_[kind].price <= most) continue;
+    most = std::sqrt(part) * kinds_[kind].price;
+    worst = kind;
+  }
+  return worst;
+}
+
+Relaxation::Terms Relaxation::at_prices() const {
+  Terms terms;
+  for (NodeId node = 0; node < model_.problem().node_count(); ++node)
+    terms.node_costs.push_back(model_.problem().node(node).price);
+  return terms;
+}
+
+Relaxation::Program Relaxation::program_for(const Terms& terms) const {
   const Problem& problem = model_.problem();
-  const Aim& aim = *request.aim;
-  LinearProgram program;
-  const auto rows = add_group_rows(program, fluid_, aim.weights[Objective::occupancy]);
-  // The margin gives way to a budget, but not to the cost of moves.
-  const double price_of_margin = 20 * scale_of(model_, aim);
-  for (const auto& commodity : *request.commodities)
-    add_flows(program, commodity, rows, aim.margin, price_of_margin);
-  const int budget =
-      program.add_row(-infinity, aim.overspend > 0 ? std::min(aim.budget, infinity) : infinity);
-  program.add_column(0, infinity, aim.overspend);
-  program.set(budget, -1);
+  Program built;
+  LinearProgram& program = built.lines;
+  const auto rows = add_group_rows(program, fluid_, terms.heat_cost);
+  for (const auto& commodity : terms.exact ? fluid_.safe : fluid_.blended)
+    add_flows(program, commodity, rows, terms.margin, terms.margin_cost);
+  built.budget_row = program.add_row(-infinity, infinity);
+  program.add_column(0, infinity, terms.overspend);
+  program.set(built.budget_row, -1);
   std::vector<int> floor_rows;
   floor_rows.reserve(floors_.size());
-  for (const SupplyFloor& need : floors_)
-    floor_rows.push_back(program.add_row(need.required > 0 ? 1 - 1e-9 : 0, infinity));
+  for (const SupplyFloor& floor : floors_)
+    floor_rows.push_back(program.add_row(
+        terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
   std::vector<std::vector<int>> cover_rows(fluid_.groups);
   for (const Fluid::Cover& cover : fluid_.covers) {
     const int row = program.add_row(cover.nodes, infinity);
     for (const int group : cover.groups) cover_rows[group].push_back(row);
   }
+  const auto [slots_row, more_slots_rows] = add_slot_rows(program, bulky_, terms);
+  built.first_kind_row = program.add_row(0, infinity);
+  for (std::size_t kind = 1; terms.counts_kinds && kind < kinds_.size(); ++kind) program.add_row(0, infinity);
 
+  built.first_node = program.column_count();
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const Fluid::Host& host = fluid_.hosts[node];
-    program.add_column(host.forced ? 1 : 0, 1, request.node_costs[node]);
-    program.set(budget, problem.node(node).price);
+    const bool stays = host.forced || (!terms.exact && problem.node(node).standby);
+    program.add_column(stays ? 1 : 0, 1, terms.node_costs[node]);
+    program.set(built.budget_row, problem.node(node).price);
     for (const int row : cover_rows[host.group]) program.set(row, 1);
     for (std::size_t i = 0; i < host.room.size(); ++i) {
       program.set(rows[host.group][i].room, -host.room[i]);
@@ -102,8 +172,14 @@ LinearProgram Relaxation::program_for(const Request& request) const {
     for (std::size_t i = 0; i < floors_.size(); ++i) {
       program.set(floor_rows[i], floors_[i].supply[node] / std::max(floors_[i].required, 1.0));
     }
+    if (terms.counts_kinds) program.set(built.first_kind_row + kind_of_[node], 1);
+    if (bulky_.slots.empty()) continue;
+    const BulkyPods::Slots& slots = bulky_.slots[node];
+    const bool at_a_cost = more_slots_rows[node] != slots_row;
+    program.set(slots_row, slots.free + (at_a_cost ? 0 : slots.more));
+    if (at_a_cost && more_slots_rows[node] >= 0) program.set(more_slots_rows[node], slots.more);
   }
-  return program;
+  return built;
 }
 
 /// The forced nodes, and then the cheapest room for the one dimension that costs most.
@@ -131,38 +207,6 @@ double Relaxation::simple_bound() const {
     bound = std::max(bound, price);
   }
   return bound;
-}
-
-std::optional<std::vector<bool>> Relaxation::nodes_to_keep(const Aim& aim) const {
-  const Problem& problem = model_.problem();
-  Request request{&fluid_.blended, {}, &aim};
-  double healthiest = 0;
-  for (NodeId node = 0; node < problem.node_count(); ++node)
-    healthiest = std::max(healthiest, problem.node(node).health);
-  const double pods_a_node = static_cast<double>(problem.pod_count()) / std::max(problem.node_count(), 1);
-  const double per_health = aim.weights[Objective::health] * pods_a_node / std::max(problem.pod_count(), 1);
-  const double per_utilization = aim.weights[Objective::utilization] *
-                                 model_.term(Objective::utilization).grain() /
-                                 std::max(model_.term(Objective::resource).grain(), 1e-12);
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
-    const NodeFacts& facts = problem.node(node);
-    const double bias = aim.pool_bias.empty() ? 0 : aim.pool_bias[facts.pool];
-    request.node_costs.push_back((aim.weights[Objective::resource] + per_utilization + bias) * facts.price +
-                                 per_health * (healthiest - facts.health));
-  }
-  // Keeping a node saves moving its pods.
-  const double per_ghost = aim.weights[Objective::residual] * model_.term(Objective::residual).grain();
-  for (const PodId pod : problem.movable()) {
-    const PodFacts& facts = problem.pod(pod);
-    if (facts.home == no_node || problem.node(facts.home).grade == Grade::fatal) continue;
-    request.node_costs[facts.home] -=
-        aim.move_price + aim.weights[Objective::loss] * facts.loss + (facts.ghost == no_pod ? 0 : per_ghost);
-  }
-  const auto solution = program_for(request).solve(most_iterations_);
-  if (!solution) return std::nullopt;
-  std::vector<bool> keep;
-  for (const double share : std::span(*solution).last(problem.node_count())) keep.push_back(share > 0.5);
-  return keep;
 }
 
 }  // namespace stowage

@@ -3,6 +3,13 @@
 #include "planner/moves/bulk.hpp"
 
 namespace stowage {
+namespace {
+
+std::span<const NodeId> fewer_of(std::span<const NodeId> a, std::span<const NodeId> b) {
+  return a.size() < b.size() ? a : b;
+}
+
+}  // namespace
 
 Exchanges::Exchanges(const State& state, Random& random)
     : state_(state), placement_(state.placement()), random_(random) {
@@ -35,8 +42,31 @@ std::span<const Exchange> Exchanges::draw_several() {
   return std::span(batch_).first(kept);
 }
 
+void Exchanges::find_restless() {
+  const Problem& problem = placement_.problem();
+  restless_.clear();
+  for (int rank = 0; rank < std::ssize(pods_); ++rank) {
+    const PodId pod = pods_[rank];
+    const PodFacts& facts = problem.pod(pod);
+    const NodeId from = placement_.node_of(pod);
+    const auto gains_at = [&](NodeId to) {
+      return to != no_node && to != from && placement_.kept(to) && state_.within_reach(pod, to) &&
+             state_.estimate({pod, from, to}) < 0;
+    };
+    const std::span<const NodeId> nodes =
+        fewer_of(problem.candidate_nodes(facts.kind), placement_.kept_nodes());
+    bool restless = gains_at(facts.home);
+    for (int look = 0; look < 3 && !restless && !nodes.empty(); ++look)
+      restless = gains_at(random_.pick(nodes));
+    if (restless) restless_.push_back(rank);
+  }
+}
+
 /// Bulky pods decide most of the cost and are the hardest to move, so they are drawn more often.
 int Exchanges::draw_rank() {
+  // A few pods that cannot be helped must not take half of the work.
+  if (random_.below(pods_.size()) < 20 * std::ssize(restless_) && random_.one_in(2))
+    return random_.pick(restless_);
   double share = random_.uniform();
   for (int times = random_.below(3); times > 0; --times) share *= random_.uniform();
   return static_cast<int>(share * static_cast<double>(pods_.size()));
@@ -54,7 +84,7 @@ Exchange Exchanges::draw_for(int rank) {
     const std::span<const PodId> there = placement_.pods_on(facts.home);
     if (choice > 1 && !there.empty()) exchange.other = random_.pick(there);
   } else if (choice < 14) {
-    const std::span<const NodeId> eligible = problem.eligible_nodes(facts.kind);
+    const std::span<const NodeId> eligible = problem.candidate_nodes(facts.kind);
     const std::span<const NodeId> kept = placement_.kept_nodes();
     // Drawing from the eligible nodes also offers the released ones.
     const bool by_eligibility = choice == 13 || eligible.size() < kept.size();

@@ -27,6 +27,9 @@ class Exchanges {
   /// large cluster a trial mostly waits for memory, and these have their curves fetched together.
   std::span<const Exchange> draw_several();
 
+  /// Looks for the pods that would gain by a move if there were room. Half of the draws are then theirs.
+  void find_restless();
+
  private:
   int draw_rank();
   Exchange draw_for(int rank);
@@ -34,7 +37,8 @@ class Exchanges {
   const State& state_;
   const Placement& placement_;
   Random& random_;
-  std::vector<PodId> pods_;  ///< From the bulkiest down.
+  std::vector<PodId> pods_;    ///< From the bulkiest down.
+  std::vector<int> restless_;  ///< Ranks.
   std::array<Exchange, 16> batch_;
 };
 

@@ -12,15 +12,6 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Crowding stops well before a node's 32-bit curve could overflow.
-bool has_headroom(const Placement& placement, NodeId node) {
-  const Sizes& sizes = placement.problem().sizes();
-  for (int curve = 0; curve < sizes.curve_count(); ++curve) {
-    if (peak_of(placement.trial(node, curve, sizes.nothing(), sizes.nothing())) > 1 << 29) return false;
-  }
-  return true;
-}
-
 /// Any overload at all has a price of its own, so that finishing a node is worth a move.
 double pain(double overload) { return overload > 0 ? overload + 0.05 : 0; }
 
@@ -28,6 +19,15 @@ double pain(double overload) { return overload > 0 ? overload + 0.05 : 0; }
 
 Packer::Packer(State& state, Random& random, double scale)
     : state_(state), random_(random), scale_(scale), nodes_(state.problem().node_count()) {}
+
+bool Packer::has_headroom(NodeId node) const {
+  const Sizes& sizes = state_.problem().sizes();
+  for (int curve = 0; curve < sizes.curve_count(); ++curve) {
+    if (peak_of(state_.placement().trial(node, curve, sizes.nothing(), sizes.nothing())) > 1 << 29)
+      return false;
+  }
+  return true;
+}
 
 bool Packer::open_to(PodId pod, NodeId node) const {
   return !nodes_[node].barred && state_.placement().kept(node) && state_.within_reach(pod, node);
@@ -40,7 +40,7 @@ void Packer::for_candidates(PodId pod, int candidates, Visit visit) {
   for (const NodeId node : invited_) {
     if (open_to(pod, node)) visit(node);
   }
-  const std::span<const NodeId> eligible = state_.problem().eligible_nodes(facts.kind);
+  const std::span<const NodeId> eligible = state_.problem().candidate_nodes(facts.kind);
   const std::span<const NodeId> kept = state_.placement().kept_nodes();
   const std::span<const NodeId> nodes = eligible.size() < kept.size() ? eligible : kept;
   if (nodes.empty()) return;
@@ -55,6 +55,55 @@ void Packer::for_candidates(PodId pod, int candidates, Visit visit) {
   }
 }
 
+void Packer::expect(std::span<const PodId> pods) {
+  const Problem& problem = state_.problem();
+  const Sizes& sizes = problem.sizes();
+  std::vector<int> by_class(problem.class_count());
+  for (const PodId pod : pods) ++by_class[problem.pod(pod).kind];
+  fits_nowhere_.assign(by_class.size(), false);
+  for (int column = 0; column < sizes.width(); ++column) {
+    if (sizes.columns()[column].kind == ResourceKind::other && sizes.columns()[column].name != "pods")
+      continue;
+    double asked = 0;
+    double askers = 0;
+    for (ClassId kind = 0; kind < problem.class_count(); ++kind) {
+      asked += by_class[kind] * static_cast<double>(sizes.request(kind)[column]);
+      askers += sizes.request(kind)[column] > 0 ? by_class[kind] : 0;
+    }
+    // What few pods ask for says nothing of the mean pod's room.
+    if (2 * askers > static_cast<double>(pods.size()))
+      per_mean_pod_.emplace_back(column, static_cast<double>(pods.size()) / asked);
+  }
+}
+
+/// By how many mean pods the node's room shrinks. A pod that mostly takes what the node has to spare spoils
+/// little.
+double Packer::room_spoilt(ClassId kind, NodeId node) const {
+  if (per_mean_pod_.empty()) return 0;
+  const Sizes& sizes = state_.problem().sizes();
+  double before = infinity;
+  double after = infinity;
+  for (const auto& [column, per_pod] : per_mean_pod_) {
+    const Amount room = sizes.limit(node)[column] - state_.placement().requested(node)[column];
+    before = std::min(before, per_pod * static_cast<double>(room));
+    after = std::min(after, per_pod * static_cast<double>(room - sizes.request(kind)[column]));
+  }
+  return before - after;
+}
+
+NodeId Packer::any_fit(PodId pod) {
+  const ClassId kind = state_.problem().pod(pod).kind;
+  if (fits_nowhere_.empty() || fits_nowhere_[kind]) return no_node;
+  const int all = state_.problem().node_count();
+  NodeId found = no_node;
+  for_candidates(pod, all, [&](NodeId node) {
+    if (found == no_node && state_.may_rest(pod, node)) found = node;
+    return found == no_node ? 0 : all;
+  });
+  fits_nowhere_[kind] = found == no_node;
+  return found;
+}
+
 NodeId Packer::best_fit(PodId pod, int candidates) {
   NodeId best = no_node;
   double least = infinity;
@@ -63,7 +112,8 @@ NodeId Packer::best_fit(PodId pod, int candidates) {
   for_candidates(pod, candidates * weight_of_a_fit, [&](NodeId node) {
     const Exchange exchange{pod, no_node, node};
     if (!state_.plausible(exchange)) return 1;
-    const double cost = state_.estimate(exchange);
+    const double cost =
+        state_.estimate(exchange) + 0.5 * scale_ * room_spoilt(state_.problem().pod(pod).kind, node);
     if (cost >= least) return weight_of_a_fit;
     if (!state_.may_rest(pod, node)) return 1;
     best = node;
@@ -86,13 +136,15 @@ NodeId Packer::best_released(PodId pod) {
   };
   const PodFacts& facts = state_.problem().pod(pod);
   if (facts.home != no_node) consider(facts.home);
-  for (const NodeId node : state_.problem().eligible_nodes(facts.kind)) consider(node);
+  for (const NodeId node : state_.problem().candidate_nodes(facts.kind)) consider(node);
   return best;
 }
 
 bool Packer::place(PodId pod, int candidates) {
-  if (const NodeId node = best_fit(pod, candidates); node != no_node) {
-    state_.put(pod, node);
+  NodeId fit = best_fit(pod, candidates);
+  if (fit == no_node) fit = any_fit(pod);
+  if (fit != no_node) {
+    state_.put(pod, fit);
     return true;
   }
   const Placement& placement = state_.placement();
@@ -103,8 +155,7 @@ bool Packer::place(PodId pod, int candidates) {
   for_candidates(pod, candidates * 8, [&](NodeId node) {
     // The second term steers a pod away from nodes that are in trouble already.
     const double added = overload(placement, node, kind, sizes.nothing()) - 0.5 * nodes_[node].overload;
-    if (added < least && fits_alone(sizes, node, kind) && has_headroom(placement, node) &&
-        state_.may_crowd(pod, node)) {
+    if (added < least && fits_alone(sizes, node, kind) && has_headroom(node) && state_.may_crowd(pod, node)) {
       best = node;
       least = added;
     }
@@ -149,6 +200,8 @@ void Packer::reset() {
   strained_.clear();
   stalled_.clear();
   invited_.clear();
+  per_mean_pod_.clear();
+  fits_nowhere_.clear();
   strain_ = 0;
 }
 
@@ -157,9 +210,35 @@ NodeId Packer::draw_partner(PodId pod) {
   const int draw = random_.below(32);
   if (draw == 0 && facts.home != no_node) return facts.home;
   if (draw < 4 && !invited_.empty()) return random_.pick(invited_);
-  const std::span<const NodeId> eligible = state_.problem().eligible_nodes(facts.kind);
+  const std::span<const NodeId> eligible = state_.problem().candidate_nodes(facts.kind);
   const std::span<const NodeId> kept = state_.placement().kept_nodes();
   return !eligible.empty() && eligible.size() < kept.size() ? random_.pick(eligible) : random_.pick(kept);
+}
+
+/// The one of a few partners that has most of what the pod's node lacks.
+NodeId Packer::draw_roomy_partner(PodId pod, int column) {
+  const auto room = [&](NodeId node) {
+    return state_.problem().sizes().limit(node)[column] - state_.placement().requested(node)[column];
+  };
+  NodeId best = draw_partner(pod);
+  for (int draws = column < 0 || random_.one_in(4) ? 0 : 6; draws > 0; --draws) {
+    if (const NodeId other = draw_partner(pod); room(other) > room(best)) best = other;
+  }
+  return best;
+}
+
+/// Of the resources of the expected pods, that in which the node is furthest over. -1 if there is none.
+int Packer::shortest_column(NodeId node) const {
+  int shortest = -1;
+  double most = 0;
+  for (const auto& [column, per_pod] : per_mean_pod_) {
+    const Amount over =
+        state_.placement().requested(node)[column] - state_.problem().sizes().limit(node)[column];
+    if (per_pod * static_cast<double>(over) <= most) continue;
+    most = per_pod * static_cast<double>(over);
+    shortest = column;
+  }
+  return shortest;
 }
 
 void Packer::price_trades(PodId pod, NodeId from, NodeId to, Trade& best) {
@@ -195,11 +274,14 @@ void Packer::price_trades(PodId pod, NodeId from, NodeId to, Trade& best) {
 
 void Packer::ease(NodeId node) {
   Trade best;
-  for (int trial = 0; trial < 8; ++trial) {
+  const int column = shortest_column(node);
+  // While much is overfull, any trade that helps is good enough.
+  const bool hurried = column >= 0 && std::ssize(strained_) > 50;
+  for (int trial = 0; trial < 8 && !(hurried && best.exchange.pod != no_pod); ++trial) {
     const PodId pod = random_.pick(state_.placement().pods_on(node));
     ++state_.work();
     if (!state_.problem().pod(pod).movable) continue;
-    const NodeId to = draw_partner(pod);
+    const NodeId to = draw_roomy_partner(pod, column);
     if (to != node && open_to(pod, to)) price_trades(pod, node, to, best);
   }
   if (best.exchange.pod != no_pod && state_.force(best.exchange)) {

@@ -24,6 +24,10 @@ class Packer {
   /// An invited node is always among the candidates, until `reset`. It must be kept.
   void invite(NodeId node) { invited_.push_back(node); }
 
+  /// Says that these pods are about to be placed. Until `reset`, a place is then the better the less room it
+  /// spoils for the others, and a pod is crowded only when no node at all has room for it.
+  void expect(std::span<const PodId> pods);
+
   /// The cheapest legal place, of about `candidates` tried, for a pod that has no node. `no_node` when there
   /// is none.
   NodeId best_fit(PodId pod, int candidates);
@@ -36,6 +40,9 @@ class Packer {
 
   /// Places pods that have no node, the bulkiest first. One that needs another's company waits for it.
   bool place_all(std::vector<PodId> pods, int candidates);
+
+  /// Whether the node may be crowded further. That stops well before its 32-bit curves could overflow.
+  bool has_headroom(NodeId node) const;
 
   /// Puts a pod on a node, whether or not it fits.
   void crowd(PodId pod, NodeId node);
@@ -70,7 +77,11 @@ class Packer {
   template <typename Visit>
   void for_candidates(PodId pod, int candidates, Visit visit);
   bool open_to(PodId pod, NodeId node) const;
+  double room_spoilt(ClassId kind, NodeId node) const;
+  NodeId any_fit(PodId pod);
   NodeId draw_partner(PodId pod);
+  NodeId draw_roomy_partner(PodId pod, int column);
+  int shortest_column(NodeId node) const;
   void review(NodeId node);
   void review_all();
   void price_trades(PodId pod, NodeId from, NodeId to, Trade& best);
@@ -83,6 +94,8 @@ class Packer {
   std::vector<NodeId> strained_;
   std::vector<NodeId> stalled_;
   std::vector<NodeId> invited_;
+  std::vector<std::pair<int, double>> per_mean_pod_;  ///< Columns, and 1 / what the mean expected pod asks.
+  std::vector<bool> fits_nowhere_;                    ///< By class, while pods are expected.
   double strain_ = 0;
 };
 

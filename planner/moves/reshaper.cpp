@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "models/rules/capacity.hpp"
 #include "planner/moves/bulk.hpp"
 
 namespace stowage {
@@ -51,13 +52,43 @@ void Reshaper::let_go(std::span<const NodeId> nodes) {
   }
 }
 
-void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
+/// All of the pods go or none does, since one may need another's room or company.
+void Reshaper::send_to(std::span<const NodeId> places) {
+  const State::Mark start = state_.mark();
+  std::vector<PodId> pods;
+  for (const PodId pod : state_.problem().movable()) {
+    const NodeId from = state_.placement().node_of(pod);
+    if (places[pod] == no_node || from == no_node || from == places[pod]) continue;
+    state_.lift(pod);
+    pods.push_back(pod);
+  }
+  const auto arrives = [&](PodId pod) {
+    const bool may = fits_alone(state_.problem().sizes(), places[pod], state_.problem().pod(pod).kind) &&
+                     packer_.has_headroom(places[pod]) && state_.may_crowd(pod, places[pod]);
+    if (may) packer_.crowd(pod, places[pod]);
+    return may;
+  };
+  while (std::erase_if(pods, arrives) > 0) continue;
+  if (packer_.place_all(pods, candidates_a_pod) && state_.settled()) return;
+  state_.revert(start);
+  packer_.reset();
+}
+
+void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter, std::span<const NodeId> places,
+                        Work patience_a_pod) {
   const Problem& problem = state_.problem();
   const State::Mark start = state_.mark();
   std::vector<NodeId> opened;
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
+    if (keep[node] && !state_.placement().spare(node) && (!state_.placement().kept(node) || !places.empty()))
+      opened.push_back(node);
+  }
+  if (!places.empty()) {
+    for (const NodeId node : opened) state_.set_spare(node, true);
+    send_to(places);
+  }
   std::vector<std::pair<double, NodeId>> closing;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    if (keep[node] && !state_.placement().kept(node)) opened.push_back(node);
     if (keep[node] || !state_.placement().kept(node) || !can_be_emptied(state_.placement(), node)) continue;
     double bulkiest = 0;
     for (const PodId pod : movable_on(state_.placement(), node))
@@ -65,8 +96,14 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
     closing.emplace_back(-bulkiest, node);
     packer_.bar(node, true);
   }
-  for (const NodeId node : opened) take_back(node);
+  for (const NodeId node : opened) {
+    if (places.empty()) take_back(node);
+  }
   std::ranges::sort(closing);
+  std::vector<PodId> leaving;
+  for (const auto& [bulk, node] : closing)
+    std::ranges::copy(movable_on(state_.placement(), node), std::back_inserter(leaving));
+  packer_.expect(leaving);
   // Only the clock cuts this short: half of it would be work thrown away.
   Meter clock = meter.errand(std::numeric_limits<Work>::max());
   for (const auto& [bulk, node] : closing) {
@@ -78,7 +115,7 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter) {
 
   const double pods_a_node = static_cast<double>(problem.movable().size()) /
                              static_cast<double>(state_.placement().kept_nodes().size() + 1);
-  const auto patience = static_cast<Work>(10 * static_cast<double>(problem.movable().size())) + 2000;
+  const auto patience = patience_a_pod * std::ssize(problem.movable()) + 2000;
   bool sound = true;
   auto spills_left = 4 * std::ssize(problem.movable());
   while (sound && !packer_.relieve(meter, patience)) {
@@ -161,14 +198,15 @@ bool Reshaper::room_remains(std::span<const NodeId> close, std::span<const NodeI
 }
 
 /// The better of a few: a node that is dear for the pods that would have to leave it.
-NodeId Reshaper::draw_to_close() {
+NodeId Reshaper::draw_to_close(bool by_worth) {
   const Placement& placement = state_.placement();
   NodeId best = no_node;
-  double most = -1;
+  double most = -std::numeric_limits<double>::infinity();
   for (int draws = 1 << random_.below(6); draws > 0; --draws) {
     const NodeId node = random_.pick(placement.kept_nodes());
     const double at_home = placement.tenants(node) - 0.8 * placement.arrivals(node);
-    const double appeal = state_.problem().node(node).price / (1 + std::max(at_home, 0.0));
+    const double appeal =
+        by_worth ? -worth_[node] : state_.problem().node(node).price / (1 + std::max(at_home, 0.0));
     if (appeal > most && can_be_emptied(state_.placement(), node)) {
       best = node;
       most = appeal;
@@ -178,13 +216,14 @@ NodeId Reshaper::draw_to_close() {
 }
 
 /// The better of a few: a node that is cheap for the pods that could come back to it.
-NodeId Reshaper::draw_to_open() {
+NodeId Reshaper::draw_to_open(bool by_worth) {
   NodeId best = no_node;
   double least = std::numeric_limits<double>::infinity();
-  for (int draws = 1 << random_.below(4); draws > 0; --draws) {
+  for (int draws = 1 << random_.below(by_worth ? 6 : 4); draws > 0; --draws) {
     const NodeId node = random_.pick(released_);
     const double dearness =
-        state_.problem().node(node).price / static_cast<double>(1 + natives_[node].size());
+        by_worth ? -worth_[node]
+                 : state_.problem().node(node).price / static_cast<double>(1 + natives_[node].size());
     if (dearness < least) {
       best = node;
       least = dearness;
@@ -205,10 +244,11 @@ bool Reshaper::attempt_any(double threshold, const Meter& meter) {
     close.clear();
     open.clear();
     state_.work() += 8;
+    const bool by_worth = !worth_.empty() && random_.one_in(2);
     for (int i = random_.pick(std::array{0, 1, 1, 1, 1, 2, 2, 3}); i > 0; --i)
-      add_new(close, draw_to_close());
+      add_new(close, draw_to_close(by_worth));
     for (int i = random_.pick(std::array{0, 0, 1, 1, 1, 1, 2, 3}); i > 0 && !released_.empty(); --i) {
-      add_new(open, draw_to_open());
+      add_new(open, draw_to_open(by_worth));
     }
     if ((close.empty() && open.empty()) || !room_remains(close, open)) continue;
     double price = 0;

@@ -29,9 +29,9 @@ bool attempt_shove(State& state, Packer& packer, Random& random, PodId pod, doub
   const PodFacts& facts = problem.pod(pod);
   const NodeId from = state.placement().node_of(pod);
   state.work() += 2;
-  if (problem.eligible_nodes(facts.kind).empty()) return false;
+  if (problem.candidate_nodes(facts.kind).empty()) return false;
   const bool homeward = facts.home != no_node && facts.home != from && random.one_in(4);
-  const NodeId to = homeward ? facts.home : random.pick(problem.eligible_nodes(facts.kind));
+  const NodeId to = homeward ? facts.home : random.pick(problem.candidate_nodes(facts.kind));
   if (to == from || !state.placement().kept(to) || !fits_alone(problem.sizes(), to, facts.kind)) return false;
 
   const double before = state.cost();

@@ -28,9 +28,10 @@ class WaveAllowance {
   /// Counts a departure in (1) or out (-1).
   void count(const Step& departure, int change);
 
- private:
   bool workload_allows(PodId pod) const;
   bool budget_allows(PodId pod) const;
+
+ private:
   const std::string* spent_quota(PodId pod) const;
 
   const Problem& problem_;

@@ -50,7 +50,7 @@ void rematch(const Problem& problem, Layout& layout) {
     if (facts.ghost == no_pod && place != no_node && place != facts.home)
       travellers[facts.kind].push_back(pod);
   }
-  const std::vector<int> architectures = numbered_architectures(problem.snapshot());
+  std::vector<int> architectures;
   std::vector<NodeId> places;
   for (std::vector<PodId>& pods : travellers) {
     if (pods.size() < 2) continue;
@@ -61,6 +61,7 @@ void rematch(const Problem& problem, Layout& layout) {
     // Two pods that traded architectures could leave one with no Ready pod half-way, and so with no proof
     // that they run there.
     if (keeps_architectures) {
+      if (architectures.empty()) architectures = numbered_architectures(problem.snapshot());
       match_by(problem, layout, pods, places, [&](NodeId node) {
         return architectures[node] * (problem.node_count() + 1) + problem.node(node).zone + 1;
       });

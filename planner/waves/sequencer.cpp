@@ -1,6 +1,8 @@
 #include "planner/waves/sequencer.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "cluster/platform.hpp"
 #include "models/scopes.hpp"
@@ -46,6 +48,7 @@ class Sequencer {
   }
 
   void run(bool seize_chances) {
+    for (const PodId pod : waiting_) ++waiting_by_lot_[lot_of(pod)];
     while (!waiting_.empty()) {
       WaveBuilder wave(state_);
       const std::vector<PodId> blocked = add_direct_moves(wave);
@@ -58,7 +61,7 @@ class Sequencer {
       }
       if (wave.size() == 0) break;
       waves_.push_back(wave.finish());
-      std::erase_if(waiting_, [&](PodId pod) { return state_.placement().node_of(pod) == target_[pod]; });
+      forget_arrived();
     }
     while (seize_chances && add_wave_of_duties()) {
     }
@@ -75,12 +78,39 @@ class Sequencer {
   Outcome outcome() { return conclude(model_, state_.placement(), std::move(cleanup_), std::move(waves_)); }
 
  private:
+  /// Pods of one lot use up the same allowances. Pending pods use none.
+  std::pair<ClassId, bool> lot_of(PodId pod) const {
+    if (problem_.pod(pod).home == no_node) return {-1, false};
+    return {problem_.pod(pod).kind, problem_.mobility(pod).ways.by_starting_first};
+  }
+
+  void forget_arrived() {
+    const auto arrived = [&](PodId pod) {
+      if (state_.placement().node_of(pod) != target_[pod]) return false;
+      if (const auto lot = waiting_by_lot_.find(lot_of(pod)); --lot->second == 0) waiting_by_lot_.erase(lot);
+      return true;
+    };
+    const auto end = waiting_.begin() + tried_;
+    waiting_.erase(std::remove_if(waiting_.begin(), end, arrived), end);
+  }
+
   /// Returns the pods that their workloads could spare but their targets refused.
   std::vector<PodId> add_direct_moves(WaveBuilder& wave) {
     std::vector<PodId> blocked;
     const auto must_wait = [&](PodId pod) { return !wave.can_spare(pod) || !wave.can_receive(target_[pod]); };
-    for (auto pod = waiting_.begin(); pod != waiting_.end() && !wave.is_full(); ++pod) {
-      if (!must_wait(*pod) && !wave.add(*pod, target_[*pod])) blocked.push_back(*pod);
+    // A few large workloads may need thousands of small waves, so a wave stops looking once none can spare
+    // more.
+    const bool few_lots = waiting_by_lot_.size() <= 16;
+    std::set<std::pair<ClassId, bool>> spent;
+    for (tried_ = 0;
+         tried_ < std::ssize(waiting_) && !wave.is_full() && spent.size() < waiting_by_lot_.size();
+         ++tried_) {
+      const PodId pod = waiting_[tried_];
+      if (!must_wait(pod)) {
+        if (!wave.add(pod, target_[pod])) blocked.push_back(pod);
+      } else if (few_lots && wave.has_spared_all_like(pod)) {
+        spent.insert(lot_of(pod));
+      }
     }
     // One step can clear the way for another in the same wave, by affinity or spread.
     for (std::size_t pass = 1, before = 0; pass < 3 && wave.size() != before; ++pass) {
@@ -100,7 +130,7 @@ class Sequencer {
   /// Adds a step to some eligible node that `suits`, in the pod's own zone if it can. Returns that node.
   template <typename Suits>
   NodeId add_anywhere(WaveBuilder& wave, PodId pod, Suits suits) {
-    const std::span<const NodeId> nodes = problem_.eligible_nodes(problem_.pod(pod).kind);
+    const std::span<const NodeId> nodes = problem_.candidate_nodes(problem_.pod(pod).kind);
     const NodeId from = state_.placement().node_of(pod);
     for (const bool near : {true, false}) {
       for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -178,6 +208,8 @@ class Sequencer {
   std::vector<bool> wanted_;   ///< By node: kept in the end state.
   std::vector<PodId> cleanup_;
   std::vector<PodId> waiting_;
+  std::map<std::pair<ClassId, bool>, int> waiting_by_lot_;
+  std::ptrdiff_t tried_ = 0;  ///< How many of the waiting pods the last wave looked at.
   std::vector<std::vector<PlanSteps::Step>> waves_;
   std::size_t cursor_ = 0;
 };

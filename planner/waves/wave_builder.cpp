@@ -15,6 +15,14 @@ bool WaveBuilder::can_spare(PodId pod) const {
          can_receive(from);
 }
 
+bool WaveBuilder::has_spared_all_like(PodId pod) const {
+  const Problem& problem = state_.problem();
+  const WaveAllowance& allowance = interpreter_.allowance();
+  return problem.pod(pod).home != no_node &&
+         (!allowance.workload_allows(pod) ||
+          (!problem.mobility(pod).ways.by_starting_first && !allowance.budget_allows(pod)));
+}
+
 bool WaveBuilder::is_full() const {
   const int most = state_.problem().settings().waves.moves;
   return most > 0 && std::ssize(starts_) >= most;

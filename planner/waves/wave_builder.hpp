@@ -20,6 +20,9 @@ class WaveBuilder {
   /// Here a Pending pod counts as a move too.
   bool is_full() const;
 
+  /// Whether the pod's workload or budget can spare no more pods that move in its way.
+  bool has_spared_all_like(PodId pod) const;
+
   /// Adds a move, if it is legal after those added so far. It starts first where it can. The pod must be in
   /// no earlier step of the wave.
   bool add(PodId pod, NodeId to);

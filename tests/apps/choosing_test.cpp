@@ -77,6 +77,24 @@ TEST_F(Choosing, TheProfileChoosesSteadilyAtRatesThatAConfigCanSet) {
   EXPECT_THAT(dear.err, ::testing::Not(HasSubstr("warning")));
 }
 
+TEST_F(Choosing, ARunMayStartFromTheOneThatItReplacesAndShowsItsBoundOnMoves) {
+  const json cold = json::parse(
+      run_stowage({"optimize", example("ordinary.yaml"), "--profile", "production", "--json", "-o", run})
+          .out);
+  const double cheapest = score("resource", {"--id", "1"});
+  const Finished warm = run_stowage({"optimize", example("ordinary.yaml"), "--profile", "production",
+                                     "--json", "-o", run, "--overwrite", "--start-from", run});
+  ASSERT_EQ(warm.status, 0) << warm.err;
+  EXPECT_GT(cold["evaluations"], 0);
+  EXPECT_EQ(json::parse(warm.out)["evaluations"], 0);
+  EXPECT_THAT(warm.out, HasSubstr("least_moves"));
+  EXPECT_LE(score("resource", {"--id", "1"}), cheapest);
+  const Finished lost =
+      run_stowage({"optimize", example(), "-o", run, "--overwrite", "--start-from", "nowhere"});
+  EXPECT_EQ(lost.status, 2);
+  EXPECT_THAT(lost.err, HasSubstr("nowhere"));
+}
+
 TEST_F(Choosing, SteadyTakesARunOfRelease01) {
   if (std::endian::native != std::endian::little || sizeof(long) != 8) GTEST_SKIP() << "archives are native";
   run = source_path("tests/apps/release_0_1/run");

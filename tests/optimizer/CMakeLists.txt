@@ -4,6 +4,7 @@ stowage_tests(optimizer
     archive_test.cpp
     checkpoint_test.cpp
     choose_test.cpp
+    history_test.cpp
     search/hypervolume_test.cpp
     search/proposal_test.cpp
   USES optimizer
@@ -12,9 +13,11 @@ stowage_tests(optimizer
 stowage_tests(optimize
   SOURCES
     cases_test.cpp
+    earlier_run_test.cpp
     extensions_test.cpp
     production_test.cpp
     properties_test.cpp
     standby_test.cpp
     steady_test.cpp
+    task_test.cpp
   USES optimizer formats test_clusters)

@@ -43,20 +43,29 @@ TEST(Archive, DropsAPlanThatGainsLessThanTheResolution) {
 TEST(Archive, KeepsTheExtremesAndTheGentlestAtABaselinesPriceWhenFull) {
   std::vector<Outcome> plans = {plan(5000, 5000, 0)};
   for (int step = 0; step < 500; ++step) plans.push_back(plan(1000 + 5 * step, 2500 - 5 * step, 7));
-  const std::vector<double> kept =
-      prices(archive_of(plans, {.most_plans = 20, .rivals = {plan(2002, 9000).summary}}));
+  const std::vector<double> kept = prices(archive_of(plans, {.most_plans = 20, .prices = {2002}}));
   EXPECT_LE(kept.size(), 20);
   for (const double price : {1000, 2000, 3495, 5000}) EXPECT_THAT(kept, Contains(price));
 }
 
-TEST(Archive, StaysLevelWithARivalThatAPlanOfMoreMovesDominates) {
-  const Outcome greedy = plan(10, 2);
-  Outcome lighter = plan(10, 3);
-  lighter.summary.objectives[Objective::loss] = 1;
-  for (const auto& order : {std::vector{greedy, lighter}, std::vector{lighter, greedy}}) {
-    EXPECT_THAT(archive_of(order, {.rivals = {greedy.summary}}).plans(), ElementsAre(greedy));
-    EXPECT_THAT(archive_of(order).plans(), ElementsAre(lighter));
-  }
+TEST(Archive, CountsMovesInDominance) {
+  const Outcome few_heavy = plan(10, 2);
+  Outcome many_light = plan(10, 3);
+  many_light.summary.objectives[Objective::loss] = 0.5;
+  Outcome as_light = many_light;
+  as_light.summary.moves = 4;
+  for (const auto& order :
+       {std::vector{few_heavy, many_light, as_light}, std::vector{as_light, many_light, few_heavy}})
+    EXPECT_THAT(archive_of(order).plans(), ElementsAre(few_heavy, many_light));
+}
+
+TEST(Archive, KeepsTheBestPlanUnderEachAimWhenFull) {
+  std::vector<Outcome> plans;
+  for (int step = 1; step <= 200; ++step) plans.push_back(plan(10.0 * step, 1, 4e5 / step));
+  Aim aim;
+  aim.weights[Objective::resource] = 4;
+  aim.weights[Objective::occupancy] = 1;
+  EXPECT_THAT(prices(archive_of(plans, {.most_plans = 3, .aims = {aim}})), ElementsAre(10, 1000, 2000));
 }
 
 }  // namespace

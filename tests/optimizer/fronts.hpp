@@ -28,7 +28,11 @@ struct Front {
   Front(const Snapshot& snapshot, const Settings& settings, RunControl control = {.threads = 1}) {
     std::vector<std::string> warnings;
     control.warn = [&](const std::string& warning) {
-      if (!warning.starts_with("some plans keep no worker")) warnings.push_back(warning);
+      if (warning.starts_with("the run to start from")) {
+        why_searched = warning;
+      } else if (!warning.starts_with("some plans keep no worker")) {
+        warnings.push_back(warning);
+      }
     };
     run = optimize(snapshot, settings, control);
     EXPECT_EQ(warnings, inspect(snapshot, settings).warnings);
@@ -36,6 +40,8 @@ struct Front {
       const Plan plan = named_plan(run.summary, run.roster, summary.id, run.steps.at(summary.id));
       Verdict verdict = verify(snapshot, settings, plan, control.extensions);
       verdict.summary.id = summary.id;
+      verdict.summary.least_moves = summary.least_moves;
+      EXPECT_LE(summary.least_moves.value_or(0), summary.moves) << "plan " << summary.id;
       EXPECT_EQ(verdict.violation ? verdict.violation->message : "", "") << "plan " << summary.id;
       EXPECT_EQ(verdict.summary, summary) << "plan " << summary.id;
       Oracle oracle(snapshot, settings);
@@ -65,7 +71,8 @@ struct Front {
   }
 
   Run run;
-  std::vector<Plan> plans;  ///< Without "do nothing".
+  std::string why_searched;  ///< The warning, if mending an earlier run was not enough.
+  std::vector<Plan> plans;   ///< Without "do nothing".
 };
 
 }  // namespace stowage::testing

@@ -2,16 +2,18 @@
 #include <set>
 
 #include "cluster/input_error.hpp"
+#include "planner/bounds/whole_nodes.hpp"
 #include "planner/outcome.hpp"
+#include "planner/planner.hpp"
 #include "tests/optimizer/fronts.hpp"
 #include "tests/support/random_cluster.hpp"
 
 namespace stowage::testing {
 namespace {
 
-bool dominates(const Objectives& a, const Objectives& b) {
-  return a != b && std::ranges::all_of(all_objectives, [&](Objective each) {
-           return sense_of(each) * (a[each] - b[each]) <= 0;
+bool dominates(const PlanSummary& a, const PlanSummary& b) {
+  return a.id != b.id && a.moves <= b.moves && std::ranges::all_of(all_objectives, [&](Objective each) {
+           return sense_of(each) * (a.objectives[each] - b.objectives[each]) <= 0;
          });
 }
 
@@ -38,7 +40,7 @@ void expect_a_front(const RunSummary& summary) {
       EXPECT_NEAR(plan.objectives[each], summary.plans[0].objectives[each], 1e-9) << name_of(each);
     }
     for (const PlanSummary& other : front) {
-      EXPECT_FALSE(dominates(plan.objectives, other.objectives)) << plan.id << " and " << other.id;
+      EXPECT_FALSE(dominates(plan, other)) << plan.id << " and " << other.id;
     }
   }
 }
@@ -80,10 +82,33 @@ TEST(Optimize, EveryPlanIsValidAndNoneDominatesAnother) {
 TEST(Optimize, NoPlanIsCheaperThanTheBound) {
   for (int seed = 0; seed < seeds(64); ++seed) {
     const auto [snapshot, settings] = random_cluster(seed);
-    const RunSummary summary = optimize(snapshot, with_little_effort(settings)).summary;
-    EXPECT_GE(summary.plans.at(1).objectives[Objective::resource], summary.price_bound.value_or(0) - 1e-6)
+    const stowage::Run run = optimize(snapshot, with_little_effort(settings));
+    const double cheapest = run.summary.plans.at(1).objectives[Objective::resource];
+    EXPECT_GE(cheapest, run.summary.price_bound.value_or(0) - 1e-6) << "seed " << seed;
+    // A run never reports a bound above its own plan, so this asks without telling the plan's price.
+    const Model model(snapshot, settings);
+    const Planner planner(model, run.steps.at(1));
+    EXPECT_GE(cheapest, whole_node_bound(planner.relaxation(), 2 * cheapest + 1, {}) - 1e-6)
         << "seed " << seed;
   }
+}
+
+TEST(Optimize, EndsEarlyWhenTheFrontStopsGrowingUnlessTheEvaluationsAreFixed) {
+  Sketch sketch;
+  sketch.add_node("a");
+  sketch.add_node("b");
+  sketch.add_replicas("web", {"a", "b"});
+  const RunSummary open = Front(sketch).run.summary;
+  EXPECT_EQ(open.evaluations, 17);
+  EXPECT_EQ(open.stop, RunSummary::Stop::finished);
+  EXPECT_EQ(Front(sketch.snapshot(), with_little_effort(sketch.settings, 40)).run.summary.evaluations, 40);
+}
+
+TEST(Optimize, PastItsDeadlineStillGivesThePlanThatDoesTheDuties) {
+  const auto [snapshot, settings] = random_cluster(3);
+  const Front front(snapshot, settings, {.deadline = std::chrono::steady_clock::now()});
+  EXPECT_EQ(front.run.summary.stop, RunSummary::Stop::time_limit);
+  EXPECT_EQ(front.plans.size(), 1U);
 }
 
 TEST(Optimize, NoPlanLeavesADutyThatOneMoveWouldDo) {

@@ -74,5 +74,11 @@ TEST(Hypervolume, RefusesUnequalSizesAndInfiniteVolumes) {
                std::invalid_argument);
 }
 
+TEST(BestSubset, TakesTheFixedPointsAndThenThoseThatAddMost) {
+  const Points points = {{0, 10, 7}, {10, 0, 7}, {1, 9.5, 7}, {4, 4, 7}, {4.2, 3.9, 7}, {9, 9, 7}, {7, 1, 7}};
+  EXPECT_EQ(best_subset(points, 2, 4), (std::vector<std::size_t>{0, 1, 3, 6}));
+  EXPECT_EQ(best_subset(points, 2, 7).size(), 6U) << "a dominated point adds nothing";
+}
+
 }  // namespace
 }  // namespace stowage

@@ -192,5 +192,16 @@ TEST(Propose, RefusesMalformedArguments) {
   }
 }
 
+TEST(Propose, SpendsNothingWhereOtherMeansHaveReached) {
+  std::vector<Point> reached;
+  for (int step = 0; step <= 50; ++step) reached.push_back({0.01 * step - 0.05, 0.95 - 0.01 * step});
+  const std::vector<Sample> samples = sampled(trade_off, 3, 30);
+  const auto in_first_half = [](const Proposal& proposal) {
+    return std::ranges::count_if(proposal.points, [](const Point& x) { return x[0] < 0.45; });
+  };
+  EXPECT_GE(in_first_half(propose(samples, 8, 1)), 2);
+  EXPECT_EQ(in_first_half(propose(samples, 8, 1, reached)), 0);
+}
+
 }  // namespace
 }  // namespace stowage

@@ -1,0 +1,70 @@
+#include "optimizer/run_plans.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/parallel.hpp"
+#include "planner/bounds/move_bound.hpp"
+#include "planner/bounds/whole_nodes.hpp"
+#include "planner/exposure.hpp"
+#include "planner/survey.hpp"
+
+namespace stowage {
+namespace {
+
+/// The bounds are for the pods that the first plan places and rescues, and a later plan may have chosen
+/// others.
+bool bounds_hold_for(const Outcome& plan, const Outcome& start, const Planner& planner) {
+  return std::ranges::includes(start.steps.left_pending, plan.steps.left_pending) &&
+         start.steps.left_on_fatal_nodes == plan.steps.left_on_fatal_nodes &&
+         plan.summary.objectives[Objective::resource] >= planner.price_bound() * (1 - 1e-9);
+}
+
+}  // namespace
+
+void add_plans(Run& run, const Planner& planner, const Outcome& today, const Outcome& start,
+               const Archive& archive, const Effort& limit) {
+  std::vector<Outcome> plans = archive.plans();
+  const double cheapest = plans.front().summary.objectives[Objective::resource];
+  const bool bounded = bounds_hold_for(plans.front(), start, planner);
+  std::optional<MoveBound> move_bound;
+  const auto expose = [&](int at) { add_exposure(planner.model(), plans[at].steps, plans[at].summary); };
+  const int gentlest = archive.ladder().back();
+  const std::vector<bool> essential = archive.essential();
+  std::vector<std::function<void()>> jobs = {[&] { expose(0); },
+                                             [&] { run.roster = roster_of(planner.model().problem()); }};
+  if (gentlest != 0) jobs.emplace_back([&] { expose(gentlest); });
+  const auto add_exposures = [&](bool of_essential_plans) {
+    for (int at = 1; at < std::ssize(plans); ++at) {
+      if (at == gentlest || essential[at] != of_essential_plans) continue;
+      jobs.emplace_back([&, at] {
+        if (!reached({0, limit.deadline})) expose(at);
+      });
+    }
+  };
+  add_exposures(true);
+  jobs.emplace_back([&] { move_bound.emplace(planner.relaxation(), limit); });
+  if (bounded) {
+    jobs.emplace_back([&] {
+      const double bound = std::min(whole_node_bound(planner.relaxation(), cheapest, limit), cheapest);
+      run.summary.price_bound = std::floor(bound * 1e6) / 1e6;
+    });
+  }
+  add_exposures(false);
+  side_by_side(jobs);
+
+  const auto add = [&](Outcome plan) {
+    plan.summary.id = static_cast<int>(run.steps.size());
+    run.summary.plans.push_back(std::move(plan.summary));
+    run.steps.push_back(std::move(plan.steps));
+  };
+  add(today);
+  for (Outcome& plan : plans) {
+    if (!plan.summary.exposure) continue;
+    if (move_bound && move_bound->is_known() && bounds_hold_for(plan, start, planner))
+      plan.summary.least_moves = move_bound->at(plan.summary.objectives[Objective::resource]);
+    add(std::move(plan));
+  }
+}
+
+}  // namespace stowage

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "optimizer/archive.hpp"
+#include "planner/planner.hpp"
+
+namespace stowage {
+
+/// Gives a run its roster and its plans, with their exposure and the bounds on price and moves. `today` has
+/// its exposure already, and `start` is the planner's.
+///
+/// At `limit`'s deadline or stop, the bounds stay as loose as they are. At its deadline, the plans whose
+/// losses have not been played through are left out, but never the cheapest or the gentlest.
+void add_plans(Run& run, const Planner& planner, const Outcome& today, const Outcome& start,
+               const Archive& archive, const Effort& limit);
+
+}  // namespace stowage
