@@ -24,6 +24,10 @@ add_executable(surrogate_study surrogate_study.cpp policy_study/inputs.cpp polic
 target_link_libraries(surrogate_study PRIVATE benchmark_flags stowage::formats stowage::optimizer Pagmo::pagmo)
 stowage_compile_options(surrogate_study)
 
+add_executable(compare_fronts compare_fronts.cpp)
+target_link_libraries(compare_fronts PRIVATE benchmark_flags stowage::formats stowage::optimizer)
+stowage_compile_options(compare_fronts)
+
 add_executable(placement placement.cpp)
 target_link_libraries(placement PRIVATE benchmark_flags stowage::formats stowage::scheduler)
 stowage_compile_options(placement)

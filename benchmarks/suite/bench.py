@@ -18,6 +18,8 @@ TOOLS = SHARED / "tools"
 PROGRAMS = ROOT / "build" / "benchmarks"
 STOWAGE = ROOT / "build" / "stowage"
 
+RELEASE = "b998b38"
+
 T = TypeVar("T")
 
 
@@ -46,11 +48,12 @@ class Plan:
     left_pending: int
     price: float
     occupancy: float
+    least_moves: int | None
 
     @staticmethod
     def read(line: dict[str, Any]) -> "Plan":
         return Plan(line["id"], line["nodes"], line["moves"], line["left_pending"],
-                    line["objectives"]["resource"], line["objectives"]["occupancy"])
+                    line["objectives"]["resource"], line["objectives"]["occupancy"], line.get("least_moves"))
 
 
 class Run:
@@ -93,19 +96,32 @@ class Run:
 class Bench:
     scratch: Path
     quick: bool
-    runs: dict[tuple[Cluster, float | None], Run] = field(default_factory=dict)
+    runs: dict[tuple[Cluster, float | None, Path], Run] = field(default_factory=dict)
 
     def size(self, full: T, quick: T) -> T:
         return quick if self.quick else full
 
-    def optimize(self, cluster: Cluster, limit: float | None) -> Run:
+    def release(self) -> Path:
+        """Release 0.1's command, built from the repository's history once. A quick run makes do with today's."""
+        if self.quick:
+            return STOWAGE
+        source = ROOT / "build" / f"release-{RELEASE}"
+        if not (source / "build" / "stowage").exists():
+            source.mkdir(exist_ok=True)
+            measure("git", "-C", ROOT, "archive", "-o", self.scratch / "release.tar", RELEASE)
+            measure("tar", "-xf", self.scratch / "release.tar", "-C", source)
+            measure("cmake", "-G", "Ninja", "-S", source, "-B", source / "build", "-DSTOWAGE_TESTS=OFF")
+            measure("cmake", "--build", source / "build", "--target", "stowage")
+        return source / "build" / "stowage"
+
+    def optimize(self, cluster: Cluster, limit: float | None, program: Path = STOWAGE) -> Run:
         """Sections that ask for the same run share it."""
-        if (cluster, limit) not in self.runs:
-            folder = self.scratch / f"run-{len(self.runs)}-{cluster.name}-{limit}"
+        if (cluster, limit, program) not in self.runs:
+            folder = self.scratch / f"run-{len(self.runs)}"
             timed: list[Word] = [] if limit is None else ["--time-limit", limit]
-            command = measure(STOWAGE, "optimize", cluster.snapshot, *cluster.options, *timed, "-o", folder)
-            self.runs[cluster, limit] = Run(cluster, folder, command)
-        return self.runs[cluster, limit]
+            command = measure(program, "optimize", cluster.snapshot, *cluster.options, *timed, "-o", folder)
+            self.runs[cluster, limit, program] = Run(cluster, folder, command)
+        return self.runs[cluster, limit, program]
 
 
 def hardware() -> str:

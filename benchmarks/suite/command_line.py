@@ -10,7 +10,20 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from suite import placement, plan_quality, production, report, roadef, scale, service, studies, time_limit
+from suite import (
+    awkward,
+    placement,
+    plan_quality,
+    production,
+    replanning,
+    report,
+    roadef,
+    scale,
+    service,
+    speed,
+    studies,
+    time_limit,
+)
 from suite.bench import DATA, ROOT, Bench, hardware
 from suite.markdown import paragraphs, replace_marked
 from suite.processes import Failure
@@ -31,9 +44,14 @@ SECTIONS = {
     "tianchi": Section(plan_quality.tianchi),
     "company": Section(production.company),
     "after-peak": Section(production.after_peak),
+    "speed": Section(speed.speed, ("stowage", "generate_cluster", "compare_fronts")),
+    "gaps": Section(speed.gaps, ("stowage", "generate_cluster")),
+    "replanning": Section(replanning.replanning),
     "scale": Section(scale.scale, ("stowage", "generate_cluster"), needs_shared=False),
     "report": Section(report.report, ("stowage", "generate_cluster"), needs_shared=False),
     "time-limit": Section(time_limit.time_limit),
+    "awkward": Section(awkward.awkward),
+    "long-usage": Section(awkward.long_usage, needs_shared=False),
     "test-problems": Section(studies.test_problems, ("test_problems",), needs_shared=False),
     "surrogate": Section(studies.surrogate, ("surrogate_study",)),
     "roadef": Section(roadef.roadef, ("roadef",)),

@@ -44,12 +44,16 @@ def openb(bench: Bench) -> str:
     run = bench.optimize(OPENB, bench.size(60, 2))
     cheapest = run.check(run.cheapest())
     gentle = run.gentlest_within(223_788)
+    brief = bench.optimize(OPENB, bench.size(10, 2)).gentlest_within(251_504)
     return paragraphs(
         checked_comparison(run, highlights(run) | {"fewest moves at 223,788": gentle}),
         targets(("A price of 216,080 or less", f"{cheapest['price_after']:,.1f}", cheapest["price_after"] <= 216_080),
                 ("All 13 Pending pods placed", str(cheapest["pending_placed"]), cheapest["pending_left"] == 0),
                 ("223,788 in at most 1,750 moves", f"{gentle.moves:,}" if gentle else "not reached",
-                 gentle is not None and gentle.moves <= 1750)))
+                 gentle is not None and gentle.moves <= 1750),
+                ("251,504 in at most 1,220 moves, in 10 s",
+                 f"{brief.moves:,}, with a bound of {brief.least_moves or 0:,}" if brief else "not reached",
+                 brief is not None and brief.moves <= 1220)))
 
 
 def tianchi(bench: Bench) -> str:

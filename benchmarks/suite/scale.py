@@ -21,13 +21,30 @@ class Size:
     default: Finished
     choose: Finished
     verify: Finished
+    beside_release: str
 
     def commands(self, limit: int) -> dict[str, Finished]:
         return {"`inspect`": self.read, f"`optimize --time-limit {limit}`": self.timed.command,
                 "`optimize`": self.default, "`choose`": self.choose, "`verify`": self.verify}
 
 
-def measure_size(bench: Bench, nodes: int, limit: int) -> Size:
+def beside_release(bench: Bench, cluster: Cluster) -> str:
+    """Both programs get twice the time that the release's `inspect` takes."""
+    programs = {"Release 0.1": bench.release(), "Now": STOWAGE}
+    old, new = (min((measure(program, "inspect", cluster.snapshot, "--json") for _ in range(2)),
+                    key=lambda read: read.seconds) for program in programs.values())
+    limit = max(round(2 * old.seconds, 1), 1)
+    runs = [bench.optimize(cluster, limit, program) for program in programs.values()]
+    gaps = [run.cheapest().price / (runs[-1].bound or 1) - 1 for run in runs]
+    return paragraphs(
+        table(["Program", "`inspect`", f"`optimize --time-limit {limit}`", "Above the bound"],
+              [[name, seconds(read.seconds), seconds(run.command.seconds), f"{gap:.1%}"]
+               for name, read, run, gap in zip(programs, (old, new), runs, gaps)]),
+        targets(("Within 5% of the bound in that time", f"{gaps[-1]:.1%}", gaps[-1] <= 0.05),
+                ("Reading twice as fast", f"{old.seconds / new.seconds:.1f} times", old.seconds >= 2 * new.seconds)))
+
+
+def measure_size(bench: Bench, nodes: int, limit: int, compared: bool) -> Size:
     options = ["--evaluations", "2"] if bench.quick else []
     cluster = Cluster(f"generated-{nodes}", bench.scratch / "generated.json", tuple(options))
     pods = PODS_A_NODE * nodes
@@ -39,13 +56,14 @@ def measure_size(bench: Bench, nodes: int, limit: int) -> Size:
     plan = bench.scratch / f"{cluster.name}-plan.json"
     choose = measure(STOWAGE, "choose", timed.folder, "--strategy", "cheapest", "-o", plan)
     verify = measure(STOWAGE, "verify", cluster.snapshot, "--plan", plan)
+    comparison_text = beside_release(bench, cluster) if compared else ""
     cluster.snapshot.unlink()
-    return Size(title, timed, read, default.command, choose, verify)
+    return Size(title, timed, read, default.command, choose, verify, comparison_text)
 
 
 def scale(bench: Bench) -> str:
     nodes, limit = bench.size((5000, 60), (30, 1))
-    tenth, full = measure_size(bench, nodes // 10, limit), measure_size(bench, nodes, limit)
+    tenth, full = measure_size(bench, nodes // 10, limit, False), measure_size(bench, nodes, limit, True)
     rows = []
     for (name, small), large in zip(tenth.commands(limit).items(), full.commands(limit).values()):
         rows.append([name, *(f"{seconds(each.seconds)}, {megabytes(each.peak_bytes)}" for each in (small, large)),
@@ -62,4 +80,6 @@ def scale(bench: Bench) -> str:
                 ("Under 2 GB", megabytes(timed.peak_bytes), timed.peak_bytes < 2e9),
                 (f"`optimize` grows at most {MOST_GROWTH} times", f"{slower:.1f} in time, {larger:.1f} in memory",
                  max(slower, larger) <= MOST_GROWTH),
-                ("`choose` in under 1 s", seconds(full.choose.seconds), full.choose.seconds < 1)))
+                ("`choose` in under 1 s", seconds(full.choose.seconds), full.choose.seconds < 1)),
+        "Beside release 0.1, at full size:",
+        full.beside_release)
