@@ -50,10 +50,8 @@ class Archive {
   /// The plans that no other beats in both price and moves, from the cheapest up.
   std::vector<int> ladder() const;
 
-  /// By plan: whether thinning must keep it.
-  std::vector<bool> essential() const;
-
  private:
+  std::vector<bool> essential() const;
   std::vector<int> distinct(const std::vector<bool>& must_stay) const;
 
   Shape shape_;

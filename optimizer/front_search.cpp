@@ -128,8 +128,8 @@ int FrontSearch::absorb(std::span<const Task> tasks, std::vector<TaskResult> res
     for (Outcome& plan : results[i].plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
   }
   archive_.thin();
-  // The next batch may add plans, and the bounds need some time too.
-  schedule_.keep_back(1.5 * ground_.exposure_seconds *
+  // A tight plan's losses take longer to play through than today's, and the next batch may add plans.
+  schedule_.keep_back(std::max(1.5 * ground_.exposure_seconds, schedule_.wrap_up_seconds() / 4) *
                       static_cast<double>(archive_.plans().size() + WorkBudget::batch) / thread_count());
   return added;
 }

@@ -1,7 +1,9 @@
 #include "optimizer/run_plans.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <set>
 
 #include "base/parallel.hpp"
 #include "planner/bounds/move_bound.hpp"
@@ -29,20 +31,19 @@ void add_plans(Run& run, const Planner& planner, const Outcome& today, const Out
   const bool bounded = bounds_hold_for(plans.front(), start, planner);
   std::optional<MoveBound> move_bound;
   const auto expose = [&](int at) { add_exposure(planner.model(), plans[at].steps, plans[at].summary); };
-  const int gentlest = archive.ladder().back();
-  const std::vector<bool> essential = archive.essential();
-  std::vector<std::function<void()>> jobs = {[&] { expose(0); },
-                                             [&] { run.roster = roster_of(planner.model().problem()); }};
-  if (gentlest != 0) jobs.emplace_back([&] { expose(gentlest); });
-  const auto add_exposures = [&](bool of_essential_plans) {
-    for (int at = 1; at < std::ssize(plans); ++at) {
-      if (at == gentlest || essential[at] != of_essential_plans) continue;
-      jobs.emplace_back([&, at] {
-        if (!reached({0, limit.deadline})) expose(at);
-      });
-    }
+  std::set<int> vital = {0, archive.ladder().back()};
+  for (const Aim& aim : archive.shape().aims) vital.insert(archive.best_under(aim));
+  std::atomic<Clock::duration> last_took{};
+  const auto expose_in_time = [&](int at) {
+    const Clock::time_point began = Clock::now();
+    if (limit.deadline && began + last_took.load() >= *limit.deadline) return;
+    expose(at);
+    last_took = Clock::now() - began;
   };
-  add_exposures(true);
+  std::vector<std::function<void()>> jobs;
+  jobs.reserve(plans.size() + 3);
+  for (const int at : vital) jobs.emplace_back([&, at] { expose(at); });
+  jobs.emplace_back([&] { run.roster = roster_of(planner.model().problem()); });
   jobs.emplace_back([&] { move_bound.emplace(planner.relaxation(), limit); });
   if (bounded) {
     jobs.emplace_back([&] {
@@ -50,7 +51,10 @@ void add_plans(Run& run, const Planner& planner, const Outcome& today, const Out
       run.summary.price_bound = std::floor(bound * 1e6) / 1e6;
     });
   }
-  add_exposures(false);
+  // The dearer a plan, the more room it has, and the quicker its losses are played through.
+  for (int at = static_cast<int>(plans.size()) - 1; at > 0; --at) {
+    if (!vital.contains(at)) jobs.emplace_back([&, at] { expose_in_time(at); });
+  }
   side_by_side(jobs);
 
   const auto add = [&](Outcome plan) {

@@ -9,7 +9,8 @@ namespace stowage {
 /// its exposure already, and `start` is the planner's.
 ///
 /// At `limit`'s deadline or stop, the bounds stay as loose as they are. At its deadline, the plans whose
-/// losses have not been played through are left out, but never the cheapest or the gentlest.
+/// losses have not been played through are left out, but never the cheapest, the gentlest or the best under
+/// an aim of the archive's.
 void add_plans(Run& run, const Planner& planner, const Outcome& today, const Outcome& start,
                const Archive& archive, const Effort& limit);
 

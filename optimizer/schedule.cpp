@@ -55,7 +55,8 @@ int Schedule::policies_next(Batches history) const {
 /// It is the hardest plan to find, and the one that operators look at first.
 void Schedule::pace_cheapest(Task& task) const {
   task.work *= 4;
-  if (deadline_) task.seconds = std::max(0.6 * seconds_until(1), 1e-3);
+  // On a large cluster it needs most of a short limit. A long one has room for much else.
+  if (deadline_) task.seconds = std::max(std::min(0.6 * seconds_until(1), 3 + 0.05 * seconds_until(1)), 1e-3);
 }
 
 void Schedule::pace_baselines(std::span<Task> tasks) const {

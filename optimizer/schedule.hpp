@@ -50,6 +50,8 @@ class Schedule {
     wrap_up_seconds_ = std::max(wrap_up_seconds_, result.wrap_up_seconds);
   }
 
+  double wrap_up_seconds() const { return wrap_up_seconds_; }
+
   /// Leaves so much of the time before the deadline for what follows the search.
   void keep_back(double seconds);
 

@@ -4,6 +4,7 @@ import copy
 import gzip
 import json
 import random
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,9 @@ def replanning(bench: Bench) -> str:
     for cluster in bench.size([*default_clusters(), *lifted_clusters()], default_clusters()[2:3]):
         earlier = bench.optimize(cluster, None)
         changed = bench.scratch / "changed.json"
-        churn(cluster.snapshot, changed)
+        # A command's peak memory is never under this process's own, which must therefore stay small.
+        with ProcessPoolExecutor(1) as apart:
+            apart.submit(churn, cluster.snapshot, changed).result()
         cold = bench.optimize(Cluster(f"{cluster.name}, changed", changed, cluster.options), None)
         warm = bench.optimize(Cluster(cold.cluster.name, changed, (*cluster.options, "--start-from", earlier.folder)), None)
         share = warm.command.seconds / cold.command.seconds

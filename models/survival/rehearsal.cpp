@@ -66,7 +66,17 @@ void Rehearsal::prepare(Nodes nodes) {
 void Rehearsal::rank_nodes() {
   const Sizes& sizes = placement_.problem().sizes();
   room_.clear();
+  peaks_.clear();
   for (NodeId node = 0; node < std::ssize(present_); ++node) {
+    for (int curve = 0; curve < sizes.curve_count(); ++curve) {
+      Peak& peak = peaks_.emplace_back(0, std::numeric_limits<std::int32_t>::max());
+      for (int period = 0; period < sizes.periods(); ++period) {
+        const std::int32_t room =
+            sizes.ceiling(node, curve) -
+            placement_.load(node, curve)[period / Block::width].periods[period % Block::width];
+        if (room < peak.room) peak = {period, room};
+      }
+    }
     for (int column = 0; column < sizes.width(); ++column)
       room_.push_back(sizes.limit(node)[column] - placement_.requested(node)[column]);
   }

@@ -64,6 +64,12 @@ class Rehearsal {
     std::map<int, std::vector<NodeId>> shortlists;  ///< By shape: the first of those that have room for it.
   };
 
+  /// A node's busiest period, and the room that it has then.
+  struct Peak {
+    int period = 0;
+    std::int32_t room = 0;
+  };
+
   enum class Answer { placed, refused, no_room };
 
   void prepare(Nodes nodes);
@@ -76,6 +82,7 @@ class Rehearsal {
   void sort_for(const Order& order, std::span<const int> put_off, std::vector<PodId>& pods);
   std::span<const Ranked::value_type> large_enough(const Order& order, const Ranked& nodes, PodId pod) const;
   const std::vector<NodeId>& shortlist_for(Order& order, PodId pod);
+  bool is_over_at_peak(NodeId node, ClassId kind) const;
   Answer try_on(NodeId node, PodId pod);
   Answer place_by_shortlist(Order& order, PodId pod);
   Answer place_by_rank(const Order& order, PodId pod, Ranked& nodes);
@@ -86,6 +93,7 @@ class Rehearsal {
   std::vector<bool> present_;
   std::vector<Order> orders_;
   std::vector<Amount> room_;  ///< By node and column, before any loss.
+  std::vector<Peak> peaks_;   ///< By node and curve, before any loss.
   std::map<std::vector<Amount>, int> shapes_;
   std::vector<int> shape_of_;  ///< By class. -1 until first needed.
   std::vector<int> choices_;   ///< By refuge: its nodes, lost ones included. -1 until first needed.

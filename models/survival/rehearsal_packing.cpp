@@ -101,6 +101,17 @@ const std::vector<NodeId>& Rehearsal::shortlist_for(Order& order, PodId pod) {
   return entry->second;
 }
 
+/// A loss only adds load to the nodes that remain. On a full cluster this one look refuses most of them.
+bool Rehearsal::is_over_at_peak(NodeId node, ClassId kind) const {
+  const Sizes& sizes = placement_.problem().sizes();
+  for (int curve = 0; curve < sizes.curve_count(); ++curve) {
+    const auto [period, room] = peaks_[node * sizes.curve_count() + curve];
+    const std::int32_t load = sizes.load(kind, curve)[period / Block::width].periods[period % Block::width];
+    if (load > std::max(room, 0)) return true;
+  }
+  return false;
+}
+
 Rehearsal::Answer Rehearsal::try_on(NodeId node, PodId pod) {
   const Problem& problem = placement_.problem();
   const ClassId kind = problem.pod(pod).kind;
@@ -111,6 +122,7 @@ Rehearsal::Answer Rehearsal::try_on(NodeId node, PodId pod) {
   const auto refuses = [&](const auto& rule) {
     return rule->concerns(kind) && !rule->admits(placement_, pod, node);
   };
+  if (!lost_.empty() && is_over_at_peak(node, kind)) return Answer::refused;
   if (!load_fits(placement_, node, kind, problem.sizes().nothing()) || std::ranges::any_of(rules_, refuses))
     return Answer::refused;
   change(pod, node, 1);
