@@ -164,7 +164,7 @@ std::vector<Task> EarlierRun::tasks(const PolicySpace& space, std::span<const Ai
   };
   const std::vector<int> ids = chosen_plans(aims);
   if (ids.empty()) return tasks;
-  add(ids.front(), space.extreme(Objective::resource), policy_work);
+  add(ids.front(), space.extreme(Objective::resource), 2 * policy_work);
   for (const Aim& aim : aims) {
     add(std::ranges::min(ids, {}, [&](int id) { return cost_under(aim, run_.summary.plans[id]); }), aim,
         policy_work / 2);
