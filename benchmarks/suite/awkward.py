@@ -20,7 +20,8 @@ def awkward(bench: Bench) -> str:
         plan = run.cheapest()
         rows.append([f"{shape} {scale}", f"{limit} s", seconds(run.command.seconds),
                      yes_or_no(run.command.seconds <= 1.05 * limit), megabytes(run.command.peak_bytes),
-                     f"{1 - plan.price / run.today.price:.1%}", f"{plan.price / run.bound - 1:.1%}" if run.bound else ""])
+                     f"{1 - plan.price / run.today.price:.1%}",
+                     f"{plan.price / run.bound - 1:.1%}" if run.bound else ""])
     return table(["Shape and scale", "Limit", "Whole command", "At most 5% over", "Memory", "Saved", "Above the bound"],
                  rows)
 

@@ -16,7 +16,7 @@ CHANGED = 0.02
 
 
 def churn(snapshot: Path, into: Path) -> None:
-    """Of the changed pods a third go, a third come back on their node under a new name, and a third get a Pending twin."""
+    """Of the changed pods a third go, a third come back under a new name, and a third get a Pending twin."""
     with gzip.open(snapshot) if snapshot.suffix == ".gz" else snapshot.open("rb") as file:
         dump = json.load(file)
     items: list[dict[str, Any]] = dump["items"]
@@ -49,7 +49,8 @@ def replanning(bench: Bench) -> str:
         with ProcessPoolExecutor(1) as apart:
             apart.submit(churn, cluster.snapshot, changed).result()
         cold = bench.optimize(Cluster(f"{cluster.name}, changed", changed, cluster.options), None)
-        warm = bench.optimize(Cluster(cold.cluster.name, changed, (*cluster.options, "--start-from", earlier.folder)), None)
+        options = (*cluster.options, "--start-from", earlier.folder)
+        warm = bench.optimize(Cluster(cold.cluster.name, changed, options), None)
         share = warm.command.seconds / cold.command.seconds
         dearer = warm.cheapest().price / cold.cheapest().price - 1
         rows.append([cluster.name, seconds(cold.command.seconds), seconds(warm.command.seconds), f"{share:.0%}",
