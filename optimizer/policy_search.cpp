@@ -23,7 +23,7 @@ constexpr double price_step = 0.08;
 
 PolicySearch::PolicySearch(const Model& model, const PolicySpace& space, const WorkBudget& budget,
                            std::uint64_t seed)
-    : model_(model), space_(space), budget_(budget), seed_(seed) {
+    : space_(space), budget_(budget), seed_(seed) {
   first_.push_back(space.extreme(Objective::resource));
   for (const Objective objective : all_objectives) {
     if (!model.term(objective).varies()) continue;

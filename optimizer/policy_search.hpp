@@ -38,7 +38,6 @@ class PolicySearch {
   Point minimised(const Objectives& scores) const;
 
  private:
-  const Model& model_;
   const PolicySpace& space_;
   const WorkBudget& budget_;
   std::uint64_t seed_;

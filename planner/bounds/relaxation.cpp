@@ -84,6 +84,13 @@ std::pair<int, std::vector<int>> add_slot_rows(LinearProgram& program, const Bul
   return {all, std::move(by_node)};
 }
 
+/// Gives the last column, a node's, its entries in the rows of `add_slot_rows`.
+void offer_slots(LinearProgram& program, const BulkyPods::Slots& slots, int row_of_all, int own_row) {
+  const bool at_a_cost = own_row != row_of_all;
+  program.set(row_of_all, slots.free + (at_a_cost ? 0 : slots.more));
+  if (at_a_cost && own_row >= 0) program.set(own_row, slots.more);
+}
+
 /// Rows are scaled to 1. Slack is never asked beyond what all the nodes supply.
 double least_share(const SupplyFloor& floor, double spare) {
   if (floor.required <= 0) return 0;
@@ -173,11 +180,7 @@ Relaxation::Program Relaxation::program_for(const Terms& terms) const {
       program.set(floor_rows[i], floors_[i].supply[node] / std::max(floors_[i].required, 1.0));
     }
     if (terms.counts_kinds) program.set(built.first_kind_row + kind_of_[node], 1);
-    if (bulky_.slots.empty()) continue;
-    const BulkyPods::Slots& slots = bulky_.slots[node];
-    const bool at_a_cost = more_slots_rows[node] != slots_row;
-    program.set(slots_row, slots.free + (at_a_cost ? 0 : slots.more));
-    if (at_a_cost && more_slots_rows[node] >= 0) program.set(more_slots_rows[node], slots.more);
+    if (!bulky_.slots.empty()) offer_slots(program, bulky_.slots[node], slots_row, more_slots_rows[node]);
   }
   return built;
 }

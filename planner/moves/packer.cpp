@@ -277,7 +277,7 @@ void Packer::ease(NodeId node) {
   const int column = shortest_column(node);
   // While much is overfull, any trade that helps is good enough.
   const bool hurried = column >= 0 && std::ssize(strained_) > 50;
-  for (int trial = 0; trial < 8 && !(hurried && best.exchange.pod != no_pod); ++trial) {
+  for (int trial = 0; trial < 8 && (!hurried || best.exchange.pod == no_pod); ++trial) {
     const PodId pod = random_.pick(state_.placement().pods_on(node));
     ++state_.work();
     if (!state_.problem().pod(pod).movable) continue;

@@ -74,6 +74,25 @@ void Reshaper::send_to(std::span<const NodeId> places) {
   packer_.reset();
 }
 
+/// Trades pods until no node is overfull, and takes nodes back where that stalls. False if even that fails.
+bool Reshaper::make_room(Meter& meter, Work patience_a_pod) {
+  const Problem& problem = state_.problem();
+  const double pods_a_node = static_cast<double>(problem.movable().size()) /
+                             static_cast<double>(state_.placement().kept_nodes().size() + 1);
+  const auto patience = patience_a_pod * std::ssize(problem.movable()) + 2000;
+  bool sound = true;
+  auto spills_left = 4 * std::ssize(problem.movable());
+  while (sound && !packer_.relieve(meter, patience)) {
+    int spills = meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (pods_a_node + 1));
+    for (int failures = 0; sound && spills > 0 && packer_.strained();) {
+      const bool spilled = packer_.spill();
+      spills -= spilled ? 1 : 0;
+      sound = --spills_left > 0 && (spilled || ++failures < 8);
+    }
+  }
+  return sound;
+}
+
 void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter, std::span<const NodeId> places,
                         Work patience_a_pod) {
   const Problem& problem = state_.problem();
@@ -113,19 +132,7 @@ void Reshaper::steer_to(const std::vector<bool>& keep, Meter& meter, std::span<c
     packer_.bar(node, false);
   }
 
-  const double pods_a_node = static_cast<double>(problem.movable().size()) /
-                             static_cast<double>(state_.placement().kept_nodes().size() + 1);
-  const auto patience = patience_a_pod * std::ssize(problem.movable()) + 2000;
-  bool sound = true;
-  auto spills_left = 4 * std::ssize(problem.movable());
-  while (sound && !packer_.relieve(meter, patience)) {
-    int spills = meter.spent() ? 64 : 1 + static_cast<int>(packer_.strain() / (pods_a_node + 1));
-    for (int failures = 0; sound && spills > 0 && packer_.strained();) {
-      const bool spilled = packer_.spill();
-      spills -= spilled ? 1 : 0;
-      sound = --spills_left > 0 && (spilled || ++failures < 8);
-    }
-  }
+  const bool sound = make_room(meter, patience_a_pod);
   packer_.reset();
   for (const auto& [bulk, node] : closing) packer_.bar(node, false);
   if (sound) {

@@ -35,6 +35,7 @@ class Reshaper {
   bool evacuate(NodeId node);
   void take_back(NodeId node);
   void send_to(std::span<const NodeId> places);
+  bool make_room(Meter& meter, Work patience_a_pod);
   NodeId draw_to_close(bool by_worth);
   NodeId draw_to_open(bool by_worth);
   void count_free_room();

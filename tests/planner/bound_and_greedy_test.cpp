@@ -107,7 +107,7 @@ TEST(PriceBound, CountsWholeNodesInEachOfHundredsOfPools) {
       const std::string name = std::to_string(node);
       const std::string pool = "pool" + std::to_string(node / 3);
       sketch.add_node(name, 10).price = 1;
-      Pod& pod = sketch.add_pod(pool + "-" + name, name, 4);
+      Pod& pod = sketch.add_pod(std::to_string(node / 3) + "-" + name, name, 4);
       sketch.node(name).labels["pool"] = pool;
       if (by_resource) {
         sketch.node(name).allocatable["example.com/" + pool] = 8000;
