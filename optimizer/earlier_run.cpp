@@ -11,6 +11,7 @@
 #include "optimizer/archive.hpp"
 #include "optimizer/choose.hpp"
 #include "optimizer/work_budget.hpp"
+#include "planner/bounds/whole_nodes.hpp"
 #include "planner/random.hpp"
 #include "planner/survey.hpp"
 
@@ -87,7 +88,8 @@ bool EarlierRun::blockers_have_changed() const {
   return static_cast<double>(changed) > most_change * model_.problem().node_count();
 }
 
-std::optional<std::string> EarlierRun::why_stale(const PlanSummary& today, double price_bound) const {
+std::optional<std::string> EarlierRun::why_stale(const PlanSummary& today,
+                                                 const Relaxation& relaxation) const {
   const Problem& problem = model_.problem();
   const RunSummary& then = run_.summary;
   // Mending a mended run would let the plans drift ever further from a search's.
@@ -108,8 +110,8 @@ std::optional<std::string> EarlierRun::why_stale(const PlanSummary& today, doubl
     if (differs(today.objectives[objective], then.plans.front().objectives[objective]))
       return fmt::format("the cluster's {} has changed", name_of(objective));
   }
-  // The run's own bound counted whole nodes, so it may lie somewhat higher.
-  if (then.price_bound && price_bound < *then.price_bound * (1 - 2 * most_change))
+  if (then.price_bound &&
+      whole_node_bound(relaxation, *then.price_bound, {}) < *then.price_bound * (1 - most_change))
     return "the lower bound on price has fallen";
   return std::nullopt;
 }

@@ -15,9 +15,8 @@ class EarlierRun {
   /// Both must outlive this. Throws InputError when the run's steps are not those of its plans and roster.
   EarlierRun(const Run& run, const Model& model);
 
-  /// Why its plans, mended, would not be as good as a new search's. None when they would. `price_bound` is
-  /// that of this snapshot's relaxation.
-  std::optional<std::string> why_stale(const PlanSummary& today, double price_bound) const;
+  /// Why its plans, mended, would not be as good as a new search's. None when they would.
+  std::optional<std::string> why_stale(const PlanSummary& today, const Relaxation& relaxation) const;
 
   /// Tasks that imitate its cheapest plan, and a few that stand for the rest of its front.
   std::vector<Task> tasks(const PolicySpace& space, std::span<const Aim> aims, Work policy_work) const;

@@ -66,7 +66,7 @@ bool FrontSearch::should_only_mend() const {
   if (known_.history.size() > 1)
     return known_.evaluations == 0 && known_.baselines.empty() && archive_.plans().size() > 1;
   if (!earlier_ || !schedule_.budget().may_stall || schedule_.fills_time()) return false;
-  const auto reason = earlier_->why_stale(ground_.today.summary, planner_.price_bound());
+  const auto reason = earlier_->why_stale(ground_.today.summary, planner_.relaxation());
   if (reason && control_.warn)
     control_.warn("the run to start from is not enough, so a whole search follows: " + *reason);
   return !reason;
