@@ -19,9 +19,10 @@ def forecasts(bench: Bench) -> str:
 
 def surrogate(bench: Bench) -> str:
     parts = []
-    for cluster, evaluations, effort in bench.size([(OPENB, 96, 0.2), (TIANCHI, 32, 0.1), (BITBRAINS, 96, 1.0)],
-                                                   [(OPENB, 16, 0.002), (BITBRAINS, 16, 0.002)]):
+    for cluster, evaluations, effort, seeds in bench.size(
+            [(OPENB, 96, 0.2, 3), (TIANCHI, 32, 0.1, 1), (BITBRAINS, 96, 1.0, 5)],
+            [(OPENB, 16, 0.002, 1), (BITBRAINS, 16, 0.002, 1)]):
         study = measure(PROGRAMS / "surrogate_study", cluster.snapshot, *cluster.options,
-                        "--evaluations", evaluations, "--effort", effort, "--seeds", bench.size(5, 1))
+                        "--evaluations", evaluations, "--effort", effort, "--seeds", seeds)
         parts.append(f"**{cluster.name}.** {study.output}")
     return paragraphs(*parts)
