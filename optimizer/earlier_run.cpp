@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_map>
 
 #include <fmt/format.h>
 
@@ -56,14 +55,10 @@ EarlierRun::EarlierRun(const Run& run, const Model& model) : run_(run), model_(m
   const Problem& problem = model.problem();
   for (const std::string& name : run.roster.nodes)
     nodes_.push_back(problem.snapshot().find_node(name).value_or(no_node));
-  std::unordered_map<std::string_view, PodId> by_name;
-  for (PodId pod = 0; pod < problem.pod_count(); ++pod)
-    by_name.emplace(problem.snapshot().pods[pod].name, pod);
   for (const Roster::Entry& entry : run.roster.pods) {
-    const auto found = by_name.find(entry.name);
-    const bool stayed = found != by_name.end() &&
-                        problem.pod(found->second).home == (entry.node < 0 ? no_node : nodes_[entry.node]);
-    pods_.push_back(stayed ? found->second : no_pod);
+    const auto found = problem.snapshot().find_pod(entry.name);
+    const bool stayed = found && problem.pod(*found).home == (entry.node < 0 ? no_node : nodes_[entry.node]);
+    pods_.push_back(stayed ? *found : no_pod);
   }
 }
 

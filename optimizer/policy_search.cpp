@@ -11,9 +11,10 @@ namespace {
 enum : std::uint64_t { for_hypercube = 2, for_policies, for_proposals };
 
 /// A fit costs the cube of its samples. What the older ones found still counts, as part of the front.
-std::span<const Sample> latest(std::span<const Sample> samples) {
-  constexpr std::size_t most_samples = 320;
-  return samples.last(std::min(samples.size(), most_samples));
+constexpr std::size_t most_samples_in_a_fit = 320;
+
+std::span<const Sample> latest(std::span<const Sample> samples, std::size_t most) {
+  return samples.last(std::min(samples.size(), most));
 }
 
 /// How far apart a policy's two prices are, as a share of the range of its first number.
@@ -52,8 +53,9 @@ std::vector<Task> PolicySearch::next(int evaluated, int count, std::span<const S
   std::vector<Point> reached;
   for (const Outcome& plan : archive.plans()) reached.push_back(minimised(plan.summary.objectives));
   const std::uint64_t seed = Random::stream(seed_, for_proposals);
-  for (const Point& policy : samples.empty() ? latin_hypercube(space_.size(), count, seed)
-                                             : propose(latest(samples), count, seed, reached).points)
+  for (const Point& policy :
+       samples.empty() ? latin_hypercube(space_.size(), count, seed)
+                       : propose(latest(samples, most_samples_in_a_fit), count, seed, reached).points)
     add(space_.aim_of(policy));
   return tasks;
 }
@@ -84,7 +86,7 @@ void PolicySearch::learn(const Task& task, const TaskResult& result, const Outco
 std::vector<Accuracy> PolicySearch::accuracy(std::span<const Sample> samples) const {
   // Each fold is a whole new fit, and more samples would not change the figures much.
   constexpr std::size_t most_samples = 60;
-  return propose(samples.last(std::min(samples.size(), most_samples)), 0, seed_).accuracy;
+  return propose(latest(samples, most_samples), 0, seed_).accuracy;
 }
 
 Point PolicySearch::minimised(const Objectives& scores) const {

@@ -64,11 +64,6 @@ RunControl SearchOptions::control(Clock::time_point start, const Snapshot& snaps
   return control;
 }
 
-std::vector<std::string_view> preset_names() {
-  static const auto presets = strategies_of({});
-  return names_in(presets);
-}
-
 Objectives strategy_named(const std::string& strategy, const Settings& settings) {
   const auto strategies = strategies_of(settings);
   if (const auto found = strategies.find(strategy); found != strategies.end()) return found->second;

@@ -34,9 +34,6 @@ class SearchOptions {
   int threads_;
 };
 
-/// The strategies that need no config.
-std::vector<std::string_view> preset_names();
-
 /// The weights of the value of --strategy. Throws InputError when it is not known.
 Objectives strategy_named(const std::string& strategy, const Settings& settings);
 
