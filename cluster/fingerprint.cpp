@@ -27,7 +27,8 @@ template <>
 inline constexpr auto unhashed<Budget> = std::tuple(&Budget::yields);
 
 template <>
-inline constexpr auto unhashed<Snapshot> = std::tuple(&Snapshot::quota_room, &Snapshot::max_replicas);
+inline constexpr auto unhashed<Snapshot> =
+    std::tuple(&Snapshot::quota_room, &Snapshot::max_replicas, &Snapshot::node_pools);
 
 template <typename Owner, typename Member>
 bool is_hashed(Member Owner::* member) {

@@ -97,12 +97,13 @@ template <>
 inline constexpr auto members_of<Alert> = list_members(&Alert::name, &Alert::severity);
 
 template <>
-inline constexpr auto members_of<Node> = list_members(
-    &Node::name, &Node::cluster, &Node::zone, &Node::pool, &Node::instance_type, &Node::labels, &Node::taints,
-    &Node::allocatable, &Node::price, &Node::ready, &Node::cordoned, &Node::control_plane,
-    &Node::scale_down_disabled, &Node::do_not_disrupt, &Node::being_removed, &Node::problems,
-    &Node::volume_limits, &Node::signals, &Node::alerts, &Node::addresses, &Node::is_virtual,
-    &Node::local_volumes, &Node::missing_drivers, &Node::missing_features, &Node::os, &Node::architecture);
+inline constexpr auto members_of<Node> =
+    list_members(&Node::name, &Node::cluster, &Node::zone, &Node::pool, &Node::instance_type, &Node::labels,
+                 &Node::taints, &Node::allocatable, &Node::price, &Node::ready, &Node::cordoned,
+                 &Node::control_plane, &Node::scale_down_disabled, &Node::do_not_disrupt,
+                 &Node::being_removed, &Node::problems, &Node::volume_limits, &Node::signals, &Node::alerts,
+                 &Node::addresses, &Node::is_virtual, &Node::local_volumes, &Node::missing_drivers,
+                 &Node::missing_features, &Node::os, &Node::architecture, &Node::like);
 
 template <>
 inline constexpr auto members_of<PodVolume> = list_members(&PodVolume::name, &PodVolume::kind);
@@ -141,9 +142,26 @@ inline constexpr auto members_of<QueueUse> =
     list_members(&QueueUse::queue, &QueueUse::partition, &QueueUse::used);
 
 template <>
-inline constexpr auto members_of<Snapshot> = list_members(
-    &Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
-    &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast, &Snapshot::alerts,
-    &Snapshot::failed, &Snapshot::queue_use, &Snapshot::quota_room, &Snapshot::max_replicas);
+inline constexpr auto members_of<InstanceType> =
+    list_members(&InstanceType::name, &InstanceType::price, &InstanceType::spot_price,
+                 &InstanceType::capacity, &InstanceType::allocatable, &InstanceType::architecture,
+                 &InstanceType::gpu_model, &InstanceType::zones, &InstanceType::estimated);
+
+template <>
+inline constexpr auto members_of<NodePool> =
+    list_members(&NodePool::name, &NodePool::requirements, &NodePool::limits, &NodePool::labels,
+                 &NodePool::taints, &NodePool::closed);
+
+template <>
+inline constexpr auto members_of<Provision> =
+    list_members(&Provision::node, &Provision::instance_type, &Provision::zone, &Provision::like,
+                 &Provision::wave, &Provision::spot, &Provision::type);
+
+template <>
+inline constexpr auto members_of<Snapshot> =
+    list_members(&Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
+                 &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast,
+                 &Snapshot::alerts, &Snapshot::failed, &Snapshot::queue_use, &Snapshot::quota_room,
+                 &Snapshot::max_replicas, &Snapshot::catalog, &Snapshot::node_pools);
 
 }  // namespace stowage

@@ -57,6 +57,9 @@ struct Node {
   std::string os;
   std::string architecture;
 
+  /// Set for a node that is absent: a plan could add it, and it would then be like the node of this name.
+  std::string like;
+
   bool operator==(const Node&) const = default;
 };
 

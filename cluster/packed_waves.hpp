@@ -20,6 +20,10 @@ using PackedWaves = std::vector<std::vector<PackedStep>>;
 template <>
 inline constexpr auto members_of<PackedStep> = list_members(&PackedStep::pod, &PackedStep::to);
 
+template <>
+inline constexpr auto members_of<PlanSteps::NewNode> =
+    list_members(&PlanSteps::NewNode::node, &PlanSteps::NewNode::wave);
+
 inline PackedWaves packed(const std::vector<std::vector<PlanSteps::Step>>& waves) {
   PackedWaves result;
   for (const auto& wave : waves) {

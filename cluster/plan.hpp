@@ -67,6 +67,7 @@ struct Plan {
     std::optional<Exposure> exposure;  ///< Release 0.1 and plans written by hand give none.
     std::vector<std::string> outages;  ///< The workloads that go down, as "shop/Deployment/web".
     std::vector<std::string> excused;  ///< Pods that `Settings::survive` cannot protect today either.
+    std::optional<Purchase> purchase;  ///< None when it adds no node.
 
     bool operator==(const Notes&) const = default;
   } notes;
@@ -77,8 +78,15 @@ struct Plan {
   std::vector<std::string> kept;
   std::vector<ReplicaCount> replicas;  ///< At the end, wherever a running pod leaves or arrives.
 
+  std::vector<Provision> provision;
+
   bool operator==(const Plan&) const = default;
 };
+
+template <>
+inline constexpr auto first_members<Plan> =
+    std::tuple(&Plan::objectives, &Plan::cleanup, &Plan::waves, &Plan::release, &Plan::settings,
+               &Plan::fingerprint, &Plan::notes, &Plan::creates, &Plan::kept, &Plan::replicas);
 
 template <>
 inline constexpr auto first_members<Move> =

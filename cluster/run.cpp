@@ -10,6 +10,8 @@ namespace {
 
 std::vector<std::string> kept_nodes(const Roster& roster, const PlanSteps& steps) {
   std::vector<std::string> kept = roster.nodes;
+  std::fill(kept.end() - std::ssize(roster.new_nodes), kept.end(), "");
+  for (const auto& added : steps.provision) kept.at(added.node) = roster.nodes.at(added.node);
   for (const int node : steps.release) kept.at(node).clear();
   std::erase(kept, "");
   return kept;
@@ -63,6 +65,11 @@ Plan named_plan(const RunSummary& summary, const Roster& roster, int id, const P
     plan.notes.outages.push_back(pod.family.empty() ? pod.workload : pod.family);
   }
   std::ranges::sort(plan.notes.outages);
+  plan.notes.purchase = summary.plans.at(id).purchase;
+  for (const auto& [node, wave] : steps.provision) {
+    const std::size_t position = node - (roster.nodes.size() - roster.new_nodes.size());
+    plan.provision.emplace_back(roster.new_nodes.at(position)).wave = wave;
+  }
   for (const int pod : steps.cleanup) plan.cleanup.push_back(roster.pods.at(pod).name);
   for (const int node : steps.release) plan.release.push_back(roster.nodes.at(node));
   for (const int pod : steps.left_pending) plan.notes.left_pending.push_back(roster.pods.at(pod).name);

@@ -20,11 +20,13 @@ struct PlanSummary {
   Objectives objectives;
   std::optional<Exposure> exposure;  ///< None in a run of release 0.1.
   std::optional<int> least_moves;    ///< No plan at this price or less moves fewer pods.
+  std::optional<Purchase> purchase;  ///< None when it adds no node.
 
   bool operator==(const PlanSummary&) const = default;
 };
 
 /// A plan as its difference from the snapshot. Numbers are positions in the snapshot's pods and nodes.
+/// Those of new nodes go on from the snapshot's last: see `Roster::new_nodes`.
 struct PlanSteps {
   struct Step {
     std::int32_t pod = 0;
@@ -34,6 +36,13 @@ struct PlanSteps {
     bool operator==(const Step&) const = default;
   };
 
+  struct NewNode {
+    std::int32_t node = 0;
+    std::int32_t wave = 1;  ///< From 1.
+
+    bool operator==(const NewNode&) const = default;
+  };
+
   std::vector<std::int32_t> cleanup;
   std::vector<std::vector<Step>> waves;
   std::vector<std::int32_t> release;
@@ -41,6 +50,7 @@ struct PlanSteps {
   std::vector<std::int32_t> left_on_fatal_nodes;
   std::vector<std::int32_t> under_floor;
   std::vector<std::int32_t> outages;  ///< One pod of each workload that goes down.
+  std::vector<NewNode> provision;
 
   bool operator==(const PlanSteps&) const = default;
 };
@@ -60,6 +70,9 @@ struct Roster {
 
   std::vector<std::string> nodes;
   std::vector<Entry> pods;
+
+  /// Those that some plan adds, sorted by name. Their names end `nodes`, and their waves say nothing.
+  std::vector<Provision> new_nodes;
 
   bool operator==(const Roster&) const = default;
 };
@@ -134,6 +147,9 @@ template <>
 inline constexpr auto first_members<PlanSteps> =
     std::tuple(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
                &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor);
+
+template <>
+inline constexpr auto first_members<Roster> = std::tuple(&Roster::nodes, &Roster::pods);
 
 template <>
 inline constexpr auto first_members<Roster::Entry> =

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "cluster/catalog.hpp"
 #include "cluster/choice.hpp"
 #include "cluster/grown.hpp"
 #include "cluster/guard_rails.hpp"
@@ -182,6 +183,7 @@ struct Settings {
   WaveLimits waves;
   bool live_migration = false;  ///< A move stops nothing, as when a VM migrates. CSV clusters only.
   ChoiceSettings choose;
+  ProvisionSettings provision;
 
   bool operator==(const Settings&) const = default;
 };

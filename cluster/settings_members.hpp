@@ -100,12 +100,27 @@ inline constexpr auto members_of<ChoiceSettings> =
     list_members(&ChoiceSettings::strategy, &ChoiceSettings::limits, &ChoiceSettings::steady);
 
 template <>
+inline constexpr auto members_of<PoolLimits> =
+    list_members(&PoolLimits::pool, &PoolLimits::types, &PoolLimits::exclude_types, &PoolLimits::zones,
+                 &PoolLimits::architectures, &PoolLimits::max_nodes, &PoolLimits::max_new_nodes);
+
+template <>
+inline constexpr auto members_of<PaidNodes> = list_members(
+    &PaidNodes::pool, &PaidNodes::instance_type, &PaidNodes::zone, &PaidNodes::selector, &PaidNodes::nodes);
+
+template <>
+inline constexpr auto members_of<ProvisionSettings> =
+    list_members(&ProvisionSettings::pools, &ProvisionSettings::spot_share, &ProvisionSettings::spot_risk,
+                 &ProvisionSettings::discount, &ProvisionSettings::paid,
+                 &ProvisionSettings::node_start_seconds, &ProvisionSettings::wave_seconds);
+
+template <>
 inline constexpr auto members_of<Settings> = list_members(
     &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
     &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search,
     &Settings::price_per_node, &Settings::forecast, &Settings::partitions, &Settings::queues,
     &Settings::own_queue_label, &Settings::controllers, &Settings::schedulers, &Settings::survive,
     &Settings::growth, &Settings::hold, &Settings::lift, &Settings::least_nodes, &Settings::waves,
-    &Settings::live_migration, &Settings::choose);
+    &Settings::live_migration, &Settings::choose, &Settings::provision);
 
 }  // namespace stowage

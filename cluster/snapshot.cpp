@@ -1,12 +1,15 @@
 #include "cluster/snapshot.hpp"
 
 #include <algorithm>
+#include <span>
+
+#include "cluster/new_nodes.hpp"
 
 namespace stowage {
 namespace {
 
 template <typename Item>
-std::optional<int> find_named(const std::vector<Item>& items, std::string_view name) {
+std::optional<int> find_named(std::span<const Item> items, std::string_view name) {
   const auto found = std::ranges::lower_bound(items, name, {},
                                               [](const Item& item) -> std::string_view { return item.name; });
   if (found == items.end() || found->name != name) return std::nullopt;
@@ -28,8 +31,15 @@ const std::vector<Amount>* Forecast::curve(const Pod& pod, std::string_view reso
   return own != nullptr ? own : find_curve(workloads, pod.workload, resource);
 }
 
-std::optional<int> Snapshot::find_node(std::string_view name) const { return find_named(nodes, name); }
+std::optional<int> Snapshot::find_node(std::string_view name) const {
+  const int existing = existing_count(*this);
+  if (const auto found = find_named(std::span(nodes).first(existing), name)) return found;
+  const auto found = find_named(std::span(nodes).subspan(existing), name);
+  return found ? std::optional(existing + *found) : std::nullopt;
+}
 
-std::optional<int> Snapshot::find_pod(std::string_view name) const { return find_named(pods, name); }
+std::optional<int> Snapshot::find_pod(std::string_view name) const {
+  return find_named(std::span(pods), name);
+}
 
 }  // namespace stowage

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/catalog.hpp"
 #include "cluster/grown.hpp"
 #include "cluster/node.hpp"
 #include "cluster/pod.hpp"
@@ -73,7 +74,8 @@ struct Forecast {
   bool operator==(const Forecast&) const = default;
 };
 
-/// A cluster at one moment. Nodes, pods and budgets are sorted by name, and names are unique.
+/// A cluster at one moment. Nodes, pods and budgets are sorted by name, and names are unique. Absent
+/// nodes, which no reader gives, follow the others in an order of their own.
 struct Snapshot {
   /// YARN lists no containers: each node has one held pod that stands for all that it runs.
   enum class Source { kubernetes, csv, yarn };
@@ -94,6 +96,9 @@ struct Snapshot {
 
   /// How far HorizontalPodAutoscalers may scale, by their target, as "shop/Deployment/web".
   std::map<std::string, int, std::less<>> max_replicas;
+
+  std::vector<InstanceType> catalog;  ///< Sorted by name. With one, `optimize` may add nodes.
+  std::vector<NodePool> node_pools;   ///< Sorted by name.
 
   /// The position of a node or pod by its name, in logarithmic time.
   std::optional<int> find_node(std::string_view name) const;

@@ -10,7 +10,12 @@ std::vector<std::vector<NamedStep>> steps_of(const Plan& plan) {
     starts.reserve(wave.size());
     for (const Move& move : wave)
       starts.push_back({{StepKind::start, move.pod, move.from, move.to, move.start_first}, &move});
-    waves.push_back(with_departures(starts, std::string_view()));
+    std::vector<NamedStep> additions;
+    for (const Provision& added : plan.provision) {
+      if (added.wave == std::ssize(waves))
+        additions.push_back({{.kind = StepKind::provision, .to = added.node}, nullptr, &added});
+    }
+    waves.push_back(with_departures(starts, std::string_view(), std::move(additions)));
   }
   waves.emplace_back();
   for (const std::string& node : plan.release)

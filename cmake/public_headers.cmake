@@ -1,6 +1,7 @@
 # The headers that programs may include. What they declare keeps working in every later release, but for the
 # members of Problem and Placement that are marked as serving the search.
 set(public_headers
+  cluster/catalog.hpp
   cluster/choice.hpp
   cluster/constraints.hpp
   cluster/creation.hpp

@@ -20,6 +20,9 @@ stowage_library(models
     placement.cpp
     pod_class.cpp
     problem.cpp
+    provision/absent_nodes.cpp
+    provision/daemons.cpp
+    provision/pool_limits.cpp
     queues/ledger.cpp
     queues/partitions.cpp
     queues/queue_tree.cpp

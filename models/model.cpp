@@ -10,7 +10,7 @@ namespace stowage {
 
 Model::Model(const Snapshot& snapshot, const Settings& settings, const Extensions* extensions,
              const Confines* confines)
-    : problem_(snapshot, settings, confines), start_(problem_) {
+    : problem_(snapshot, settings, confines), start_(problem_), ceilings_(ceilings_of(problem_)) {
   const Extensions none;
   const Extensions& own = extensions != nullptr ? *extensions : none;
   for (const RuleType& type : rule_types()) rules_.push_back(type.make(start_));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "models/extensions.hpp"
+#include "models/provision/pool_limits.hpp"
 
 namespace stowage {
 
@@ -31,12 +32,16 @@ class Model {
   /// What every valid end state meets.
   std::vector<SupplyFloor> supply_floors() const;
 
+  /// The limits on what a plan may buy.
+  const std::vector<SupplyCeiling>& ceilings() const { return ceilings_; }
+
   /// The seven objectives of a placement, from scratch. Its loss is that of moving each pod once.
   Objectives score(const Placement& placement) const;
 
  private:
   Problem problem_;
   Placement start_;
+  std::vector<SupplyCeiling> ceilings_;
   std::vector<std::unique_ptr<const Rule>> rules_;
   std::vector<std::unique_ptr<const Term>> terms_;
   std::vector<std::unique_ptr<const Term>> own_costs_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cluster/new_nodes.hpp"
+
 namespace stowage {
 
 bool wants(const Constraints& pod, const Node& node) {
@@ -24,8 +26,9 @@ template <typename Cache, typename Key, typename Predicate>
 const NodeSet& NodeFilter::cached(Cache& cache, const Key& key, Predicate belongs) {
   const auto [entry, fresh] = cache.try_emplace(key);
   if (fresh) {
-    entry->second =
-        NodeSet(static_cast<int>(nodes_.size()), [&](NodeId node) { return belongs(nodes_[node]); });
+    entry->second = NodeSet(static_cast<int>(nodes_.size()), [&](NodeId node) {
+      return (which_ == Nodes::all || !is_absent(nodes_[node])) && belongs(nodes_[node]);
+    });
   }
   return entry->second;
 }

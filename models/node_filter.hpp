@@ -23,7 +23,10 @@ const Taint* repelling_taint(const std::vector<Toleration>& tolerations, const N
 /// Turns conditions on nodes into sets of nodes, working out each distinct condition once.
 class NodeFilter {
  public:
-  explicit NodeFilter(const Snapshot& snapshot) : nodes_(snapshot.nodes) {}
+  enum class Nodes { all, existing };
+
+  explicit NodeFilter(const Snapshot& snapshot, Nodes which = Nodes::all)
+      : nodes_(snapshot.nodes), which_(which) {}
 
   const NodeSet& wanted(const Constraints& pod);
   const NodeSet& tolerated(const std::vector<Toleration>& tolerations);
@@ -43,6 +46,7 @@ class NodeFilter {
   const NodeSet& cached(Cache& cache, const Key& key, Predicate belongs);
 
   const std::vector<Node>& nodes_;
+  Nodes which_;
   std::map<std::pair<Selector, std::optional<NodeAffinity>>, NodeSet> wanted_;
   std::map<std::vector<Toleration>, NodeSet> tolerated_;
   std::map<NodeAffinity, NodeSet> matching_;

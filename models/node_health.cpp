@@ -7,6 +7,7 @@
 
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "models/stuck_pods.hpp"
 
 namespace stowage {
@@ -33,7 +34,10 @@ std::vector<Observed> observe(const Snapshot& snapshot, const Limits& limits) {
   return nodes;
 }
 
-double signal_of(const Node& node, const Observed& observed, const HealthModel::Term& term) {
+/// A new node is taken to be typical, or where the model has no such value, to read as the one that it is
+/// like.
+double signal_of(const Snapshot& snapshot, const Node& node, const Observed& observed,
+                 const HealthModel::Term& term) {
   const std::string& signal = term.signal;
   if (const auto own = node.signals.find(signal); own != node.signals.end()) return own->second;
   if (signal == "not_ready") return node.ready ? 0 : 1;
@@ -41,6 +45,7 @@ double signal_of(const Node& node, const Observed& observed, const HealthModel::
   if (signal == "restarts") return observed.restarts;
   if (signal == "stuck_pods") return observed.stuck_pods;
   if (term.typical) return *term.typical;
+  if (is_absent(node)) return snapshot.nodes[snapshot.find_node(node.like).value()].signals.at(signal);
   throw InputError({"", "node " + node.name, signal},
                    "the health model needs this signal, and the node has none; give it with --signals, or "
                    "give the model's term a `typical` value");
@@ -63,7 +68,7 @@ std::vector<NodeHealth> assess_nodes(const Snapshot& snapshot, const Settings& s
   for (const Node& node : snapshot.nodes) {
     double log_odds = health.model.intercept;
     for (const HealthModel::Term& term : health.model.terms) {
-      const double signal = signal_of(node, observed[result.size()], term);
+      const double signal = signal_of(snapshot, node, observed[result.size()], term);
       if (term.log1p && signal <= -1) {
         throw InputError({"", "node " + node.name, term.signal}, std::to_string(signal), "has no log1p");
       }

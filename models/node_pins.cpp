@@ -1,6 +1,7 @@
 #include "models/node_pins.hpp"
 
 #include "base/phrases.hpp"
+#include "cluster/new_nodes.hpp"
 #include "models/holds.hpp"
 
 namespace stowage {
@@ -18,12 +19,13 @@ std::vector<std::vector<Refusal>> pins_of(const Snapshot& snapshot) {
                      .reason = "it holds the data of " + some_of(node.local_volumes),
                      .remedy = "move the data, and delete the volume"});
   }
+  const auto existing = static_cast<std::size_t>(existing_count(snapshot));
   for (const Pod& pod : snapshot.pods) {
     if (!pod.node_bound || pod.terminating() || !is_opted_out(pod, snapshot.time)) continue;
     const Refusal pin{.rule = "opted-out", .pod = pod.name, .remedy = "remove the mark against disruption"};
     if (const auto node = snapshot.find_node(pod.node)) pins[*node].push_back(pin);
     // One that is Pending will start on the node that it names, and a plan may see to that.
-    for (std::size_t at = 0; at < pins.size() && pod.pending() && pod.constraints.node_affinity; ++at) {
+    for (std::size_t at = 0; at < existing && pod.pending() && pod.constraints.node_affinity; ++at) {
       if (pod.constraints.node_affinity->matches(snapshot.nodes[at].name, snapshot.nodes[at].labels))
         pins[at].push_back(pin);
     }

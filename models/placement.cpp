@@ -10,6 +10,9 @@ Placement::Placement(const Problem& problem)
       requested_(static_cast<std::size_t>(problem.node_count()) * sizes_->width()),
       load_(sizes_->background()) {
   for (NodeId node = 0; node < problem.node_count(); ++node) update_kept(node);
+  for (NodeId node = problem.existing_count(); node < problem.node_count(); ++node) {
+    for (const PodId pod : problem.new_node(node).daemons) take_room(problem.pod(pod).kind, node);
+  }
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) {
     if (problem.pod(pod).home != no_node) add(pod, problem.pod(pod).home);
   }

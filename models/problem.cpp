@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "cluster/capacity_type.hpp"
 #include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "cluster/price.hpp"
 #include "cluster/traits.hpp"
 #include "models/class_index.hpp"
@@ -69,7 +71,8 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
       classes_(classify(snapshot, tenancy_, host_needs_, class_of_)),
       workloads_(count_replicas(snapshot, classes_, class_of_)),
       holds_(snapshot, settings_, workloads_),
-      pins_(pins_of(snapshot)) {
+      pins_(pins_of(snapshot)),
+      existing_count_(stowage::existing_count(snapshot)) {
   if (settings_.live_migration && !traits_of(snapshot).migrates) {
     throw InputError(
         "the setting live_migration is for a CSV cluster of VMs, but here a move is a restart; take it out");
@@ -78,6 +81,7 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
   compile_pods(confines);
   add_ghosts();
   add_old_copies();
+  compile_new_nodes();
   add_future_replicas();
   compile_eligibility(confines);
   sizes_ = Sizes(snapshot, settings_.limits, classes_);
@@ -94,21 +98,24 @@ Problem::Problem(const Snapshot& snapshot, Settings settings, const Confines* co
 
 void Problem::compile_nodes(const Confines* confines) {
   const std::vector<NodeHealth> health = assess_nodes(snapshot_, settings_);
-  cluster_grade_ = grade_cluster(snapshot_, settings_.health, health);
+  cluster_grade_ = grade_cluster(snapshot_, settings_.health, std::span(health).first(existing_count_));
   std::map<std::string, int> zones;
   std::map<std::pair<std::string, Resources>, int> pools;
   for (const Node& node : snapshot_.nodes) {
     const auto [probability, grade] = health[nodes_.size()];
     const std::string& pool = node.pool.empty() ? node.instance_type : node.pool;
     const bool emptied = confines != nullptr && confines->emptied.contains(node_count());
+    const bool at_risk =
+        settings_.provision.spot_share > 0 && capacity_type_of(node.labels) == CapacityType::spot;
     nodes_.push_back({.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
-                      .health = probability,
+                      .health = probability * (at_risk ? 1 - settings_.provision.spot_risk : 1),
                       .grade = grade,
                       .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),
                       .pool = number_of(pools, {pool, pool.empty() ? node.allocatable : Resources{}}),
                       .takes_pods = grade != Grade::fatal && (emptied || !node.cordoned) &&
                                     !node.being_removed && !node.is_virtual,
                       .pinned = !pins_[nodes_.size()].empty() || (confines != nullptr && !emptied)});
+    if (!is_absent(node)) price_today_ += nodes_.back().price;
   }
   pool_count_ = static_cast<int>(pools.size());
 }
@@ -157,8 +164,12 @@ void Problem::compile_eligibility(const Confines* confines) {
   const NodeSet open(node_count(), [&](NodeId node) { return nodes_[node].takes_pods; });
   const NodeSet none(node_count(), [](NodeId) { return false; });
   std::map<std::vector<int>, NodeSet> in_partitions;
+  const std::map<ClassId, std::vector<NodeId>> barred = barred_by_daemons();
   const auto suited_to = [&](const PodClass& kind) {
     NodeSet nodes = open;
+    if (const auto own = barred.find(static_cast<ClassId>(&kind - classes_.data())); own != barred.end())
+      nodes &=
+          NodeSet(node_count(), [&](NodeId node) { return !std::ranges::binary_search(own->second, node); });
     filter.narrow(nodes, kind.constraints, kind.needs);
     nodes &=
         in_partitions

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "cluster/grade.hpp"
@@ -56,6 +58,14 @@ struct Mobility {
   double loss_by_eviction = 0;
 };
 
+/// Of a node that a plan could add. It serves Stowage's own search, and may change in any release.
+struct NewNodeFacts {
+  std::string why_forbidden;  ///< Empty when it may be added.
+
+  /// Stand-ins for its node-bound pods. Their room is always taken, and they are on it while it is kept.
+  std::vector<PodId> daemons;
+};
+
 /// A snapshot and settings compiled to dense tables. Immutable, so all threads share one.
 class Problem {
  public:
@@ -80,6 +90,15 @@ class Problem {
   Problem(Snapshot&&, Settings, const Confines* = nullptr) = delete;
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
+
+  /// The nodes that exist come first. Each of the others is absent until it is kept.
+  int existing_count() const { return existing_count_; }
+  bool is_new(NodeId node) const { return node >= existing_count_; }
+  bool has_new_nodes() const { return existing_count_ < node_count(); }
+  const NewNodeFacts& new_node(NodeId node) const { return new_nodes_[node - existing_count_]; }
+
+  /// Of all the nodes that exist.
+  double price_today() const { return price_today_; }
 
   const Sizes& sizes() const { return sizes_; }
   const Holds& holds() const { return holds_; }
@@ -143,6 +162,10 @@ class Problem {
   void compile_eligibility(const Confines* confines);
   void compile_candidates();
 
+  // These are in provision/absent_nodes.cpp.
+  void compile_new_nodes();
+  std::map<ClassId, std::vector<NodeId>> barred_by_daemons() const;
+
   // These are in stand_ins.cpp.
   void add_ghosts();
   void add_old_copies();
@@ -171,6 +194,9 @@ class Problem {
   std::vector<std::vector<NodeId>> node_lists_;
   Sizes sizes_;
   std::vector<Standby> standbys_;
+  std::vector<NewNodeFacts> new_nodes_;
+  int existing_count_ = 0;
+  double price_today_ = 0;
   int pool_count_ = 0;
   int ghost_count_ = 0;
   Grade cluster_grade_ = Grade::healthy;

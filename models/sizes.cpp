@@ -6,6 +6,7 @@
 #include <set>
 
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "cluster/traits.hpp"
 
 namespace stowage {
@@ -41,7 +42,7 @@ Amount supply_of(const Node& node, const std::string& column) {
 
 const std::vector<Amount>* background_of(const Snapshot& snapshot, const Node& node,
                                          const std::string& resource) {
-  const auto curves = snapshot.forecast.nodes.find(node.name);
+  const auto curves = snapshot.forecast.nodes.find(is_absent(node) ? node.like : node.name);
   if (curves == snapshot.forecast.nodes.end()) return nullptr;
   const auto curve = curves->second.find(resource);
   return curve == curves->second.end() ? nullptr : &curve->second;

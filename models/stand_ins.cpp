@@ -98,7 +98,7 @@ void Problem::add_future_replicas() {
     if (growth.autoscalers && most != snapshot_.max_replicas.end())
       more = std::max(more, most->second - family.replicas);
     // No cluster could take more than this, and a maxReplicas may be meant as "no limit".
-    more = std::min(more, 250 * node_count());
+    more = std::min(more, 250 * existing_count());
     const PodFacts example = pods_[family.example];
     for (; more > 0; --more) {
       ++classes_[example.kind].stand_ins;

@@ -8,20 +8,13 @@
 #include <fmt/format.h>
 
 #include "cluster/deployment.hpp"
+#include "cluster/new_nodes.hpp"
 #include "models/node_filter.hpp"
 #include "models/node_pins.hpp"
 #include "models/problem.hpp"
 
 namespace stowage {
 namespace {
-
-/// Whether Kubernetes, or an agent that is still starting on the node, is likely to lift it.
-bool is_passing(const Taint& taint) {
-  const std::string& key = taint.key;
-  return key.starts_with("node.kubernetes.io/") || key.starts_with("node.cloudprovider.kubernetes.io/") ||
-         key.find("-taint.cluster-autoscaler.kubernetes.io/") != std::string::npos ||
-         key == "karpenter.sh/unregistered" || key.ends_with("not-ready");
-}
 
 std::string deployment_of(const Pod& pod) {
   const auto hash = pod.labels.find(std::string(template_hash_label));
@@ -31,7 +24,10 @@ std::string deployment_of(const Pod& pod) {
 class Chooser {
  public:
   explicit Chooser(const Problem& problem)
-      : problem_(problem), snapshot_(problem.snapshot()), sizes_(problem.sizes()), filter_(snapshot_) {
+      : problem_(problem),
+        snapshot_(problem.snapshot()),
+        sizes_(problem.sizes()),
+        filter_(snapshot_, NodeFilter::Nodes::existing) {
     for (NodeId node = 0; node < problem.node_count(); ++node) {
       const std::vector<Amount> limit(sizes_.limit(node), sizes_.limit(node) + sizes_.width());
       hosts_.push_back({limit, limit, limit, problem.node(node).pinned});
@@ -185,7 +181,7 @@ class Chooser {
     const ClassId kind = problem_.pod(id).kind;
     const std::span<const NodeId> nodes = problem_.eligible_nodes(kind);
     // Room only shrinks, so the next pod of the class need not try the nodes that refused this one.
-    for (std::size_t& at = first_open_[kind]; at < nodes.size(); ++at) {
+    for (std::size_t& at = first_open_[kind]; at < nodes.size() && !problem_.is_new(nodes[at]); ++at) {
       const NodeId node = nodes[at];
       if (!fits(hosts_[node].free_now, kind) || beside_a_sibling(id, node)) continue;
       take(hosts_[node].free_now, kind);
@@ -220,6 +216,7 @@ class Chooser {
 
   void book(NodeId node, PodId pod, const char* why) {
     keep(node, pod, why);
+    standbys_.at(node).expected.push_back(pod);
     const PodFacts& facts = problem_.pod(pod);
     places_[problem_.kind(facts.kind).workload].push_back(node);
     // A stuck pod that stays holds the room for its own replacement.
@@ -264,7 +261,7 @@ class Chooser {
     if (!fresh) return shut;
     const Pod& pod = snapshot_.pods[id];
     const auto repels_for_good = [&](const Taint& taint) {
-      return taint.effect != TaintEffect::prefer_no_schedule && !is_passing(taint) &&
+      return taint.effect != TaintEffect::prefer_no_schedule && !is_transient(taint) &&
              !tolerates(pod.constraints.tolerations, taint);
     };
     const NodeSet suited = suited_to(pod);
@@ -292,6 +289,9 @@ class Chooser {
     if (able.empty()) return;
     const NodeId node = cheapest_to_keep(able);
     keep(node, id, "only a node that is cordoned, unhealthy or starting could take it");
+    const Node& host = snapshot_.nodes[node];
+    if (host.ready && !host.cordoned && problem_.node(node).takes_pods)
+      standbys_.at(node).expected.push_back(id);
     places_[problem_.kind(kind).workload].push_back(node);
     take(hosts_[node].free_emptied, kind);
   }

@@ -17,6 +17,9 @@ struct Standby {
   PodId pod = no_pod;  ///< The first pod that it is kept for, if any.
   std::string why;
   std::vector<Amount> room;  ///< By column: the requests to leave free on it.
+
+  /// The pods that are expected to start there without a plan's help, so that no node is bought for them.
+  std::vector<PodId> expected;
 };
 
 /// Reads all of the problem but its own standbys. Nodes that are kept anyway are chosen where they will do.

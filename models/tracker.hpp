@@ -21,7 +21,7 @@ class Tracker {
   /// A node is now kept (`change` is 1) or released (-1).
   virtual void count_kept(const Placement& /*placement*/, NodeId /*node*/, int /*change*/) {}
 
-  /// A node that has no pod is gone from the cluster (`change` is -1), or is back (1).
+  /// A node that has no pod is gone from the cluster (`change` is -1), or is back or new (1).
   virtual void count_present(const Placement& /*placement*/, NodeId /*node*/, int /*change*/) {}
 };
 

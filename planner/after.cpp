@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <set>
 
+#include "cluster/new_nodes.hpp"
 #include "cluster/steps.hpp"
 #include "models/node_health.hpp"
+#include "models/provision/daemons.hpp"
 #include "planner/verify.hpp"
 
 namespace stowage {
@@ -20,7 +22,7 @@ class SnapshotEditor {
     const Pod& pod = pod_named(name);
     const auto from = snapshot_.find_node(pod.node);
     if (!from || (pod.finalizers.empty() && health_[*from].grade != Grade::fatal)) return;
-    Pod& ghost = ghosts_.emplace_back(pod);
+    Pod& ghost = further_pods_.emplace_back(pod);
     ghost.name += " (evicted)";
     ghost.deleted = snapshot_.time;
   }
@@ -40,7 +42,8 @@ class SnapshotEditor {
   }
 
   Snapshot result() && {
-    std::ranges::move(ghosts_, std::back_inserter(snapshot_.pods));
+    materialize();
+    std::ranges::move(further_pods_, std::back_inserter(snapshot_.pods));
     std::ranges::sort(snapshot_.pods, {}, &Pod::name);
     std::erase_if(snapshot_.pods, [&](const Pod& pod) {
       return cleared_.contains(pod.name) || released_.contains(pod.node);
@@ -50,11 +53,32 @@ class SnapshotEditor {
   }
 
  private:
+  void materialize() {
+    const std::span<Node> added = std::span(snapshot_.nodes).subspan(existing_count(snapshot_));
+    if (added.empty()) return;
+    const DaemonFinder daemons(snapshot_);
+    for (const Node& node : added) {
+      for (const PodId example : daemons.for_absent(node)) {
+        Pod& pod = further_pods_.emplace_back(snapshot_.pods[example]);
+        pod.name += "@" + node.name;
+        pod.uid.clear();
+        pod.node = node.name;
+        pod.ready = true;
+        pod.restarts = 0;
+        pod.constraints.node_affinity.reset();
+      }
+      const auto load = snapshot_.forecast.nodes.find(node.like);
+      if (load != snapshot_.forecast.nodes.end()) snapshot_.forecast.nodes.emplace(node.name, load->second);
+    }
+    for (Node& node : added) node.like.clear();
+    std::ranges::sort(snapshot_.nodes, {}, &Node::name);
+  }
+
   Pod& pod_named(std::string_view name) { return snapshot_.pods.at(snapshot_.find_pod(name).value()); }
 
   Snapshot snapshot_;
   std::vector<NodeHealth> health_;
-  std::vector<Pod> ghosts_;
+  std::vector<Pod> further_pods_;
   std::set<std::string_view> cleared_;
   std::set<std::string_view> released_;
 };
@@ -62,8 +86,9 @@ class SnapshotEditor {
 }  // namespace
 
 Snapshot after(Snapshot snapshot, const Plan& plan) {
-  SnapshotEditor editor(with_created_pods(std::move(snapshot), plan.creates),
-                        plan.settings.value_or(Settings{}));
+  SnapshotEditor editor(
+      with_absent_nodes(with_created_pods(std::move(snapshot), plan.creates), plan.provision),
+      plan.settings.value_or(Settings{}));
   for (const std::vector<NamedStep>& wave : steps_of(plan)) {
     for (const NamedStep& step : wave) take_effect(step, editor);
   }

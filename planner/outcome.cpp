@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "planner/steps/step.hpp"
@@ -29,6 +30,31 @@ void count_duties(const Placement& end, Outcome& outcome) {
   outcome.undone.push_back(outcome.summary.left_on_fatal_nodes);
 }
 
+/// The old nodes are released at the end, so the overlap lasts from the first new node's wave to the last
+/// wave.
+std::optional<Purchase> purchase_of(const Problem& problem, const PlanSteps& steps, double price_after) {
+  if (steps.provision.empty()) return std::nullopt;
+  const ProvisionSettings& settings = problem.settings().provision;
+  Purchase purchase{static_cast<int>(steps.provision.size())};
+  std::set<int> waves;
+  for (const auto& [node, wave] : steps.provision) {
+    purchase.price += problem.node(node).price;
+    waves.insert(wave);
+  }
+  double seconds = static_cast<double>(waves.size()) * settings.node_start_seconds;
+  for (const auto& wave : std::span(steps.waves).subspan(*waves.begin() - 1)) {
+    std::int64_t slowest = 0;
+    for (const PlanSteps::Step& step : wave)
+      slowest = std::max(slowest, problem.snapshot().pods[step.pod].start_up_seconds);
+    seconds += wave.empty() ? 0 : settings.wave_seconds + static_cast<double>(slowest);
+  }
+  purchase.price = std::round(purchase.price * 1e9) / 1e9;
+  purchase.overlap_hours = steps.release.empty() ? 0 : seconds / 3600;
+  if (const double saving = problem.price_today() - price_after; saving > 1e-9)
+    purchase.payback_hours = purchase.overlap_cost() / saving;
+  return purchase;
+}
+
 }  // namespace
 
 double busiest_share(const Placement& placement, NodeId node) {
@@ -52,10 +78,11 @@ Objectives rounded(Objectives scores) {
   return scores;
 }
 
-Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
-                 std::vector<std::vector<PlanSteps::Step>> waves) {
+Outcome conclude(const Model& model, const Placement& end, PlanSteps done) {
   const Problem& problem = model.problem();
-  Outcome outcome{{std::move(cleanup), std::move(waves)}};
+  Outcome outcome{{.cleanup = std::move(done.cleanup),
+                   .waves = std::move(done.waves),
+                   .provision = std::move(done.provision)}};
   PlanSummary& summary = outcome.summary;
   summary.objectives = model.score(end);
   summary.objectives[Objective::loss] = 0;
@@ -70,10 +97,13 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
     }
   }
   summary.objectives = rounded(summary.objectives);
+  std::vector<bool> added(problem.node_count());
+  for (const PlanSteps::NewNode& each : outcome.steps.provision) added[each.node] = true;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
-    if (!end.kept(node)) outcome.steps.release.push_back(node);
+    if (!end.kept(node) && (added[node] || !problem.is_new(node))) outcome.steps.release.push_back(node);
     if (end.kept(node) && under_floor(end, node)) outcome.steps.under_floor.push_back(node);
   }
+  summary.purchase = purchase_of(problem, outcome.steps, summary.objectives[Objective::resource]);
   summary.nodes = static_cast<int>(end.kept_nodes().size());
   count_duties(end, outcome);
   for (const auto& own : model.own_costs()) outcome.own_cost += own->full(end);
@@ -82,8 +112,8 @@ Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cl
 
 Outcome do_nothing(const Model& model) {
   Placement today = model.start();
-  for (NodeId node = 0; node < model.problem().node_count(); ++node) today.set_spare(node, true);
-  return conclude(model, today, {}, {});
+  for (NodeId node = 0; node < model.problem().existing_count(); ++node) today.set_spare(node, true);
+  return conclude(model, today, {});
 }
 
 Layout end_of(const Problem& problem, const PlanSteps& steps) {

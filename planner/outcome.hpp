@@ -25,9 +25,8 @@ struct Outcome {
 /// another.
 Objectives rounded(Objectives scores);
 
-/// Scores the plan that has `cleanup` and `waves` and ends as `end`.
-Outcome conclude(const Model& model, const Placement& end, std::vector<PodId> cleanup,
-                 std::vector<std::vector<PlanSteps::Step>> waves);
+/// Scores the plan that ends as `end`. Of `done`, only the clean-up, the new nodes and the waves are read.
+Outcome conclude(const Model& model, const Placement& end, PlanSteps done);
 
 /// The plan that moves nothing and releases nothing.
 Outcome do_nothing(const Model& model);

@@ -24,7 +24,7 @@ Layout within_limits(const Model& model, const Layout& layout, std::uint64_t see
   State& state = aimed.state;
   for (const Standby& standby : model.problem().standbys()) state.set_spare(standby.node, true);
   std::vector<std::pair<double, NodeId>> empty;
-  for (NodeId node = 0; node < model.problem().node_count(); ++node) {
+  for (NodeId node = 0; node < model.problem().existing_count(); ++node) {
     if (!state.placement().kept(node)) empty.emplace_back(model.problem().node(node).price, node);
   }
   std::ranges::sort(empty);

@@ -25,7 +25,7 @@ class Replay {
   std::optional<Violation> end() const;
 
   /// The plan's scores, once it has been replayed to its end.
-  Outcome outcome() const { return conclude(model_, state_.placement(), done_.cleanup, done_.waves); }
+  Outcome outcome() const { return conclude(model_, state_.placement(), done_); }
 
  private:
   const Model& model_;
@@ -54,7 +54,8 @@ Verdict verify_with(Scoring scoring, const Snapshot& snapshot, const Settings& s
 /// Copies what a verdict with no violation says into its plan.
 void note_scores(const Verdict& verdict, Plan& plan);
 
-/// As `verify_with`, on a model whose snapshot has just the pods that the plan creates, beside its own.
+/// As `verify_with`, on a model whose snapshot has just the pods that the plan creates beside its own,
+/// and the nodes that it adds as absent ones.
 Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring = Scoring::objectives);
 
 }  // namespace stowage

@@ -20,7 +20,9 @@ constexpr std::size_t most_classes_heeded = 32;
 
 bool need_not_survive(const Placement& end) {
   const Problem& problem = end.problem();
-  if (std::ssize(end.kept_nodes()) < problem.node_count()) return false;
+  if (std::ranges::count_if(end.kept_nodes(), [&](NodeId node) { return !problem.is_new(node); }) <
+      problem.existing_count())
+    return false;
   bool moved = false;
   for (const PodId pod : problem.movable()) {
     const NodeId home = problem.pod(pod).home;
@@ -96,7 +98,9 @@ bool keep_more_nodes(State& state, const Shortfall& shortfall) {
     nodes.resize(std::min<std::size_t>(nodes.size(), 1 + shortfall.pods_in_case / pods_for_a_further_node));
     const State::Mark start = state.mark();
     for (const NodeId node : nodes) state.set_spare(node, true);
-    const int left = shortfall_again(state, shortfall).pods;
+    const bool may_keep =
+        !state.problem().is_new(nodes.front()) || (state.settled() && state.passed_ceiling() == nullptr);
+    const int left = may_keep ? shortfall_again(state, shortfall).pods : shortfall.pods_in_case;
     state.revert(start);
     const double price = static_cast<double>(nodes.size()) * state.problem().node(nodes.front()).price;
     const double gain = (shortfall.pods_in_case - left) / std::max(price, 1e-9);

@@ -16,7 +16,10 @@ constexpr Work work_of_a_change = 2;
 }  // namespace
 
 State::State(const Model& model, std::vector<Cost> costs)
-    : placement_(model.start()), survival_(model.survival()), costs_(std::move(costs)) {
+    : placement_(model.start()),
+      survival_(model.survival()),
+      ceilings_(model.ceilings()),
+      costs_(std::move(costs)) {
   if (model.rules().size() + costs_.size() > 63)
     throw std::length_error("at most 63 rules and costs are supported");
   for (const auto& rule : model.rules()) {
@@ -45,7 +48,6 @@ void State::perform(const Change& change) {
   switch (kind) {
     case Change::Kind::added:
       placement_.add(pod, node);
-      tell(pod, node, 1);
       break;
     case Change::Kind::removed:
       placement_.remove(pod);
@@ -62,8 +64,27 @@ void State::perform(const Change& change) {
       placement_.free_room(problem().pod(pod).kind, node);
       break;
   }
-  if (placement_.kept(node) == was_kept) return;
-  for (Tracker* tracker : trackers_) tracker->count_kept(placement_, node, was_kept ? -1 : 1);
+  const bool changed = placement_.kept(node) != was_kept;
+  if (changed && !was_kept && problem().is_new(node)) {
+    for (Tracker* tracker : trackers_) tracker->count_present(placement_, node, 1);
+  }
+  if (kind == Change::Kind::added) tell(pod, node, 1);
+  if (changed) tell_kept(node, was_kept ? -1 : 1);
+}
+
+/// The daemons' coming and going follows from the node's, so it needs no place in the journal.
+void State::tell_kept(NodeId node, int change) {
+  for (Tracker* tracker : trackers_) tracker->count_kept(placement_, node, change);
+  if (!problem().is_new(node)) return;
+  for (const PodId pod : problem().new_node(node).daemons) {
+    const ClassId kind = problem().pod(pod).kind;
+    change > 0 ? placement_.add(pod, node) : placement_.remove(pod);
+    change > 0 ? placement_.free_room(kind, node) : placement_.take_room(kind, node);
+    tell(pod, node, change);
+    work_ += work_of_a_change;
+  }
+  if (change > 0) return;
+  for (Tracker* tracker : trackers_) tracker->count_present(placement_, node, -1);
 }
 
 void State::record(const Change& change) {
@@ -122,7 +143,8 @@ void State::set_spare(NodeId node, bool spare) {
 }
 
 void State::set_all_spare(bool spare) {
-  for (NodeId node = 0; node < problem().node_count(); ++node) set_spare(node, spare);
+  const int count = spare ? problem().existing_count() : problem().node_count();
+  for (NodeId node = 0; node < count; ++node) set_spare(node, spare);
 }
 
 Layout State::layout() const {
@@ -191,6 +213,12 @@ bool State::may_rest(PodId pod, NodeId node) const {
 
 bool State::settled() const {
   return std::ranges::all_of(rules_, [&](const auto& rule) { return rule->settled(placement_); });
+}
+
+const SupplyCeiling* State::passed_ceiling() const {
+  const auto passed =
+      std::ranges::find_if(ceilings_, [&](const auto& each) { return each.excess(placement_) > 0; });
+  return passed == ceilings_.end() ? nullptr : &*passed;
 }
 
 double State::cost() const {

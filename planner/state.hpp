@@ -20,6 +20,7 @@ struct Layout {
 
 /// A placement under search: its rules, its costs, and a journal by which changes are undone.
 /// All changes go through here, and `attempt` is the one place that prices and applies a move.
+/// A new node is present, with its daemons, just while it is kept.
 class State {
  public:
   struct Cost {
@@ -44,6 +45,8 @@ class State {
   void lift(PodId pod);
   void put(PodId pod, NodeId node);
   void set_spare(NodeId node, bool spare);
+
+  /// With true, only the nodes that exist.
   void set_all_spare(bool spare);
 
   /// Takes a pod off its node, and leaves its room taken until `vacate`, as an eviction does.
@@ -88,6 +91,9 @@ class State {
   /// Whether a plan may end here.
   bool settled() const;
 
+  /// The first limit on new nodes that the kept ones pass, or null. A search may go past one on its way.
+  const SupplyCeiling* passed_ceiling() const;
+
   // Costs.
 
   double cost() const;
@@ -118,12 +124,14 @@ class State {
   void perform(const Change& change);
   void record(const Change& change);
   void tell(PodId pod, NodeId node, int change);
+  void tell_kept(NodeId node, int change);
   bool peers_admit(PodId pod, NodeId node, bool node_rules) const;
   bool undisturbed_home(PodId pod, NodeId node) const;
   bool exchange_if(const Exchange& exchange, bool (State::*allows)(PodId, NodeId) const);
 
   Placement placement_;
   const Survival* survival_;
+  std::span<const SupplyCeiling> ceilings_;
   std::vector<std::unique_ptr<Rule>> rules_;
   std::vector<Cost> costs_;
   std::vector<Tracker*> trackers_;          ///< The rules, and then the costs.

@@ -93,7 +93,7 @@ std::vector<Blocker> blockers_of(const Problem& problem) {
     if (!known || (can_be_lifted(known->first) && !can_be_lifted(*hold))) known = {*hold, pod};
   }
   std::vector<Blocker> blockers;
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
+  for (NodeId node = 0; node < problem.existing_count(); ++node) {
     if (!problem.pins(node).empty()) {
       const Refusal& pin = problem.pins(node).front();
       blockers.push_back({snapshot.nodes[node].name, pin.pod, pin.rule, pin.reason});

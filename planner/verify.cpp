@@ -7,6 +7,7 @@
 
 #include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "planner/exposure.hpp"
 #include "planner/replay.hpp"
 
@@ -23,6 +24,11 @@ std::variant<Step, std::string> resolved(const Snapshot& snapshot, const Replay&
     const auto node = snapshot.find_node(named.from);
     if (!node) return unknown(named.from, "node");
     return Step{named.kind, no_pod, *node, no_node};
+  }
+  if (named.kind == StepKind::provision) {
+    const auto node = snapshot.find_node(named.to);
+    if (!node) return unknown(named.to, "node");
+    return Step{named.kind, no_pod, no_node, *node};
   }
   const auto pod = snapshot.find_pod(named.pod);
   if (!pod) return unknown(named.pod, "live pod");
@@ -42,6 +48,13 @@ std::variant<Step, std::string> resolved(const Snapshot& snapshot, const Replay&
 }  // namespace
 
 Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring) {
+  for (const Provision& added : plan.provision) {
+    if (added.wave < 1 || added.wave > std::ssize(plan.waves)) {
+      return {Violation{
+          0, "provision",
+          fmt::format("{} is to be added in wave {}, which the plan does not have", added.node, added.wave)}};
+    }
+  }
   Replay replayed(model, plan.waves.size());
   for (const std::vector<NamedStep>& wave : steps_of(plan)) {
     std::vector<Step> steps;
@@ -75,6 +88,7 @@ void note_scores(const Verdict& verdict, Plan& plan) {
   plan.notes.exposure = verdict.summary.exposure;
   plan.notes.outages = verdict.outages;
   plan.notes.excused = verdict.excused;
+  plan.notes.purchase = verdict.summary.purchase;
 }
 
 Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& plan,
@@ -84,10 +98,11 @@ Verdict verify(const Snapshot& snapshot, const Settings& settings, const Plan& p
 
 Verdict verify_with(Scoring scoring, const Snapshot& snapshot, const Settings& settings, const Plan& plan,
                     const Extensions* extensions) {
-  if (plan.creates.empty()) return verify_on(Model(snapshot, settings, extensions), plan, scoring);
+  if (plan.creates.empty() && plan.provision.empty())
+    return verify_on(Model(snapshot, settings, extensions), plan, scoring);
   Snapshot grown;
   try {
-    grown = with_created_pods(snapshot, plan.creates);
+    grown = with_absent_nodes(with_created_pods(snapshot, plan.creates), plan.provision);
   } catch (const InputError& clash) {
     return {Violation{0, "stale", clash.what()}};
   }

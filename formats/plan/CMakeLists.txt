@@ -4,4 +4,5 @@ target_sources(stowage_formats
     creation_binding.cpp
     manifest_binding.cpp
     plan_file.cpp
+  provision_binding.cpp
     verbatim_bindings.cpp)

@@ -11,6 +11,7 @@
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/creation_binding.hpp"
 #include "formats/plan/exposure_binding.hpp"
+#include "formats/plan/provision_binding.hpp"
 #include "formats/schemas.hpp"
 
 namespace stowage {
@@ -96,6 +97,9 @@ Binding bind_notes(Plan::Notes& notes) {
        bind::Member("excused", bind_names(notes.excused),
                     "Pods that would be stranded today too, and so are left out of survive.")
            .written_if(notes.exposure || !notes.excused.empty()),
+       bind::Member("purchase", bind::optional(notes.purchase, bind_purchase),
+                    "What the new nodes cost beside the old.")
+           .written_if(notes.purchase.has_value()),
        {"blockers", bind::list(notes.blockers, bind_blocker), "What keeps nodes from being released."}},
       Unknown::ignore);
 }
@@ -106,22 +110,11 @@ bool starts_any_first(const Plan& plan) {
 }
 
 bind::Member format_of(const Plan& plan) {
-  bind::Member format = bind::format(starts_any_first(plan) ? newest_plan_format : plan_format);
+  bind::Member format =
+      bind::format(starts_any_first(plan) || !plan.provision.empty() ? newest_plan_format : plan_format);
   format.binding.schema = schema::either(bind::format(plan_format).binding.schema,
                                          bind::format(newest_plan_format).binding.schema);
   return format;
-}
-
-bind::Member no_provision() {
-  const auto read = [](const JsonField& field) {
-    if (!field.items().empty())
-      field.fail_key("asks for new nodes, which this release cannot add; add them yourself, and plan again");
-  };
-  return bind::Member("provision",
-                      {read, [] { return JsonValue{Kind::list}; },
-                       schema::literal(R"({"type": ["array", "null"], "maxItems": 0})")},
-                      "Nodes to add. This release takes none.")
-      .written_if(false);
 }
 
 Binding bind_plan(Plan& plan) {
@@ -132,7 +125,8 @@ Binding bind_plan(Plan& plan) {
       {format_of(plan),
        {"objectives", bind_scores(plan.objectives),
         "The seven objectives of the end state. Null is a value that is not finite."},
-       no_provision(),
+       bind::Member("provision", bind::list(plan.provision, bind_provision), "Nodes to add.")
+           .written_if(!plan.provision.empty()),
        {"cleanup", bind_names(plan.cleanup), "Stuck Terminating pods to clear first."},
        {"creates", bind::list(plan.creates, bind_creation),
         "New pods, one entry a job. The waves place them as they would Pending pods."},
@@ -168,6 +162,11 @@ Plan parse_plan(std::string_view json, const std::string& file) {
                     "eviction; give it the format {}",
                     plan_format, newest_plan_format));
   }
+  if (version == 1 && !plan.provision.empty()) {
+    root.fail_key(
+        fmt::format("is a {}, but has provision, which release 0.1 would pass over; give it the format {}",
+                    plan_format, newest_plan_format));
+  }
   return plan;
 }
 
@@ -176,7 +175,8 @@ std::string plan_json(Plan plan) { return json_text(bind_plan(plan).write()); }
 std::string plan_schema() {
   const Schema plan = schema::with(bind::schema_of<Plan>(bind_plan), R"({
       "if": {"required": ["format"], "properties": {"format": {"const": "stowage.plan/1"}}},
-      "then": {"properties": {"waves": {"items": {"items": {"properties": {"start_first": {"const": false}}}}}}}})");
+      "then": {"properties": {"provision": {"maxItems": 0},
+                              "waves": {"items": {"items": {"properties": {"start_first": {"const": false}}}}}}}})");
   return schema::document(
       plan, "Stowage plan",
       "What choose, place, recover and rebalance write, and verify and apply read. See docs/plans.md.");

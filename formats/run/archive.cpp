@@ -25,12 +25,12 @@ inline constexpr auto members_of<Roster::Entry> =
                  &Roster::Entry::terminating, &Roster::Entry::family);
 
 template <>
-inline constexpr auto members_of<Roster> = list_members(&Roster::nodes, &Roster::pods);
+inline constexpr auto members_of<Roster> = list_members(&Roster::nodes, &Roster::pods, &Roster::new_nodes);
 
 template <>
-inline constexpr auto members_of<PlanSteps> =
-    list_members(&PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
-                 &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor, &PlanSteps::outages);
+inline constexpr auto members_of<PlanSteps> = list_members(
+    &PlanSteps::cleanup, &PlanSteps::waves, &PlanSteps::release, &PlanSteps::left_pending,
+    &PlanSteps::left_on_fatal_nodes, &PlanSteps::under_floor, &PlanSteps::outages, &PlanSteps::provision);
 
 /// Writes what a binary_oarchive would. It is a type of its own because messages between ranks lay out the
 /// same structs differently, and the linker keeps one serializer for each pair of archive and struct.

@@ -11,6 +11,7 @@
 #include "formats/input/source.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/exposure_binding.hpp"
+#include "formats/plan/provision_binding.hpp"
 #include "formats/run/envelope.hpp"
 
 namespace stowage {
@@ -37,7 +38,9 @@ Binding bind_plan_summary(PlanSummary& plan) {
        bind::Member("exposure", bind::optional(plan.exposure, bind_exposure))
            .written_if(plan.exposure.has_value()),
        bind::Member("least_moves", bind::optional(plan.least_moves, [](int& moves) { return whole(moves); }))
-           .written_if(plan.least_moves.has_value())});
+           .written_if(plan.least_moves.has_value()),
+       bind::Member("purchase", bind::optional(plan.purchase, bind_purchase))
+           .written_if(plan.purchase.has_value())});
 }
 
 Binding bind_steady_basis(SteadyBasis& basis) {

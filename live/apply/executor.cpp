@@ -216,6 +216,8 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
       case StepKind::start:
         has_moves = true;
         break;
+      case StepKind::provision:
+        break;
       case StepKind::release:
         cordon_once(std::string(step.from));
         break;

@@ -30,6 +30,8 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
           moves += fmt::format("{} {} {} {}{},", step.pod, step.move->uid, step.from, step.to,
                                step.start_first ? " first" : "");
           break;
+        case StepKind::provision:
+          break;
         case StepKind::release:
           released.push_back(step.from);
           break;
@@ -71,6 +73,8 @@ PlanProgress::PlanProgress(Plan plan)
           break;
         case StepKind::start:
           add_move(*step.move, wave, stopped.contains(step.move), created[step.pod]);
+          break;
+        case StepKind::provision:
           break;
         case StepKind::release:
           nodes_to_release_.emplace_back(step.from);

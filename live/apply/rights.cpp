@@ -47,6 +47,8 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
           break;
         case StepKind::start:  // Every apply needs the rights to steer, since it clears up after others.
           break;
+        case StepKind::provision:
+          break;
         case StepKind::release:
           cordons = true;
           break;

@@ -20,7 +20,7 @@ class Participants {
     int number = 0;
   };
 
-  explicit Participants(const Snapshot& snapshot) : filter_(snapshot) {}
+  explicit Participants(const Problem& problem) : problem_(problem), filter_(problem.snapshot()) {}
 
   const Found& of(const Constraints& pod, const SpreadConstraint& constraint, const Topology& topology) {
     NodeSet nodes = filter_.labelled(constraint.topology_key);
@@ -32,7 +32,9 @@ class Participants {
     const auto [entry, fresh] = known_.try_emplace({topology.key, nodes});
     if (fresh) {
       std::set<int> domains;
-      for (const NodeId node : nodes.members()) domains.insert(topology.domain_of[node]);
+      for (const NodeId node : nodes.members()) {
+        if (!problem_.is_new(node)) domains.insert(topology.domain_of[node]);
+      }
       entry->second = {std::make_shared<const NodeSet>(nodes), static_cast<int>(domains.size()),
                        static_cast<int>(known_.size())};
     }
@@ -40,6 +42,7 @@ class Participants {
   }
 
  private:
+  const Problem& problem_;
   NodeFilter filter_;
   std::map<std::pair<std::string, NodeSet>, Found> known_;
 };
@@ -60,8 +63,9 @@ std::vector<ClassId> members_of(const Problem& problem, const ClassIndex& index,
 Spreads::Spreads(const Problem& problem, bool hard) {
   const ClassIndex index(problem.snapshot(), problem.classes());
   Topologies topologies(problem.snapshot());
-  Participants participants(problem.snapshot());
-  Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count())};
+  Participants participants(problem);
+  Tables tables{.roles = std::vector<std::vector<Role>>(problem.class_count()),
+                .existing = problem.existing_count()};
   std::map<std::tuple<std::vector<ClassId>, int, int, int>, int> numbers;
   for (ClassId id = 0; id < problem.class_count(); ++id) {
     const PodClass& owner = problem.kind(id);
@@ -158,8 +162,10 @@ std::vector<std::pair<int, int>> Spreads::count_present(NodeId node, int change)
     Census& census = censuses_[number];
     if (census.nodes_in.empty()) {
       census.nodes_in.resize(example.topology->domains);
-      for (const NodeId each : example.nodes->members())
-        census.domains += census.nodes_in[example.topology->domain_of[each]]++ == 0 ? 1 : 0;
+      for (const NodeId each : example.nodes->members()) {
+        if (each < tables_->existing)
+          census.domains += census.nodes_in[example.topology->domain_of[each]]++ == 0 ? 1 : 0;
+      }
     }
     int& nodes = census.nodes_in[example.topology->domain_of[node]];
     nodes += change;

@@ -61,6 +61,7 @@ class Spreads {
     std::vector<Spread> spreads;
     std::vector<std::vector<Role>> roles;
     std::vector<std::vector<int>> by_census;  ///< The largest crowd first.
+    int existing = 0;                         ///< Later nodes take no part until they are counted in.
   };
 
   struct Range {

@@ -18,6 +18,9 @@ class Quality final : public Cloned<Quality, Term> {
  public:
   Quality(std::shared_ptr<const Tables> tables, const Placement& placement) : tables_(std::move(tables)) {
     for (const auto& family : tables_->blank) families_.push_back(family->clone());
+    for (const NodeId node : placement.kept_nodes()) {
+      if (placement.problem().is_new(node)) count_present(placement, node, 1);
+    }
     for_each_placed(placement, [&](PodId pod, NodeId node) { count(placement, pod, node, 1); });
   }
 
@@ -35,6 +38,10 @@ class Quality final : public Cloned<Quality, Term> {
 
   void count_kept(const Placement& placement, NodeId node, int change) override {
     for (const auto& family : families_) family->count_kept(placement, node, change);
+  }
+
+  void count_present(const Placement& placement, NodeId node, int change) override {
+    for (const auto& family : families_) family->count_present(placement, node, change);
   }
 
   double value(const Placement& placement) const override {

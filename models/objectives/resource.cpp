@@ -11,7 +11,7 @@ class Resource final : public Cloned<Resource, Term> {
   explicit Resource(const Placement& start) : price_(full(start)) {
     const Problem& problem = start.problem();
     const auto pods = static_cast<double>(std::max<std::size_t>(problem.movable().size(), 1));
-    for (NodeId node = 0; node < problem.node_count(); ++node) {
+    for (NodeId node = 0; node < problem.existing_count(); ++node) {
       if (!problem.node(node).pinned) grain_ += problem.node(node).price / pods;
     }
   }

@@ -62,7 +62,7 @@ void QueueLedger::fill_terms(Tables& tables) const {
   for (int resource = 0; resource < width(); ++resource) {
     const std::string& name = resources()[resource];
     std::vector<double> totals(partitions_);
-    for (NodeId node = 0; node < problem_->node_count(); ++node)
+    for (NodeId node = 0; node < problem_->existing_count(); ++node)
       totals[partitions.of(node)] += supply(node, resource);
     for (int partition = 0; partition < partitions_; ++partition) {
       const std::string& label = partitions.label(partition);

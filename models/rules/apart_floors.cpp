@@ -31,7 +31,7 @@ SupplyFloor floor_of(const Problem& problem, const Loners& loners) {
 
 /// With n pods in d domains and a skew of at most s, each domain has at least (n - (d - 1) · s) / d. Our own
 /// plans end within the skew, though a legal one need not.
-void add_domain_floors(const Spreads& spreads, const Loners& loners, const SupplyFloor& whole,
+void add_domain_floors(const Spreads& spreads, const Loners& loners, const SupplyFloor& whole, int existing,
                        std::vector<SupplyFloor>& floors) {
   for (const Spreads::Role& role : spreads.roles(loners.kind)) {
     const Spreads::Spread& spread = spreads.spread(role.spread);
@@ -40,7 +40,9 @@ void add_domain_floors(const Spreads& spreads, const Loners& loners, const Suppl
     for (NodeId node = 0; node < std::ssize(whole.supply); ++node)
       all_count &= whole.supply[node] == 0 || spread.nodes->contains(node);
     std::set<int> domains;
-    for (const NodeId node : spread.nodes->members()) domains.insert(spread.topology->domain_of[node]);
+    for (const NodeId node : spread.nodes->members()) {
+      if (node < existing) domains.insert(spread.topology->domain_of[node]);
+    }
     const auto count = static_cast<int>(domains.size());
     const int beyond_skew = spread.pods - (count - 1) * std::max(spread.max_skew, spreads.skew(role.spread));
     if (!all_count || count > most_domains_apart || beyond_skew <= 0) continue;
@@ -80,7 +82,7 @@ std::vector<SupplyFloor> floors_for_pods_apart(const Placement& start) {
   std::vector<SupplyFloor> floors;
   for (const Loners& loners : classes) {
     const SupplyFloor whole = floor_of(problem, loners);
-    add_domain_floors(spreads, loners, whole, floors);
+    add_domain_floors(spreads, loners, whole, problem.existing_count(), floors);
     floors.push_back(whole);
   }
   return floors;

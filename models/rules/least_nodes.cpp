@@ -32,7 +32,8 @@ std::vector<Quorum> quorums_of(const Problem& problem) {
           .push_back(id);
     }
     for (const auto& [place, nodes] : by_place) {
-      Quorum quorum{{std::min<double>(least.nodes, static_cast<double>(nodes.size())),
+      const auto existing = std::ranges::lower_bound(nodes, problem.existing_count()) - nodes.begin();
+      Quorum quorum{{std::min<double>(least.nodes, static_cast<double>(existing)),
                      std::vector<double>(problem.node_count())},
                     place};
       for (const NodeId node : nodes) quorum.supply[node] = 1;

@@ -24,7 +24,9 @@ struct ReserveNeed : SupplyFloor {
 
 /// A Pending pod that could run nowhere is no demand.
 bool is_demand(const Problem& problem, const PodFacts& pod) {
-  const auto could_run = [&](NodeId node) { return fits_alone(problem.sizes(), node, pod.kind); };
+  const auto could_run = [&](NodeId node) {
+    return !problem.is_new(node) && fits_alone(problem.sizes(), node, pod.kind);
+  };
   return pod.needs_node &&
          (pod.home != no_node ||
           (pod.movable && std::ranges::any_of(problem.eligible_nodes(pod.kind), could_run)));
@@ -58,11 +60,16 @@ ReserveNeed need_for(const Problem& problem, int column) {
                                   : sizes.amount_at(sizes.load(pod.kind, curve), curve, period);
     }
   }
+  for (NodeId node = problem.existing_count(); node < problem.node_count(); ++node) {
+    for (const PodId pod : problem.new_node(node).daemons)
+      need.supply[node] = std::max(0.0, need.supply[node] - sizes.mean_load(problem.pod(pod).kind, column));
+  }
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (!open.contains(node)) need.supply[node] = std::min(need.supply[node], hosted[node]);
   }
-  need.required = std::min(std::ranges::max(demand) * (1 + problem.settings().limits.reserve),
-                           std::accumulate(need.supply.begin(), need.supply.end(), 0.0));
+  need.required =
+      std::min(std::ranges::max(demand) * (1 + problem.settings().limits.reserve),
+               std::accumulate(need.supply.begin(), need.supply.begin() + problem.existing_count(), 0.0));
   return need;
 }
 

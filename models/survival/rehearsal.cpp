@@ -43,6 +43,10 @@ void Rehearsal::prepare(Nodes nodes) {
   present_.assign(problem.node_count(), true);
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     if (placement_.kept(node)) continue;
+    if (problem.is_new(node)) {
+      present_[node] = false;
+      continue;
+    }
     if (nodes == Nodes::all) {
       placement_.set_spare(node, true);
       for (const auto& rule : rules_) rule->count_kept(placement_, node, 1);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -66,6 +65,7 @@ std::vector<NodeSet> chief_refuges(const Problem& problem, const std::vector<int
 double supply_on(const Placement& start, NodeId node, int column) {
   const Problem& problem = start.problem();
   Amount room = std::max(problem.sizes().limit(node)[column], start.requested(node)[column]);
+  if (problem.is_new(node)) return static_cast<double>(room - start.requested(node)[column]);
   for (const PodId pod : start.pods_on(node)) {
     const PodClass& kind = problem.kind_of(pod);
     if (kind.node_bound && !kind.terminating) room -= problem.sizes().request(problem.pod(pod).kind)[column];
@@ -82,6 +82,18 @@ void add_domains(const Problem& problem, RoomRow& row) {
   }
   std::ranges::sort(row.by_supply, std::greater());
   if (row.extent == Survive::none) row.by_supply.clear();
+}
+
+/// What the nodes that exist supply, after the worst loss.
+double left_today(const Problem& problem, const RoomRow& row) {
+  std::map<int, double> by_domain;
+  double all = 0;
+  double lost = 0;
+  for (NodeId node = 0; node < problem.existing_count(); ++node) {
+    all += row.supply[node];
+    lost = std::max(lost, by_domain[row.domain_of[node]] += row.supply[node]);
+  }
+  return row.extent == Survive::none ? all : all - lost;
 }
 
 void add_rows(const Placement& start, Survive extent, std::span<const int> excuses,
@@ -102,9 +114,7 @@ void add_rows(const Placement& start, Survive extent, std::span<const int> excus
         row.supply[node] = std::min(demand[column], supply_on(start, node, column));
       add_domains(problem, row);
       // Never more than the snapshot's own nodes give, so that keeping them all is always enough.
-      const double lost = row.by_supply.empty() ? 0 : row.by_supply.front().first;
-      row.required =
-          std::min(row.required, std::accumulate(row.supply.begin(), row.supply.end(), 0.0) - lost);
+      row.required = std::min(row.required, left_today(problem, row));
       if (row.required > 0) rows.push_back(std::move(row));
     }
   }

@@ -77,6 +77,7 @@ class DistinctDomains final : public Cloned<DistinctDomains, Wishes> {
   };
 
   /// The domains that a workload can reach are those that it is eligible for, and those where it is held.
+  /// Absent nodes are left out, so that a plan scores the same whichever others were on offer.
   static std::vector<Reach> reach_of_workloads(const Problem& problem, const Topology& topology) {
     std::vector<Reach> reaches(problem.workloads().size());
     std::vector<std::vector<PodId>> pods_of(reaches.size());
@@ -90,7 +91,7 @@ class DistinctDomains final : public Cloned<DistinctDomains, Wishes> {
       Reach& reach = reaches[workload];
       reach.replicas = static_cast<int>(pods_of[workload].size());
       const auto note = [&](NodeId node) {
-        const int domain = node == no_node ? -1 : topology.domain_of[node];
+        const int domain = node == no_node || problem.is_new(node) ? -1 : topology.domain_of[node];
         if (domain >= 0 && std::exchange(seen_by[domain], workload) != workload) ++reach.domains;
         return reach.domains >= std::min(reach.replicas, topology.domains);
       };

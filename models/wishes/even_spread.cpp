@@ -15,11 +15,19 @@ class EvenSpread final : public Cloned<EvenSpread, Wishes> {
     spreads_.count(placement.problem().pod(pod).kind, node, change);
   }
 
+  void count_present(const Placement& /*placement*/, NodeId node, int change) override {
+    spreads_.count_present(node, change);
+  }
+
   double total() const override { return total_; }
   double unmet(const Placement& /*placement*/) const override { return spreads_.excess(); }
 
   double estimate(const Placement& placement, PodId pod, NodeId from, NodeId to) const override {
-    return spreads_.estimate(placement.problem().pod(pod).kind, from, to);
+    const Problem& problem = placement.problem();
+    // A new node that loses its last pod takes its domain away, and with that perhaps all the excess.
+    if (from != no_node && problem.is_new(from) && placement.tenants(from) == 1) return -spreads_.excess();
+    if (problem.is_new(to) && !placement.kept(to)) return -spreads_.excess();
+    return spreads_.estimate(problem.pod(pod).kind, from, to);
   }
 
  private:

@@ -28,7 +28,7 @@ class MendedNodes final : public Cloned<MendedNodes, Wishes> {
       total_ += tables->misplaced[pod] ? 1 : 0;
     });
     tables_ = std::move(tables);
-    for (NodeId node = 0; node < problem.node_count(); ++node) {
+    for (NodeId node = 0; node < problem.existing_count(); ++node) {
       nodes_[node].watched = broken(start, node);
       total_ += nodes_[node].watched ? 1 : 0;
       // Load that belongs to no pod can overfill a node on which no pod is ever counted.

@@ -14,6 +14,12 @@ struct Taste {
   std::vector<float> unmet;  ///< By node.
 };
 
+/// Absent nodes are left out, so that a plan scores the same whichever others were on offer.
+std::span<const NodeId> existing_and_eligible(const Problem& problem, ClassId kind) {
+  const std::span<const NodeId> nodes = problem.eligible_nodes(kind);
+  return {nodes.begin(), std::ranges::lower_bound(nodes, problem.existing_count())};
+}
+
 /// Preferred node affinity is one wish, met by the share of the best weight on offer that the node matches.
 void add_preferences(const Problem& problem, ClassId kind, Taste& taste) {
   std::vector<int> weights;
@@ -24,7 +30,7 @@ void add_preferences(const Problem& problem, ClassId kind, Taste& taste) {
     }
   }
   int best = 0;
-  for (const NodeId node : problem.eligible_nodes(kind)) best = std::max(best, weights[node]);
+  for (const NodeId node : existing_and_eligible(problem, kind)) best = std::max(best, weights[node]);
   if (best == 0) return;
   ++taste.wishes;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
@@ -40,7 +46,7 @@ void add_soft_taints(const Problem& problem, ClassId kind, Taste& taste) {
              !tolerates(problem.kind(kind).constraints.tolerations, taint);
     });
   };
-  if (std::ranges::none_of(problem.eligible_nodes(kind), discouraged)) return;
+  if (std::ranges::none_of(existing_and_eligible(problem, kind), discouraged)) return;
   ++taste.wishes;
   for (NodeId node = 0; node < problem.node_count(); ++node)
     taste.unmet[node] += discouraged(node) ? 1.0F : 0.0F;

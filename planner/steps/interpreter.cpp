@@ -77,6 +77,8 @@ std::optional<Refusal> Interpreter::check(const Step& step, bool explained) cons
       return check_start(step, explained);
     case StepKind::release:
       return check_release(step);
+    case StepKind::provision:
+      return check_provision(step);
   }
   return std::nullopt;
 }
@@ -139,6 +141,11 @@ std::optional<Refusal> Interpreter::check_start(const Step& step, bool explained
     return about(problem, step.pod, "wave", "moves twice in one wave");
   if (step.start_first && step.from == no_node)
     return about(problem, step.pod, "start-first", "is Pending, and has no old copy to start beside");
+  if (problem.is_new(step.to) && !state_.placement().kept(step.to)) {
+    return about(
+        problem, step.pod, "provision",
+        fmt::format("cannot go to {}, which a later wave adds", problem.snapshot().nodes[step.to].name));
+  }
   if (state_.admits(step.pod, step.to)) return std::nullopt;
   if (!explained) return Refusal{};
   const Refusal refusal = state_.refusal(step.pod, step.to).value();
@@ -159,6 +166,15 @@ std::optional<Refusal> Interpreter::check_release(const Step& step) const {
                  fmt::format("{} cannot be released: {}", problem.snapshot().nodes[node].name, why)};
 }
 
+std::optional<Refusal> Interpreter::check_provision(const Step& step) const {
+  const Problem& problem = state_.problem();
+  const bool exists = !problem.is_new(step.to) || state_.placement().kept(step.to);
+  const std::string why = exists ? "it exists already" : problem.new_node(step.to).why_forbidden;
+  if (why.empty()) return std::nullopt;
+  return Refusal{"provision",
+                 fmt::format("{} cannot be added: {}", problem.snapshot().nodes[step.to].name, why)};
+}
+
 std::optional<Refusal> Interpreter::refusal_to_end() const {
   const Problem& problem = state_.problem();
   for (const auto& [name, pods] : pool_servers_of(problem.snapshot())) {
@@ -166,6 +182,8 @@ std::optional<Refusal> Interpreter::refusal_to_end() const {
       return Refusal{"release",
                      fmt::format("{} serves from a pool of its own, and would lose its last node", name)};
   }
+  if (const SupplyCeiling* ceiling = state_.passed_ceiling())
+    return Refusal{"provision", "the plan adds too many nodes: " + ceiling->limit};
   for (const auto& rule : state_.rules()) {
     if (auto complaint = rule->complaint(state_.placement()))
       return Refusal{std::string(rule->name()), *complaint};

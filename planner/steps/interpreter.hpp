@@ -18,7 +18,7 @@ class Interpreter {
     std::size_t departures = 0;
   };
 
-  /// The state must outlive it, and have every node spare that is yet to be released.
+  /// The state must outlive it, and have every node spare that exists and is yet to be released.
   explicit Interpreter(State& state);
 
   /// Whether the step may be taken now. It is quicker than `refusal` when a rule refuses a start.
@@ -48,6 +48,7 @@ class Interpreter {
   std::optional<Refusal> check_departure(const Step& step) const;
   std::optional<Refusal> check_start(const Step& step, bool explained) const;
   std::optional<Refusal> check_release(const Step& step) const;
+  std::optional<Refusal> check_provision(const Step& step) const;
   Refusal as_held(PodId pod) const;
   std::optional<Refusal> check_way(const Step& departure) const;
 

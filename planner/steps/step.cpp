@@ -1,10 +1,13 @@
 #include "planner/steps/step.hpp"
 
+#include <algorithm>
+
 namespace stowage {
 
 Positions positions_of(const Problem& problem) {
   Positions positions{std::vector<NodeId>(problem.pod_count()), std::vector<bool>(problem.node_count())};
   for (PodId pod = 0; pod < problem.pod_count(); ++pod) positions.node_of[pod] = problem.pod(pod).home;
+  std::fill(positions.released.begin() + problem.existing_count(), positions.released.end(), true);
   return positions;
 }
 
@@ -22,7 +25,11 @@ std::vector<std::vector<Step>> steps_of(const PlanSteps& plan, Positions& positi
     steps.clear();
     for (const PlanSteps::Step& move : wave)
       steps.push_back({StepKind::start, move.pod, positions.node_of[move.pod], move.to, move.start_first});
-    add_wave(with_departures(steps, no_node));
+    std::vector<Step> additions;
+    for (const auto& [node, its_wave] : plan.provision) {
+      if (its_wave == std::ssize(waves)) additions.push_back({StepKind::provision, no_pod, no_node, node});
+    }
+    add_wave(with_departures(steps, no_node, std::move(additions)));
   }
   steps.clear();
   for (const NodeId node : plan.release) steps.push_back({StepKind::release, no_pod, node, no_node});
@@ -46,6 +53,8 @@ void add_to(PlanSteps& plan, const Step& step) {
       return plan.waves.back().push_back({step.pod, step.to, step.start_first});
     case StepKind::release:
       return plan.release.push_back(step.from);
+    case StepKind::provision:
+      return plan.provision.push_back({step.to, static_cast<std::int32_t>(plan.waves.size())});
   }
 }
 

@@ -15,7 +15,7 @@ using Step = BasicStep<std::int32_t>;
 /// Where each pod is, with no rule and no counter: the lightest picture that steps can take effect on.
 struct Positions {
   std::vector<NodeId> node_of;  ///< By pod.
-  std::vector<bool> released;   ///< By node.
+  std::vector<bool> released;   ///< By node. Also set while it is absent.
 
   void lift(PodId pod) { node_of[pod] = no_node; }
   void evict(PodId pod) { lift(pod); }

@@ -33,9 +33,9 @@ class Sequencer {
     for (PodId pod = 0; pod < problem_.pod_count(); ++pod) {
       if (target_[pod] != no_node && problem_.pod(pod).needs_node) wanted_[target_[pod]] = true;
       if (target_[pod] == problem_.pod(pod).home) continue;
-      (target_[pod] == no_node ? cleanup_ : waiting_).push_back(pod);
+      (target_[pod] == no_node ? done_.cleanup : waiting_).push_back(pod);
     }
-    for (const PodId pod : cleanup_)
+    for (const PodId pod : done_.cleanup)
       take_effect(Step{StepKind::clear, pod, problem_.pod(pod).home, no_node}, state_);
     sort_by_bulk(problem_, waiting_);
     if (problem_.settings().waves.moves == 0) return;
@@ -60,7 +60,7 @@ class Sequencer {
         for (const PodId pod : blocked) rescue(wave, pod);
       }
       if (wave.size() == 0) break;
-      waves_.push_back(wave.finish());
+      finish(wave);
       forget_arrived();
     }
     while (seize_chances && add_wave_of_duties()) {
@@ -75,9 +75,26 @@ class Sequencer {
   }
 
   State& state() { return state_; }
-  Outcome outcome() { return conclude(model_, state_.placement(), std::move(cleanup_), std::move(waves_)); }
+
+  /// New nodes that only stand by come in a wave of their own, where they can upset no move.
+  Outcome outcome() {
+    const std::size_t waves = done_.waves.size();
+    for (NodeId node = problem_.existing_count(); node < problem_.node_count(); ++node) {
+      if (!state_.placement().kept(node) ||
+          std::ranges::count(done_.provision, node, &PlanSteps::NewNode::node) > 0)
+        continue;
+      done_.waves.resize(waves + 1);
+      add_to(done_, {StepKind::provision, no_pod, no_node, node});
+    }
+    return conclude(model_, state_.placement(), std::move(done_));
+  }
 
  private:
+  void finish(WaveBuilder& wave) {
+    done_.waves.push_back(wave.finish());
+    for (const Step& addition : wave.additions()) add_to(done_, addition);
+  }
+
   /// Pods of one lot use up the same allowances. Pending pods use none.
   std::pair<ClassId, bool> lot_of(PodId pod) const {
     if (problem_.pod(pod).home == no_node) return {-1, false};
@@ -136,7 +153,9 @@ class Sequencer {
       for (std::size_t i = 0; i < nodes.size(); ++i) {
         const NodeId node = nodes[(cursor_ + i) % nodes.size()];
         const bool is_near = from == no_node || problem_.node(node).zone == problem_.node(from).zone;
-        if (is_near != near || !suits(node) || !wave.add(pod, node)) continue;
+        if (is_near != near || (problem_.is_new(node) && !wanted_[node]) || !suits(node) ||
+            !wave.add(pod, node))
+          continue;
         cursor_ += i;
         return node;
       }
@@ -194,7 +213,7 @@ class Sequencer {
           add_anywhere(wave, pod, [](NodeId) { return true; }) == no_node;
     }
     if (wave.size() == 0) return false;
-    waves_.push_back(wave.finish());
+    finish(wave);
     return true;
   }
 
@@ -206,11 +225,10 @@ class Sequencer {
   std::vector<int> detours_;
   std::vector<int> incoming_;  ///< By node: the pods that have yet to arrive.
   std::vector<bool> wanted_;   ///< By node: kept in the end state.
-  std::vector<PodId> cleanup_;
   std::vector<PodId> waiting_;
   std::map<std::pair<ClassId, bool>, int> waiting_by_lot_;
   std::ptrdiff_t tried_ = 0;  ///< How many of the waiting pods the last wave looked at.
-  std::vector<std::vector<PlanSteps::Step>> waves_;
+  PlanSteps done_;
   std::size_t cursor_ = 0;
 };
 
@@ -237,8 +255,10 @@ std::optional<Outcome> sequence(const Model& model, Layout end, Chances chances)
   for (int attempt = 0; attempt < 5; ++attempt) {
     Sequencer sequencer(model, end);
     sequencer.run(attempt == 0 && chances == Chances::seize);
-    if (sequencer.state().settled())
-      return keep_enough_nodes(sequencer.state()) ? std::optional(sequencer.outcome()) : std::nullopt;
+    if (State& reached = sequencer.state(); reached.settled()) {
+      const bool may_end = keep_enough_nodes(reached) && reached.passed_ceiling() == nullptr;
+      return may_end ? std::optional(sequencer.outcome()) : std::nullopt;
+    }
     if (attempt > 0 && !withdraw_blamed(sequencer.state(), end)) break;
   }
   return std::nullopt;

@@ -50,7 +50,10 @@ bool WaveBuilder::add(PodId pod, NodeId to) {
 
 bool WaveBuilder::take_move(const Step& start) {
   const Interpreter::Mark before = interpreter_.mark();
-  if ((start.from == no_node || take(departure_for(start))) && take(start)) {
+  const bool adds = state_.problem().is_new(start.to) && !state_.placement().kept(start.to);
+  const Step addition{StepKind::provision, no_pod, no_node, start.to};
+  if ((!adds || take(addition)) && (start.from == no_node || take(departure_for(start))) && take(start)) {
+    if (adds) additions_.push_back(addition);
     starts_.push_back(start);
     return true;
   }
@@ -61,12 +64,17 @@ bool WaveBuilder::take_move(const Step& start) {
 /// Makes the wave in the order in which it will really happen, and drops the moves that are refused.
 bool WaveBuilder::retake_all() {
   interpreter_.revert(start_);
-  const std::vector<Step> steps = with_departures(starts_, no_node);
+  std::vector<Step> needed = additions_;
+  std::erase_if(needed,
+                [&](const Step& step) { return std::ranges::count(starts_, step.to, &Step::to) == 0; });
+  const std::vector<Step> steps = with_departures(starts_, no_node, needed);
   const std::size_t moves = std::exchange(starts_, {}).size();
   for (const Step& step : steps) {
     if (take(step) && step.kind == StepKind::start) starts_.push_back(step);
   }
-  return starts_.size() == moves;
+  if (starts_.size() < moves) return false;
+  additions_ = std::move(needed);
+  return true;
 }
 
 std::vector<PlanSteps::Step> WaveBuilder::finish() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "cluster/run.hpp"
@@ -23,8 +24,8 @@ class WaveBuilder {
   /// Whether the pod's workload or budget can spare no more pods that move in its way.
   bool has_spared_all_like(PodId pod) const;
 
-  /// Adds a move, if it is legal after those added so far. It starts first where it can. The pod must be in
-  /// no earlier step of the wave.
+  /// Adds a move, if it is legal after those added so far. It starts first where it can, and an absent target
+  /// is added with it. The pod must be in no earlier step of the wave.
   bool add(PodId pod, NodeId to);
 
   std::size_t size() const { return starts_.size(); }
@@ -32,6 +33,9 @@ class WaveBuilder {
   /// Ends the wave, and returns its steps: those added, less any that a later eviction made illegal. At least
   /// one remains if any was added.
   std::vector<PlanSteps::Step> finish();
+
+  /// The new nodes that those steps need.
+  std::span<const Step> additions() const { return additions_; }
 
  private:
   bool take(const Step& step);
@@ -41,6 +45,7 @@ class WaveBuilder {
   State& state_;
   Interpreter interpreter_;
   Interpreter::Mark start_;
+  std::vector<Step> additions_;
   std::vector<Step> starts_;
 };
 
