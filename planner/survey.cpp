@@ -122,7 +122,11 @@ std::vector<Objective> constant_objectives(const Model& model) {
 }
 
 bool has_relative_prices(const Snapshot& snapshot) {
-  return std::ranges::none_of(snapshot.nodes, [](const Node& node) { return node.price.has_value(); });
+  // Nodes that are paid for have the price 0 in any unit.
+  const auto is_free = [](const Node& node) { return node.price == 0; };
+  const auto costs_money = [](const Node& node) { return node.price > 0; };
+  return std::ranges::none_of(snapshot.nodes, costs_money) &&
+         (snapshot.nodes.empty() || !std::ranges::all_of(snapshot.nodes, is_free));
 }
 
 std::vector<std::string> warnings_about(const Problem& problem) {

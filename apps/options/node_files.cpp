@@ -7,7 +7,7 @@
 #include "formats/health/alerts.hpp"
 #include "formats/health/model_file.hpp"
 #include "formats/health/signals.hpp"
-#include "formats/prices/prices.hpp"
+#include "formats/prices/price_files.hpp"
 
 namespace stowage {
 
@@ -16,6 +16,9 @@ std::vector<Option> node_file_options() {
   options.insert(
       options.begin(),
       {{"--prices", "FILE", "A CSV of hourly prices, by instance type or by node"},
+       {"--catalog", "FILE",
+        "Instance types with their sizes and prices, so that plans may add nodes. It also prices today's "
+        "nodes"},
        {"--health-model", "FILE", "A model from `stowage fit-health`, in place of the default weights"}});
   return options;
 }
@@ -46,7 +49,10 @@ std::optional<HealthModel> load_health_model(const Arguments& arguments) {
 
 void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
   std::vector<std::string> warnings;
-  for (const std::string& file : arguments.all("--prices")) add_prices(snapshot, settings, file, warnings);
+  const std::vector<std::string>& lists = arguments.all("--prices");
+  PriceFiles files{.lists = {lists.begin(), lists.end()}};
+  if (arguments.has("--catalog")) files.catalog = arguments.text("--catalog");
+  price_nodes(snapshot, settings, files, warnings);
   for (const std::string& warning : warnings) print_warning(warning);
   load_health_files(arguments, settings, snapshot);
 }

@@ -7,7 +7,7 @@
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 
-// --health-model, --signals, --alerts and --prices: what is known of nodes beyond the snapshot.
+// --health-model, --signals, --alerts, --prices and --catalog: what is known of nodes beyond the snapshot.
 
 namespace stowage {
 
@@ -19,7 +19,8 @@ std::vector<Option> health_file_options();
 /// The model of --health-model, if that is given. Warns of one that predicts little.
 std::optional<HealthModel> load_health_model(const Arguments& arguments);
 
-/// Adds the signals, alerts and prices that are given, as `settings` read them, and prints the warnings.
+/// Adds the signals, alerts, prices and catalog that are given, as `settings` read them, and prints the
+/// warnings.
 void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot);
 
 /// The same for signals and alerts alone.

@@ -5,6 +5,7 @@ target_sources(stowage_formats
     config.cpp
     guard_rails_binding.cpp
     health_binding.cpp
+    provision_settings_binding.cpp
     queue_tree.cpp
     queues_binding.cpp
     selector_binding.cpp

@@ -12,6 +12,7 @@
 #include "formats/config/choices.hpp"
 #include "formats/config/guard_rails_binding.hpp"
 #include "formats/config/health_binding.hpp"
+#include "formats/config/provision_settings_binding.hpp"
 #include "formats/config/queues_binding.hpp"
 
 namespace stowage {
@@ -222,6 +223,9 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
   std::ranges::move(guard_rail_members(settings), std::back_inserter(first));
   first.push_back(bind::Member("choose", bind_choice(settings.choose), "How one plan of a run is chosen.")
                       .written_if(settings.choose != ChoiceSettings{}));
+  first.push_back(bind::Member("provision", bind_provision_settings(settings.provision),
+                               "Which nodes a plan may add with --catalog, and what nodes cost.")
+                      .written_if(settings.provision != ProvisionSettings{}));
   return bind::checked(object(std::move(first)), [&settings] { return problem_with_strategy(settings); });
 }
 

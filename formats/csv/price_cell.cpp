@@ -14,14 +14,13 @@ struct BillingPeriod {
   double hours;
 };
 
-/// The clouds' calculators take a month for a twelfth of 365 days.
 constexpr auto billing_periods =
     std::to_array<BillingPeriod>({{{"secondly", "second", "sec", "s"}, 1.0 / 3600},
                                   {{"minutely", "minute", "min"}, 1.0 / 60},
                                   {{"hourly", "hour", "hr", "h"}, 1},
                                   {{"daily", "day", "d"}, 24},
                                   {{"weekly", "week", "wk"}, 168},
-                                  {{"monthly", "month", "mo"}, 730},
+                                  {{"monthly", "month", "mo"}, PriceCell::hours_a_month},
                                   {{"annually", "yearly", "year", "yr"}, 8760}});
 
 /// Each code with its sign, if it has one.

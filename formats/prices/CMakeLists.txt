@@ -1,1 +1,12 @@
-target_sources(stowage_formats PRIVATE prices.cpp)
+target_sources(stowage_formats
+  PRIVATE
+    allocatable.cpp
+    catalog.cpp
+    catalog_json.cpp
+    catalog_table.cpp
+    paid_nodes.cpp
+    places.cpp
+    price_columns.cpp
+    price_list.cpp
+    prices.cpp
+    type_names.cpp)

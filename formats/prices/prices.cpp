@@ -1,173 +1,214 @@
 #include "formats/prices/prices.hpp"
 
-#include <array>
-#include <set>
+#include <algorithm>
+#include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "base/unicode.hpp"
+#include "cluster/capacity_type.hpp"
+#include "cluster/input_error.hpp"
+#include "cluster/platform.hpp"
 #include "cluster/price.hpp"
-#include "formats/csv/table.hpp"
 #include "formats/csv/tally.hpp"
-#include "formats/csv/totals.hpp"
-#include "formats/input/node_finder.hpp"
+#include "formats/prices/catalog.hpp"
+#include "formats/prices/paid_nodes.hpp"
+#include "formats/prices/price_files.hpp"
+#include "formats/prices/price_list.hpp"
+#include "formats/prices/type_names.hpp"
 
 namespace stowage {
 namespace {
-
-constexpr auto price_names = std::to_array<std::string_view>({"price",
-                                                              "price_per_hour",
-                                                              "hourly_price",
-                                                              "price_hourly",
-                                                              "price_hour",
-                                                              "price_hr",
-                                                              "price_h",
-                                                              "price_usd",
-                                                              "price_eur",
-                                                              "usd_per_hour",
-                                                              "eur_per_hour",
-                                                              "cost_per_hour",
-                                                              "hourly_cost",
-                                                              "hourly",
-                                                              "cost",
-                                                              "price_usd_hr",
-                                                              "price_usd_hour",
-                                                              "on_demand",
-                                                              "on_demand_price",
-                                                              "on_demand_hourly_rate",
-                                                              "linux_on_demand_cost",
-                                                              "price_per_unit",
-                                                              "retail_price"});
-constexpr auto type_names = std::to_array<std::string_view>(
-    {"instance_type", "node.kubernetes.io/instance-type", "machine_type", "node_type", "vm_size", "api_name",
-     "arm_sku_name", "instance_name", "flavor", "type"});
-
-struct Quote {
-  double price = 0;
-  int line = 0;
-};
-
-/// The rows that concern this snapshot. A vendor's whole list may repeat the other types as it likes.
-class PriceList {
- public:
-  PriceList(CsvTable& table, const Snapshot& snapshot, std::vector<std::string>& warnings)
-      : table_(table), nodes_(snapshot) {
-    const auto price = table.find_any(price_names);
-    price_ = price ? *price : table.require("price");
-    type_ = table.find_any(type_names);
-    node_ = table.find_any(node_column_names);
-    if (!node_ && !type_) node_ = table.find("name");
-    if (!node_ && !type_) {
-      throw InputError({table.file()},
-                       R"(needs a column named "instance_type" or "node", to say what each price is for)");
-    }
-    for (const Node& node : snapshot.nodes) types_in_use_.insert(caseless(node.instance_type));
-    const auto is_data = [&] {
-      return (node_ && nodes_.find(table.text(*node_))) ||
-             is_type_in_use(table.text(type_ ? *type_ : *node_));
-    };
-    for (TotalRows totals(table); totals.next(warnings, is_data);) read_row();
-  }
-
-  std::optional<double> price_of(int position, const Node& node) const {
-    if (const auto own = by_node_.find(position); own != by_node_.end()) return own->second.price;
-    const auto typical = by_type_.find(caseless(node.instance_type));
-    return typical == by_type_.end() ? std::nullopt : std::optional(typical->second.price);
-  }
-
-  const Tally& strangers() const { return strangers_; }
-
- private:
-  bool is_type_in_use(std::string_view name) const {
-    return !name.empty() && types_in_use_.contains(caseless(name));
-  }
-
-  /// Only the prices that a node takes are read, as a vendor's list may have anything in the others.
-  void read_row() {
-    if (table_.blank(price_)) return;
-    const bool names_node = node_ && !table_.blank(*node_);
-    if (!names_node && (!type_ || table_.blank(*type_)))
-      table_.fail(price_, "is the price of no node and no instance type");
-    const std::string_view name = table_.text(names_node ? *node_ : *type_);
-    if (const auto node = names_node ? nodes_.find(name) : std::nullopt) {
-      enter(by_node_, *node);
-    } else if (is_type_in_use(name) && (!names_node || !type_)) {
-      // A lone column called "instance" or "name" may hold either.
-      enter(by_type_, caseless(name));
-    } else if (names_node) {
-      strangers_.add(name);
-    }
-  }
-
-  template <typename Key>
-  void enter(std::map<Key, Quote>& quotes, const Key& key) const {
-    const Quote quote{table_.money(price_), table_.line()};
-    const Quote& first = quotes.emplace(key, quote).first->second;
-    if (first.price == quote.price) return;
-    table_.fail(
-        price_,
-        fmt::format(
-            "differs from {} on line {}, for the same node or type; keep one, or price those nodes by name",
-            first.price, first.line));
-  }
-
-  CsvTable& table_;
-  NodeFinder nodes_;
-  int price_ = 0;
-  std::optional<int> node_;
-  std::optional<int> type_;
-  std::set<std::string> types_in_use_;
-  std::map<int, Quote> by_node_;
-  std::map<std::string, Quote> by_type_;
-  Tally strangers_;
-};
 
 std::string described(const Node& node) {
   return fmt::format("{} ({})", node.name,
                      node.instance_type.empty() ? "no instance type" : node.instance_type);
 }
 
-/// Beside prices in dollars, the default rates would make a node look some 30 times as dear as its twin, and
-/// every plan would release it first.
-void estimate_the_rest(Snapshot& snapshot, const Settings& settings, const std::string& file,
-                       std::vector<std::string>& warnings) {
-  double paid = 0;
-  double rated = 0;
-  for (const Node& node : snapshot.nodes) {
-    paid += node.price.value_or(0);
-    rated += node.price ? price_by_size(node, settings) : 0;
+/// Prices a snapshot's nodes from one source after another, and then says where a price may be wrong.
+class Pricing {
+ public:
+  Pricing(Snapshot& snapshot, const Settings& settings, std::vector<std::string>& warnings)
+      : snapshot_(snapshot),
+        settings_(settings),
+        warnings_(warnings),
+        paid_(find_paid_nodes(snapshot, settings.provision.paid, warnings)),
+        is_on_demand_(paid_.size()) {}
+
+  /// Replaces the prices that nodes had.
+  void use(const PriceList& list) {
+    if (!snapshot_.nodes.empty() &&
+        std::ranges::none_of(list.by_node, &std::optional<ListedPrice>::has_value))
+      throw InputError({list.file},
+                       "prices no node of the snapshot, such as " + described(snapshot_.nodes.front()));
+    for (std::size_t at = 0; at < paid_.size(); ++at) {
+      const std::optional<ListedPrice>& listed = list.by_node[at];
+      if (!listed) continue;
+      snapshot_.nodes[at].price = listed->price;
+      is_on_demand_[at] = listed->is_on_demand;
+    }
+    files_.push_back(list.file);
   }
-  const bool scaled = settings.prices == Settings().prices && settings.price_per_node == 0 && rated > 0;
-  Tally unpriced;
-  for (Node& node : snapshot.nodes) {
-    if (node.price || node.is_virtual) continue;
-    node.price = price_by_size(node, settings) * (scaled ? paid / rated : 1);
-    unpriced.add(described(node));
+
+  /// Leaves the prices that nodes have.
+  void use(Catalog catalog) {
+    for (auto* types : {&catalog.types, &catalog.accelerators}) {
+      for (InstanceType& type : *types) {
+        if (type.price) *type.price *= 1 - settings_.provision.discount;
+      }
+    }
+    std::map<std::string, const InstanceType*> types;
+    for (const InstanceType& type : catalog.types) types.emplace(caseless(type.name), &type);
+    for (std::size_t at = 0; at < paid_.size(); ++at) {
+      const auto type = types.find(caseless(snapshot_.nodes[at].instance_type));
+      if (type != types.end() && !snapshot_.nodes[at].is_virtual) price_by_type(at, *type->second, catalog);
+    }
+    differing_.warn(
+        warnings_,
+        fmt::format("{} priced otherwise than in {}, but new nodes are compared at its list "
+                    "prices. If you pay less for those too, set provision.discount",
+                    counted(differing_.count(), "node") + (differing_.count() == 1 ? " is" : " are"),
+                    catalog.file));
+    files_.push_back(catalog.file);
+    snapshot_.catalog = std::move(catalog.types);
   }
-  unpriced.warn(warnings,
-                fmt::format("{} has no price for {} of {} nodes, which are priced by their size, {}", file,
-                            unpriced.count(), snapshot.nodes.size(),
-                            scaled ? "in proportion to the others" : "at the `prices` setting"));
-}
+
+  void finish() {
+    if (!files_.empty()) estimate_the_rest();
+    for (std::size_t at = 0; at < paid_.size(); ++at) {
+      if (paid_[at]) snapshot_.nodes[at].price = 0;
+    }
+    warn_of_on_demand_prices(
+        [](const Node& node) { return capacity_type_of(node.labels) == CapacityType::spot; },
+        "spot nodes are priced as on-demand, which overstates what releasing them saves. Give a column "
+        "spot_price, or price them by name with --prices");
+    warn_of_on_demand_prices(
+        [](const Node& node) { return capacity_type_of(node.labels) == CapacityType::reserved; },
+        "reserved nodes are priced as on-demand, though releasing them may save nothing. List them under "
+        "provision.paid, or price them by name with --prices");
+    extras_.warn(
+        warnings_,
+        "the catalog's price leaves out the Windows licence or the attached GPUs of some nodes. Price "
+        "them with --prices");
+  }
+
+ private:
+  void price_by_type(std::size_t at, const InstanceType& type, const Catalog& catalog) {
+    Node& node = snapshot_.nodes[at];
+    const bool is_spot = capacity_type_of(node.labels) == CapacityType::spot;
+    const auto rate = is_spot && type.spot_price ? &InstanceType::spot_price : &InstanceType::price;
+    const std::optional<double> listed = type.*rate;
+    if (!listed) return;
+    const auto attached = price_of_attached_gpus(node, type, catalog, rate);
+    const double price = *listed + attached.value_or(0);
+    if (node.price) {
+      if (!is_spot && !paid_[at] && std::abs(*node.price - price) > 0.01 * price)
+        differing_.add(fmt::format("{} at {:.4g}, against {:.4g}", node.name, *node.price, price));
+      return;
+    }
+    node.price = price;
+    is_on_demand_[at] = rate == &InstanceType::price;
+    if (!paid_[at] && (!attached || os_of(node) == "windows")) extras_.add(described(node));
+  }
+
+  /// GCP attaches GPUs to types that come with none. No price when the catalog does not have theirs.
+  static std::optional<double> price_of_attached_gpus(const Node& node, const InstanceType& type,
+                                                      const Catalog& catalog,
+                                                      std::optional<double> InstanceType::* rate) {
+    const Amount gpus = gpus_offered_by(node);
+    if (gpus == 0 || type.allocatable.contains("gpu") || !type.gpu_model.empty()) return 0;
+    const auto model = node.labels.find("cloud.google.com/gke-accelerator");
+    const InstanceType* accelerator = model == node.labels.end()
+                                          ? nullptr
+                                          : catalog.find_accelerator(accelerator_model(model->second), gpus);
+    return accelerator == nullptr ? std::nullopt : accelerator->*rate;
+  }
+
+  /// What the priced nodes cost, over their price at the settings' rates. With none, that of the catalog's
+  /// median type.
+  std::optional<double> scale_of_prices() const {
+    double paid = 0;
+    double rated = 0;
+    for (const Node& node : snapshot_.nodes) {
+      paid += node.price.value_or(0);
+      rated += node.price ? price_by_size(node, settings_) : 0;
+    }
+    if (rated > 0) return paid / rated;
+    std::vector<double> scales;
+    for (const InstanceType& type : snapshot_.catalog) {
+      const double by_size = price_by_size({.allocatable = type.allocatable}, settings_);
+      if (type.price && by_size > 0) scales.push_back(*type.price / by_size);
+    }
+    std::ranges::sort(scales);
+    return scales.empty() ? std::nullopt : std::optional(scales[scales.size() / 2]);
+  }
+
+  /// Beside prices in dollars, the default rates would make a node look some 30 times as dear as its twin,
+  /// and every plan would release it first.
+  void estimate_the_rest() {
+    const bool has_own_rates = settings_.prices != Settings().prices || settings_.price_per_node != 0;
+    const std::optional<double> scale = has_own_rates ? std::nullopt : scale_of_prices();
+    Tally unpriced;
+    for (std::size_t at = 0; at < paid_.size(); ++at) {
+      Node& node = snapshot_.nodes[at];
+      if (node.price || node.is_virtual || paid_[at]) continue;
+      node.price = price_by_size(node, settings_) * scale.value_or(1);
+      unpriced.add(described(node));
+    }
+    unpriced.warn(warnings_,
+                  fmt::format("{} {} no price for {} of {} nodes, which are priced by their size, {}",
+                              fmt::join(files_, " and "), files_.size() == 1 ? "has" : "have",
+                              unpriced.count(), snapshot_.nodes.size(),
+                              scale ? "in proportion to the others" : "at the `prices` setting"));
+  }
+
+  template <typename Test>
+  void warn_of_on_demand_prices(Test is_priced_otherwise, std::string_view warning) const {
+    Tally nodes;
+    for (std::size_t at = 0; at < paid_.size(); ++at) {
+      const Node& node = snapshot_.nodes[at];
+      if (is_on_demand_[at] && !paid_[at] && is_priced_otherwise(node)) nodes.add(described(node));
+    }
+    nodes.warn(warnings_, warning);
+  }
+
+  Snapshot& snapshot_;
+  const Settings& settings_;
+  std::vector<std::string>& warnings_;
+  std::vector<bool> paid_;
+  std::vector<bool> is_on_demand_;
+  std::vector<std::string> files_;
+  Tally differing_;
+  Tally extras_;
+};
 
 }  // namespace
 
+void price_nodes(Snapshot& snapshot, const Settings& settings, const PriceFiles& files,
+                 std::vector<std::string>& warnings) {
+  Pricing pricing(snapshot, settings, warnings);
+  for (auto file = files.lists.rbegin(); file != files.lists.rend(); ++file)
+    pricing.use(read_price_list(*file, snapshot, warnings));
+  if (files.catalog) pricing.use(read_catalog(*files.catalog, snapshot, warnings));
+  pricing.finish();
+  if (settings.provision.discount > 0 && snapshot.catalog.empty())
+    warnings.emplace_back("provision.discount lowers only the prices of a --catalog, and none is given");
+}
+
 void add_prices(Snapshot& snapshot, const Settings& settings, const std::filesystem::path& file,
                 std::vector<std::string>& warnings) {
-  CsvTable table(file, price_names);
-  const PriceList list(table, snapshot, warnings);
-  bool any = false;
-  for (int at = 0; at < std::ssize(snapshot.nodes); ++at) {
-    const auto price = list.price_of(at, snapshot.nodes[at]);
-    if (price) snapshot.nodes[at].price = price;
-    any |= price.has_value();
-  }
-  if (!any && !snapshot.nodes.empty()) {
-    throw InputError({table.file()},
-                     "prices no node of the snapshot, such as " + described(snapshot.nodes.front()));
-  }
-  list.strangers().warn(warnings, table.file() + ": ignored the prices of nodes that the snapshot lacks");
-  estimate_the_rest(snapshot, settings, table.file(), warnings);
+  price_nodes(snapshot, settings, {.lists = {file}}, warnings);
+}
+
+void add_catalog(Snapshot& snapshot, const Settings& settings, const std::filesystem::path& file,
+                 std::vector<std::string>& warnings) {
+  price_nodes(snapshot, settings, {.catalog = file}, warnings);
+}
+
+void mark_paid_nodes(Snapshot& snapshot, const Settings& settings, std::vector<std::string>& warnings) {
+  price_nodes(snapshot, settings, {}, warnings);
 }
 
 }  // namespace stowage
