@@ -9,6 +9,7 @@ stowage_library(optimizer
     earlier_run.cpp
     front_search.cpp
     history.cpp
+    new_node_names.cpp
     optimize.cpp
     pareto_search.cpp
     policy.cpp

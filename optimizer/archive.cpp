@@ -25,7 +25,7 @@ bool is_within(const Objectives& a, const Objectives& b, const Objectives& slack
 }  // namespace
 
 bool covers(const PlanSummary& a, const PlanSummary& b) {
-  return a.moves <= b.moves && is_within(a.objectives, b.objectives, {});
+  return a.moves <= b.moves && (!a.purchase || b.purchase) && is_within(a.objectives, b.objectives, {});
 }
 
 double cost_under(const Aim& aim, const PlanSummary& plan) {
@@ -103,6 +103,10 @@ std::vector<bool> Archive::essential() const {
   std::vector<bool> essential(plans_.size());
   for (const Objective objective : all_objectives) essential[best_in(objective)] = true;
   for (const Aim& aim : shape_.aims) essential[best_under(aim)] = true;
+  const auto repacked = std::ranges::min_element(plans_, {}, [](const Outcome& plan) {
+    return std::tuple(plan.summary.purchase.has_value(), price_of(plan), plan.summary.moves);
+  });
+  essential[repacked - plans_.begin()] = true;
   const std::vector<int> rungs = ladder();
   essential[rungs.back()] = true;
   for (const double budget : shape_.prices) {

@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-/// Whether `a` is no worse than `b` in moves and in every objective.
+/// Whether `a` is no worse than `b` in moves and in every objective, and adds nodes only if `b` does.
 bool covers(const PlanSummary& a, const PlanSummary& b);
 
 /// What a plan comes to at an aim's weights and price of a move. Its budget is left out.
@@ -34,7 +34,7 @@ class Archive {
 
   /// Drops the plans that differ from another by less than the resolution, and then those that add least
   /// hypervolume until few enough are left. Each objective's extreme stays, as do the best trade-offs of
-  /// price against moves. Sorts by price.
+  /// price against moves, and the cheapest plan that adds no node. Sorts by price.
   void thin();
 
   const std::vector<Outcome>& plans() const { return plans_; }

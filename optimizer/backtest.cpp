@@ -59,6 +59,9 @@ Backtest backtest(Snapshot snapshot, const Usage& usage, const Settings& setting
   const Usage history = usage_before(usage, result.replayed.start);
   const bool had_forecast = !std::exchange(snapshot.forecast, {}).empty();
 
+  // Usage can be replayed only on nodes that had some, so here a catalog gives prices and nothing else.
+  snapshot.catalog.clear();
+
   result.forecast = forecast_usage(snapshot, history, settings);
   auto& warnings = result.forecast.warnings;
   if (had_forecast)

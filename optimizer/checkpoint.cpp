@@ -12,6 +12,8 @@
 #include "cluster/input_error.hpp"
 #include "optimizer/serialization.hpp"
 
+BOOST_CLASS_VERSION(stowage::Checkpoint, 1)
+
 namespace stowage {
 
 template <>
@@ -27,11 +29,12 @@ template <>
 inline constexpr auto members_of<RunSummary::Progress> =
     list_members(&RunSummary::Progress::evaluations, &RunSummary::Progress::hypervolume);
 
-template <>
-inline constexpr auto members_of<Checkpoint> =
-    list_members(&Checkpoint::fingerprint, &Checkpoint::settings, &Checkpoint::start, &Checkpoint::baselines,
-                 &Checkpoint::front, &Checkpoint::samples, &Checkpoint::history, &Checkpoint::accuracy,
-                 &Checkpoint::evaluations, &Checkpoint::local_rounds);
+template <typename Archive>
+void serialize(Archive& archive, Checkpoint& known, unsigned version) {
+  archive & known.fingerprint & known.settings & known.start & known.baselines & known.front & known.samples &
+      known.history & known.accuracy & known.evaluations & known.local_rounds;
+  if (version > 0) archive & known.shortlist;
+}
 
 namespace {
 

@@ -22,6 +22,9 @@ struct Checkpoint {
   std::vector<Accuracy> accuracy;  ///< Of the surrogates, once the last policy has been evaluated.
   int evaluations = 0;             ///< Of policies. Local search adds samples too.
   int local_rounds = 0;
+
+  /// The absent nodes of the search. Empty until the search among the nodes that exist has ended.
+  std::vector<Provision> shortlist;
 };
 
 /// A Boost.Serialization text archive, after a line with a version, a length and a checksum.

@@ -11,6 +11,7 @@
 #include "optimizer/choose.hpp"
 #include "optimizer/work_budget.hpp"
 #include "planner/bounds/whole_nodes.hpp"
+#include "planner/market/market.hpp"
 #include "planner/random.hpp"
 #include "planner/survey.hpp"
 
@@ -25,9 +26,9 @@ int plans_to_mend(const Problem& problem) { return std::clamp(40'000 / (problem.
 
 bool differs(double now, double then) { return std::abs(now - then) > most_change * std::abs(then); }
 
-template <typename Id>
-double share_changed(const std::vector<Id>& matches, int count_now) {
-  const auto same = static_cast<double>(std::ranges::count_if(matches, [](Id id) { return id >= 0; }));
+double share_changed(std::span<const std::int32_t> matches, int count_now) {
+  const auto same =
+      static_cast<double>(std::ranges::count_if(matches, [](std::int32_t id) { return id >= 0; }));
   return 1 -
          same / std::max<double>({static_cast<double>(matches.size()), static_cast<double>(count_now), 1});
 }
@@ -39,22 +40,33 @@ bool is_whole(const Run& run) {
   };
   const auto is_plan = [&](const PlanSteps& plan) {
     return std::ranges::all_of(plan.release, is_node) &&
+           std::ranges::all_of(plan.provision, is_node, &PlanSteps::NewNode::node) &&
            std::ranges::all_of(plan.waves,
                                [&](const auto& wave) { return std::ranges::all_of(wave, is_step); });
   };
-  return run.steps.size() == run.summary.plans.size() && std::ranges::all_of(run.steps, is_plan) &&
+  return run.roster.new_nodes.size() <= run.roster.nodes.size() &&
+         run.steps.size() == run.summary.plans.size() && std::ranges::all_of(run.steps, is_plan) &&
          std::ranges::all_of(run.roster.pods,
                              [&](const Roster::Entry& pod) { return pod.node == -1 || is_node(pod.node); });
 }
 
 }  // namespace
 
-EarlierRun::EarlierRun(const Run& run, const Model& model) : run_(run), model_(model) {
+EarlierRun::EarlierRun(const Run& run, const Model& model, std::span<const Provision> shortlist)
+    : run_(run), model_(model) {
   if (!is_whole(run))
     throw InputError("the run to start from has steps that do not go with its plans and names");
   const Problem& problem = model.problem();
-  for (const std::string& name : run.roster.nodes)
+  for (const std::string& name : std::span(run.roster.nodes).first(existing_then()))
     nodes_.push_back(problem.snapshot().find_node(name).value_or(no_node));
+  std::vector<bool> matched(shortlist.size());
+  for (const Provision& then : run.roster.new_nodes) {
+    std::size_t at = 0;
+    while (at < shortlist.size() && (matched[at] || !is_same_offer(problem.snapshot(), then, shortlist[at])))
+      ++at;
+    nodes_.push_back(at == shortlist.size() ? no_node : problem.existing_count() + static_cast<NodeId>(at));
+    if (at < shortlist.size()) matched[at] = true;
+  }
   for (const Roster::Entry& entry : run.roster.pods) {
     const auto found = problem.snapshot().find_pod(entry.name);
     const bool stayed = found && problem.pod(*found).home == (entry.node < 0 ? no_node : nodes_[entry.node]);
@@ -65,7 +77,9 @@ EarlierRun::EarlierRun(const Run& run, const Model& model) : run_(run), model_(m
 /// A plan's nodes should cost what they did, but for those that have gone.
 bool EarlierRun::prices_have_changed() const {
   for (std::size_t id = 0; id < run_.steps.size(); ++id) {
-    std::vector<bool> released(nodes_.size());
+    std::vector<bool> released(existing_then());
+    released.resize(nodes_.size(), true);
+    for (const PlanSteps::NewNode& added : run_.steps[id].provision) released[added.node] = false;
     for (const NodeId node : run_.steps[id].release) released[node] = true;
     double price = 0;
     for (std::size_t node = 0; node < nodes_.size(); ++node)
@@ -80,7 +94,7 @@ bool EarlierRun::blockers_have_changed() const {
   for (const Blocker& blocker : run_.summary.blockers) sides[blocker.node] |= 1;
   for (const Blocker& blocker : blockers_of(model_.problem())) sides[blocker.node] |= 2;
   const auto changed = std::ranges::count_if(sides, [](const auto& node) { return node.second != 3; });
-  return static_cast<double>(changed) > most_change * model_.problem().node_count();
+  return static_cast<double>(changed) > most_change * model_.problem().existing_count();
 }
 
 std::optional<std::string> EarlierRun::why_stale(const PlanSummary& today,
@@ -95,8 +109,9 @@ std::optional<std::string> EarlierRun::why_stale(const PlanSummary& today,
   settings.search = problem.settings().search;
   settings.choose = problem.settings().choose;
   if (settings != problem.settings()) return "it had other settings";
-  for (const auto& [what, share] : {std::pair("nodes", share_changed(nodes_, problem.node_count())),
-                                    std::pair("pods", share_changed(pods_, problem.pod_count()))}) {
+  for (const auto& [what, share] :
+       {std::pair("nodes", share_changed(std::span(nodes_).first(existing_then()), problem.existing_count())),
+        std::pair("pods", share_changed(pods_, problem.pod_count()))}) {
     if (share > most_change) return fmt::format("{:.0f}% of the {} have changed", 100 * share, what);
   }
   if (prices_have_changed()) return "the nodes' prices have changed";
@@ -145,6 +160,9 @@ PlanSteps EarlierRun::translated(const PlanSteps& steps) const {
   }
   for (const NodeId node : steps.release) {
     if (nodes_[node] != no_node) ours.release.push_back(nodes_[node]);
+  }
+  for (const PlanSteps::NewNode& added : steps.provision) {
+    if (nodes_[added.node] != no_node) ours.provision.push_back({nodes_[added.node]});
   }
   return ours;
 }

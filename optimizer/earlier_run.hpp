@@ -13,7 +13,8 @@ namespace stowage {
 class EarlierRun {
  public:
   /// Both must outlive this. Throws InputError when the run's steps are not those of its plans and roster.
-  EarlierRun(const Run& run, const Model& model);
+  /// Its new nodes are matched with the model's absent ones, which `shortlist` describes.
+  EarlierRun(const Run& run, const Model& model, std::span<const Provision> shortlist);
 
   /// Why its plans, mended, would not be as good as a new search's. None when they would.
   std::optional<std::string> why_stale(const PlanSummary& today, const Relaxation& relaxation) const;
@@ -23,6 +24,7 @@ class EarlierRun {
 
  private:
   std::vector<int> chosen_plans(std::span<const Aim> aims) const;
+  std::size_t existing_then() const { return run_.roster.nodes.size() - run_.roster.new_nodes.size(); }
   bool prices_have_changed() const;
   bool blockers_have_changed() const;
   PlanSteps translated(const PlanSteps& steps) const;

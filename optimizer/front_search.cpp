@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "optimizer/baselines.hpp"
+#include "optimizer/new_node_names.hpp"
 #include "optimizer/pareto_search.hpp"
 #include "optimizer/run_plans.hpp"
 #include "optimizer/steady_aim.hpp"
@@ -43,19 +44,23 @@ FrontSearch::Ground::Ground(const Model& model, const PlanSteps& start, const Ru
                 }});
 }
 
-FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers)
+FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers,
+                         const Relaxation* catalog)
     : model_(model),
       control_(control),
       workers_(workers),
       known_(std::move(known)),
-      schedule_(model.problem(), control.deadline, workers.count()),
+      schedule_(model.problem(),
+                WorkBudget(model.problem(), catalog != nullptr && !known_.start.summary.purchase),
+                control.deadline, workers.count()),
       ground_(model, known_.start.steps, control),
       planner_(*ground_.planner),
+      bounds_(catalog != nullptr ? *catalog : planner_.relaxation()),
       space_(model, planner_.price_bound(), known_.start.summary.objectives[Objective::resource]),
       box_(model, ground_.today.summary.objectives, planner_.price_bound()),
       policies_(model, space_, schedule_.budget(), model.problem().settings().search.seed),
       archive_(shape_for(model, ground_.today, known_.baselines), std::move(known_.front)) {
-  if (control.start_from != nullptr) earlier_.emplace(*control.start_from, model);
+  if (control.start_from != nullptr) earlier_.emplace(*control.start_from, model, known_.shortlist);
   // An earlier release had other policies.
   std::erase_if(known_.samples, [&](const Sample& sample) { return std::ssize(sample.x) != space_.size(); });
   schedule_.keep_back(ground_.exposure_seconds);
@@ -66,7 +71,7 @@ bool FrontSearch::should_only_mend() const {
   if (known_.history.size() > 1)
     return known_.evaluations == 0 && known_.baselines.empty() && archive_.plans().size() > 1;
   if (!earlier_ || !schedule_.budget().may_stall || schedule_.fills_time()) return false;
-  const auto reason = earlier_->why_stale(ground_.today.summary, planner_.relaxation());
+  const auto reason = earlier_->why_stale(ground_.today.summary, bounds_);
   if (reason && control_.warn)
     control_.warn("the run to start from is not enough, so a whole search follows: " + *reason);
   return !reason;
@@ -231,11 +236,12 @@ Run FrontSearch::result() const {
              .excused = excused_in(model_)};
   if (stopped() || !completed_)
     summary.stop = stopped() ? RunSummary::Stop::interrupted : RunSummary::Stop::time_limit;
-  add_plans(run, planner_, ground_.today, known_.start, archive_, {0, schedule_.end(), control_.stop});
+  add_plans(run, model_, bounds_, ground_.today, known_.start, archive_, {0, schedule_.end(), control_.stop});
   for (std::size_t i = 0; i < known_.accuracy.size(); ++i) {
     summary.accuracy.push_back(
         {policies_.varying()[i], known_.accuracy[i].correlation, known_.accuracy[i].rmse});
   }
+  name_new_nodes(run, problem.snapshot(), known_.shortlist);
   return run;
 }
 

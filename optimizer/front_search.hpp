@@ -18,14 +18,19 @@ namespace stowage {
 /// Pareto local search. docs/search.md describes them.
 class FrontSearch {
  public:
-  /// `known` is a checkpoint of this problem, or holds only its fingerprints and its `start`.
-  FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers);
+  /// `known` is a checkpoint of this problem, or holds only its fingerprints and its `start`, and
+  /// perhaps a front to build on. `catalog` gives the bounds of a model that has absent nodes, and must
+  /// outlive the search.
+  FrontSearch(const Model& model, Checkpoint known, const RunControl& control, Workers& workers,
+              const Relaxation* catalog = nullptr);
 
   /// Goes on until the schedule ends or the run is stopped.
   void run();
 
   /// The front, and what is known of the search.
   Run result() const;
+
+  const std::vector<Outcome>& front() const { return archive_.plans(); }
 
  private:
   /// What takes long to work out before the first batch.
@@ -56,6 +61,7 @@ class FrontSearch {
   Schedule schedule_;
   Ground ground_;
   const Planner& planner_;
+  const Relaxation& bounds_;
   PolicySpace space_;
   ReferenceBox box_;
   PolicySearch policies_;

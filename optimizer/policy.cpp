@@ -26,7 +26,10 @@ double between(double low, double high, double share) { return low + (high - low
 }  // namespace
 
 PolicySpace::PolicySpace(const Model& model, double bound, double idle_released)
-    : model_(model), bound_(std::min(bound, idle_released)), idle_released_(idle_released) {
+    : model_(model),
+      bound_(std::min(bound, idle_released)),
+      idle_released_(idle_released),
+      today_(std::max(model.problem().price_today(), idle_released)) {
   const Problem& problem = model.problem();
   genes_ = {{Gene::Kind::keep}, {Gene::Kind::margin}};
   for (const Objective objective :
@@ -35,10 +38,15 @@ PolicySpace::PolicySpace(const Model& model, double bound, double idle_released)
   }
   if (problem.settings().survive == Survive::node) genes_.push_back({Gene::Kind::spare});
   std::vector<std::pair<double, int>> pools(problem.pool_count());
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
+  for (NodeId node = 0; node < problem.existing_count(); ++node) {
     const NodeFacts& facts = problem.node(node);
-    today_ += facts.price;
     pools[facts.pool] = {pools[facts.pool].first - facts.price, facts.pool};
+  }
+  if (problem.has_new_nodes()) {
+    for (const auto aspect : {&TypeMix::renewal, &TypeMix::size, &TypeMix::memory})
+      genes_.push_back({.kind = Gene::Kind::mix, .aspect = aspect});
+    // Nodes of no pool go by their type, so some numbers are only those of new nodes.
+    std::erase_if(pools, [](const auto& pool) { return pool.first == 0; });
   }
   std::ranges::sort(pools);
   // Only the pools' standing against each other matters, so one of them needs no gene.
@@ -89,6 +97,7 @@ Aim PolicySpace::aim_of(const Point& policy) const {
     if (gene.kind == Gene::Kind::margin) aim.margin = most_margin * x * x;
     if (gene.kind == Gene::Kind::spare) aim.spare = most_spare * x;
     if (gene.kind == Gene::Kind::pool) aim.pool_bias[gene.pool] = weight(Objective::resource, 2 * x - 1);
+    if (gene.kind == Gene::Kind::mix) aim.mix.*gene.aspect = weight(Objective::resource, 2 * x - 1);
     if (gene.kind == Gene::Kind::weight)
       aim.weights[gene.objective] = weight(gene.objective, least_weight * (std::pow(weight_range, x) - 1));
   }
@@ -99,15 +108,14 @@ Aim PolicySpace::aim_of(const Point& policy) const {
 Point PolicySpace::policy_of(const Aim& aim, double budget) const {
   const auto step_in = [&](Objective each) { return aim.weights[each] * model_.term(each).grain(); };
   const double a_move = std::max(aim.move_price + step_in(Objective::loss), 1e-12);
+  const auto of_bias = [&](double bias) { return (bias * model_.term(Objective::resource).grain() + 1) / 2; };
   Point policy;
   for (const Gene& gene : genes_) {
     double x = keep_at(budget);
     if (gene.kind == Gene::Kind::margin) x = std::sqrt(aim.margin / most_margin);
     if (gene.kind == Gene::Kind::spare) x = aim.spare / most_spare;
-    if (gene.kind == Gene::Kind::pool) {
-      const double bias = aim.pool_bias.empty() ? 0 : aim.pool_bias[gene.pool];
-      x = (bias * model_.term(Objective::resource).grain() + 1) / 2;
-    }
+    if (gene.kind == Gene::Kind::pool) x = of_bias(aim.pool_bias.empty() ? 0 : aim.pool_bias[gene.pool]);
+    if (gene.kind == Gene::Kind::mix) x = of_bias(aim.mix.*gene.aspect);
     if (gene.kind == Gene::Kind::weight)
       x = std::log1p(step_in(gene.objective) / a_move / least_weight) / std::log(weight_range);
     policy.push_back(std::clamp(x, 0.0, 1.0));
@@ -121,6 +129,8 @@ Aim PolicySpace::extreme(Objective objective) const {
   const bool by_node = objective == Objective::resource || objective == Objective::utilization;
   Aim aim = moves_at(by_node ? 1 : 1 / overriding);
   aim.weights[objective] = weight(objective, by_node ? overriding : 1);
+  // There is no end to what more nodes could do for the other objectives.
+  if (!by_node && model_.problem().has_new_nodes()) hold_to(aim, today_);
   return aim;
 }
 

@@ -8,7 +8,8 @@
 namespace stowage {
 
 /// The policies of one problem. A policy is a point in the unit box. Its first number says how much of
-/// today's price to keep; the others weigh each objective against moves, and say which pools to favour.
+/// today's price to keep; the others weigh each objective against moves, and say which pools and which new
+/// types to favour.
 class PolicySpace {
  public:
   /// Prices run from `bound` through `idle_released`, that of releasing only empty nodes, to today's.
@@ -31,11 +32,12 @@ class PolicySpace {
 
  private:
   struct Gene {
-    enum class Kind { keep, margin, spare, weight, pool };
+    enum class Kind { keep, margin, spare, weight, pool, mix };
 
     Kind kind;
     Objective objective = Objective::resource;
     int pool = 0;
+    double TypeMix::* aspect = nullptr;
   };
 
   /// The weight at which a typical step in an objective is worth so many moves.
@@ -48,7 +50,7 @@ class PolicySpace {
   const Model& model_;
   double bound_;
   double idle_released_;
-  double today_ = 0;
+  double today_;
   std::vector<Gene> genes_;
 };
 

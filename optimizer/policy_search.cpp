@@ -30,7 +30,8 @@ PolicySearch::PolicySearch(const Model& model, const PolicySpace& space, const W
     if (!model.term(objective).varies()) continue;
     varying_.push_back(objective);
     // The plan that only does the duties has the least loss, and the cheapest has about the best utilization.
-    if (objective != Objective::resource && objective != Objective::loss &&
+    // An earlier search has found the others.
+    if (!budget.short_run && objective != Objective::resource && objective != Objective::loss &&
         objective != Objective::utilization)
       first_.push_back(space.extreme(objective));
   }

@@ -22,8 +22,7 @@ std::optional<Prospect> profile_prospect(const Snapshot& snapshot, const Setting
   profile.survive = std::max(profile.survive, settings.survive);
   if (profile.allow == settings.allow) return std::nullopt;
   const Problem as_run(snapshot, settings);
-  double today = 0;
-  for (NodeId node = 0; node < as_run.node_count(); ++node) today += as_run.node(node).price;
+  const double today = as_run.price_today();
   const double to_beat = cheapest_price - std::max(today - cheapest_price, least_further_saving * today);
   if (to_beat <= 0) return std::nullopt;
 

@@ -26,7 +26,7 @@ ReferenceBox::ReferenceBox(const Model& model, const Objectives& today, double p
     const double x = std::max(0.0, 1 - knee);
     all_full = std::max(all_full, x * (a + b * x));
   }
-  const double kept = problem.node_count() * price_bound / std::max(today[Objective::resource], 1e-9);
+  const double kept = problem.existing_count() * price_bound / std::max(today[Objective::resource], 1e-9);
   const double ghosts = problem.ghost_count();
 
   // Each range reaches a little past today's value, so that a plan which leaves one objective alone still

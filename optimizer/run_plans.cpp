@@ -16,21 +16,21 @@ namespace {
 
 /// The bounds are for the pods that the first plan places and rescues, and a later plan may have chosen
 /// others.
-bool bounds_hold_for(const Outcome& plan, const Outcome& start, const Planner& planner) {
+bool bounds_hold_for(const Outcome& plan, const Outcome& start, const Relaxation& bounds) {
   return std::ranges::includes(start.steps.left_pending, plan.steps.left_pending) &&
          start.steps.left_on_fatal_nodes == plan.steps.left_on_fatal_nodes &&
-         plan.summary.objectives[Objective::resource] >= planner.price_bound() * (1 - 1e-9);
+         plan.summary.objectives[Objective::resource] >= bounds.price_bound() * (1 - 1e-9);
 }
 
 }  // namespace
 
-void add_plans(Run& run, const Planner& planner, const Outcome& today, const Outcome& start,
-               const Archive& archive, const Effort& limit) {
+void add_plans(Run& run, const Model& model, const Relaxation& bounds, const Outcome& today,
+               const Outcome& start, const Archive& archive, const Effort& limit) {
   std::vector<Outcome> plans = archive.plans();
   const double cheapest = plans.front().summary.objectives[Objective::resource];
-  const bool bounded = bounds_hold_for(plans.front(), start, planner);
+  const bool bounded = bounds_hold_for(plans.front(), start, bounds);
   std::optional<MoveBound> move_bound;
-  const auto expose = [&](int at) { add_exposure(planner.model(), plans[at].steps, plans[at].summary); };
+  const auto expose = [&](int at) { add_exposure(model, plans[at].steps, plans[at].summary); };
   std::set<int> vital = {0, archive.ladder().back()};
   for (const Aim& aim : archive.shape().aims) vital.insert(archive.best_under(aim));
   std::atomic<Clock::duration> last_took{};
@@ -43,11 +43,11 @@ void add_plans(Run& run, const Planner& planner, const Outcome& today, const Out
   std::vector<std::function<void()>> jobs;
   jobs.reserve(plans.size() + 3);
   for (const int at : vital) jobs.emplace_back([&, at] { expose(at); });
-  jobs.emplace_back([&] { run.roster = roster_of(planner.model().problem()); });
-  jobs.emplace_back([&] { move_bound.emplace(planner.relaxation(), limit); });
+  jobs.emplace_back([&] { run.roster = roster_of(model.problem()); });
+  jobs.emplace_back([&] { move_bound.emplace(bounds, limit); });
   if (bounded) {
     jobs.emplace_back([&] {
-      const double bound = std::min(whole_node_bound(planner.relaxation(), cheapest, limit), cheapest);
+      const double bound = std::min(whole_node_bound(bounds, cheapest, limit), cheapest);
       run.summary.price_bound = std::floor(bound * 1e6) / 1e6;
     });
   }
@@ -65,7 +65,7 @@ void add_plans(Run& run, const Planner& planner, const Outcome& today, const Out
   add(today);
   for (Outcome& plan : plans) {
     if (!plan.summary.exposure) continue;
-    if (move_bound && move_bound->is_known() && bounds_hold_for(plan, start, planner))
+    if (move_bound && move_bound->is_known() && bounds_hold_for(plan, start, bounds))
       plan.summary.least_moves = move_bound->at(plan.summary.objectives[Objective::resource]);
     add(std::move(plan));
   }

@@ -11,7 +11,7 @@ namespace stowage {
 /// At `limit`'s deadline or stop, the bounds stay as loose as they are. At its deadline, the plans whose
 /// losses have not been played through are left out, but never the cheapest, the gentlest or the best under
 /// an aim of the archive's.
-void add_plans(Run& run, const Planner& planner, const Outcome& today, const Outcome& start,
-               const Archive& archive, const Effort& limit);
+void add_plans(Run& run, const Model& model, const Relaxation& bounds, const Outcome& today,
+               const Outcome& start, const Archive& archive, const Effort& limit);
 
 }  // namespace stowage

@@ -17,12 +17,13 @@ double seconds_between(Clock::time_point from, Clock::time_point to) {
 
 }  // namespace
 
-Schedule::Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers)
+Schedule::Schedule(const Problem& problem, const WorkBudget& budget,
+                   std::optional<Clock::time_point> deadline, int workers)
     : end_(deadline),
       deadline_(deadline),
       workers_(workers),
       fills_time_(deadline && problem.settings().search.evaluations == 0),
-      budget_(problem) {}
+      budget_(budget) {}
 
 /// From now until a share of the whole time has passed.
 double Schedule::seconds_until(double share) const {

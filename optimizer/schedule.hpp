@@ -14,7 +14,8 @@ namespace stowage {
 /// of the time; and unless the settings fix the evaluations, they go on until their time is used.
 class Schedule {
  public:
-  Schedule(const Problem& problem, std::optional<Clock::time_point> deadline, int workers);
+  Schedule(const Problem& problem, const WorkBudget& budget, std::optional<Clock::time_point> deadline,
+           int workers);
 
   const WorkBudget& budget() const { return budget_; }
 

@@ -22,7 +22,7 @@ double size_in_cores(std::string_view resource, double amount) {
 /// while this changes only when the last of the cheapest goes.
 double best_price_for_size(const Problem& problem) {
   std::optional<double> best;
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
+  for (NodeId node = 0; node < problem.existing_count(); ++node) {
     const double price = problem.node(node).price;
     double size = 0;
     for (const auto& [resource, amount] : problem.snapshot().nodes[node].allocatable)

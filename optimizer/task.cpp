@@ -22,6 +22,8 @@ PlanSummary at_best(const Model& model, const Placement& end, const Layout& rema
     ++summary.moves;
     summary.objectives[Objective::loss] += problem.loss(pod, home, rematched.node_of[pod]);
   }
+  if (std::ranges::any_of(end.kept_nodes(), [&](NodeId node) { return problem.is_new(node); }))
+    summary.purchase.emplace();
   summary.objectives = rounded(summary.objectives);
   return summary;
 }

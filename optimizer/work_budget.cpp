@@ -6,7 +6,10 @@ namespace {
 bool is_large(const Problem& problem) { return problem.pod_count() > 20'000; }
 
 /// The cheapest plan, and then whole batches.
-int default_evaluations(const Problem& problem) { return is_large(problem) ? 41 : 97; }
+int default_evaluations(const Problem& problem, bool follows) {
+  if (follows) return 1 + 3 * WorkBudget::batch;
+  return is_large(problem) ? 41 : 97;
+}
 
 /// Tiny clusters get thousands of trials a pod, and small ones hundreds. Large ones get a fixed amount, and
 /// enough to look at each pod.
@@ -20,18 +23,19 @@ Work work_for_a_policy(const Problem& problem) {
 
 }  // namespace
 
-WorkBudget::WorkBudget(const Problem& problem)
+WorkBudget::WorkBudget(const Problem& problem, bool follows)
     : focused(problem.settings().search.focus != Objectives{}),
+      short_run(follows && problem.settings().search.evaluations == 0),
       large(is_large(problem)),
       survives(problem.settings().survive != Survive::none),
       may_stall(problem.settings().search.evaluations == 0),
-      evaluations(may_stall ? default_evaluations(problem) : problem.settings().search.evaluations),
+      evaluations(may_stall ? default_evaluations(problem, follows) : problem.settings().search.evaluations),
       policy_work(work_for_a_policy(problem)),
       most_work(static_cast<Work>(problem.movable().size() + 1) *
                 static_cast<Work>(problem.movable().size() + 1) * 500) {}
 
 int WorkBudget::batch_size() const {
-  return batch * std::clamp(evaluations / (16 * batch), large ? 1 : 2, 32);
+  return batch * std::clamp(evaluations / (16 * batch), large || short_run ? 1 : 2, 32);
 }
 
 int WorkBudget::closing_rounds() const {

@@ -9,7 +9,8 @@ namespace stowage {
 
 /// How much a run does when time is no limit. It follows from the problem and the settings alone.
 struct WorkBudget {
-  explicit WorkBudget(const Problem& problem);
+  /// A search that `follows` one among the nodes that exist has that front to build on, and is shorter.
+  explicit WorkBudget(const Problem& problem, bool follows = false);
 
   /// Tasks in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
   /// neither does the result.
@@ -22,7 +23,8 @@ struct WorkBudget {
   /// The rounds of local search that follow the last policy.
   int closing_rounds() const;
 
-  bool focused;  ///< The settings have a focus.
+  bool focused;    ///< The settings have a focus.
+  bool short_run;  ///< It follows another, and the settings leave the evaluations open.
   bool large;
   bool survives;
   bool may_stall;    ///< The settings leave the evaluations open, so the run ends when it gains no more.

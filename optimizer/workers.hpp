@@ -17,8 +17,8 @@ class Workers {
   /// How many tasks can run at once.
   virtual int count() const = 0;
 
-  /// Called once, before any batch, with the steps that the planner starts from.
-  virtual void prepare(const PlanSteps& /*start*/) {}
+  /// Called before the first batch of each planner, with the steps that it starts from and its absent nodes.
+  virtual void prepare(const PlanSteps& /*start*/, const std::vector<Provision>& /*shortlist*/) {}
 
   /// Starts the tasks in order, and returns their results in order. One that has not started by the limit's
   /// deadline or stop has an empty result.

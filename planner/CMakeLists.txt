@@ -19,6 +19,10 @@ stowage_library(planner
     greedy.cpp
     inspect.cpp
     local_search.cpp
+    market/market.cpp
+    market/node_groups.cpp
+    market/offers.cpp
+    market/shortlist.cpp
     moves/exchanges.cpp
     moves/fortifier.cpp
     moves/packer.cpp

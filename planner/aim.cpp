@@ -64,6 +64,47 @@ class Overspend final : public Cloned<Overspend, Term> {
   double price_;
 };
 
+/// How far the kept nodes are past the limits on new ones.
+class PastCeilings final : public Cloned<PastCeilings, Term> {
+ public:
+  explicit PastCeilings(const Model& model) : ceilings_(model.ceilings()) {}
+
+  bool concerns(ClassId /*kind*/) const override { return false; }
+  void count_kept(const Placement& /*placement*/, NodeId /*node*/, int /*change*/) override {
+    known_.reset();
+  }
+
+  double value(const Placement& placement) const override {
+    if (!known_) known_ = full(placement);
+    return *known_;
+  }
+
+  /// Any excess at all counts as a node's worth.
+  double full(const Placement& placement) const override {
+    double total = 0;
+    for (const SupplyCeiling& ceiling : ceilings_) {
+      if (const double excess = ceiling.excess(placement); excess > 0) total += 1 + excess;
+    }
+    return total;
+  }
+
+  double estimate(const Placement& placement, const Exchange& exchange) const override {
+    return exchange.change_in_price(placement) != 0 ? -value(placement) : 0;
+  }
+
+ private:
+  std::span<const SupplyCeiling> ceilings_;
+  mutable std::optional<double> known_;
+};
+
+/// More than releasing a few nodes could gain.
+double overriding_weight(const Model& model, const Aim& aim) {
+  const double per_node =
+      (aim.weights[Objective::resource] + aim.overspend) * model.term(Objective::resource).grain() +
+      aim.weights[Objective::utilization] * model.term(Objective::utilization).grain() + scale_of(model, aim);
+  return per_node * std::min(10.0 * model.problem().pod_count(), 1e4);
+}
+
 }  // namespace
 
 std::vector<State::Cost> costs_of(const Model& model, const Aim& aim) {
@@ -75,14 +116,10 @@ std::vector<State::Cost> costs_of(const Model& model, const Aim& aim) {
   if (aim.move_price > 0) costs.push_back({std::make_unique<MoveCount>(), aim.move_price});
   if (aim.overspend > 0) costs.push_back({std::make_unique<Overspend>(model, aim.budget), aim.overspend});
   for (const auto& own : model.own_costs()) costs.push_back({own->clone(), 1});
-  if (auto room = make_standby_room_term(model.start())) {
-    // It must outweigh all that releasing a few nodes could gain.
-    const double per_node =
-        (aim.weights[Objective::resource] + aim.overspend) * model.term(Objective::resource).grain() +
-        aim.weights[Objective::utilization] * model.term(Objective::utilization).grain() +
-        scale_of(model, aim);
-    costs.push_back({std::move(room), per_node * std::min(10.0 * model.problem().pod_count(), 1e4)});
-  }
+  if (auto room = make_standby_room_term(model.start()))
+    costs.push_back({std::move(room), overriding_weight(model, aim)});
+  if (!model.ceilings().empty())
+    costs.push_back({std::make_unique<PastCeilings>(model), overriding_weight(model, aim)});
   return costs;
 }
 

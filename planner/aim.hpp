@@ -7,6 +7,14 @@
 
 namespace stowage {
 
+/// Which new nodes to favour when choosing nodes. Each is added to the weight of a new node's price: the
+/// first as it is, and the others times how far the node lies above the mean new node, from -1 to 1.
+struct TypeMix {
+  double renewal = 0;
+  double size = 0;
+  double memory = 0;  ///< For a core.
+};
+
 /// What the planner is to make small, and how it should go about it.
 struct Aim {
   /// For one unit of each objective, never negative.
@@ -28,6 +36,8 @@ struct Aim {
   /// With `Settings::survive`, the room to keep for a loss when choosing nodes: from 0 for the smallest
   /// node's to 1 for the largest's.
   double spare = 0;
+
+  TypeMix mix;
 };
 
 /// The aim's terms, and the model's own costs.

@@ -53,6 +53,10 @@ class Housing {
     const NodeId now = state_.placement().node_of(pod);
     if (now != no_node && now != state_.problem().pod(pod).home) return true;
     if (transact(pod, [&] { return put_where_it_fits(pod); })) return true;
+    return make_room_for(pod) || buy_for(pod);
+  }
+
+  bool make_room_for(PodId pod) {
     if (meter_.spent()) return false;
     std::vector<NodeId> hosts = possible_hosts(pod);
     for (int attempt = 0; attempt < attempts_a_pod && !hosts.empty() && !meter_.spent(); ++attempt) {
@@ -62,6 +66,31 @@ class Housing {
       if (housed) return true;
     }
     return false;
+  }
+
+  /// Tries the absent nodes that have room for the pod, the cheapest first.
+  bool buy_for(PodId pod) {
+    const Problem& problem = state_.problem();
+    const ClassId kind = problem.pod(pod).kind;
+    const auto expects_it = [&](const Standby& standby) {
+      return std::ranges::count(standby.expected, pod) > 0;
+    };
+    if (!problem.has_new_nodes() || std::ranges::any_of(problem.standbys(), expects_it)) return false;
+    std::vector<std::pair<double, NodeId>> offers;
+    for (const NodeId node : problem.candidate_nodes(kind)) {
+      if (problem.is_new(node) && !state_.placement().kept(node) &&
+          fits(state_.placement(), node, kind, problem.sizes().nothing()))
+        offers.emplace_back(problem.node(node).price, node);
+    }
+    std::ranges::sort(offers);
+    return std::ranges::any_of(offers, [&](const auto& offer) {
+      return transact(pod, [&] {
+        state_.set_spare(offer.second, true);
+        if (!state_.admits(pod, offer.second)) return false;
+        state_.put(pod, offer.second);
+        return state_.passed_ceiling() == nullptr;
+      });
+    });
   }
 
   template <typename Place>
@@ -113,7 +142,7 @@ class Housing {
     const ClassId kind = problem.pod(pod).kind;
     std::vector<std::pair<double, NodeId>> ranked;
     for (const NodeId node : problem.candidate_nodes(kind)) {
-      if (!fits_alone(problem.sizes(), node, kind)) continue;
+      if (!state_.placement().kept(node) || !fits_alone(problem.sizes(), node, kind)) continue;
       ranked.emplace_back(overload(state_.placement(), node, kind, problem.sizes().nothing()), node);
     }
     std::ranges::sort(ranked);

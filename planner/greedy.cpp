@@ -1,6 +1,9 @@
 #include "planner/greedy.hpp"
 
 #include <algorithm>
+#include <set>
+#include <tuple>
+#include <utility>
 
 #include "models/rules/capacity.hpp"
 #include "planner/aim.hpp"
@@ -10,15 +13,22 @@
 namespace stowage {
 namespace {
 
+enum class Manner { karpenter, autoscaler };
+
 /// Empties nodes onto the other kept ones.
 class Drainer {
  public:
-  Drainer(const Model& model, const Layout& start, const Effort& effort, bool round_robin)
-      : state_(model, costs_of(model, {})), meter_(effort, state_.work()), round_robin_(round_robin) {
+  Drainer(const Model& model, const Layout& start, const Effort& effort, Manner manner)
+      : state_(model, costs_of(model, {})), meter_(effort, state_.work()), manner_(manner) {
     state_.adopt(start);
     state_.commit();
     hosts_.assign(state_.placement().kept_nodes().begin(), state_.placement().kept_nodes().end());
     std::ranges::sort(hosts_);
+    const Problem& problem = model.problem();
+    for (NodeId node = problem.existing_count(); manner == Manner::karpenter && node < problem.node_count();
+         ++node)
+      offers_.push_back(node);
+    std::ranges::stable_sort(offers_, {}, [&](NodeId node) { return problem.node(node).price; });
   }
 
   const Placement& placement() const { return state_.placement(); }
@@ -49,10 +59,17 @@ class Drainer {
       }
     }
     sort_by_bulk(state_.problem(), pods);
-    const bool drained =
-        std::ranges::all_of(pods, [&](PodId pod) { return first_fit(pod); }) && state_.settled();
+    const State::Mark lifted = state_.mark();
+    bool drained = std::ranges::all_of(pods, [&](PodId pod) { return first_fit(pod); }) && state_.settled();
+    NodeId bought = no_node;
+    if (!drained && !offers_.empty()) {
+      state_.revert(lifted);
+      bought = replace(nodes, pods);
+      drained = bought != no_node;
+    }
     if (drained && keep) {
       state_.commit();
+      if (bought != no_node) hosts_.push_back(bought);
       std::erase_if(hosts_, [&](NodeId node) { return !placement().kept(node); });
     }
     state_.revert(0);
@@ -60,6 +77,49 @@ class Drainer {
   }
 
  private:
+  /// Puts the pods on the other nodes, and on the cheapest one new node that takes all the rest, if that
+  /// costs less than `nodes`. Returns it.
+  NodeId replace(std::span<const NodeId> nodes, const std::vector<PodId>& pods) {
+    const Problem& problem = state_.problem();
+    double price = 0;
+    for (const NodeId node : nodes) price += problem.node(node).price;
+    const State::Mark lifted = state_.mark();
+    std::vector<Amount> left_over(problem.sizes().width());
+    for (const PodId pod : pods) {
+      if (first_fit(pod)) continue;
+      std::ranges::transform(left_over,
+                             std::span(problem.sizes().request(problem.pod(pod).kind), left_over.size()),
+                             left_over.begin(), std::plus{});
+    }
+    state_.revert(lifted);
+    const auto takes = [&](PodId pod, NodeId node) {
+      if (!state_.admits(pod, node)) return false;
+      state_.put(pod, node);
+      return true;
+    };
+    std::set<std::tuple<int, int, double>> tried;
+    for (const NodeId node : offers_) {
+      const NodeFacts& facts = problem.node(node);
+      if (facts.price >= price * (1 - 1e-9)) break;
+      if (placement().kept(node) || !has_room(node, left_over) ||
+          !tried.emplace(facts.pool, facts.zone, facts.price).second)
+        continue;
+      if (std::ranges::all_of(pods, [&](PodId pod) { return first_fit(pod) || takes(pod, node); }) &&
+          state_.settled() && state_.passed_ceiling() == nullptr)
+        return node;
+      state_.revert(lifted);
+    }
+    return no_node;
+  }
+
+  /// Where the pods go depends a little on the new node, so this only rules out those that are far too small.
+  bool has_room(NodeId node, std::span<const Amount> demand) const {
+    for (int column = 0; column < std::ssize(demand); ++column) {
+      if (demand[column] / 2 > state_.problem().sizes().limit(node)[column]) return false;
+    }
+    return true;
+  }
+
   bool takes_standby_room(PodId pod, NodeId node) const {
     return state_.problem().node(node).standby && state_.estimate({pod, no_node, node}) > 0;
   }
@@ -67,7 +127,7 @@ class Drainer {
   bool first_fit(PodId pod) {
     const ClassId kind = state_.problem().pod(pod).kind;
     const ClassId nothing = state_.problem().sizes().nothing();
-    std::size_t at = round_robin_ && turn_ < hosts_.size() ? turn_ : 0;
+    std::size_t at = manner_ == Manner::autoscaler && turn_ < hosts_.size() ? turn_ : 0;
     for (std::size_t tried = 0; tried < hosts_.size(); ++tried, at = at + 1 < hosts_.size() ? at + 1 : 0) {
       const NodeId node = hosts_[at];
       if (!requests_fit(placement(), node, kind, nothing) || !placement().kept(node) ||
@@ -83,8 +143,9 @@ class Drainer {
 
   State state_;
   Meter meter_;
-  bool round_robin_;
+  Manner manner_;
   std::vector<NodeId> hosts_;
+  std::vector<NodeId> offers_;  ///< The new nodes that it may use, the cheapest first.
   std::size_t turn_ = 0;
 };
 
@@ -103,24 +164,31 @@ std::size_t longest_prefix(Drainer& drainer, std::span<const NodeId> nodes) {
 std::optional<Layout> consolidate_like_karpenter(const Model& model, const Layout& start,
                                                  const Effort& effort) {
   constexpr std::size_t most_at_once = 100;
-  Drainer drainer(model, start, effort, false);
+  Drainer drainer(model, start, effort, Manner::karpenter);
   const auto cost = [&](NodeId node) {
     return -model.problem().node(node).price / (1 + drainer.placement().tenants(node));
   };
   // Free room only shrinks, so a node that could not be emptied alone is not tried again.
+  // A new node brings room, though, so with those it goes round until nothing has changed.
   std::vector<bool> failed(model.problem().node_count());
-  while (!drainer.spent()) {
+  for (bool changed = false; !drainer.spent();) {
     std::vector<NodeId> nodes = drainer.candidates(cost);
     std::erase_if(nodes, [&](NodeId node) { return failed[node]; });
-    if (nodes.empty()) break;
+    if (nodes.empty() && !(std::exchange(changed, false) && model.problem().has_new_nodes())) break;
+    if (nodes.empty()) {
+      failed.assign(failed.size(), false);
+      continue;
+    }
     const std::span<const NodeId> front = std::span(nodes).first(std::min(nodes.size(), most_at_once));
     if (const std::size_t length = longest_prefix(drainer, front); length > 0) {
       drainer.drain(front.first(length), true);
+      changed = true;
       continue;
     }
     for (const NodeId& node : nodes) {
-      if (drainer.spent() || drainer.drain({&node, 1}, true)) break;
-      failed[node] = true;
+      failed[node] = drainer.spent() || !drainer.drain({&node, 1}, true);
+      changed |= !failed[node];
+      if (!failed[node]) break;
     }
   }
   return drainer.result();
@@ -128,7 +196,7 @@ std::optional<Layout> consolidate_like_karpenter(const Model& model, const Layou
 
 std::optional<Layout> scale_down_like_autoscaler(const Model& model, const Layout& start, double threshold,
                                                  const Effort& effort) {
-  Drainer drainer(model, start, effort, true);
+  Drainer drainer(model, start, effort, Manner::autoscaler);
   const auto share = [&](NodeId node) { return busiest_share(drainer.placement(), node); };
   for (const NodeId& node : drainer.candidates(share)) {
     if (!drainer.spent() && (threshold >= 1 || share(node) < threshold)) drainer.drain({&node, 1}, true);

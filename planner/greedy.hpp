@@ -10,8 +10,8 @@
 namespace stowage {
 
 /// Sorts nodes by price over (1 + pods), and releases the longest prefix, of at most 100, whose pods fit
-/// elsewhere by first-fit decreasing; failing that, the first single node that does. Repeats until nothing
-/// changes.
+/// elsewhere by first-fit decreasing, with at most one new node that costs less than they do; failing that,
+/// the first single node that does. Repeats until nothing changes.
 std::optional<Layout> consolidate_like_karpenter(const Model& model, const Layout& start,
                                                  const Effort& effort);
 

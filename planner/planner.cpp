@@ -92,6 +92,8 @@ void Planner::refine(const Layout& from, const Aim& aim, std::uint64_t seed, con
 void Planner::imitate(const PlanSteps& wish, const Aim& aim, std::uint64_t seed, const Effort& effort,
                       const Visit& visit) const {
   std::vector<bool> keep(model_.problem().node_count(), true);
+  std::fill(keep.begin() + model_.problem().existing_count(), keep.end(), false);
+  for (const PlanSteps::NewNode& added : wish.provision) keep[added.node] = true;
   for (const NodeId node : wish.release) keep[node] = false;
   std::vector<NodeId> places(model_.problem().pod_count(), no_node);
   for (const auto& wave : wish.waves) {

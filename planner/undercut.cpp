@@ -28,6 +28,10 @@ Aim roomiest_within(const Model& model, double budget, Random& random) {
   for (int pool = 0; pool < model.problem().pool_count(); ++pool)
     aim.pool_bias.push_back(0.1 * per_pod * random.uniform());
   aim.spare = 1.5 * random.uniform();
+  if (model.problem().has_new_nodes()) {
+    for (double* bias : {&aim.mix.renewal, &aim.mix.size, &aim.mix.memory})
+      *bias = 0.1 * per_pod * (2 * random.uniform() - 1);
+  }
   return aim;
 }
 

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "cluster/fingerprint.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "optimizer/ranks/task_pool.hpp"
 #include "optimizer/ranks/transport.hpp"
 #include "optimizer/workers.hpp"
@@ -16,14 +17,16 @@ namespace {
 
 constexpr int leader = 0;
 
-void do_orders(Transport& transport, const Planner& planner) {
+/// Returns the message that ends this planner's work.
+Message do_orders(Transport& transport, const Planner& planner, bool is_first) {
   TaskPool task_pool(planner);
-  transport.send(leader, Topic::ready, {});
+  // Orders for a later planner simply wait until it is made.
+  if (is_first) transport.send(leader, Topic::ready, {});
   for (Naps naps;;) {
     if (const auto answer = task_pool.take()) {
       transport.send(leader, Topic::answer, pack(*answer));
     } else if (const auto message = transport.poll()) {
-      if (message->subject == Topic::end) return;
+      if (message->subject == Topic::end || message->subject == Topic::begin) return *message;
       if (message->subject == Topic::stop) task_pool.stop();
       if (message->subject == Topic::order) task_pool.start(unpack<Order>(message->body));
     } else {
@@ -40,8 +43,17 @@ void serve(Transport& transport, const RankInput& input) {
                  pack(Hello{transport.host(), fingerprint_of(input.snapshot), fingerprint_of(input.settings),
                             usable_threads(input.threads)}));
   const Model model(input.snapshot, input.settings, input.extensions);
-  const Message first = transport.wait();
-  if (first.subject == Topic::begin) do_orders(transport, Planner(model, unpack<PlanSteps>(first.body)));
+  Message next = transport.wait();
+  for (bool is_first = true; next.subject == Topic::begin; is_first = false) {
+    const auto [start, shortlist] = unpack<Beginning>(next.body);
+    if (shortlist.empty()) {
+      next = do_orders(transport, Planner(model, start), is_first);
+      continue;
+    }
+    const Snapshot wider = with_absent_nodes(input.snapshot, shortlist);
+    const Model with_offers(wider, input.settings, input.extensions);
+    next = do_orders(transport, Planner(with_offers, start), is_first);
+  }
 }
 
 void give_up(Transport& transport, int rank, std::string_view reason) {

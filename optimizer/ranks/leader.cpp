@@ -61,7 +61,9 @@ int Leader::count() const {
   return threads;
 }
 
-void Leader::prepare(const PlanSteps& start) { tell_all({.subject = Topic::begin, .body = pack(start)}); }
+void Leader::prepare(const PlanSteps& start, const std::vector<Provision>& shortlist) {
+  tell_all({.subject = Topic::begin, .body = pack(Beginning{start, shortlist})});
+}
 
 std::vector<TaskResult> Leader::run(const Planner& planner, std::span<const Task> tasks,
                                     const Effort& limit) {

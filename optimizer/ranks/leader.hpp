@@ -33,7 +33,7 @@ class Leader final : public Workers {
   void gather(const Snapshot& snapshot, const Settings& settings, int threads);
 
   int count() const override;
-  void prepare(const PlanSteps& start) override;
+  void prepare(const PlanSteps& start, const std::vector<Provision>& shortlist) override;
   std::vector<TaskResult> run(const Planner& planner, std::span<const Task> tasks,
                               const Effort& limit) override;
 

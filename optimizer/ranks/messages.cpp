@@ -10,9 +10,15 @@
 namespace stowage {
 
 template <>
+inline constexpr auto members_of<TypeMix> = list_members(&TypeMix::renewal, &TypeMix::size, &TypeMix::memory);
+
+template <>
+inline constexpr auto members_of<Beginning> = list_members(&Beginning::start, &Beginning::shortlist);
+
+template <>
 inline constexpr auto members_of<Aim> =
     list_members(&Aim::weights, &Aim::move_price, &Aim::budget, &Aim::overspend, &Aim::margin,
-                 &Aim::pool_bias, &Aim::spare);
+                 &Aim::pool_bias, &Aim::spare, &Aim::mix);
 
 template <>
 inline constexpr auto members_of<Task> =
@@ -56,11 +62,11 @@ Body unpack(const std::string& bytes) {
 }
 
 template std::string pack(const Hello&);
-template std::string pack(const PlanSteps&);
+template std::string pack(const Beginning&);
 template std::string pack(const Order&);
 template std::string pack(const Answer&);
 template Hello unpack(const std::string&);
-template PlanSteps unpack(const std::string&);
+template Beginning unpack(const std::string&);
 template Order unpack(const std::string&);
 template Answer unpack(const std::string&);
 

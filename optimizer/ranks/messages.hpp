@@ -17,6 +17,12 @@ struct Hello {
   int threads = 0;
 };
 
+/// Starts a search. A run with a catalog has a second.
+struct Beginning {
+  PlanSteps start;
+  std::vector<Provision> shortlist;
+};
+
 struct Order {
   std::size_t index = 0;  ///< In its batch.
   Task task;
@@ -29,7 +35,7 @@ struct Answer {
   TaskResult result;
 };
 
-/// For Hello, PlanSteps, Order and Answer. Every bit is kept, infinities too. The bytes suit only the same
+/// For Hello, Beginning, Order and Answer. Every bit is kept, infinities too. The bytes suit only the same
 /// build on the same architecture.
 template <typename Body>
 std::string pack(const Body& body);

@@ -23,6 +23,35 @@ double coarsened(double value, double coarseness) {
 /// The classes that flow, by the number of their candidate nodes.
 using Reaches = std::map<int, std::vector<ClassId>>;
 
+void number_groups(std::vector<std::vector<double>> keys, Fluid& fluid) {
+  std::map<std::vector<double>, int> numbers;
+  for (std::size_t node = 0; node < keys.size(); ++node) {
+    fluid.hosts[node].group =
+        numbers.try_emplace(std::move(keys[node]), static_cast<int>(numbers.size())).first->second;
+  }
+  fluid.groups = static_cast<int>(numbers.size());
+}
+
+void add_reaches(const Problem& problem, const Reaches& reaches, std::vector<std::vector<double>>& keys) {
+  for (const auto& [number, kinds] : reaches) {
+    for (const NodeId node : problem.candidate_nodes(kinds.front())) keys[node].push_back(number);
+  }
+}
+
+/// A catalog has too many sizes to tell apart. This goes by which pods may use a node, and by its memory for
+/// a core, to within a factor of 2^coarseness.
+void group_by_shape(double coarseness, const Problem& problem, const Reaches& reaches, Fluid& fluid) {
+  std::vector<std::vector<double>> keys;
+  for (const Node& node : problem.snapshot().nodes) {
+    const double cores = in_natural_units("cpu", static_cast<double>(amount_of(node.allocatable, "cpu")));
+    const double memory =
+        in_natural_units("memory", static_cast<double>(amount_of(node.allocatable, "memory")));
+    keys.push_back({coarsened(std::clamp(memory / std::max(cores, 1e-3), 1.5, 12.0), coarseness)});
+  }
+  add_reaches(problem, reaches, keys);
+  number_groups(std::move(keys), fluid);
+}
+
 /// Level 0 tells nodes apart by their size and which pods may use them, 1 by their size and pool, 2 by their
 /// size, and higher levels by their size ever more roughly.
 void group_at(int level, const Problem& problem, const Reaches& reaches, Fluid& fluid) {
@@ -34,16 +63,8 @@ void group_at(int level, const Problem& problem, const Reaches& reaches, Fluid& 
       key.push_back(coarsened(capacity, level < 3 ? 0.01 : std::exp2(level - 5)));
     if (level == 1) key.push_back(problem.node(node).pool);
   }
-  for (auto reach = reaches.begin(); level == 0 && reach != reaches.end(); ++reach) {
-    for (const NodeId node : problem.candidate_nodes(reach->second.front()))
-      keys[node].push_back(reach->first);
-  }
-  std::map<std::vector<double>, int> numbers;
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
-    fluid.hosts[node].group =
-        numbers.try_emplace(std::move(keys[node]), static_cast<int>(numbers.size())).first->second;
-  }
-  fluid.groups = static_cast<int>(numbers.size());
+  if (level == 0) add_reaches(problem, reaches, keys);
+  number_groups(std::move(keys), fluid);
 }
 
 std::vector<int> groups_open_to(const Problem& problem, const Fluid& fluid, ClassId kind) {
@@ -114,13 +135,14 @@ std::vector<Fluid::Commodity> blend(const std::vector<Fluid::Commodity>& classes
 
 /// The forced hosts, and then the roomiest until they have room for `demand`.
 int nodes_for(double demand, const std::vector<const Fluid::Host*>& hosts, std::size_t dimension) {
-  std::vector<std::pair<bool, double>> rooms;
+  std::vector<std::tuple<bool, double, int>> rooms;
   rooms.reserve(hosts.size());
-  for (const Fluid::Host* host : hosts) rooms.emplace_back(host->forced, host->room[dimension]);
+  for (const Fluid::Host* host : hosts) rooms.emplace_back(host->forced, host->room[dimension], host->copies);
   std::ranges::sort(rooms, std::greater{});
   int nodes = 0;
-  for (; nodes < std::ssize(rooms) && (rooms[nodes].first || demand > 1e-6); ++nodes)
-    demand -= rooms[nodes].second;
+  for (const auto& [forced, room, copies] : rooms) {
+    for (int copy = 0; copy < copies && (forced || demand > 1e-6); ++copy, ++nodes) demand -= room;
+  }
   return nodes;
 }
 
@@ -161,7 +183,13 @@ void add_commodities(const Problem& problem, Fluid& fluid) {
   for (ClassId kind = 0; kind < problem.class_count(); ++kind) {
     if (fluid.flowing[kind] > 0) reaches[problem.candidates_number(kind)].push_back(kind);
   }
-  for (int level = 0; level == 0 || !has_few_flows(problem, reaches, fluid); ++level)
+  group_at(0, problem, reaches, fluid);
+  for (const double coarseness : {1.0, 1e6}) {
+    if (problem.has_new_nodes() && fluid.groups > most_open_groups)
+      group_by_shape(coarseness, problem, reaches, fluid);
+    if (problem.has_new_nodes() && has_few_flows(problem, reaches, fluid)) break;
+  }
+  for (int level = 1; !has_few_flows(problem, reaches, fluid); ++level)
     group_at(level, problem, reaches, fluid);
 
   const std::vector<Fluid::Commodity> classes = commodities_of(problem, reaches, fluid);

@@ -114,6 +114,16 @@ std::vector<Fluid::Dimension> dimensions_of(const Placement& placement, const st
   return dimensions;
 }
 
+std::vector<PodId> pods_fixed_on(const Placement& placement, NodeId node) {
+  const Problem& problem = placement.problem();
+  if (problem.is_new(node)) return problem.new_node(node).daemons;
+  std::vector<PodId> pods;
+  std::ranges::copy_if(placement.pods_on(node), std::back_inserter(pods), [&](PodId pod) {
+    return pod < problem.pod_count() && !flows(placement, pod) && problem.pod(pod).home == node;
+  });
+  return pods;
+}
+
 void measure_host(const Placement& snapshot, const Placement& placement, NodeId node, Fluid& fluid) {
   const Problem& problem = placement.problem();
   const Sizes& sizes = problem.sizes();
@@ -121,6 +131,7 @@ void measure_host(const Placement& snapshot, const Placement& placement, NodeId 
   host.forced = problem.node(node).pinned;
   for (const PodId pod : placement.pods_on(node))
     host.forced |= problem.pod(pod).needs_node && !flows(placement, pod);
+  const std::vector<PodId> staying = pods_fixed_on(placement, node);
   for (std::size_t i = 0; i < fluid.dimensions.size(); ++i) {
     const Fluid::Dimension& dimension = fluid.dimensions[i];
     const int curve = sizes.columns()[dimension.columns.front()].curve;
@@ -136,10 +147,7 @@ void measure_host(const Placement& snapshot, const Placement& placement, NodeId 
                                return sizes.amount_at(&sizes.background()[sizes.offset(node, curve)], curve,
                                                       dimension.period);
                              });
-    for (const PodId pod : placement.pods_on(node)) {
-      if (pod < problem.pod_count() && !flows(placement, pod) && problem.pod(pod).home == node)
-        fixed += fluid.demand[problem.pod(pod).kind][i];
-    }
+    for (const PodId pod : staying) fixed += fluid.demand[problem.pod(pod).kind][i];
     // Whatever the node's state, the pods that it has may stay.
     double room = 0;
     for (const PodId pod : host.natives) room += fluid.demand[problem.pod(pod).kind][i];
@@ -159,7 +167,7 @@ void measure_host(const Placement& snapshot, const Placement& placement, NodeId 
 
 }  // namespace
 
-Fluid fluid_of(const Placement& snapshot, const Placement& placement) {
+Fluid fluid_of(const Placement& snapshot, const Placement& placement, int copies) {
   const Problem& problem = placement.problem();
   Fluid fluid{.flowing = std::vector<int>(problem.class_count()),
               .hosts = std::vector<Fluid::Host>(problem.node_count())};
@@ -181,6 +189,7 @@ Fluid fluid_of(const Placement& snapshot, const Placement& placement) {
       fluid.demand[kind].push_back(demand_of(problem.sizes(), kind, dimension));
   }
   for (NodeId node = 0; node < problem.node_count(); ++node) measure_host(snapshot, placement, node, fluid);
+  for (Fluid::Host& host : std::span(fluid.hosts).subspan(problem.existing_count())) host.copies = copies;
   add_commodities(problem, fluid);
   return fluid;
 }

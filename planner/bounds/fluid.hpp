@@ -19,6 +19,7 @@ struct Fluid {
 
   struct Host {
     int group = 0;
+    int copies = 1;                 ///< How many such nodes may be kept.
     bool forced = false;            ///< It cannot be released.
     std::vector<PodId> natives;     ///< The pods that flow, and may stay here without a move.
     std::vector<double> room;       ///< By dimension, beside the pods that cannot move.
@@ -54,8 +55,9 @@ struct Fluid {
   std::vector<Commodity> safe;
 };
 
-/// Divides the movable pods that have a node in `placement`, other than a fatal one.
-Fluid fluid_of(const Placement& snapshot, const Placement& placement);
+/// Divides the movable pods that have a node in `placement`, other than a fatal one. Each absent node
+/// stands for `copies` of its kind.
+Fluid fluid_of(const Placement& snapshot, const Placement& placement, int copies);
 
 /// Fills the groups, the covers and the commodities from the rest.
 void add_commodities(const Problem& problem, Fluid& fluid);

@@ -10,22 +10,42 @@
 namespace stowage {
 namespace {
 
+/// By node: what the mix adds to the weight of its price.
+std::vector<double> biases_of(const Problem& problem, const TypeMix& mix) {
+  std::vector<double> biases(problem.existing_count());
+  biases.resize(problem.node_count(), mix.renewal);
+  const std::span<const Node> nodes = std::span(problem.snapshot().nodes).subspan(problem.existing_count());
+  const auto doublings = [](const Node& node, std::string_view resource) {
+    return std::log2(static_cast<double>(std::max<Amount>(amount_of(node.allocatable, resource), 1)));
+  };
+  const auto add = [&](double weight, auto trait) {
+    double mean = 0;
+    for (const Node& node : nodes) mean += trait(node) / static_cast<double>(nodes.size());
+    for (std::size_t at = 0; at < nodes.size(); ++at)
+      biases[problem.existing_count() + at] += weight * std::clamp(trait(nodes[at]) - mean, -1.0, 1.0);
+  };
+  add(mix.size, [&](const Node& node) { return doublings(node, "cpu") / 2; });
+  add(mix.memory, [&](const Node& node) { return doublings(node, "memory") - doublings(node, "cpu"); });
+  return biases;
+}
+
 std::vector<double> costs_of_keeping(const Relaxation& relaxation, const Aim& aim, const Placement& from) {
   const Model& model = relaxation.model();
   const Problem& problem = model.problem();
   double healthiest = 0;
   for (NodeId node = 0; node < problem.node_count(); ++node)
     healthiest = std::max(healthiest, problem.node(node).health);
-  const double per_health = aim.weights[Objective::health] / std::max(problem.node_count(), 1);
+  const double per_health = aim.weights[Objective::health] / std::max(problem.existing_count(), 1);
   const double per_utilization = aim.weights[Objective::utilization] *
                                  model.term(Objective::utilization).grain() /
                                  std::max(model.term(Objective::resource).grain(), 1e-12);
   const double per_ghost = aim.weights[Objective::residual] * model.term(Objective::residual).grain();
   const double scale = scale_of(model, aim);
+  const std::vector<double> biases = biases_of(problem, aim.mix);
   std::vector<double> costs;
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const NodeFacts& facts = problem.node(node);
-    const double bias = aim.pool_bias.empty() ? 0 : aim.pool_bias[facts.pool];
+    const double bias = biases[node] + (aim.pool_bias.empty() ? 0 : aim.pool_bias[facts.pool]);
     double cost = (aim.weights[Objective::resource] + per_utilization + bias) * facts.price +
                   per_health * (healthiest - facts.health);
     if (from.tenants(node) > 0) {

@@ -91,6 +91,21 @@ void offer_slots(LinearProgram& program, const BulkyPods::Slots& slots, int row_
   if (at_a_cost && own_row >= 0) program.set(own_row, slots.more);
 }
 
+/// A guide may pass a ceiling, at a cost that nothing else comes near, so that it always has some advice.
+std::vector<int> add_ceiling_rows(LinearProgram& program, std::span<const SupplyCeiling> ceilings,
+                                  const Relaxation::Terms& terms) {
+  double dearest = 0;
+  for (const double cost : terms.node_costs) dearest = std::max(dearest, std::abs(cost));
+  std::vector<int> rows;
+  for (const SupplyCeiling& ceiling : ceilings) {
+    rows.push_back(program.add_row(-infinity, terms.exact && !ceiling.binds_bound ? infinity : ceiling.most));
+    if (terms.exact) continue;
+    program.add_column(0, infinity, 1e3 * (dearest + terms.overspend));
+    program.set(rows.back(), -1);
+  }
+  return rows;
+}
+
 /// Rows are scaled to 1. Slack is never asked beyond what all the nodes supply.
 double least_share(const SupplyFloor& floor, double spare) {
   if (floor.required <= 0) return 0;
@@ -100,9 +115,9 @@ double least_share(const SupplyFloor& floor, double spare) {
 
 }  // namespace
 
-Relaxation::Relaxation(const Model& model, const Placement& placement, const Effort& limit)
+Relaxation::Relaxation(const Model& model, const Placement& placement, const Effort& limit, int copies)
     : model_(model),
-      fluid_(fluid_of(model.start(), placement)),
+      fluid_(fluid_of(model.start(), placement, copies)),
       bulky_(bulky_pods_of(model.problem(), fluid_)),
       floors_(model.supply_floors()) {
   std::map<std::tuple<int, double, std::vector<bool>>, int> numbers;
@@ -111,10 +126,12 @@ Relaxation::Relaxation(const Model& model, const Placement& placement, const Eff
     std::vector<bool> supplies;
     supplies.reserve(floors_.size());
     for (const SupplyFloor& floor : floors_) supplies.push_back(floor.supply[node] > 0);
+    for (const SupplyCeiling& ceiling : model.ceilings()) supplies.push_back(ceiling.use[node] > 0);
     const auto [entry, fresh] =
         numbers.try_emplace({fluid_.hosts[node].group, price, supplies}, static_cast<int>(kinds_.size()));
     if (fresh) kinds_.push_back({price});
     kinds_[entry->second].nodes.push_back(node);
+    kinds_[entry->second].most += fluid_.hosts[node].copies;
     kind_of_.push_back(entry->second);
   }
   Simplex simplex(program_for(at_prices()).lines, limit);
@@ -156,6 +173,7 @@ Relaxation::Program Relaxation::program_for(const Terms& terms) const {
   for (const SupplyFloor& floor : floors_)
     floor_rows.push_back(program.add_row(
         terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
+  const std::vector<int> ceiling_rows = add_ceiling_rows(program, model_.ceilings(), terms);
   std::vector<std::vector<int>> cover_rows(fluid_.groups);
   for (const Fluid::Cover& cover : fluid_.covers) {
     const int row = program.add_row(cover.nodes, infinity);
@@ -169,7 +187,7 @@ Relaxation::Program Relaxation::program_for(const Terms& terms) const {
   for (NodeId node = 0; node < problem.node_count(); ++node) {
     const Fluid::Host& host = fluid_.hosts[node];
     const bool stays = host.forced || (!terms.exact && problem.node(node).standby);
-    program.add_column(stays ? 1 : 0, 1, terms.node_costs[node]);
+    program.add_column(stays ? 1 : 0, host.copies, terms.node_costs[node]);
     program.set(built.budget_row, problem.node(node).price);
     for (const int row : cover_rows[host.group]) program.set(row, 1);
     for (std::size_t i = 0; i < host.room.size(); ++i) {
@@ -179,6 +197,8 @@ Relaxation::Program Relaxation::program_for(const Terms& terms) const {
     for (std::size_t i = 0; i < floors_.size(); ++i) {
       program.set(floor_rows[i], floors_[i].supply[node] / std::max(floors_[i].required, 1.0));
     }
+    for (std::size_t i = 0; i < ceiling_rows.size(); ++i)
+      program.set(ceiling_rows[i], model_.ceilings()[i].use[node]);
     if (terms.counts_kinds) program.set(built.first_kind_row + kind_of_[node], 1);
     if (!bulky_.slots.empty()) offer_slots(program, bulky_.slots[node], slots_row, more_slots_rows[node]);
   }
@@ -199,7 +219,8 @@ double Relaxation::simple_bound() const {
     for (NodeId node = 0; node < problem.node_count(); ++node) {
       const Fluid::Host& host = fluid_.hosts[node];
       if (host.room[i] > 0)
-        offers.emplace_back(host.forced ? 0 : problem.node(node).price / host.room[i], host.room[i]);
+        offers.emplace_back(host.forced ? 0 : problem.node(node).price / host.room[i],
+                            host.copies * host.room[i]);
     }
     std::ranges::sort(offers);
     double price = forced;

@@ -26,10 +26,11 @@ class Relaxation {
     bool counts_kinds = false;       ///< Whether each kind gets a row that counts its nodes.
   };
 
-  /// The nodes of one group and price, that count towards the same floors.
+  /// The nodes of one group and price, that count towards the same floors and ceilings.
   struct Kind {
     double price = 0;
     std::vector<NodeId> nodes;
+    int most = 0;  ///< Those nodes, with their copies.
   };
 
   struct Program {
@@ -41,8 +42,10 @@ class Relaxation {
 
   static constexpr Work usual_iterations = 20'000;
 
-  /// For the pods that have a node in `placement`. `limit.work` counts the iterations of one solve.
-  Relaxation(const Model& model, const Placement& placement, const Effort& limit = {usual_iterations});
+  /// For the pods that have a node in `placement`. `limit.work` counts the iterations of one solve. Each
+  /// absent node stands for `copies` of its kind.
+  Relaxation(const Model& model, const Placement& placement, const Effort& limit = {usual_iterations},
+             int copies = 1);
 
   /// No plan that places those pods costs less.
   double price_bound() const { return price_bound_; }

@@ -71,8 +71,7 @@ double whole_node_bound(const Relaxation& relaxation, double known, const Effort
   Relaxation::Terms terms = relaxation.at_prices();
   terms.counts_kinds = true;
   Branch all{std::vector<int>(relaxation.kinds().size())};
-  for (const Relaxation::Kind& kind : relaxation.kinds())
-    all.most.push_back(static_cast<int>(kind.nodes.size()));
+  for (const Relaxation::Kind& kind : relaxation.kinds()) all.most.push_back(kind.most);
   return Brancher(relaxation, relaxation.program_for(terms), limit)
       .raise(relaxation.price_bound(), std::move(all), known);
 }

@@ -47,8 +47,10 @@ void Reshaper::take_back(NodeId node) {
 void Reshaper::let_go(std::span<const NodeId> nodes) {
   for (const NodeId node : nodes) {
     const State::Mark start = state_.mark();
+    // New nodes in a new zone can unsettle a spread, which only the going of them all mends.
+    const bool may_stay_unsettled = state_.problem().is_new(node) && !state_.settled();
     state_.set_spare(node, false);
-    if (!state_.settled()) state_.revert(start);
+    if (!may_stay_unsettled && !state_.settled()) state_.revert(start);
   }
 }
 

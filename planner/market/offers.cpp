@@ -1,0 +1,270 @@
+#include "planner/market/offers.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "base/phrases.hpp"
+#include "cluster/capacity_type.hpp"
+#include "cluster/new_nodes.hpp"
+#include "cluster/platform.hpp"
+#include "models/provision/daemons.hpp"
+#include "models/provision/pool_limits.hpp"
+#include "planner/market/node_groups.hpp"
+
+namespace stowage {
+namespace {
+
+/// Their cores are shared or throttled, or they are for special uses and slow to come. By price and room
+/// they would look like bargains.
+bool is_unusual(const std::string& type) {
+  static const auto patterns =
+      std::to_array<std::string>({"t[0-9]*.*", "*-flex.*", "hpc*", "mac*", "*metal*", "e2-micro", "e2-small",
+                                  "e2-medium", "f1-micro", "g1-small", "Standard_B*"});
+  return is_named_by(patterns, type);
+}
+
+std::string_view family_of_type(std::string_view type) { return type.substr(0, type.find('.')); }
+
+/// Its architecture apart, which every class of types has anyway.
+bool follows_from_type(const Node& node, std::string_view key, std::string_view value) {
+  return is_own_label(node, key, value) && value != node.zone && value != architecture_of(node) &&
+         !key.ends_with("/hostname") && key.find("capacity") == std::string_view::npos;
+}
+
+/// Whether a node has at least the room of a row of the catalog, or of another node.
+bool has_room_of(const Node& node, const Resources& other) {
+  return std::ranges::all_of(other, [&](const auto& entry) {
+    const auto& [resource, amount] = entry;
+    return (kind_of(resource) == ResourceKind::gpu ? gpus_in(node.allocatable)
+                                                   : amount_of(node.allocatable, resource)) >= amount;
+  });
+}
+
+/// Finds the offers of one group of nodes.
+class GroupOffers {
+ public:
+  GroupOffers(const Problem& problem, const NodeGroup& group, const NewNodes& maker,
+              const DaemonFinder& daemons, const std::set<std::string>& labels_read)
+      : snapshot_(problem.snapshot()),
+        settings_(problem.settings()),
+        group_(group),
+        maker_(maker),
+        daemons_(daemons),
+        limits_(limits_of(settings_, group.pool)),
+        node_pool_(find_node_pool(snapshot_, group.pool)) {
+    for (const NodeId id : group.nodes) {
+      const Node& node = snapshot_.nodes[id];
+      types_today_.insert(node.instance_type);
+      families_today_.insert(family_of_type(node.instance_type));
+      architectures_today_.insert(architecture_of(node));
+      zones_.insert(node.zone);
+    }
+    for (const auto& [key, value] : first().labels) {
+      if (labels_read.contains(key) && follows_from_type(first(), key, value))
+        type_labels_read_.push_back(key);
+    }
+    add_listed_zones();
+  }
+
+  std::vector<Provision> all() {
+    std::vector<Provision> offers;
+    for (const bool spot : {false, true}) {
+      const std::vector<const InstanceType*> types = by_price(spot);
+      for (const std::string& zone : zones_) add_unbeaten(types, zone, spot, offers);
+    }
+    return offers;
+  }
+
+  /// Why the last type that was tried could not be had. May be empty.
+  const std::string& last_refusal() const { return last_refusal_; }
+
+ private:
+  const Node& first() const { return snapshot_.nodes[group_.nodes.front()]; }
+
+  /// A pool may lack a subnet in any zone that it neither runs in nor names.
+  void add_listed_zones() {
+    for (const PoolLimits* limits : limits_) zones_.insert(limits->zones.begin(), limits->zones.end());
+    if (node_pool_ == nullptr) return;
+    for (const Requirement& each : node_pool_->requirements.requirements) {
+      if (each.key == "topology.kubernetes.io/zone" && each.op == Requirement::Operator::in)
+        zones_.insert(each.values.begin(), each.values.end());
+    }
+  }
+
+  /// A pattern that starts with "*" names no family, and so asks for no unusual one.
+  bool is_asked_for(const InstanceType& type) const {
+    return std::ranges::any_of(limits_, [&](const PoolLimits* limits) {
+      return std::ranges::any_of(limits->types, [&](const std::string& pattern) {
+        return pattern.find('*') > 1 && is_named_by({&pattern, 1}, type.name);
+      });
+    });
+  }
+
+  bool has_suitable_architecture(const InstanceType& type) const {
+    if (architectures_today_.contains(type.architecture) || architectures_today_.contains("")) return true;
+    if (type.architecture.empty()) return is_asked_for(type);
+    const auto lists_any = [](const PoolLimits* limits) { return !limits->architectures.empty(); };
+    return settings_.allow.holds.contains(Hold::cross_architecture) ||
+           std::ranges::any_of(limits_, lists_any);
+  }
+
+  /// Work that asks for "a GPU" may still need the memory or the features of the model that it has.
+  bool has_suitable_gpu(const InstanceType& type) const {
+    const bool has_gpu = gpus_in(type.allocatable) > 0 || !type.gpu_model.empty();
+    if (gpus_in(first().allocatable) == 0) return !has_gpu;
+    const InstanceType* today = find_type(snapshot_, first().instance_type);
+    return has_gpu && (is_asked_for(type) ||
+                       (today != nullptr && !type.gpu_model.empty() && type.gpu_model == today->gpu_model));
+  }
+
+  bool is_suitable(const InstanceType& type) const {
+    return types_today_.contains(type.name) || (has_suitable_architecture(type) && has_suitable_gpu(type) &&
+                                                (families_today_.contains(family_of_type(type.name)) ||
+                                                 is_asked_for(type) || !is_unusual(type.name)));
+  }
+
+  /// At one price, the roomiest first, and then a type that the pool has.
+  std::vector<const InstanceType*> by_price(bool spot) const {
+    std::vector<const InstanceType*> types;
+    if (spot && settings_.provision.spot_share == 0) return types;
+    const auto price = spot ? &InstanceType::spot_price : &InstanceType::price;
+    for (const InstanceType& type : snapshot_.catalog) {
+      if ((type.*price).value_or(0) > 0 && is_suitable(type)) types.push_back(&type);
+    }
+    std::ranges::stable_sort(types, {}, [&](const InstanceType* type) {
+      return std::tuple(type->*price, -amount_of(type->allocatable, "cpu"),
+                        -amount_of(type->allocatable, "memory"), !types_today_.contains(type->name));
+    });
+    return types;
+  }
+
+  NodeId like_in(const std::string& zone, bool spot) const {
+    return std::ranges::min(group_.nodes, {}, [&](NodeId id) {
+      const Node& node = snapshot_.nodes[id];
+      return std::tuple(node.zone != zone, (capacity_type_of(node.labels) == CapacityType::spot) != spot);
+    });
+  }
+
+  /// Only types of one class can stand in for each other.
+  std::string class_of(const InstanceType& type) const {
+    const bool cpu_is_limited =
+        settings_.provision.spot_share > 0 || (node_pool_ != nullptr && !node_pool_->limits.empty());
+    return fmt::format("{} {} {}", type.architecture, type.gpu_model,
+                       cpu_is_limited ? amount_of(type.capacity, "cpu") : 0);
+  }
+
+  /// Pods that choose their type by its labels, or by its name, tell classes apart too.
+  std::string class_of(const InstanceType& type, const Node& node) const {
+    std::string result = class_of(type);
+    for (const std::string& key : type_labels_read_) {
+      const auto label = node.labels.find(key);
+      result += " " + (label == node.labels.end() ? "" : label->second);
+    }
+    return result;
+  }
+
+  /// A DaemonSet that keeps to the pool's architecture may be one that a node cannot do without.
+  bool would_lack_a_daemon(const Node& node, NodeId like) const {
+    return architecture_of(node) != architecture_of(snapshot_.nodes[like]) &&
+           std::ranges::any_of(daemons_.on(like), [&](PodId pod) {
+             return !snapshot_.pods[pod].constraints.node_selector.matches(node.labels);
+           });
+  }
+
+  void add_unbeaten(const std::vector<const InstanceType*>& types, const std::string& zone, bool spot,
+                    std::vector<Provision>& offers) {
+    const NodeId like = like_in(zone, spot);
+    std::map<std::string, std::vector<Node>> cheaper;
+    const auto is_beaten = [&](const std::string& its_class, const Resources& room) {
+      return std::ranges::any_of(cheaper[its_class],
+                                 [&](const Node& other) { return has_room_of(other, room); });
+    };
+    for (const InstanceType* type : types) {
+      // Most types end here, before their labels have to be worked out.
+      if (type_labels_read_.empty() && !types_today_.contains(type->name) &&
+          is_beaten(class_of(*type), type->allocatable))
+        continue;
+      Provision offer{"new", type->name, zone, snapshot_.nodes[like].name, 1, spot};
+      Node node = maker_.node_for(offer);
+      const std::string its_class = class_of(*type, node);
+      if (const auto refusal = why_forbidden(snapshot_, settings_, node)) {
+        last_refusal_ = *refusal;
+      } else if (!would_lack_a_daemon(node, like) && !is_beaten(its_class, node.allocatable)) {
+        cheaper[its_class].push_back(std::move(node));
+        offers.push_back(std::move(offer));
+      }
+    }
+  }
+
+  const Snapshot& snapshot_;
+  const Settings& settings_;
+  const NodeGroup& group_;
+  const NewNodes& maker_;
+  const DaemonFinder& daemons_;
+  std::vector<const PoolLimits*> limits_;
+  const NodePool* node_pool_;
+  std::set<std::string_view> types_today_;
+  std::set<std::string_view> families_today_;
+  std::set<std::string_view> architectures_today_;
+  std::set<std::string> zones_;
+  std::vector<std::string> type_labels_read_;
+  std::string last_refusal_;
+};
+
+/// Beside Karpenter, the other pools are mostly a few fixed nodes for Karpenter itself to run on.
+bool may_grow(const Problem& problem, const std::string& pool) {
+  return problem.snapshot().node_pools.empty() || find_node_pool(problem.snapshot(), pool) != nullptr ||
+         (!pool.empty() &&
+          std::ranges::count(problem.settings().provision.pools, pool, &PoolLimits::pool) > 0);
+}
+
+void warn_of_empty_pools(const Problem& problem, std::vector<std::string>& warnings) {
+  std::set<std::string> named;
+  for (const NodePool& pool : problem.snapshot().node_pools) named.insert(pool.name);
+  for (const PoolLimits& limits : problem.settings().provision.pools) named.insert(limits.pool);
+  named.erase("");
+  for (const Node& node : problem.snapshot().nodes) named.erase(node.pool);
+  if (named.empty()) return;
+  warnings.push_back(fmt::format(
+      "no node is in the pool {}, so nothing shows what a new one would be like, and none is bought there",
+      some_of(std::vector(named.begin(), named.end()))));
+}
+
+}  // namespace
+
+std::vector<Offer> offers_for(const Problem& problem, std::vector<std::string>& warnings) {
+  std::vector<Offer> offers;
+  if (problem.snapshot().catalog.empty()) return offers;
+  const NewNodes maker(problem.snapshot());
+  const DaemonFinder daemons(problem.snapshot());
+  const std::set<std::string> labels_read = node_labels_read(problem);
+  int number = 0;
+  for (const NodeGroup& group : node_groups_of(problem)) {
+    if (!may_grow(problem, group.pool)) continue;
+    GroupOffers own(problem, group, maker, daemons, labels_read);
+    const std::vector<Provision> provisions = own.all();
+    for (const Provision& provision : provisions) offers.push_back({provision, number});
+    ++number;
+    if (!provisions.empty()) continue;
+    warnings.push_back(fmt::format("the catalog has nothing that may be bought for {}{}",
+                                   group.pool.empty() ? "the nodes of no pool" : "pool " + group.pool,
+                                   own.last_refusal().empty() ? "" : ": for one, " + own.last_refusal()));
+  }
+  warn_of_empty_pools(problem, warnings);
+  return offers;
+}
+
+void name_in_order(std::vector<Provision>& nodes, const Snapshot& snapshot, const std::string& stem) {
+  std::string prefix = stem + "-";
+  const std::span<const Node> existing = std::span(snapshot.nodes).first(existing_count(snapshot));
+  const auto clashes = [&](const Node& node) { return node.name.starts_with(prefix); };
+  for (int round = 2; std::ranges::any_of(existing, clashes); ++round)
+    prefix = fmt::format("{}{}-", stem, round);
+  const std::size_t width = std::to_string(nodes.size()).size();
+  for (std::size_t at = 0; at < nodes.size(); ++at)
+    nodes[at].node = fmt::format("{}{:0{}}", prefix, at + 1, width);
+}
+
+}  // namespace stowage
