@@ -13,6 +13,8 @@ stowage_tests(optimizer
 stowage_tests(optimize
   SOURCES
     cases_test.cpp
+    catalog_properties_test.cpp
+    catalog_test.cpp
     earlier_run_test.cpp
     extensions_test.cpp
     production_test.cpp

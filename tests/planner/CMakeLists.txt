@@ -4,6 +4,7 @@ stowage_tests(planner
     emptying_test.cpp
     guard_rails_test.cpp
     inspect_test.cpp
+    provision_test.cpp
     sequencer_test.cpp
     start_first_test.cpp
     survival_test.cpp

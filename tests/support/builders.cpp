@@ -52,6 +52,11 @@ void Sketch::add_budget(const std::string& name, const std::string& app, int all
   rest.budgets.push_back({name, "shop", app_is(app), allowed});
 }
 
+InstanceType& Sketch::add_type(const std::string& name, double cores, double gib, double price) {
+  const Resources room = resources(cores, gib, 110);
+  return types_[name] = {.name = name, .price = price, .capacity = room, .allocatable = room};
+}
+
 Volume& Sketch::add_volume(const std::string& pod) {
   const std::string claim = "data-" + pod;
   pods_.at(pod).claims.push_back(claim);
@@ -62,6 +67,7 @@ Snapshot Sketch::snapshot() const {
   Snapshot result = rest;
   for (const auto& [name, node] : nodes_) result.nodes.push_back(node);
   for (const auto& [name, pod] : pods_) result.pods.push_back(pod);
+  for (const auto& [name, type] : types_) result.catalog.push_back(type);
   std::ranges::sort(result.budgets, {}, &Budget::name);
   return result;
 }

@@ -38,6 +38,9 @@ class Sketch {
   /// A budget named `name` over the pods of `app`.
   void add_budget(const std::string& name, const std::string& app, int allowed);
 
+  /// A row of the catalog, all of whose room is allocatable. It has room for 110 pods.
+  InstanceType& add_type(const std::string& name, double cores, double gib, double price);
+
   /// Gives a pod a claim of its own, bound to a new volume.
   Volume& add_volume(const std::string& pod);
 
@@ -52,6 +55,7 @@ class Sketch {
  private:
   std::map<std::string, Node> nodes_;
   std::map<std::string, Pod> pods_;
+  std::map<std::string, InstanceType> types_;
 };
 
 Selector app_is(const std::string& app);

@@ -34,7 +34,40 @@ Oracle::Oracle(const Snapshot& snapshot, const Settings& settings)
 }
 
 const Node& Oracle::node(const std::string& name) const {
-  return snapshot_.nodes[snapshot_.find_node(name).value()];
+  return added_.contains(name) ? added_.at(name) : snapshot_.nodes[snapshot_.find_node(name).value()];
+}
+
+std::vector<Node> Oracle::nodes() const {
+  std::vector<Node> all = snapshot_.nodes;
+  for (const auto& [name, host] : added_) all.push_back(host);
+  return all;
+}
+
+/// It knows only types that no node has, and no label that follows from a type.
+void Oracle::add(const Provision& provision) {
+  const Node& like = node(provision.like);
+  const InstanceType& type =
+      *std::ranges::find(snapshot_.catalog, provision.instance_type, &InstanceType::name);
+  Node& host = added_[provision.node] = {
+      .name = provision.node,
+      .zone = provision.zone,
+      .pool = like.pool,
+      .labels = like.labels,
+      .taints = like.taints,
+      .allocatable = type.allocatable,
+      .price = type.price,
+      .volume_limits = like.volume_limits,
+      .missing_drivers = like.missing_drivers,
+      .architecture = type.architecture.empty() ? like.architecture : type.architecture,
+      .like = like.name};
+  host.labels["kubernetes.io/hostname"] = host.name;
+  if (!host.zone.empty()) host.labels["topology.kubernetes.io/zone"] = host.zone;
+  for (const Pod& pod : snapshot_.pods) {
+    if (pod.node != like.name || !pod.node_bound || pod.terminating()) continue;
+    Pod& daemon = pods_[pod.name + "@" + host.name] = pod;
+    daemon.node = host.name;
+    alone_at_start_.insert(pod.name + "@" + host.name);
+  }
 }
 
 const Pod& Oracle::original(const std::string& name) const {
@@ -161,7 +194,7 @@ void Oracle::put(const std::string& name, const std::string& node) {
 
 Oracle::Names Oracle::releasable() const {
   Names found;
-  for (const Node& host : snapshot_.nodes) {
+  for (const Node& host : nodes()) {
     const auto needs_it = [&](const Pod* pod) {
       return (!pod->node_bound && !pod->terminating()) ||
              (pod->controller == Controller::stateful_set && !host.ready) ||
@@ -184,7 +217,7 @@ Oracle::Names Oracle::releasable() const {
 
 double Oracle::price_without(const Names& released) const {
   double price = 0;
-  for (const Node& host : snapshot_.nodes) {
+  for (const Node& host : nodes()) {
     const auto has = [&](const char* name) { return static_cast<double>(amount_of(host.allocatable, name)); };
     if (released.contains(host.name)) continue;
     price += host.price.value_or(has("cpu") / 1000 + has("memory") / gibibyte / 8 + 30 * has("gpu") / 1000);
@@ -247,7 +280,16 @@ std::string Oracle::replay(const Plan& plan) {
     if (!clearable(name) || node_of(name).empty()) return name + " may not be cleared";
     lift(name);
   }
+  int number = 0;
   for (const Wave& wave : plan.waves) {
+    ++number;
+    for (const Provision& provision : plan.provision) {
+      if (provision.wave == number) add(provision);
+    }
+    const auto lacks_its_node = [&](const Move& move) {
+      return !snapshot_.find_node(move.to) && !added_.contains(move.to);
+    };
+    if (std::ranges::any_of(wave, lacks_its_node)) return "a pod goes to a node that is not there";
     if (std::string fault = replay(wave); !fault.empty()) return fault;
   }
   const Names released(plan.release.begin(), plan.release.end());

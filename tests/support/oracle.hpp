@@ -59,6 +59,7 @@ class Oracle {
   using Pods = std::vector<const Pod*>;
 
   const Node& node(const std::string& name) const;
+  std::vector<Node> nodes() const;  ///< With those that have been added so far.
   const Pod& original(const std::string& name) const;
   Pods pods_on(const std::string& node) const;
   bool is_stuck(const Pod& pod) const;
@@ -96,11 +97,13 @@ class Oracle {
 
   std::string evict(const Move& move, std::map<std::string, Amount>& taken);
   std::string replay(const Wave& wave);
+  void add(const Provision& provision);
 
   const Snapshot& snapshot_;
   const Settings& settings_;
   std::map<std::string, Pod> pods_;  ///< A twin is under its pod's name and an apostrophe.
-  std::vector<Pod> leaving_;         ///< Evicted in this wave, and still holding their room.
+  std::map<std::string, Node> added_;
+  std::vector<Pod> leaving_;  ///< Evicted in this wave, and still holding their room.
   Names resources_;
   Names fatal_;
   Names alone_at_start_;

@@ -65,11 +65,11 @@ std::string Oracle::count_against_caps(const Move& move, std::map<std::string, A
 bool Oracle::keeps_enough_nodes(const Names& released) const {
   for (const LeastNodes& least : settings_.least_nodes) {
     std::map<std::pair<std::string, std::string>, std::pair<int, int>> had_and_kept;
-    for (const Node& host : snapshot_.nodes) {
+    for (const Node& host : nodes()) {
       if (fatal(host.name) || host.cordoned || host.being_removed || host.control_plane) continue;
       auto& [had, kept] =
           had_and_kept[{least.pool.empty() ? "" : host.pool, least.zone.empty() ? "" : host.zone}];
-      ++had;
+      had += host.like.empty() ? 1 : 0;
       kept += released.contains(host.name) ? 0 : 1;
     }
     for (const auto& [place, counts] : had_and_kept) {

@@ -49,8 +49,9 @@ double Oracle::load(const Pod& pod, const std::string& resource, int period) con
 
 double Oracle::background(const std::string& node, const std::string& resource, int period) const {
   const auto& nodes = snapshot_.forecast.nodes;
-  if (!nodes.contains(node) || !nodes.at(node).contains(resource)) return 0;
-  return static_cast<double>(nodes.at(node).at(resource).at(period));
+  const std::string& name = added_.contains(node) ? added_.at(node).like : node;
+  if (!nodes.contains(name) || !nodes.at(name).contains(resource)) return 0;
+  return static_cast<double>(nodes.at(name).at(resource).at(period));
 }
 
 int Oracle::volumes(const Pod& pod, const std::string& driver) const {
@@ -203,9 +204,11 @@ bool Oracle::spread_allows(const SpreadConstraint& constraint, const Pod& pod, c
            constraint.selector->matches(other.labels);
   };
   std::map<std::string, int> counts;
-  for (const Node& each : snapshot_.nodes) {
+  const auto note_domain = [&](const Node& each) {
     if (takes_part(each) && !gone_.contains(each.name)) counts[each.labels.at(key)] = 0;
-  }
+  };
+  std::ranges::for_each(snapshot_.nodes, note_domain);
+  for (const auto& [name, each] : added_) note_domain(each);
   for (const auto& [name, other] : pods_) {
     const bool serves = !other.terminating() || outgoing_.contains(name);
     if (!other.node.empty() && serves && counted(other) && takes_part(node(other.node))) {
@@ -290,14 +293,14 @@ bool Oracle::reserve_holds(const std::string& resource, const Names& released) c
   }
   double all = 0;
   double kept = 0;
-  for (const Node& host : snapshot_.nodes) {
-    double supply = amount(host.allocatable, resource) - overhead[host.name];
+  for (const Node& host : nodes()) {
+    double supply = amount(host.allocatable, resource) - overhead[host.like.empty() ? host.name : host.like];
     for (int period = 0; period < periods; ++period)
       supply -= background(host.name, resource, period) / periods;
     supply = fatal(host.name) ? 0 : std::max(supply, 0.0);
     if (host.cordoned || host.being_removed || host.control_plane)
       supply = std::min(supply, hosted[host.name]);
-    all += supply;
+    all += host.like.empty() ? supply : 0;
     kept += released.contains(host.name) ? 0 : supply;
   }
   return kept >= std::min(all, std::ranges::max(demand) * (1 + settings_.limits.reserve)) * (1 - 1e-9);

@@ -20,6 +20,10 @@ Scenario random_cluster(std::uint64_t seed);
 /// It need not survive a loss.
 Scenario guarded_cluster(std::uint64_t seed);
 
+/// Adds a catalog of a few types, some dearer than the nodes that it has and some cheaper, and at times a
+/// limit on their number.
+Scenario with_a_catalog(Scenario scenario, std::uint64_t seed);
+
 /// At most 4 nodes and 6 pods, under only those rules for which a wave of several moves can do nothing that
 /// single moves cannot.
 Scenario tiny_cluster(std::uint64_t seed);
