@@ -69,7 +69,7 @@ class Drainer {
     }
     if (drained && keep) {
       state_.commit();
-      if (bought != no_node) hosts_.push_back(bought);
+      if (bought != no_node && std::ranges::count(hosts_, bought) == 0) hosts_.push_back(bought);
       std::erase_if(hosts_, [&](NodeId node) { return !placement().kept(node); });
     }
     state_.revert(0);

@@ -68,9 +68,8 @@ class Shortlister {
     Relaxation::Terms terms = relaxation.at_prices();
     terms.exact = false;
     terms.spare = 0.5;
-    for (NodeId node = problem_.existing_count(); node < problem_.node_count(); ++node)
-      terms.node_costs[node] *=
-          1 + cost_of_lumps * terms.node_costs[node] / std::max(relaxation.price_bound(), 1e-9);
+    for (double& cost : terms.node_costs)
+      cost *= 1 + cost_of_lumps * cost / std::max(relaxation.price_bound(), 1e-9);
     const Relaxation::Program program = relaxation.program_for(terms);
     Simplex simplex(program.lines, for_simplex(limit));
     if (simplex.solve() == Simplex::Result::optimal) {
@@ -116,11 +115,11 @@ class Shortlister {
         shape.memory += step;
         const auto use = uses.find(shape);
         if (use == uses.end()) continue;
-        const double most = step == 0 ? std::min(2.1 * use->second.dearest, use->second.price)
-                                      : std::min(use->second.dearest, use->second.price / zones);
+        const double a_zone = use->second.price / zones;
+        const double most =
+            step == 0 ? std::max(1.5 * a_zone, use->second.dearest) : std::min(use->second.dearest, a_zone);
         if (price <= most)
-          raise(at, step == 0 ? std::min({use->second.nodes / zones, use->second.price / zones / price, 3.0})
-                              : 1);
+          raise(at, step == 0 ? std::min({use->second.nodes / zones, a_zone / price, 3.0}) : 1);
       }
     }
   }

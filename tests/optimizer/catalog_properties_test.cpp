@@ -38,8 +38,11 @@ TEST(CatalogProperties, EveryPlanPassesTheVerifierAndTheOracleWithinTheLimits) {
     const Front front(snapshot, with_little_effort(settings));
     for (const Plan& plan : front.plans) {
       bought += plan.provision.size();
-      for (const PoolLimits& limits : settings.provision.pools)
-        EXPECT_LE(std::ssize(plan.provision), limits.max_new_nodes.value_or(0));
+      std::map<std::string, int> by_pool;
+      for (const Provision& added : plan.provision) {
+        const int count = ++by_pool[snapshot.nodes[snapshot.find_node(added.like).value()].pool];
+        for (const PoolLimits& limits : settings.provision.pools) EXPECT_LE(count, limits.max_new_nodes);
+      }
     }
     expect_a_real_end(snapshot, settings, front.plans.front());
   }

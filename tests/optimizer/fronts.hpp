@@ -45,6 +45,7 @@ struct Front {
       verdict.summary.least_moves = summary.least_moves;
       EXPECT_LE(summary.least_moves.value_or(0), summary.moves) << "plan " << summary.id;
       EXPECT_EQ(verdict.violation ? verdict.violation->message : "", "") << "plan " << summary.id;
+      EXPECT_EQ(verdict.summary.objectives.values, summary.objectives.values) << "plan " << summary.id;
       EXPECT_EQ(verdict.summary, summary) << "plan " << summary.id;
       Oracle oracle(snapshot, settings);
       EXPECT_EQ(oracle.replay(plan), "") << "plan " << summary.id;
