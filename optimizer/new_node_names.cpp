@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "cluster/new_nodes.hpp"
 #include "models/ids.hpp"
@@ -17,10 +18,8 @@ void renumber(PlanSteps& plan, const std::vector<NodeId>& numbers) {
   for (PlanSteps::NewNode& added : plan.provision) added.node = numbers[added.node];
   std::ranges::sort(plan.provision, {},
                     [](const PlanSteps::NewNode& added) { return std::pair(added.wave, added.node); });
-  for (std::vector<NodeId>* nodes : {&plan.release, &plan.under_floor}) {
-    for (NodeId& node : *nodes) node = numbers[node];
-    std::ranges::sort(*nodes);
-  }
+  for (NodeId& node : plan.release) node = numbers[node];
+  for (NodeId& node : plan.under_floor) node = numbers[node];
 }
 
 }  // namespace
@@ -31,16 +30,16 @@ void name_new_nodes(Run& run, const Snapshot& snapshot, std::span<const Provisio
   std::vector<NodeId> numbers(snapshot.nodes.size(), no_node);
   std::iota(numbers.begin(), numbers.begin() + existing, 0);
   Roster& roster = run.roster;
-  for (PlanSteps& plan : run.steps) {
-    for (const PlanSteps::NewNode& added : plan.provision) {
-      if (numbers[added.node] != no_node) continue;
-      numbers[added.node] = existing + static_cast<NodeId>(roster.new_nodes.size());
-      Provision& node = roster.new_nodes.emplace_back(shortlist[added.node - existing]);
-      node.type = *find_type(snapshot, node.instance_type);
-      node.type->zones.clear();
-    }
-    renumber(plan, numbers);
+  std::set<NodeId> used;
+  for (const PlanSteps& plan : run.steps) {
+    for (const PlanSteps::NewNode& added : plan.provision) used.insert(added.node);
   }
+  for (const NodeId old : used) {
+    numbers[old] = existing + static_cast<NodeId>(roster.new_nodes.size());
+    Provision& node = roster.new_nodes.emplace_back(shortlist[old - existing]);
+    node.type.emplace(*find_type(snapshot, node.instance_type)).zones.clear();
+  }
+  for (PlanSteps& plan : run.steps) renumber(plan, numbers);
   name_in_order(roster.new_nodes, snapshot, "new");
   roster.nodes.resize(existing);
   for (const Provision& node : roster.new_nodes) roster.nodes.push_back(node.node);
