@@ -1,6 +1,7 @@
 stowage_library(scheduler
   SOURCES
     admission.cpp
+    arrived_nodes.cpp
     finish.cpp
     gate.cpp
     guidance.cpp

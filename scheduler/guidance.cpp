@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <unordered_map>
 
@@ -9,33 +10,60 @@
 
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
+#include "scheduler/arrived_nodes.hpp"
 
 namespace stowage {
 namespace {
 
 using Names = std::vector<std::string>;
 
-/// Released nodes may have gone since. A plan that does not list its kept nodes says nothing of new ones.
-void check_nodes(const Snapshot& snapshot, const Plan& plan, std::vector<std::string>& warnings) {
-  const std::set<std::string_view> released(plan.release.begin(), plan.release.end());
-  std::set<std::string_view> kept(plan.kept.begin(), plan.kept.end());
-  for (const Wave& wave : plan.waves) {
-    for (const Move& move : wave) {
-      if (!released.contains(move.to)) kept.insert(move.to);
+/// How a snapshot's nodes differ from those of a plan whose `provision` has only the nodes still to come.
+/// Released nodes may have gone since.
+struct NodeDifferences {
+  NodeDifferences(const Snapshot& snapshot, const Plan& plan) {
+    const std::set<std::string_view> released(plan.release.begin(), plan.release.end());
+    std::set<std::string_view> kept(plan.kept.begin(), plan.kept.end());
+    for (const Wave& wave : plan.waves) {
+      for (const Move& move : wave) {
+        if (!released.contains(move.to)) kept.insert(move.to);
+      }
     }
+    const bool keeps_any = !kept.empty();
+    for (const Provision& order : plan.provision) {
+      if (!released.contains(order.node)) to_come.push_back(order.node);
+      kept.erase(order.node);
+    }
+    for (const std::string_view node : kept) {
+      if (!snapshot.find_node(node)) gone.emplace_back(node);
+    }
+    for (const Node& node : snapshot.nodes) {
+      if (!kept.contains(node.name) && !released.contains(node.name)) unknown.emplace_back(node.name);
+    }
+    const auto has_its_like = [&](const Provision& order) {
+      return snapshot.find_node(order.like).has_value();
+    };
+    total = keeps_any && unknown.size() == snapshot.nodes.size() &&
+            std::ranges::none_of(plan.provision, has_its_like);
   }
+
   Names gone;
-  for (const std::string_view node : kept) {
-    if (!snapshot.find_node(node)) gone.emplace_back(node);
-  }
   Names unknown;
-  for (const Node& node : snapshot.nodes) {
-    if (!kept.contains(node.name) && !released.contains(node.name)) unknown.emplace_back(node.name);
-  }
-  if (!kept.empty() && unknown.size() == snapshot.nodes.size()) {
+  Names to_come;
+  bool total = false;
+};
+
+/// A plan that does not list its kept nodes says nothing of others that have come.
+void check_nodes(const Snapshot& snapshot, const Plan& plan, std::vector<std::string>& warnings) {
+  const auto [gone, unknown, to_come, total] = NodeDifferences(snapshot, plan);
+  if (total) {
     throw InputError(
         fmt::format("the chosen plan is stale: it is for other nodes ({}) than the snapshot's ({})",
-                    some_of(gone), some_of(unknown)));
+                    some_of(gone.empty() ? to_come : gone), some_of(unknown)));
+  }
+  if (!to_come.empty()) {
+    warnings.push_back(fmt::format(
+        "the chosen plan adds {} that the snapshot does not have yet ({}), so nothing is placed there",
+        counted(std::ssize(to_come), "node"), some_of(to_come)));
   }
   std::vector<std::string> differences;
   if (!gone.empty()) differences.push_back("it keeps nodes that are gone (" + some_of(gone) + ")");
@@ -52,6 +80,7 @@ class Progress {
   Progress(const Problem& problem, const Snapshot& original, const Plan& plan)
       : problem_(problem), waves_(plan.waves.size()) {
     const Snapshot& snapshot = problem.snapshot();
+    for (const Provision& order : plan.provision) to_come_.insert(order.node);
     for (const auto& [workload, node, count] : plan.replicas) {
       if (const auto id = snapshot.find_node(node)) surplus_[{workload, *id}] = -count;
     }
@@ -75,6 +104,8 @@ class Progress {
     }
     for (const auto& [name, route] : routes) find_stand_in(route);
   }
+
+  const std::vector<PodId>& awaiting() const { return awaiting_; }
 
   std::vector<std::vector<PlanSteps::Step>> waves() && {
     std::vector<std::vector<PlanSteps::Step>> result;
@@ -124,6 +155,7 @@ class Progress {
     NodeId from = problem_.pod(id).home;
     for (auto hop = next == route.end() ? route.end() - 1 : next; hop != route.end(); ++hop) {
       const auto to = problem_.snapshot().find_node(hop->move->to);
+      if (to_come_.contains(hop->move->to)) awaiting_.push_back(id);
       if (!to || *to == from) continue;
       waves_[hop->wave].push_back({hop->move, {id, *to}});
       shift(id, from, *to);
@@ -156,6 +188,8 @@ class Progress {
   std::map<std::pair<std::string_view, NodeId>, int> surplus_;  ///< Replicas beyond the plan's count.
   std::unordered_map<std::string_view, std::vector<PodId>> stand_ins_;
   std::vector<std::vector<Due>> waves_;
+  std::set<std::string_view> to_come_;
+  std::vector<PodId> awaiting_;
 };
 
 void tighten(PerResource<double>& ours, const PerResource<double>& theirs) {
@@ -169,12 +203,22 @@ Guidance guidance_of(const Problem& problem, const Snapshot& original, const Pla
                      std::vector<std::string>& warnings) {
   Guidance guidance{std::vector<bool>(problem.node_count())};
   if (plan == nullptr) return guidance;
+  std::optional<Plan> renamed;
+  if (!plan->provision.empty()) plan = &renamed.emplace(with_arrived_nodes(problem.snapshot(), *plan));
   check_nodes(problem.snapshot(), *plan, warnings);
   for (const std::string& name : plan->release) {
     if (const auto node = problem.snapshot().find_node(name)) guidance.released[*node] = true;
   }
-  guidance.waves = Progress(problem, original, *plan).waves();
+  Progress progress(problem, original, *plan);
+  guidance.awaiting = progress.awaiting();
+  guidance.waves = std::move(progress).waves();
+  guidance.lacks_nodes = !plan->provision.empty();
   return guidance;
+}
+
+bool shares_no_node(const Snapshot& snapshot, const Plan& plan) {
+  if (plan.provision.empty()) return NodeDifferences(snapshot, plan).total;
+  return NodeDifferences(snapshot, with_arrived_nodes(snapshot, plan)).total;
 }
 
 Settings within_limits_of(const Plan* plan, Settings settings) {

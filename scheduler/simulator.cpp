@@ -71,6 +71,8 @@ void Simulator::add_end(const Model& model) {
   State& state = add_state(model, guidance_.waves.size(), guidance_.waves.size());
   for (NodeId node = 0; node < problem().node_count(); ++node) state.set_spare(node, !released(node));
   state.commit();
+  // What the plan ends with is not known while its new nodes are missing.
+  if (guidance_.lacks_nodes) return;
   for (const auto& rule : state.rules()) {
     // `careful` decides on a rule that may lapse for a moment.
     if (!rule_type(rule->name()).lapses_between_moves && rule->settled(state.placement()))
@@ -187,12 +189,15 @@ std::vector<PlanSteps::Step> Simulator::steps() const {
 std::optional<std::string> Simulator::conflict_with_guide() {
   State& state = states_.front();
   const Snapshot& snapshot = problem().snapshot();
-  for (const auto& wave : guidance_.waves) {
-    for (const auto [pod, to] : wave) {
-      if (state.placement().node_of(pod) != problem().pod(pod).home)
-        return "both move " + snapshot.pods[pod].name;
-    }
+  std::vector<PodId> due = guidance_.awaiting;
+  for (const auto& wave : guidance_.waves)
+    std::ranges::transform(wave, std::back_inserter(due), &PlanSteps::Step::pod);
+  for (const PodId pod : due) {
+    if (state.placement().node_of(pod) != problem().pod(pod).home)
+      return "both move " + snapshot.pods[pod].name;
   }
+  // Without the moves to its new nodes, the rest of the plan could fail through no fault of this one.
+  if (guidance_.lacks_nodes) return std::nullopt;
   const State::Mark before = state.mark();
   std::optional<std::string> conflict;
   Interpreter interpreter(state);

@@ -83,7 +83,7 @@ struct PlanRecord {
 struct ClusterRecord {
   std::string name;
   std::optional<Time> reported;
-  std::string guide;  ///< Its chosen plan, as a stowage.plan/1. May be empty.
+  std::string guide;  ///< Its chosen plan, as a plan file. May be empty.
 };
 
 }  // namespace stowage::service

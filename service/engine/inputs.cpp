@@ -12,6 +12,7 @@
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "scheduler/fleet/cluster_name.hpp"
+#include "scheduler/guidance.hpp"
 #include "scheduler/rebalance.hpp"
 #include "scheduler/recover.hpp"
 #include "service/refusal.hpp"
@@ -112,10 +113,7 @@ ClusterReport read_report(const std::string& cluster, std::string_view bytes, st
 
 std::vector<PlanRecord> upkeep_plans(const ClusterInput& input) {
   // The cluster's standing already warns of a chosen plan that shares no node with it.
-  const auto is_here = [&](const std::string& node) { return input.snapshot.find_node(node).has_value(); };
-  const bool guided =
-      input.guide && (std::ranges::any_of(input.guide->kept, is_here) ||
-                      std::ranges::any_of(input.guide->release, is_here) || input.guide->kept.empty());
+  const bool guided = input.guide && !shares_no_node(input.snapshot, *input.guide);
   const SchedulerControl control{guided ? &*input.guide : nullptr};
   std::vector<PlanRecord> plans;
   add_plan(plans, input.name, "recovery", recover(input.snapshot, input.settings, {}, control).plan);

@@ -1,6 +1,9 @@
+#include "scheduler/guidance.hpp"
+
 #include <gmock/gmock.h>
 
 #include "cluster/input_error.hpp"
+#include "scheduler/arrived_nodes.hpp"
 #include "scheduler/rebalance.hpp"
 #include "scheduler/recover.hpp"
 #include "tests/scheduler/jobs.hpp"
@@ -114,6 +117,77 @@ TEST_F(Guided, AppliesToRecoveryAndRebalancing) {
               ElementsAre("db-1 c>d"));
   EXPECT_THAT(recover(snapshot, cluster.settings, {{"a"}}, {&chosen}).warnings,
               ElementsAre(HasSubstr("both move web-1")));
+}
+
+/// The chosen plan replaces a by two nodes of one type: new-1 for web-1, of 6 cores, and new-2 for db-1,
+/// of 1.
+class GuidedToNewNodes : public ::testing::Test {
+ protected:
+  GuidedToNewNodes() {
+    cluster.add_pod("web-1", "a", 6);
+    cluster.add_pod("db-1", "a", 1);
+    chosen.waves[0][0].workload = "web";
+    chosen.waves[0][1].workload = "db";
+    chosen.provision = {{"new-1", "small", "", "a"}, {"new-2", "small", "", "a"}};
+    chosen.kept = {"new-1", "new-2"};
+    chosen.replicas = {{"db", "a", 0}, {"db", "new-2", 1}, {"web", "a", 0}, {"web", "new-1", 1}};
+  }
+
+  static Node& bring(Sketch& to, const std::string& name) {
+    Node& node = to.add_node(name);
+    node.instance_type = "small";
+    return node;
+  }
+
+  Sketch cluster = cluster_of({"a"});
+  Plan chosen = plan_of({{"web-1 a>new-1", "db-1 a>new-2"}}, {"a"});
+};
+
+TEST_F(GuidedToNewNodes, PlacesNothingOnANodeThatHasNotCome) {
+  const Placed placed = place_on(cluster, {job("x", 3)}, &chosen);
+  EXPECT_THAT(targets_of(placed), ElementsAre("a"));
+  EXPECT_THAT(placed.warnings,
+              ElementsAre(HasSubstr("2 nodes that the snapshot does not have yet (new-1, new-2)")));
+  EXPECT_THAT(placed.plan.provision, IsEmpty());
+}
+
+TEST_F(GuidedToNewNodes, WarnsOfMovingAPodThatAwaitsItsNode) {
+  cluster.add_node("b");
+  chosen.kept.emplace_back("b");
+  const Recovered recovered = recover(cluster.snapshot(), cluster.settings, {{"a"}}, {&chosen});
+  EXPECT_THAT(targets_of(recovered), ElementsAre("b", "b"));
+  EXPECT_THAT(recovered.warnings, ElementsAre(HasSubstr("does not have yet"), HasSubstr("both move")));
+}
+
+TEST_F(GuidedToNewNodes, KeepsTheRoomOnOneThatHasComeUnderAnotherName) {
+  bring(cluster, "ip-7");
+  const Placed placed = place_on(cluster, {job("x", 4)}, &chosen);
+  EXPECT_THAT(targets_of(placed), ElementsAre("ip-7", "ip-7", "a"));
+  EXPECT_THAT(placed.warnings, ElementsAre(HasSubstr("yet (new-2)")));
+}
+
+TEST_F(GuidedToNewNodes, TellsLikeNodesApartByTheirPodsOnceItIsApplied) {
+  Sketch later;
+  bring(later, "ip-1");
+  bring(later, "ip-2");
+  later.add_pod("db-new", "ip-1", 1);
+  later.add_pod("web-new", "ip-2", 6);
+  EXPECT_THAT(with_arrived_nodes(later.snapshot(), chosen).kept, ElementsAre("ip-2", "ip-1"));
+  EXPECT_FALSE(shares_no_node(later.snapshot(), chosen));
+  const Placed placed = place_on(later, {job("x", 9)}, &chosen);
+  EXPECT_EQ(placed.jobs[0].placed, 9);
+  EXPECT_THAT(placed.warnings, IsEmpty());
+}
+
+TEST_F(GuidedToNewNodes, TakesNoOtherKindOfNodeForANewOne) {
+  bring(cluster, "other-type").instance_type = "large";
+  bring(cluster, "other-zone").zone = "west";
+  bring(cluster, "other-pool").pool = "batch";
+  bring(cluster, "spot").labels["karpenter.sh/capacity-type"] = "spot";
+  EXPECT_EQ(with_arrived_nodes(cluster.snapshot(), chosen), chosen);
+  const Sketch elsewhere = cluster_of({"p", "q"});
+  EXPECT_TRUE(shares_no_node(elsewhere.snapshot(), chosen));
+  EXPECT_THROW(place_on(elsewhere, {job("x", 1)}, &chosen), InputError);
 }
 
 }  // namespace
