@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 stowage_library(json SOURCES text/json.cpp USES formats)
+stowage_library(wording SOURCES text/money.cpp text/wording.cpp USES json)
 add_subdirectory(page)
 
 add_executable(stowage
@@ -54,6 +55,7 @@ add_executable(stowage
   reports/inspection_json.cpp
   reports/inspection_text.cpp
   reports/plan_lines.cpp
+  reports/purchase.cpp
   reports/run_json.cpp
   reports/run_report.cpp
   reports/service_report.cpp
@@ -64,7 +66,6 @@ add_executable(stowage
   text/page.cpp
   text/progress.cpp
   text/shell_line.cpp
-  text/wording.cpp
   workflows/dispatch_batch.cpp
   workflows/follow_job.cpp
   workflows/profile_advice.cpp
@@ -72,7 +73,7 @@ add_executable(stowage
   workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
                       stowage::optimizer stowage::page stowage::ranks stowage::scheduler stowage::service
-                      CLI11::CLI11 fmt::fmt)
+                      stowage::wording CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stowage_compile_options(stowage)
 add_custom_command(TARGET stowage POST_BUILD COMMAND stowage __manual > ${PROJECT_BINARY_DIR}/stowage.1

@@ -10,6 +10,9 @@
 
 // Why a plan of a run is as it is. `steps` are one plan's, and the snapshot and settings are the run's. Each
 // call takes about as long as verifying the plan a few times. docs/explain.md describes the answers.
+//
+// For a run with new nodes, give `with_absent_nodes(snapshot, roster.new_nodes)`. Each call throws InputError
+// when the plan adds a node that the snapshot does not describe.
 
 namespace stowage {
 
@@ -47,7 +50,8 @@ struct NodeAnswer {
   std::optional<Variant> variant;
 };
 
-/// Throws InputError for a node that the snapshot lacks.
+/// Of a node that the plan adds, it tells whether the plan could do without. Throws InputError for a node
+/// that neither exists nor is added.
 NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
                         const std::string& name);
 

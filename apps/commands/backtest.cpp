@@ -7,6 +7,7 @@
 #include "apps/options/search_options.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/text/console.hpp"
+#include "apps/text/money.hpp"
 #include "apps/text/progress.hpp"
 #include "apps/text/wording.hpp"
 #include "apps/workflows/profile_advice.hpp"
@@ -31,12 +32,13 @@ std::optional<Timestamp> cut_of(const Arguments& arguments) {
   return day_first ? day_first : month_first;
 }
 
-Json plan_json(const ReplayedPlan& replayed) {
+Json plan_json(const ReplayedPlan& replayed, Money money) {
   const auto& [plan, overloads] = replayed;
   Json by_resource = Json::object();
   for (const auto& [resource, count] : overloads.over_by_resource)
     by_resource.add(resource, static_cast<double>(count));
   return Json::object({{"price", plan.objectives[Objective::resource]},
+                       {"monthly_price", money.monthly(plan.objectives[Objective::resource])},
                        {"nodes", plan.nodes},
                        {"moves", plan.moves},
                        {"left_pending", plan.left_pending},
@@ -49,8 +51,10 @@ Json plan_json(const ReplayedPlan& replayed) {
 
 std::string backtest_json(const Backtest& result, const std::vector<std::string>& strategies,
                           const ProfileAdvice& advice) {
+  const Money money(result.relative_prices);
   Json plans = Json::object();
-  for (std::size_t i = 0; i < strategies.size(); ++i) plans.add(strategies[i], plan_json(result.chosen[i]));
+  for (std::size_t i = 0; i < strategies.size(); ++i)
+    plans.add(strategies[i], plan_json(result.chosen[i], money));
   Json json = Json::object({{"cut", describe_time(result.replayed.start)},
                             {"periods", result.replayed.periods},
                             {"period_seconds", static_cast<double>(result.replayed.period)},
@@ -58,8 +62,8 @@ std::string backtest_json(const Backtest& result, const std::vector<std::string>
                             {"unmeasured_share", result.unmeasured_share},
                             {"relative_prices", result.relative_prices},
                             {"plans", plans},
-                            {"do_nothing", plan_json(result.nothing)},
-                            {"mean_packing", plan_json(result.by_mean)},
+                            {"do_nothing", plan_json(result.nothing, money)},
+                            {"mean_packing", plan_json(result.by_mean, money)},
                             {"usage", usage_json(result.forecast, false)}});
   add_advice(json, advice);
   return json.text();
@@ -73,13 +77,14 @@ std::string backtest_text(const Backtest& result, const std::vector<std::string>
   page.section(fmt::format("Planned on the usage before {}, and replayed the {} of {} that followed:",
                            describe_time(replayed.start), counted(replayed.periods, "period"),
                            age(replayed.period)));
-  Rows rows = {{"plan", result.relative_prices ? "relative price" : "price", "of today's", "nodes", "moves",
+  const Money money(result.relative_prices);
+  Rows rows = {{"plan", money.is_real() ? "price a month" : "relative price", "of today's", "nodes", "moves",
                 "pending", "node-periods", "over", "", "peak"}};
   const double today = result.nothing.plan.objectives[Objective::resource];
   const auto add = [&](const std::string& name, const ReplayedPlan& each) {
     const auto& [plan, overloads] = each;
     const double price = plan.objectives[Objective::resource];
-    rows.push_back({name, figure(price, today), today > 0 ? percent(price / today) : "-",
+    rows.push_back({name, money.cell(price, today), today > 0 ? percent(price / today) : "-",
                     std::to_string(plan.nodes), std::to_string(plan.moves), std::to_string(plan.left_pending),
                     std::to_string(overloads.node_periods), std::to_string(overloads.over),
                     percent(overloads.share(), 2), percent(overloads.worst, 0)});
@@ -149,7 +154,7 @@ Exit run_backtest(const Arguments& arguments) {
   strategies.insert(strategies.end(), weights.begin(), weights.end());
   options.choices.emplace_back(parse_weights("resource=1"));
 
-  ProgressDisplay display(start);
+  ProgressDisplay display(start, Money(has_relative_prices(inputs.snapshot)));
   RunControl control = search.control(start, inputs.snapshot, display);
   // Under limits, the cheapest plan that is chosen says nothing of what the holds cost.
   const auto for_advice = settings.choose.limits == ChoiceLimits{}

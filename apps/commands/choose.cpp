@@ -1,5 +1,7 @@
 #include "optimizer/choose.hpp"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "apps/cli/command.hpp"
@@ -7,6 +9,7 @@
 #include "apps/reports/availability.hpp"
 #include "apps/reports/choice_report.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/reports/purchase.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
@@ -55,20 +58,25 @@ SteadyBasis basis_from_snapshot(const RunReader& reader) {
   return steady_basis_of(Model(snapshot, reader.summary().settings), plans);
 }
 
-Choice by_id(const RunSummary& summary, int id, std::optional<int> max_moves) {
+Choice by_id(const Arguments& arguments, const RunSummary& summary, int id) {
+  if (const auto& purchase = summary.plans[id].purchase; purchase && arguments.has("--no-new-nodes"))
+    throw InputError(
+        fmt::format("plan {} adds {}, against --no-new-nodes", id, counted(purchase->nodes, "node")));
+  const std::optional<int> max_moves = arguments.count("--max-moves");
   if (max_moves && summary.plans[id].moves > *max_moves) {
     throw InputError(
         fmt::format("plan {} has {}, more than --max-moves", id, counted(summary.plans[id].moves, "move")));
   }
-  if (const std::string missed = limits_missed_by(summary, id); !missed.empty())
+  if (const std::string missed = limits_missed_by(summary, summary.plans[id]); !missed.empty())
     throw InputError(fmt::format("plan {} has {}", id, missed));
   return {id, "by its id"};
 }
 
+/// Leaves in `summary` the plans that were considered, with their ids.
 Choice choice_of(const Arguments& arguments, const RunReader& reader, RunSummary& summary) {
-  if (const auto id = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1)) {
-    return by_id(summary, *id, arguments.count("--max-moves"));
-  }
+  if (const auto id = arguments.count("--id", 0, static_cast<int>(summary.plans.size()) - 1))
+    return by_id(arguments, summary, *id);
+  const bool passes_over = arguments.has("--no-new-nodes") && std::erase_if(summary.plans, adds_nodes) > 0;
   Choice choice;
   if (arguments.has("--weights")) {
     choice = {choose(summary, parse_weights(arguments.text("--weights"))), "by the weights given"};
@@ -79,30 +87,47 @@ Choice choice_of(const Arguments& arguments, const RunReader& reader, RunSummary
     if (steady && !summary.steady_basis) summary.steady_basis = basis_from_snapshot(reader);
     choice = {choose_by(summary, name), "by the strategy " + name, steady};
   }
+  if (passes_over) choice.grounds += ", among those that add no node";
   const int nearest = nearest_to_limits(summary);
   if (nearest > 0 && missed_limits(summary, summary.plans[nearest]).empty()) return choice;
-  warn_of_no_choice(summary);
+  if (passes_over && nearest == 0) {
+    print_warning(
+        "every plan adds nodes, so this one does nothing; optimize without --catalog for plans that add "
+        "none");
+  } else {
+    warn_of_no_choice(summary);
+  }
   return {0, "for want of another"};
 }
 
 Exit run_choose(const Arguments& arguments) {
   const RunReader reader(arguments.text("RUN"));
   RunSummary summary = summary_as_asked(arguments, reader);
-  const Choice choice = choice_of(arguments, reader, summary);
+  warn_of_hourly_limit(summary);
+  RunSummary considered = summary;
+  const Choice choice = choice_of(arguments, reader, considered);
+  summary.steady_basis = considered.steady_basis;
   const std::string& output = arguments.text("--output");
   Plan plan = reader.plan(choice.id);
 
   Page page;
   page.line(
       fmt::format("Chose plan {} {}: {}.", choice.id, choice.grounds, outline_of(summary.plans[choice.id])));
+  if (const double saved = price_saved_by(summary, summary.plans[choice.id]);
+      !summary.relative_prices && saved != 0) {
+    page.line(fmt::format("It {} {}.", saved > 0 ? "saves" : "raises the price by",
+                          Money(false).words(std::abs(saved))));
+  }
   if (const auto least = summary.plans[choice.id].least_moves)
     page.line(fmt::format("Any plan at this price or less has at least {}.", counted(*least, "move")));
   add_menu(page, summary, std::array{choice.id});
   if (!plan.cleanup.empty()) {
     page.line(fmt::format("It first clears {}.", counted(std::ssize(plan.cleanup), "stuck pod")));
   }
+  if (plan.notes.purchase)
+    add_purchase(page, new_node_groups(reader.snapshot(), plan.provision), *plan.notes.purchase);
   add_availability(page, plan);
-  if (choice.steady) add_steady_account(page, summary);
+  if (choice.steady) add_steady_account(page, considered);
   if (output == "-" || output == "/dev/stdout") {
     print_result(plan_json(std::move(plan)));
     print_aside(page.text());
@@ -134,6 +159,7 @@ Command choose_command() {
                       {"--weights", "NAME=W,...",
                        "Weights by objective, such as resource=3,loss=1. The rest are 0"},
                       {"--max-moves", "N", "Consider only plans with at most so many moves"},
+                      {"--no-new-nodes", "", "Consider only plans that add no node, and so need no provider"},
                       limit_option,
                       {"--config", "FILE", "A config whose strategies and `choose` are laid over the run's"}},
           .exclusive = {{"--id", "--strategy", "--weights"}},

@@ -88,6 +88,11 @@ Exit run_drain(const Arguments& typed) {
   const Problem problem(inputs.snapshot, settings);
   for (const std::string& warning : warnings_about(problem)) print_warning(warning);
   drain.kept = kept_nodes_of(problem, drain.result);
+  if (!has_relative_prices(inputs.snapshot)) {
+    drain.saving = 0;
+    for (const std::string& node : drain.result.plan.release)
+      *drain.saving += problem.node(inputs.snapshot.find_node(node).value()).price;
+  }
   deliver_plan(arguments, drain.result.plan, drain_text(drain), drain_json(drain));
   return drain.kept.empty() ? Exit::done : Exit::negative_verdict;
 }

@@ -11,6 +11,7 @@
 #include "apps/options/fleet_options.hpp"
 #include "apps/options/inputs.hpp"
 #include "apps/options/search_options.hpp"
+#include "apps/reports/choice_report.hpp"
 #include "apps/reports/fleet_report.hpp"
 #include "apps/reports/forecast_report.hpp"
 #include "apps/reports/run_report.hpp"
@@ -26,6 +27,7 @@
 #include "optimizer/choose.hpp"
 #include "optimizer/ranks/follower.hpp"
 #include "optimizer/ranks/leader.hpp"
+#include "planner/survey.hpp"
 
 namespace stowage {
 namespace {
@@ -71,6 +73,7 @@ RunReport report_of(const Arguments& arguments, const RankInput& input, const Fo
                     bool has_time) {
   const RunReader reader(arguments.text("--output"));
   const RunSummary& run = reader.summary();
+  warn_of_hourly_limit(run);
   // The front follows "do nothing", cheapest first.
   const ProfileAdvice prices{
       .today = run.plans.at(0).objectives[Objective::resource],
@@ -166,7 +169,7 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
     print_aside("This run had already finished.\n");
   } else {
     if (usable_threads(input.threads) > 1) writer.encode_in_background();
-    ProgressDisplay display(start);
+    ProgressDisplay display(start, Money(has_relative_prices(snapshot)));
     RunControl control = options.control(start, snapshot, display);
     if (earlier) control.start_from = &*earlier;
     if (control.deadline && for_advice) *control.deadline -= *for_advice;

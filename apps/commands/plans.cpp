@@ -33,12 +33,14 @@ void add_exposures(Page& page, const RunReader& reader) {
 std::string plans_text(const RunReader& reader) {
   const RunSummary& summary = reader.summary();
   Page page;
-  add_scores(page, summary.plans, true);
-  page.section(fmt::format(
-      "Plan 0 is \"do nothing\". Health, utilization and quality are best when high, and the other "
-      "objectives "
-      "when low. Resource is the price {}. Pending and on fatal count the pods that a plan leaves there.",
-      price_unit(summary.relative_prices)));
+  const Money money(summary.relative_prices);
+  add_scores(page, summary.plans, true, money);
+  page.section(
+      fmt::format("Plan 0 is \"do nothing\". Health, utilization and quality are best when high, and the "
+                  "other objectives when low. Resource is the price {}. {}Pending and on fatal count the "
+                  "pods that a plan leaves there.",
+                  money.unit(),
+                  cheapest_plan(summary, true) != nullptr ? "New counts the nodes that a plan adds. " : ""));
   add_exposures(page, reader);
   return page.text();
 }
@@ -49,8 +51,7 @@ Exit run_plans(const Arguments& arguments) {
   if (summary.stop == RunSummary::Stop::interrupted) {
     print_warning("this run was interrupted; `stowage optimize --resume` may find better plans");
   }
-  const auto listed = [&](const PlanSummary& plan) { return listed_plan_json(reader, plan); };
-  print_result(arguments.has("--json") ? Json::list(summary.plans, listed).text() : plans_text(reader));
+  print_result(arguments.has("--json") ? plans_json(reader).text() : plans_text(reader));
   return Exit::done;
 }
 

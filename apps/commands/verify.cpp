@@ -7,10 +7,13 @@
 #include "apps/options/inputs.hpp"
 #include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/reports/purchase.hpp"
 #include "apps/text/console.hpp"
+#include "apps/workflows/scheduling_run.hpp"
 #include "cluster/fingerprint.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "models/node_health.hpp"
+#include "planner/survey.hpp"
 
 namespace stowage {
 namespace {
@@ -23,7 +26,51 @@ void print_violation(const std::string& file, const Violation& violation) {
   print_result(page.text());
 }
 
-void print_approval(const Settings& settings, Plan plan, const Verdict& verdict) {
+/// A node with no price is priced by its size, in units that cannot be added to money.
+bool mixes_units(const Snapshot& snapshot, std::span<const NewNodeGroup> added) {
+  const bool relative = has_relative_prices(snapshot);
+  return std::ranges::any_of(added,
+                             [&](const NewNodeGroup& group) { return group.price.has_value() == relative; });
+}
+
+void add_priced_scores(Page& page, const Snapshot& snapshot, const PlanSummary& summary, bool mixed) {
+  const Money money(has_relative_prices(snapshot));
+  add_scores(page, std::array{summary}, false, mixed ? std::nullopt : std::optional(money));
+  if (mixed) {
+    page.section(
+        fmt::format("Resource, the price, is left open, as {} no price here. --catalog gives them one.",
+                    money.is_real() ? "some new nodes have" : "today's nodes have"));
+  } else if (money.is_real()) {
+    page.section(fmt::format("Resource is the price {}.", money.unit()));
+  }
+}
+
+void warn_of_other_snapshot(const std::string& file, const Plan& plan, const Inputs& inputs,
+                            const std::string& fingerprint) {
+  const auto is_from_a_catalog = [](const Provision& added) { return added.type.has_value(); };
+  if (plan.settings && plan.settings->forecast.from_usage && !inputs.has_usage()) {
+    print_warning(
+        fmt::format("{} was made with measured usage, but none is given, so the verdict rests on other "
+                    "loads than the plan did; add the same --usage",
+                    file));
+    return;
+  }
+  if (plan.fingerprint.empty()) return;
+  if (inputs.snapshot.catalog.empty() && std::ranges::any_of(plan.provision, is_from_a_catalog)) {
+    print_warning(
+        fmt::format("{} was made with a catalog, but none is given, so its new nodes are taken to be as it "
+                    "describes them, and its fingerprint is not compared; add the same --catalog",
+                    file));
+  } else {
+    print_warning(fmt::format(
+        "{} was made for another snapshot: its fingerprint is {}, and this one's is {}. If it was "
+        "made with --catalog, --signals, --alerts or --prices, give the same files here, as they "
+        "count as part of the snapshot",
+        file, plan.fingerprint, fingerprint));
+  }
+}
+
+void print_approval(const Snapshot& snapshot, const Settings& settings, Plan plan, const Verdict& verdict) {
   const Allowances& allow = settings.allow;
   const PlanSummary& summary = verdict.summary;
   Page page;
@@ -39,7 +86,11 @@ void print_approval(const Settings& settings, Plan plan, const Verdict& verdict)
     options.emplace_back(settings.survive == Survive::node ? "--survive node" : "--survive zone");
   if (!options.empty()) page.line(fmt::format("It was checked under `{}`.", fmt::join(options, " ")));
   if (!settings.lift.empty()) page.line("Its settings also `lift` holds for some pods.");
-  add_scores(page, std::array{summary}, false);
+  const std::vector<NewNodeGroup> added = new_node_groups(snapshot, plan.provision);
+  const bool mixed = mixes_units(snapshot, added);
+  add_priced_scores(page, snapshot, summary, mixed);
+  if (summary.purchase)
+    add_purchase(page, added, *summary.purchase, mixed ? Payback::left_out : Payback::shown);
   // What the file says of itself is not to be trusted.
   plan.notes = {.exposure = summary.exposure, .outages = verdict.outages, .excused = verdict.excused};
   add_availability(page, plan);
@@ -60,18 +111,7 @@ Exit run_verify(const Arguments& arguments) {
     const std::string file = files[i] == "-" ? "the plan on standard input" : files[i];
     fingerprints.push_back(fingerprint_of(inputs.snapshot));
     const bool same_snapshot = std::ranges::count(fingerprints, plan.fingerprint) > 0;
-    if (!same_snapshot && plan.settings && plan.settings->forecast.from_usage && !inputs.has_usage()) {
-      print_warning(
-          fmt::format("{} was made with measured usage, but none is given, so the verdict rests on other "
-                      "loads than the plan did; add the same --usage",
-                      file));
-    } else if (!same_snapshot && !plan.fingerprint.empty()) {
-      print_warning(
-          fmt::format("{} was made for another snapshot: its fingerprint is {}, and this one's is {}. If it "
-                      "was made with --signals, --alerts or --prices, give the same files here, as they "
-                      "count as part of the snapshot",
-                      file, plan.fingerprint, fingerprints.back()));
-    }
+    if (!same_snapshot) warn_of_other_snapshot(file, plan, inputs, fingerprints.back());
     const Settings settings = inputs.settings(plan.settings.value_or(Settings{}));
     for (const std::string& gap : signal_gaps(inputs.snapshot, settings.health.model)) print_warning(gap);
     const Verdict verdict = verify(inputs.snapshot, settings, plan);
@@ -79,13 +119,14 @@ Exit run_verify(const Arguments& arguments) {
       print_violation(file, *verdict.violation);
       return Exit::negative_verdict;
     }
-    if (same_snapshot && plan.settings == settings && plan.objectives != verdict.summary.objectives) {
+    if (same_snapshot && plan.settings == settings && plan.objectives != verdict.summary.objectives &&
+        !mixes_units(inputs.snapshot, new_node_groups(inputs.snapshot, plan.provision))) {
       print_warning(fmt::format("the objectives that {} states are not those of its moves", file));
     }
     if (i + 1 == plans.size()) {
-      print_approval(settings, plan, verdict);
+      print_approval(inputs.snapshot, settings, plan, verdict);
     } else {
-      inputs.snapshot = after(std::move(inputs.snapshot), plan);
+      inputs.snapshot = cluster_left_by(std::move(inputs.snapshot), plan);
     }
   }
   return Exit::done;

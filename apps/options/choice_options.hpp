@@ -12,7 +12,8 @@ inline const Option limit_option{
     .value = "NAME=WORST,...",
     .help =
         "Consider only plans within these limits on objectives or moves, such as "
-        "occupancy=today,resource=today-10%,quality=0.9,moves=50. none lifts a config's",
+        "occupancy=today,resource=today-10%,quality=0.9,moves=50. resource is the price per hour, unless "
+        "written like 4000/month. none lifts a config's",
     .repeats = true};
 
 /// `limits`, with those that --limit names replaced.

@@ -30,7 +30,7 @@ stowage_library(page
     report.cpp
     roster_part.cpp
     run_facts.cpp
-  USES formats json optimizer scheduler
+  USES formats json optimizer scheduler wording
   LINKS absl::strings OpenSSL::Crypto ZLIB::ZLIB)
 
 stowage_library(console SOURCES console.cpp USES page service)

@@ -70,10 +70,8 @@ std::vector<int> shown_columns(const Sizes& sizes) {
   return shown.empty() ? all : shown;
 }
 
-NodeLoads node_loads(const Placement& placement, std::span<const NodeId> release) {
+NodeLoads node_loads(const Placement& placement, const std::vector<bool>& released) {
   const Problem& problem = placement.problem();
-  std::vector<bool> released(problem.node_count());
-  for (const NodeId node : release) released.at(node) = true;
   NodeLoads loads;
   for (NodeId node = 0; node < problem.node_count(); ++node)
     loads.pod_counts.push_back(static_cast<std::int32_t>(placement.pods_on(node).size()));

@@ -25,7 +25,7 @@ struct NodeLoads {
 /// Those of cpu, memory, storage and GPUs, and any other with a forecast. All, if that leaves none.
 std::vector<int> shown_columns(const Sizes& sizes);
 
-/// The nodes not in `release` count as kept.
-NodeLoads node_loads(const Placement& placement, std::span<const NodeId> release);
+/// `released` is by node, and is also set for one that is absent.
+NodeLoads node_loads(const Placement& placement, const std::vector<bool>& released);
 
 }  // namespace stowage

@@ -1,5 +1,7 @@
 #include "apps/page/plan_part.hpp"
 
+#include <algorithm>
+
 #include "apps/page/part_writer.hpp"
 #include "apps/text/json.hpp"
 #include "formats/plan/plan_file.hpp"
@@ -15,11 +17,31 @@ constexpr int greatest_depth = 6;
 /// About so many of a plan's steps are enough to judge how alike it is.
 constexpr std::size_t sample_size = 2000;
 
+/// The lines of `file` from the one that starts with `first`, up to the one that starts with `next`. Empty
+/// when there is no such first line before that.
+std::string_view lines_between(std::string_view file, const std::string& first, const std::string& next) {
+  file = file.substr(0, file.find('\n' + next) + 1);
+  const std::size_t start = file.find('\n' + first);
+  return start == std::string_view::npos ? "" : file.substr(start + 1);
+}
+
 /// Browsers spell some numbers differently, so the page is given these as the plan file has them.
-std::string objectives_text(const Objectives& objectives) {
-  const std::string file = plan_json({.objectives = objectives});
+void write_numbers(PartWriter& part, const Plan& named) {
+  const std::string file = plan_json({.objectives = named.objectives,
+                                      .notes = {.purchase = named.notes.purchase},
+                                      .provision = named.provision});
   const std::size_t start = file.find('{', file.find("\"objectives\""));
-  return file.substr(start, file.find('}', start) + 1 - start);
+  part.bytes(std::string_view(file).substr(start, file.find('}', start) + 1 - start));
+  part.bytes(lines_between(file, R"(  "provision": )", R"(  "cleanup": )"));
+  part.bytes(lines_between(file, R"(    "purchase": )", R"(    "blockers": )"));
+}
+
+void write_new_nodes(PartWriter& part, const PlanSteps& steps) {
+  for (const auto member : {&PlanSteps::NewNode::node, &PlanSteps::NewNode::wave}) {
+    std::vector<std::int32_t> values(steps.provision.size());
+    std::ranges::transform(steps.provision, values.begin(), member);
+    part.series(values);
+  }
 }
 
 /// A pod is 0 when it follows the same pod as in the base, or else 1 more than its distance from that pod. A
@@ -78,9 +100,8 @@ const Packed* PlanPacker::most_alike(const Packed& plan) const {
   return best;
 }
 
-std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps,
-                             const std::vector<std::string>& outages, NodeLoads loads) {
-  Packed plan{.id = summary.id, .loads = std::move(loads)};
+std::string PlanPacker::pack(int id, const PlanSteps& steps, const Plan& named, NodeLoads loads) {
+  Packed plan{.id = id, .loads = std::move(loads)};
   std::vector<std::int32_t> wave_sizes;
   for (const auto& wave : steps.waves) {
     wave_sizes.push_back(static_cast<std::int32_t>(wave.size()));
@@ -93,10 +114,11 @@ std::string PlanPacker::pack(const PlanSummary& summary, const PlanSteps& steps,
 
   PartWriter part;
   part.number(base.id + 1);
-  part.bytes(objectives_text(summary.objectives));
+  write_numbers(part, named);
+  write_new_nodes(part, steps);
   part.column(wave_sizes);
   write_steps(part, plan, base, pods_);
-  part.bytes(Json::list(outages).text());
+  part.bytes(Json::list(named.notes.outages).text());
   for (const auto* list :
        {&steps.cleanup, &steps.release, &steps.left_pending, &steps.left_on_fatal_nodes, &steps.under_floor})
     part.series(*list);

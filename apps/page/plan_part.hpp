@@ -16,8 +16,8 @@ class PlanPacker {
   PlanPacker(std::size_t pods, std::size_t room) : pods_(pods), room_(room) {}
 
   /// The plan's part. Empty when there is no room for it, and later plans then do not depend on it.
-  std::string pack(const PlanSummary& summary, const PlanSteps& steps,
-                   const std::vector<std::string>& outages, NodeLoads loads);
+  /// Of `named`, only the objectives, the new nodes, the purchase and the outages are read.
+  std::string pack(int id, const PlanSteps& steps, const Plan& named, NodeLoads loads);
 
   /// A plan in the form that others are compared with.
   struct Packed {

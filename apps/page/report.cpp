@@ -11,11 +11,13 @@
 #include "apps/page/roster_part.hpp"
 #include "apps/page/run_facts.hpp"
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "optimizer/choose.hpp"
 #include "optimizer/steady_aim.hpp"
 #include "planner/outcome.hpp"
 #include "planner/state.hpp"
+#include "planner/steps/step.hpp"
 
 namespace stowage {
 namespace {
@@ -52,7 +54,7 @@ Json shared_parts(const RunSummary& run, const Roster& roster, const Problem& pr
                   std::span<const PlanSteps> plans) {
   const int usual = default_choice(run);
   return Json::object(
-      {{"nodes", text_part(page_nodes(problem).text())},
+      {{"nodes", text_part(page_nodes(run, problem, roster.new_nodes).text())},
        {"roster", roster_part(roster, plans)},
        {"blockers", text_part(page_blockers(run, problem.snapshot(), usual, plans[usual]).text())},
        {"frame", text_part(plan_frame(run))}});
@@ -70,9 +72,11 @@ std::vector<int> add_plans(Json& parts, const RunSummary& run, const Roster& ros
   for (const int id : by_priority(run)) {
     State state(model);
     state.adopt(end_of(model.problem(), plans[id]));
-    const auto outages = named_plan(run, roster, id, {.outages = plans[id].outages}).notes.outages;
-    const std::string part =
-        packer.pack(run.plans[id], plans[id], outages, node_loads(state.placement(), plans[id].release));
+    Positions end = positions_of(model.problem());
+    steps_of(plans[id], end);
+    const Plan named =
+        named_plan(run, roster, id, {.outages = plans[id].outages, .provision = plans[id].provision});
+    const std::string part = packer.pack(id, plans[id], named, node_loads(state.placement(), end.released));
     part.empty() ? left_out.push_back(id) : parts.add(fmt::format("plan-{}", id), part);
   }
   std::ranges::sort(left_out);
@@ -82,7 +86,8 @@ std::vector<int> add_plans(Json& parts, const RunSummary& run, const Roster& ros
 }  // namespace
 
 ReportData report_data(const RunReader& run, const ReportOptions& options) {
-  const Snapshot snapshot = run.snapshot();
+  const Roster roster = run.roster();
+  const Snapshot snapshot = with_absent_nodes(run.snapshot(), roster.new_nodes);
   RunSummary front = run.summary();
   const Model model(snapshot, front.settings);
   std::vector<PlanSteps> plans;
@@ -91,7 +96,6 @@ ReportData report_data(const RunReader& run, const ReportOptions& options) {
   if (!front.steady_basis) front.steady_basis = steady_basis_of(model, plans);
 
   const Json summary = page_summary(front, plans, model.problem(), options.folder);
-  const Roster roster = run.roster();
   Json parts = shared_parts(front, roster, model.problem(), plans);
   const std::size_t fixed =
       report_html(ReportData{data_text(summary, parts)}).size() + part_overhead * plans.size();

@@ -7,9 +7,9 @@
 
 #include "apps/page/node_loads.hpp"
 #include "apps/reports/inspection.hpp"
+#include "apps/text/money.hpp"
 #include "base/phrases.hpp"
 #include "cluster/usage.hpp"
-#include "formats/config/choice_binding.hpp"
 #include "optimizer/choice_limits.hpp"
 #include "optimizer/choose.hpp"
 #include "optimizer/steady.hpp"
@@ -20,21 +20,40 @@ namespace {
 
 constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
 
-Json plan_line(const PlanSummary& plan, const PlanSteps& steps) {
+Json priced_line(const PlanSummary& plan, Money money) {
+  Json json(plan);
+  json.add("price", money.shown(plan.objectives[Objective::resource]));
+  return json;
+}
+
+Json purchase_line(const std::optional<Purchase>& purchase) {
+  if (!purchase) return {};
+  return Json::object({{"nodes", purchase->nodes},
+                       {"overlap_hours", purchase->overlap_hours},
+                       {"overlap_cost", purchase->overlap_cost()},
+                       {"payback_hours", purchase->payback_hours ? Json(*purchase->payback_hours) : Json()}});
+}
+
+Json plan_line(const RunSummary& run, const PlanSummary& plan, const PlanSteps& steps) {
   int first = 0;
   for (const auto& wave : steps.waves)
     first += static_cast<int>(std::ranges::count_if(wave, &PlanSteps::Step::start_first));
-  Json json(plan);
+  const auto is_old = [&](NodeId node) { return node < run.plans[0].nodes; };
+  Json json = priced_line(plan, Money(run.relative_prices));
+  json.add("released", static_cast<int>(std::ranges::count_if(steps.release, is_old)));
+  json.add("purchase", purchase_line(plan.purchase));
   json.add("start_first_moves", first);
   return json;
 }
 
 void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> steps) {
-  json.add("plans", Json::list(run.plans, [&](const auto& plan) { return plan_line(plan, steps[plan.id]); }));
+  const Money money(run.relative_prices);
+  json.add("plans",
+           Json::list(run.plans, [&](const auto& plan) { return plan_line(run, plan, steps[plan.id]); }));
   json.add("excused", Json::list(run.excused));
-  json.add("price_bound", run.price_bound ? Json(*run.price_bound) : Json());
-  json.add("baselines", Json::list(run.baselines, [](const Baseline& baseline) {
-             return Json::object({{"name", baseline.name}, {"result", Json(baseline.result)}});
+  json.add("price_bound", run.price_bound ? Json(money.shown(*run.price_bound)) : Json());
+  json.add("baselines", Json::list(run.baselines, [&](const Baseline& baseline) {
+             return Json::object({{"name", baseline.name}, {"result", priced_line(baseline.result, money)}});
            }));
   json.add("resolution", run.resolution);
   json.add("constant", Json::list(run.constant, [](Objective objective) { return name_of(objective); }));
@@ -50,9 +69,8 @@ void add_choice(Json& json, const RunSummary& run) {
            }));
   json.add("default_strategy", default_strategy_of(run.settings));
   const ChoiceLimits& limits = run.settings.choose.limits;
-  const auto given = [](const auto& limit) {
-    return std::string(name_of(limit.first)) + "=" + limit_text(limit.second);
-  };
+  const Money money(run.relative_prices);
+  const auto given = [&](const auto& limit) { return money.limit(limit.first, limit.second); };
   const auto is_met = [&](const PlanSummary& plan) { return missed_limits(run, plan, plan.moves).empty(); };
   json.add(
       "limits",
@@ -63,8 +81,8 @@ void add_choice(Json& json, const RunSummary& run) {
   const Tariff tariff(run);
   const auto cost = [&](const PlanSummary& plan) { return tariff.cost(plan, run.plans[0]); };
   json.add("steady", Json::object({{"costs", Json::list(run.plans, cost)},
-                                   {"move", tariff.move},
-                                   {"hot_spot", tariff.rates[Objective::occupancy]},
+                                   {"move", money.shown(tariff.move)},
+                                   {"hot_spot", money.shown(tariff.rates[Objective::occupancy])},
                                    {"margin", tariff.margin},
                                    {"has_duties", has_duties(run)}}));
 }
@@ -72,11 +90,12 @@ void add_choice(Json& json, const RunSummary& run) {
 void add_search(Json& json, const RunSummary& run) {
   json.add("stop", stop_names.at(static_cast<std::size_t>(run.stop)));
   json.add("evaluations", run.evaluations);
-  json.add(
-      "accuracy", Json::list(run.accuracy, [](const SurrogateAccuracy& each) {
-        return Json::object(
-            {{"objective", name_of(each.objective)}, {"correlation", each.correlation}, {"rmse", each.rmse}});
-      }));
+  json.add("accuracy", Json::list(run.accuracy, [&](const SurrogateAccuracy& each) {
+             const Money money(run.relative_prices || each.objective != Objective::resource);
+             return Json::object({{"objective", name_of(each.objective)},
+                                  {"correlation", each.correlation},
+                                  {"rmse", money.shown(each.rmse)}});
+           }));
   json.add("history", Json::list(run.history, [](const RunSummary::Progress& each) {
              return Json::object({{"evaluations", each.evaluations}, {"hypervolume", each.hypervolume}});
            }));
@@ -93,16 +112,16 @@ void add_horizon(Json& json, const Problem& problem) {
   json.add("period_seconds", forecast.from_usage ? Json(forecast.period_seconds) : Json());
 }
 
-Json group_line(const BlockerGroup& group) {
+Json group_line(const BlockerGroup& group, Money money) {
   Json variant;
   if (group.variant) {
     variant = Json::object({{"freed", static_cast<int>(group.variant->freed.size())},
                             {"moves", group.variant->moves},
-                            {"objectives", group.variant->objectives}});
+                            {"saving", money.shown(-group.variant->objectives[Objective::resource])}});
   }
   return Json::object({{"reasons", Json::list(group.reasons, std::identity())},
                        {"nodes", Json::list(group.nodes, std::identity())},
-                       {"price", group.price},
+                       {"price", money.shown(group.price)},
                        {"remedy", group.remedy},
                        {"planned", group.planned},
                        {"variant", variant}});
@@ -131,24 +150,32 @@ Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const
   return json;
 }
 
-Json page_nodes(const Problem& problem) {
+Json page_nodes(const RunSummary& run, const Problem& problem, std::span<const Provision> new_nodes) {
+  const Money money(run.relative_prices);
   std::vector<NodeId> ids(problem.node_count());
   std::iota(ids.begin(), ids.end(), 0);
   return Json::list(ids, [&](NodeId id) {
     const Node& node = problem.snapshot().nodes[id];
     const NodeFacts& facts = problem.node(id);
-    return Json::object({{"name", node.name},
-                         {"zone", node.zone},
-                         {"pool", node.pool.empty() ? node.instance_type : node.pool},
-                         {"price", facts.price},
-                         {"health", facts.health},
-                         {"grade", name_of(facts.grade)}});
+    Json json = Json::object({{"name", node.name},
+                              {"zone", node.zone},
+                              {"pool", node.pool.empty() ? node.instance_type : node.pool},
+                              {"price", money.shown(facts.price)},
+                              {"health", facts.health},
+                              {"grade", name_of(facts.grade)}});
+    if (!problem.is_new(id)) return json;
+    const Provision& order = new_nodes[id - problem.existing_count()];
+    json.add("order", Json::object({{"type", order.instance_type},
+                                    {"spot", order.spot},
+                                    {"estimated", order.type && order.type->estimated}}));
+    return json;
   });
 }
 
 Json page_blockers(const RunSummary& run, const Snapshot& snapshot, int id, const PlanSteps& steps) {
+  const auto line = [&](const BlockerGroup& group) { return group_line(group, Money(run.relative_prices)); };
   return Json::object({{"plan", id},
-                       {"groups", Json::list(rank_blockers(snapshot, run.settings, steps), group_line)},
+                       {"groups", Json::list(rank_blockers(snapshot, run.settings, steps), line)},
                        {"nodes", Json::list(run.blockers, blocker_line)}});
 }
 

@@ -7,7 +7,8 @@
 #include "cluster/run.hpp"
 #include "models/problem.hpp"
 
-// What a report holds besides its pods and plans. web/data/types.js describes each.
+// What a report holds besides its pods and plans. web/data/types.js describes each. Prices are as
+// people see them, but for those among `objectives`.
 
 namespace stowage {
 
@@ -15,7 +16,8 @@ namespace stowage {
 Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem,
                   const std::string& folder);
 
-Json page_nodes(const Problem& problem);
+/// The problem has the run's new nodes, absent.
+Json page_nodes(const RunSummary& run, const Problem& problem, std::span<const Provision> new_nodes);
 
 /// Remedies are planned from plan `id`, whose steps these are.
 Json page_blockers(const RunSummary& run, const Snapshot& snapshot, int id, const PlanSteps& steps);

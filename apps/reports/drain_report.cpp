@@ -7,6 +7,7 @@
 
 #include "apps/reports/availability.hpp"
 #include "apps/reports/explanation.hpp"
+#include "apps/text/money.hpp"
 #include "base/phrases.hpp"
 
 namespace stowage {
@@ -78,6 +79,11 @@ void add_kept_nodes(Page& page, const std::vector<KeptNode>& nodes) {
 Page drain_text(const Drain& drain) {
   Page page;
   page.line(drain_headline(drain));
+  if (const auto released = std::ssize(drain.result.plan.release); released > 0 && drain.saving) {
+    page.line(fmt::format("Removing {} saves {}.",
+                          released == 1 ? drain.result.plan.release[0] : "the " + counted(released, "node"),
+                          Money(false).words(*drain.saving)));
+  }
   const std::vector<DrainMove> moves = moves_of_drain(drain);
   add_drain_moves(page, moves, false);
   add_drain_moves(page, moves, true);
@@ -104,6 +110,7 @@ Json drain_json(const Drain& drain) {
                             {"emptied", Json::list(emptied)},
                             {"released", Json::list(plan.release)},
                             {"kept", Json::list(drain.kept, kept_json)},
+                            {"monthly_saving", Money(!drain.saving).monthly(drain.saving.value_or(0))},
                             {"moves", summary.moves},
                             {"waves", summary.waves},
                             {"steps", Json::list(moves_of_drain(drain), step_json)}});

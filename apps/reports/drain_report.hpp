@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,7 @@ struct Drain {
   std::vector<std::string> nodes;  ///< Those asked for, sorted.
   Emptied result;
   std::vector<KeptNode> kept;
+  std::optional<double> saving;  ///< Per hour. None when prices are relative.
 };
 
 Page drain_text(const Drain& drain);

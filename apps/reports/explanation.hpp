@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "apps/reports/purchase.hpp"
 #include "apps/text/json.hpp"
 #include "apps/text/page.hpp"
 #include "scheduler/explain.hpp"
@@ -15,11 +17,16 @@ struct Explanation {
   Json json;
 };
 
-/// `releasing` are the run's other plans that release the node.
-Explanation explanation_of(int plan, const std::string& node, const NodeAnswer& answer,
-                           const std::vector<int>& releasing);
+/// What the run says of a node, beside the answer.
+struct NodeInRun {
+  std::string name;
+  std::vector<int> releasing;         ///< The other plans that release it.
+  std::optional<NewNodeGroup> added;  ///< Set when the plan adds it.
+};
+
+Explanation explanation_of(int plan, const NodeInRun& node, const NodeAnswer& answer, Money money);
 Explanation explanation_of(int plan, const std::string& pod, const PodAnswer& answer);
-Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGroup>& groups);
+Explanation explanation_of(const PlanSummary& plan, const std::vector<BlockerGroup>& groups, Money money);
 
 /// For each cause: the pod, the reason and the smallest change.
 Rows cause_rows(const std::vector<Cause>& causes);

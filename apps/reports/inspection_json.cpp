@@ -5,6 +5,7 @@
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/stuck_pod.hpp"
 #include "apps/text/json.hpp"
+#include "apps/text/money.hpp"
 #include "cluster/fingerprint.hpp"
 
 namespace stowage {
@@ -78,6 +79,7 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
               {"objectives", found.objectives},
               {"constant", Json::list(found.constant, [](Objective each) { return name_of(each); })},
               {"relative_prices", found.relative_prices},
+              {"monthly_price", Money(found.relative_prices).monthly(found.objectives[Objective::resource])},
               {"grade", name_of(found.grade)},
               {"alerts", Json::list(snapshot.alerts, [](const Alert& alert) { return alert.name; })},
               {"health_is_a_prior", health_is_a_prior(settings)},

@@ -74,12 +74,15 @@ void add_totals(Page& page, const Snapshot& snapshot, const Inspection& found) {
 }
 
 void add_objectives(Page& page, const Inspection& found) {
+  const Money money(found.relative_prices);
   Rows rows = {{"objective", "now", "best", "meaning"}};
   for (const Objective objective : all_objectives) {
     std::string meaning(objective_meanings.at(static_cast<std::size_t>(objective)));
-    if (objective == Objective::resource) meaning += fmt::format(", {}", price_unit(found.relative_prices));
+    const bool is_money = objective == Objective::resource && money.is_real();
+    const double value = found.objectives[objective];
+    if (objective == Objective::resource) meaning += fmt::format(", {}", money.unit());
     if (std::ranges::count(found.constant, objective) > 0) meaning += " (cannot vary here)";
-    rows.push_back({std::string(name_of(objective)), figure(found.objectives[objective]),
+    rows.push_back({std::string(name_of(objective)), is_money ? money.cell(value, value) : figure(value),
                     sense_of(objective) > 0 ? "low" : "high", meaning});
   }
   page.gap();

@@ -43,11 +43,13 @@ void add_accuracy(Page& page, const RunSummary& run) {
     return each.correlation == 0 && each.rmse == 0;
   };
   if (std::ranges::all_of(run.accuracy, never_varied)) return;
+  const Money money(run.relative_prices);
   Rows rows = {{""}, {"R"}, {"RMSE"}};
   for (const SurrogateAccuracy& each : run.accuracy) {
     rows[0].emplace_back(name_of(each.objective));
     rows[1].push_back(never_varied(each) ? "-" : fmt::format("{:.2f}", each.correlation));
-    rows[2].push_back(figure(each.rmse));
+    const bool is_money = each.objective == Objective::resource && money.is_real();
+    rows[2].push_back(is_money ? money.words(each.rmse) : figure(each.rmse));
   }
   page.section(
       "The surrogates, on evaluations that they had not seen. They only steer: plans' figures are exact.");
@@ -59,22 +61,53 @@ void add_price_bound(Page& page, const RunSummary& run) {
   const double bound = *run.price_bound;
   const double cheapest = run.plans[1].objectives[Objective::resource];
   page.section(fmt::format(
-      "No plan that places and rescues the same pods can cost less than {}.{}", figure(bound),
+      "No plan that places and rescues the same pods can cost less than {}.{}",
+      Money(run.relative_prices).words(bound),
       bound > 0 ? fmt::format(" The cheapest here is {} above that.", percent(cheapest / bound - 1)) : ""));
+}
+
+/// What packing today's nodes saves, and what other nodes add to that.
+void add_ladder(Page& page, const RunSummary& run) {
+  const PlanSummary* with = cheapest_plan(run, true);
+  const PlanSummary* without = cheapest_plan(run, false);
+  if (with == nullptr) return;
+  const Money money(run.relative_prices);
+  const PlanSummary& today = run.plans.at(0);
+  const double largest = today.objectives[Objective::resource];
+  Rows rows = {{"", "id", money.heading(), "saved", "", "nodes", "new", "moves"}};
+  const auto add = [&](const char* name, const PlanSummary& plan) {
+    rows.push_back({name, std::to_string(plan.id), money.cell(plan.objectives[Objective::resource], largest),
+                    money.cell(price_saved_by(run, plan), largest), percent(saving_of(run, plan))});
+    for (const int count : {plan.nodes, plan.purchase.value_or(Purchase{}).nodes, plan.moves})
+      rows.back().push_back(std::to_string(count));
+  };
+  add("today", today);
+  if (without != nullptr) add("the cheapest plan that adds no node", *without);
+  add("the cheapest plan with new nodes", *with);
+  page.section("What new nodes are worth:");
+  page.table("lrrrrrrr", std::move(rows));
+  page.line(without == nullptr ? "Every plan adds nodes, for pods that have no place on today's."
+                               : "A plan that adds nodes needs a provider to be applied. `choose "
+                                 "--no-new-nodes` passes those over.");
 }
 
 void add_baselines(Page& page, const RunSummary& run) {
   if (run.baselines.empty()) return;
   const double today = run.plans.at(0).objectives[Objective::resource];
-  Rows rows = {{"method", "price", "nodes", "moves", "pending", "on fatal"}};
+  const Money money(run.relative_prices);
+  Rows rows = {{"method", money.heading(), "nodes", "moves", "pending", "on fatal"}};
   for (const auto& [name, result] : run.baselines) {
-    rows.push_back({name, figure(result.objectives[Objective::resource], today)});
+    rows.push_back({name, money.cell(result.objectives[Objective::resource], today)});
     for (const int count : {result.nodes, result.moves, result.left_pending, result.left_on_fatal_nodes}) {
       rows.back().push_back(std::to_string(count));
     }
   }
+  std::vector<PlanSummary> results(run.baselines.size());
+  std::ranges::transform(run.baselines, results.begin(), &Baseline::result);
+  if (std::ranges::any_of(results, adds_nodes)) insert_new_nodes(rows, results);
   page.section("Greedy methods, reimplemented under the same rules:");
-  page.table("lrrrrr", std::move(rows));
+  const std::string alignment = "l" + std::string(rows[0].size() - 1, 'r');
+  page.table(alignment, std::move(rows));
 }
 
 }  // namespace
@@ -87,6 +120,7 @@ void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reade
   add_front(page, reader);
   add_price_bound(page, run);
   add_baselines(page, run);
+  add_ladder(page, run);
 }
 
 }  // namespace stowage

@@ -12,7 +12,7 @@ void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reade
 /// The same for scripts. docs/commands.md lists its fields.
 Json run_json(const RunReader& reader);
 
-/// One of the run's plans, as `plans --json` lists it.
-Json listed_plan_json(const RunReader& reader, const PlanSummary& plan);
+/// Every plan of the run, as `plans --json` lists them.
+Json plans_json(const RunReader& reader);
 
 }  // namespace stowage

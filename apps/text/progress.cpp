@@ -26,26 +26,26 @@ std::size_t terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string describe(const RunProgress& progress, std::chrono::duration<double> elapsed) {
+std::string describe(const RunProgress& progress, std::chrono::duration<double> elapsed, Money money) {
   std::string text =
       fmt::format("{:>4} {:>4}  {}: {}, {}", percent(progress.share_done, 0),
                   age(static_cast<std::int64_t>(elapsed.count())), progress.stage,
                   counted(progress.evaluations, "evaluation"), counted(progress.plans, "plan"));
-  if (progress.plans > 0) text += ", cheapest " + figure(progress.cheapest);
+  if (progress.plans > 0) text += ", cheapest " + money.words(progress.cheapest);
   return text;
 }
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay(std::chrono::steady_clock::time_point start)
-    : start_(start), redraws_(can_redraw()) {}
+ProgressDisplay::ProgressDisplay(std::chrono::steady_clock::time_point start, Money money)
+    : start_(start), money_(money), redraws_(can_redraw()) {}
 
 void ProgressDisplay::show(const RunProgress& progress) {
   const auto now = std::chrono::steady_clock::now();
   if (progress.stage == stage_ && now - shown_ < (redraws_ ? 100ms : 10s)) return;
   stage_ = progress.stage;
   shown_ = now;
-  const std::string text = describe(progress, now - start_);
+  const std::string text = describe(progress, now - start_, money_);
   if (!redraws_) return print_aside(text + "\n");
 
   constexpr int bar_width = 16;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <string>
 
+#include "apps/text/money.hpp"
 #include "optimizer/optimize.hpp"
 
 namespace stowage {
@@ -12,7 +13,7 @@ namespace stowage {
 class ProgressDisplay {
  public:
   /// Elapsed time counts from `start`.
-  explicit ProgressDisplay(std::chrono::steady_clock::time_point start);
+  ProgressDisplay(std::chrono::steady_clock::time_point start, Money money);
   ~ProgressDisplay() { clear(); }
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
@@ -25,6 +26,7 @@ class ProgressDisplay {
  private:
   std::chrono::steady_clock::time_point start_;
   std::chrono::steady_clock::time_point shown_;
+  Money money_;
   std::string stage_;
   bool redraws_;
   bool drawn_ = false;

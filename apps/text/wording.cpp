@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
+
 namespace stowage {
 namespace {
 
@@ -38,6 +40,11 @@ std::string age(std::int64_t seconds) {
   if (hours < 2) return fmt::format("{}m", minutes);
   return hours < 48 ? fmt::format("{}h{}m", hours, minutes % 60)
                     : fmt::format("{}d{}h", hours / 24, hours % 24);
+}
+
+std::string rough_time(double hours) {
+  if (hours < 1.5) return counted(std::max(std::llround(60 * hours), 1LL), "minute");
+  return hours < 48 ? figure(std::round(10 * hours) / 10) + " hours" : fixed(hours / 24, 0) + " days";
 }
 
 }  // namespace stowage

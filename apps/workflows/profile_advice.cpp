@@ -5,11 +5,13 @@
 #include <fmt/format.h>
 
 #include "apps/reports/blockers.hpp"
+#include "apps/text/money.hpp"
 #include "apps/text/wording.hpp"
 #include "base/phrases.hpp"
 #include "cluster/profile.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/start_first.hpp"
+#include "planner/survey.hpp"
 
 namespace stowage {
 namespace {
@@ -35,6 +37,7 @@ std::optional<std::chrono::steady_clock::duration> time_for_advice(
 ProfileAdvice advise_profile(const Snapshot& snapshot, const Settings& settings,
                              std::span<const Blocker> blockers, ProfileAdvice prices, bool plans) {
   if (blockers.empty()) return prices;
+  prices.relative_prices = has_relative_prices(snapshot);
   prices.lacks_deployments = std::ranges::any_of(blockers, [&](const Blocker& blocker) {
     const Pod* pod = pod_held_for_uptime(snapshot, blocker);
     return pod != nullptr && pod->why_not_first == deployment_not_listed;
@@ -50,7 +53,8 @@ void add_advice(Page& page, const ProfileAdvice& advice) {
         "Holds block most of the saving: `--profile production` would save at least {}, against {} here. "
         "A quick plan under it has a price of {}, with {} and {} down.",
         percent(share_saved(advice.today, price)), percent(share_saved(advice.today, advice.cheapest)),
-        figure(price), counted(moves, "move"), outages == 0 ? "no workload" : counted(outages, "workload")));
+        Money(advice.relative_prices).words(price), counted(moves, "move"),
+        outages == 0 ? "no workload" : counted(outages, "workload")));
   }
   if (advice.lacks_deployments) {
     page.section(
@@ -66,6 +70,7 @@ void add_advice(Json& json, const ProfileAdvice& advice) {
   if (advice.prospect) {
     const auto& [price, moves, outages] = *advice.prospect;
     prospect = Json::object({{"price", price},
+                             {"monthly_price", Money(advice.relative_prices).monthly(price)},
                              {"saved", share_saved(advice.today, price)},
                              {"moves", moves},
                              {"outages", outages}});

@@ -17,6 +17,7 @@ namespace stowage {
 struct ProfileAdvice {
   double today = 0;     ///< The price.
   double cheapest = 0;  ///< The price of the cheapest plan under the settings in force.
+  bool relative_prices = false;
   std::optional<Prospect> prospect;
   bool lacks_deployments = false;  ///< They would let pods that hold nodes start first.
 };

@@ -9,6 +9,7 @@
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "planner/survey.hpp"
 #include "planner/verify.hpp"
 
 namespace stowage {
@@ -25,6 +26,15 @@ std::vector<Option> with_scheduling_options(std::vector<Option> own) {
                  .repeats = true});
   own.push_back(json_option);
   return with_input_options(std::move(own));
+}
+
+Snapshot cluster_left_by(Snapshot snapshot, const Plan& plan) {
+  const bool relative = has_relative_prices(snapshot);
+  snapshot = after(std::move(snapshot), plan);
+  if (relative) {
+    for (Node& node : snapshot.nodes) node.price.reset();
+  }
+  return snapshot;
 }
 
 SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
@@ -48,7 +58,7 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
           {arguments.all("--after")[i]},
           fmt::format("breaks the rule \"{}\": {}", verdict.violation->rule, verdict.violation->message));
     }
-    inputs.snapshot = after(std::move(inputs.snapshot), earlier[i]);
+    inputs.snapshot = cluster_left_by(std::move(inputs.snapshot), earlier[i]);
   }
   Settings settings = inputs.settings(inherited);
   if (settings.queues.empty()) settings.queues = inherited.queues;

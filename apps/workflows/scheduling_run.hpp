@@ -28,6 +28,9 @@ struct SchedulingInputs {
   SchedulerControl control() const { return {guide ? &*guide : nullptr}; }
 };
 
+/// As `after`, but among nodes that have no prices the new ones have none either, so that units do not mix.
+Snapshot cluster_left_by(Snapshot snapshot, const Plan& plan);
+
 SchedulingInputs load_scheduling_inputs(const Arguments& arguments);
 
 /// Writes the plan if asked to, and prints either the page or the JSON object.

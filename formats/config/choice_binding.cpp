@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/choices.hpp"
+#include "formats/csv/price_cell.hpp"
 
 namespace stowage {
 namespace {
@@ -55,6 +56,21 @@ ChoiceLimit limit_in(const JsonField& field, bind::Range range) {
   return limit;
 }
 
+/// A price is for an hour, unless it names a period, as in "4000/month" or "today-500/month".
+ChoiceLimit price_limit_in(const JsonField& field) {
+  const bind::Range range = outright_range(Objective::resource);
+  const PriceCell cell = PriceCell::parse(trimmed(field.text()));
+  if (cell.amount == trimmed(field.text())) return limit_in(field, range);
+  const JsonValue amount{JsonValue::Kind::string, std::string(cell.amount)};
+  try {
+    ChoiceLimit limit = limit_in(JsonField(amount, field.key()), range);
+    limit.amount /= cell.hours;
+    if (limit.kind != LimitKind::share) return limit;
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the message below names the whole value.
+  }
+  field.fail("is not a price such as 5.5, 4000/month or today-500/month");
+}
+
 JsonValue limit_value(const ChoiceLimit& limit) {
   return {limit.kind == LimitKind::outright ? JsonValue::Kind::number : JsonValue::Kind::string,
           limit_text(limit)};
@@ -65,7 +81,8 @@ bind::Member objective_limit(std::map<Objective, ChoiceLimit>& limits, Objective
     if (says_no_limit(field)) {
       limits.erase(objective);
     } else {
-      limits[objective] = limit_in(field, outright_range(objective));
+      limits[objective] = objective == Objective::resource ? price_limit_in(field)
+                                                           : limit_in(field, outright_range(objective));
     }
   };
   const auto write = [&limits, objective] {
@@ -73,10 +90,16 @@ bind::Member objective_limit(std::map<Objective, ChoiceLimit>& limits, Objective
   };
   const Schema outright = bind::schema_of<double>(
       [objective](double& amount) { return bind::number(amount, outright_range(objective)); });
-  const Schema words = schema::matching(R"(^(none|today( ?[+-] ?[0-9]*\.?[0-9]+(e[+-]?[0-9]+)?%?)?)$)");
-  return bind::Member(name_of(objective), {read, write, schema::either(outright, words)},
-                      sense_of(objective) > 0 ? "The most: a number, today, today+2, today-10% or none."
-                                              : "The least: a share, today, today-0.01, today-1% or none.")
+  std::string forms = R"(none|today( ?[+-] ?[0-9]*\.?[0-9]+(e[+-]?[0-9]+)?%?)?)";
+  std::string_view meaning = sense_of(objective) > 0
+                                 ? "The most: a number, today, today+2, today-10% or none."
+                                 : "The least: a share, today, today-0.01, today-1% or none.";
+  if (objective == Objective::resource) {
+    forms += R"(|(today ?[+-] ?)?[0-9]{0,12}\.?[0-9]+/month)";
+    meaning = "The most: a price per hour, 4000/month, today, today-500/month, today-10% or none.";
+  }
+  const Schema words = schema::matching(fmt::format("^({})$", forms));
+  return bind::Member(name_of(objective), {read, write, schema::either(outright, words)}, meaning)
       .written_if(limits.contains(objective));
 }
 

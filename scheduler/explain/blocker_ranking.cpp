@@ -29,11 +29,12 @@ std::string remedy_for(const std::vector<Cause>& causes) {
 
 std::vector<BlockerGroup> rank_blockers(const Snapshot& snapshot, const Settings& settings,
                                         const PlanSteps& steps, int trials) {
+  require_new_nodes(snapshot, steps);
   const Problem problem(snapshot, settings);
   const Placement start(problem);
   std::map<std::vector<std::string>, BlockerGroup> by_reasons;
   std::map<std::vector<std::string>, std::vector<Cause>> causes_by_reasons;
-  for (NodeId node = 0; node < problem.node_count(); ++node) {
+  for (NodeId node = 0; node < problem.existing_count(); ++node) {
     const std::vector<Cause> causes = causes_keeping(start, node);
     if (causes.empty()) continue;
     const auto [entry, fresh] = by_reasons.try_emplace(reasons_of(causes));

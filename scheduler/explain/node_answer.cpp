@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/outcome.hpp"
 #include "planner/reasons_to_keep.hpp"
@@ -45,9 +46,12 @@ void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, N
 
 NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
                         const std::string& name) {
+  require_new_nodes(snapshot, steps);
   const auto found = snapshot.find_node(name);
   if (!found) throw InputError({}, name, "is no node of the run's snapshot");
   const NodeId node = *found;
+  if (is_absent(snapshot.nodes[node]) && !is_added_by(steps, node))
+    throw InputError({}, name, "is a new node of other plans, which this one does not add");
   const Model model(snapshot, settings);
   const Problem& problem = model.problem();
   NodeAnswer answer{.price = problem.node(node).price};

@@ -74,6 +74,7 @@ void explain_staying(State& end, PodId pod, PodAnswer& answer) {
 
 PodAnswer explain_pod(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
                       const std::string& name) {
+  require_new_nodes(snapshot, steps);
   const auto found = snapshot.find_pod(name);
   if (!found) {
     const bool lacks_space = traits_of(snapshot).has_namespaces && name.find('/') == std::string::npos;

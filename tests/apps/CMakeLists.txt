@@ -12,6 +12,7 @@ stowage_tests(apps
     inspect_test.cpp
     main_path_test.cpp
     measured_load_test.cpp
+    new_nodes_test.cpp
     node_files_test.cpp
     process.cpp
     ranks_test.cpp

@@ -8,11 +8,14 @@ export function randomNumbers(seed) {
   return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }
 
-/** @type {(name: string, zone: string, cores: number) => object} */
-export const node = (name, zone, cores) => ({
+/** @type {(name: string, zone: string, cores: number, labels?: object) => object} */
+export const node = (name, zone, cores, labels = {}) => ({
   apiVersion: "v1",
   kind: "Node",
-  metadata: { name, labels: { "kubernetes.io/hostname": name, "topology.kubernetes.io/zone": zone } },
+  metadata: {
+    name,
+    labels: { "kubernetes.io/hostname": name, "topology.kubernetes.io/zone": zone, ...labels },
+  },
   status: {
     allocatable: { cpu: `${cores}`, memory: `${4 * cores}Gi`, pods: "110" },
     conditions: [{ type: "Ready", status: "True" }],
@@ -58,3 +61,16 @@ export function looseCluster() {
   });
   return list([...nodes, ...pods]);
 }
+
+/** Six nodes of the type "big", whose pods would fit on a few small ones. */
+export function oversizedCluster() {
+  const type = { "node.kubernetes.io/instance-type": "big" };
+  const nodes = Array.from({ length: 6 }, (_, i) => node(`node-${i}`, `zone-${i % 2}`, 16, type));
+  const pods = Array.from({ length: 18 }, (_, i) =>
+    pod({ name: `app-${i}`, owner: `app-${i % 3}`, nodeName: `node-${i % 6}`, millicores: 1000 }),
+  );
+  return list([...nodes, ...pods]);
+}
+
+/** The small type's name needs escaping, and its allocatable is left to be estimated. */
+export const catalog = "instance_type,price,cpu,memory_mib\nbig,1,16,65536\nsmall.$&é,0.2,8,32768\n";

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/new_nodes.hpp"
 #include "optimizer/optimize.hpp"
 #include "tests/scheduler/jobs.hpp"
 #include "tests/support/random_cluster.hpp"
@@ -52,6 +53,39 @@ TEST_F(Explain, KeepsCannotApartFromNotWorthIt) {
   EXPECT_EQ(free.variant->moves, 1);
   EXPECT_DOUBLE_EQ(free.variant->objectives[Objective::resource], -free.price);
   EXPECT_THROW(node("z"), InputError);
+}
+
+TEST_F(Explain, CountsOnlyTheNewNodesThatThePlanAdds) {
+  cluster = cluster_of({"a", "b"});
+  cluster.node("a").instance_type = "usual";
+  cluster.add_replicas("web", {"a", "b"}, {}, 5);
+  const std::vector<Provision> new_nodes = {{"new-1", "usual", "", "a"}, {"new-2", "usual", "", "a"}};
+  const Snapshot snapshot = with_absent_nodes(cluster.snapshot(), new_nodes);
+  steps = {.waves = {{{0, 2}}}, .release = {0}, .provision = {{2, 1}}};
+  for (const char* name : {"b", "new-1"}) {
+    const NodeAnswer answer = explain_node(snapshot, cluster.settings, steps, name);
+    EXPECT_EQ(answer.verdict, NodeAnswer::Verdict::no_room) << name;
+    int nodes = 0;
+    for (const Obstacle& each : answer.obstacles) nodes += each.nodes;
+    EXPECT_EQ(nodes, 3) << name;
+  }
+  EXPECT_EQ(explain_pod(snapshot, cluster.settings, steps, "web-1").route.at(0).to, "new-1");
+  EXPECT_THROW(explain_node(snapshot, cluster.settings, steps, "new-2"), InputError);
+  EXPECT_THROW(node("b"), InputError);
+  EXPECT_THROW(pod("web-1"), InputError);
+  EXPECT_THROW(rank_blockers(cluster.snapshot(), cluster.settings, steps), InputError);
+}
+
+TEST_F(Explain, FindsThatANewNodeIsNotNeeded) {
+  cluster.node("a").instance_type = "usual";
+  cluster.add_replicas("web", {"a", "b"});
+  const Snapshot snapshot =
+      with_absent_nodes(cluster.snapshot(), std::vector<Provision>{{"new-1", "usual", "", "a"}});
+  steps = {.waves = {{{0, 3}}}, .release = {0, 2}, .provision = {{3, 1}}};
+  const NodeAnswer answer = explain_node(snapshot, cluster.settings, steps, "new-1");
+  ASSERT_EQ(answer.verdict, NodeAnswer::Verdict::not_worth);
+  EXPECT_THAT(answer.variant->freed, ElementsAre("new-1"));
+  EXPECT_DOUBLE_EQ(answer.variant->objectives[Objective::resource], -answer.price);
 }
 
 TEST_F(Explain, NamesThePodThatHasNoOtherPlace) {

@@ -1,7 +1,7 @@
 import { make } from "../ui/dom.js";
 /** @import { NodeFacts } from "../data/types.js" */
 
-/** @typedef {{load: number, released: boolean, grade: NodeFacts["grade"]}} Cell `load` is in percent, or -1. */
+/** @typedef {{load: number, released: boolean, isNew: boolean, grade: NodeFacts["grade"]}} Cell `load` is in percent, or -1. */
 
 /** Colours by percent of load. Lightness alone orders them, so they need no sense of hue. */
 function rampOf(/** @type {CSSStyleDeclaration} */ style) {
@@ -16,10 +16,15 @@ function rampOf(/** @type {CSSStyleDeclaration} */ style) {
 /** The colours of the present theme. */
 export function palette() {
   const style = getComputedStyle(document.documentElement);
-  const [line, ink, paper, warning, fatal] = ["faint", "ink", "card", "warning-mark", "fatal-mark"].map(
-    (name) => style.getPropertyValue(`--${name}`),
-  );
-  return { ramp: rampOf(style), line, ink, paper, warning, fatal, font: style.fontFamily };
+  const [line, ink, paper, warning, fatal, fresh] = [
+    "faint",
+    "ink",
+    "card",
+    "warning-mark",
+    "fatal-mark",
+    "chosen",
+  ].map((name) => style.getPropertyValue(`--${name}`));
+  return { ramp: rampOf(style), line, ink, paper, warning, fatal, fresh, font: style.fontFamily };
 }
 
 /** @typedef {ReturnType<typeof palette>} Palette */
@@ -41,8 +46,21 @@ function paintGrade(pen, grade, x, y, r, colours) {
   pen.stroke();
 }
 
+/**
+ * A new node has its upper left corner folded.
+ * @type {(pen: CanvasRenderingContext2D, x: number, y: number, side: number, colours: Palette) => void}
+ */
+function paintCorner(pen, x, y, side, colours) {
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(x + side, y);
+  pen.lineTo(x, y + side);
+  pen.fillStyle = colours.fresh;
+  pen.fill();
+}
+
 /** @type {(pen: CanvasRenderingContext2D, cell: Cell, x: number, y: number, size: number, colours: Palette) => void} */
-function paintCell(pen, { load, released, grade }, x, y, size, colours) {
+function paintCell(pen, { load, released, isNew, grade }, x, y, size, colours) {
   const roomy = size >= 28;
   if (released || load < 0) {
     pen.strokeStyle = colours.line;
@@ -57,6 +75,7 @@ function paintCell(pen, { load, released, grade }, x, y, size, colours) {
     pen.fillStyle = text;
     if (roomy) pen.fillText(`${load}`, x + size / 2, y + size / 2 + 1);
   }
+  if (isNew) paintCorner(pen, x, y, roomy ? 15 : 0.7 * size, colours);
   if (grade === "healthy") return;
   if (roomy) paintGrade(pen, grade, x + size - 7, y + 7, 5.5, colours);
   else paintGrade(pen, grade, x + size / 2, y + size / 2, Math.max(3, size / 3), colours);

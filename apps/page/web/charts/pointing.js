@@ -1,7 +1,7 @@
-import { measures } from "../data/measures.js";
+import { labelOf, measures, newNodes } from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
 /** @import { Selection } from "../data/selection.js" */
-/** @import { PlanSummary } from "../data/types.js" */
+/** @import { PlanSummary, Summary } from "../data/types.js" */
 
 const reach = { mouse: 18, finger: 32 };
 
@@ -27,11 +27,12 @@ export function tooltip() {
  * Lets the nearest plan be hovered and picked, so that a finger need not hit a mark exactly.
  * @param {HTMLElement} holder
  * @param {Selection} selection
+ * @param {Summary} summary
  * @param {PlanSummary[]} plans
  * @param {(plan: PlanSummary, x: number, y: number) => number} distance In pixels.
  * @returns The tooltip, for the caller to place.
  */
-export function pointAtPlans(holder, selection, plans, distance) {
+export function pointAtPlans(holder, selection, summary, plans, distance) {
   const tip = tooltip();
 
   /** @type {(event: MouseEvent, within: number) => PlanSummary | null} */
@@ -48,7 +49,10 @@ export function pointAtPlans(holder, selection, plans, distance) {
     selection.hover(plan);
     holder.classList.toggle("pointing", plan !== null);
     if (!plan) return tip.hide();
-    const facts = measures.map(({ label, show, of }) => [label, show(of(plan))]);
+    const facts = [...measures, ...(plan.purchase ? [newNodes] : [])].map((measure) => [
+      labelOf(measure, summary),
+      measure.show(measure.of(plan)),
+    ]);
     return tip.show(event, plan.id === 0 ? "Today" : `Plan ${plan.id}`, facts);
   });
   holder.addEventListener("pointerleave", () => {

@@ -1,6 +1,6 @@
 import { signed } from "./part.js";
 /** @import { Part } from "./part.js" */
-/** @import { Details, Roster, Summary } from "./types.js" */
+/** @import { Details, NodeFacts, Roster, Summary } from "./types.js" */
 
 /**
  * @param {Part} part
@@ -34,6 +34,10 @@ function readSteps(part, podCount, base) {
 export function readDetails(part, summary, base) {
   return {
     objectives: part.text(),
+    provisionLines: part.text(),
+    purchaseLines: part.text(),
+    added: part.series(),
+    addedIn: part.series(),
     waveSizes: part.column(),
     ...readSteps(part, summary.pods, base),
     startsFirst: part.column(),
@@ -70,4 +74,14 @@ export function follow(details, roster) {
   let start = 0;
   details.waveSizes.forEach((size, wave) => waves.fill(wave + 1, start, (start += size)));
   return { waves, sources, ends };
+}
+
+/**
+ * The nodes that exist at some time of a plan: today's, and those that it adds.
+ * @param {NodeFacts[]} nodes
+ * @param {Details} details
+ */
+export function presentIn(nodes, details) {
+  const added = new Set(details.added);
+  return nodes.flatMap(({ order }, node) => (!order || added.has(node) ? [node] : []));
 }

@@ -23,7 +23,7 @@ const objective = (key, label, meaning, sense, show) => ({
   of: (plan) => plan.objectives[key],
 });
 
-/** @type {(key: Exclude<keyof PlanSummary, "objectives" | "exposure">, label: string, meaning: string) => Measure} */
+/** @type {(key: Exclude<keyof PlanSummary, "objectives" | "exposure" | "purchase">, label: string, meaning: string) => Measure} */
 const count = (key, label, meaning) => ({
   key,
   label,
@@ -33,14 +33,25 @@ const count = (key, label, meaning) => ({
   of: (plan) => plan[key],
 });
 
-export const price = objective("resource", "Price", "The price of the kept nodes", 1, figure);
+/** @type {ObjectiveMeasure} */
+export const price = {
+  ...objective("resource", "Price", "The price of the kept nodes", 1, figure),
+  of: (plan) => plan.price,
+};
 export const health = objective("health", "Health", "The chance that a pod's node stays well", -1, (value) =>
   percent(value, 2),
 );
 export const hotSpots = objective("occupancy", "Hot spots", "How far nodes run past the knee", 1, figure);
 export const utilization = objective("utilization", "Utilization", "Load over supply", -1, percent);
 export const moves = count("moves", "Moves", "Evictions of running pods");
-export const nodes = count("nodes", "Nodes", "The nodes that are kept");
+export const nodes = count("nodes", "Nodes", "The nodes at the end");
+
+/** @type {Measure} */
+export const newNodes = {
+  ...count("nodes", "New nodes", "Those that the plan adds"),
+  key: "new_nodes",
+  of: (plan) => plan.purchase?.nodes ?? 0,
+};
 
 /** In the order of cluster/objectives.hpp, on which the rounding of sums depends. */
 export const objectives = [
@@ -100,3 +111,19 @@ export function varyingMeasures(summary) {
   const front = summary.plans.slice(1);
   return measures.filter((measure) => new Set(front.map(measure.of)).size > 1);
 }
+
+/**
+ * A measure's label, with the unit of a price.
+ * @type {(measure: Measure, summary: Summary) => string}
+ */
+export const labelOf = (measure, summary) =>
+  measure === price && !summary.relative_prices ? "Price a month" : measure.label;
+
+/**
+ * "9,680 a month", or for a relative price the bare figure.
+ * @type {(amount: number, summary: Summary) => string}
+ */
+export const money = (amount, summary) => `${figure(amount)}${summary.relative_prices ? "" : " a month"}`;
+
+/** @param {Summary} summary */
+export const addsNodes = (summary) => summary.plans.some((plan) => plan.purchase);

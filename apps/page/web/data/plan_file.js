@@ -1,6 +1,6 @@
 // The bytes that `stowage choose` writes: named_plan in cluster/run.cpp, laid out as json_text does.
 
-import { follow } from "./details.js";
+import { follow, presentIn } from "./details.js";
 /** @import { Run } from "./run.js" */
 /** @import { Details, Exposure, Roster, Stranding } from "./types.js" */
 
@@ -98,7 +98,7 @@ export async function planFile(run, id) {
   const nodes = facts.map(({ name }) => literal(name));
   const { sources, ends } = follow(details, roster);
   const released = new Set(details.release);
-  const kept = nodes.filter((_, node) => !released.has(node));
+  const kept = presentIn(facts, details).flatMap((node) => (released.has(node) ? [] : [nodes[node]]));
   const podsIn = (/** @type {Int32Array} */ list) => Array.from(list, (pod) => literal(roster.names[pod]));
   const nodesIn = (/** @type {Int32Array} */ list) => Array.from(list, (node) => nodes[node]);
   const members = new Map([
@@ -115,9 +115,13 @@ export async function planFile(run, id) {
   ]);
   const { exposure } = run.summary.plans[id];
   if (exposure) members.set('    "exposure"', exposureOf(exposure));
-  if (details.startsFirst.includes(1)) members.set('  "format"', literal("stowage.plan/2"));
+  if (details.startsFirst.includes(1) || details.added.length > 0)
+    members.set('  "format"', literal("stowage.plan/2"));
   // In the frame, each of those members takes one line, but for the exposure.
-  return frame.replace(/^( +"\w+"): (?:(?<="exposure": )[^]*?^ {4}\}|.*),$/gm, (line, key) =>
-    members.has(key) ? `${key}: ${members.get(key)},` : line,
-  );
+  return frame
+    .replace(/^( +"\w+"): (?:(?<="exposure": )[^]*?^ {4}\}|.*),$/gm, (line, key) =>
+      members.has(key) ? `${key}: ${members.get(key)},` : line,
+    )
+    .replace(/^(?= {2}"cleanup": )/m, () => details.provisionLines)
+    .replace(/^(?= {4}"blockers": )/m, () => details.purchaseLines);
 }

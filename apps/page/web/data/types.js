@@ -13,9 +13,20 @@
 /** @typedef {{outages: number, node: Stranding, zone: Stranding}} Exposure */
 
 /**
+ * @typedef {object} Purchase
+ * @property {number} nodes
+ * @property {number} overlap_hours
+ * @property {number} overlap_cost
+ * @property {number | null} payback_hours Null when the plan saves nothing.
+ */
+
+/**
  * @typedef {object} PlanSummary
  * @property {number} id 0 is "do nothing". The front follows from 1, cheapest first.
- * @property {number} nodes
+ * @property {number} price For a month, unless prices are relative. So are all prices but those in `objectives`.
+ * @property {number} nodes At the end, new ones included.
+ * @property {number} released Of today's nodes.
+ * @property {Purchase | null} purchase Null when it adds no node.
  * @property {number} moves
  * @property {number} waves
  * @property {number} left_pending
@@ -64,6 +75,7 @@
  * @property {number} price
  * @property {number} health
  * @property {"healthy" | "warning" | "fatal"} grade
+ * @property {{type: string, spot: boolean, estimated: boolean}} [order] Set for a node that some plan adds.
  */
 
 /**
@@ -87,6 +99,10 @@
 /**
  * @typedef {object} Details Of one plan. Numbers are positions among the pods and nodes.
  * @property {string} objectives As the plan file spells them.
+ * @property {string} provisionLines Of the plan file. Empty when it adds no node.
+ * @property {string} purchaseLines The same.
+ * @property {Int32Array} added The new nodes.
+ * @property {Int32Array} addedIn The wave of each.
  * @property {Int32Array} waveSizes
  * @property {Int32Array} pods By step.
  * @property {Int32Array} targets By step.
@@ -108,7 +124,7 @@
  * @property {number} price
  * @property {string} remedy
  * @property {boolean} planned
- * @property {{freed: number, moves: number, objectives: Objectives} | null} variant
+ * @property {{freed: number, moves: number, saving: number} | null} variant
  */
 
 /**

@@ -70,6 +70,26 @@ export function goingDown(count) {
     : `${counted(count, "workload")} ${count === 1 ? "goes" : "go"} down`;
 }
 
+/**
+ * As rough_time in apps/text/wording.cpp.
+ * @param {number} hours
+ */
+export function roughTime(hours) {
+  if (hours < 1.5) return counted(Math.max(1, Math.round(60 * hours)), "minute");
+  return hours < 48 ? `${formats[1].format(hours)} hours` : `${whole(hours / 24)} days`;
+}
+
+/**
+ * "m6a.large in us-east-1a, spot".
+ * @param {string} zone
+ * @param {{type: string, spot: boolean, estimated: boolean}} order
+ */
+export function kindOfNode(zone, { type, spot, estimated }) {
+  return [zone ? `${type} in ${zone}` : type, spot && "spot", estimated && "allocatable is an estimate"]
+    .filter(Boolean)
+    .join(", ");
+}
+
 /** @param {string} time In ISO 8601 and UTC. */
 export function moment(time) {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;

@@ -1,31 +1,32 @@
 import { commandLine } from "../data/commands.js";
+import { money } from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
 import { pagedTable } from "../ui/pager.js";
 import { badge, card, copyable } from "../ui/widgets.js";
-import { counted, figure, whole } from "../ui/wording.js";
+import { counted, whole } from "../ui/wording.js";
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
-/** @import { BlockerGroup, Blockers } from "../data/types.js" */
+/** @import { BlockerGroup, Blockers, Summary } from "../data/types.js" */
 
-/** @type {(group: BlockerGroup) => (string | Node)[]} */
-function effectOf({ variant, planned, remedy, price }) {
+/** @type {(group: BlockerGroup, summary: Summary) => (string | Node)[]} */
+function effectOf({ variant, planned, remedy, price }, summary) {
   if (variant) {
     const moves = `${counted(Math.abs(variant.moves), "move")} ${variant.moves < 0 ? "fewer" : "more"}`;
-    const saving = figure(-variant.objectives.resource);
+    const saving = money(variant.saving, summary);
     return [
       badge("Planned", "good"),
       ` Frees ${counted(variant.freed, "node")} and saves ${saving}, for ${moves}`,
     ];
   }
   if (planned) return [badge("Planned", "plain"), " Freed none, as the kept nodes lack room"];
-  return remedy ? [badge("Upper limit", "warn"), ` Saves at most ${figure(price)}`] : [];
+  return remedy ? [badge("Upper limit", "warn"), ` Saves at most ${money(price, summary)}`] : [];
 }
 
 /** @param {string} step Of a remedy. */
 const stepOf = (step) => make("div", "", step.startsWith("--") ? make("code", "", step) : step || "None");
 
-/** @type {(blockers: Blockers) => HTMLElement[]} */
-function tablesOf({ groups, nodes, plan }) {
+/** @type {(blockers: Blockers, summary: Summary) => HTMLElement[]} */
+function tablesOf({ groups, nodes, plan }, summary) {
   const ranked = pagedTable(
     ["Nodes stay only for", "#Nodes", "#Price held", "Smallest change", "Effect"],
     8,
@@ -34,9 +35,9 @@ function tablesOf({ groups, nodes, plan }) {
   ranked.show(groups.length, (i) => [
     make("b", "", groups[i].reasons.join(", ")),
     whole(groups[i].nodes.length),
-    figure(groups[i].price),
+    money(groups[i].price, summary),
     make("span", "", ...groups[i].remedy.split("; ").map(stepOf)),
-    make("span", "", ...effectOf(groups[i])),
+    make("span", "", ...effectOf(groups[i], summary)),
   ]);
   const each = pagedTable(["Node", "Blocked by", "Reason"], 10, "None is held by a pod.");
   each.show(nodes.length, (i) => {
@@ -71,12 +72,15 @@ export function blockers(run, selection) {
   });
   run.blockers().then((found) => {
     const held = d3.sum(found.groups, (group) => group.nodes.length);
-    const price = figure(d3.sum(found.groups, (group) => group.price));
+    const price = money(
+      d3.sum(found.groups, (group) => group.price),
+      run.summary,
+    );
     lead.textContent =
       held > 0
         ? `${counted(held, "node")}, priced at ${price} in all, cannot be released by any plan.`
         : "No node is held in place.";
-    if (held > 0) fill(body, ...tablesOf(found), copyable(command));
+    if (held > 0) fill(body, ...tablesOf(found, run.summary), copyable(command));
     body.ariaBusy = "false";
   });
   return card({ id: "blockers", title: "What blocks further savings", lead }, body);

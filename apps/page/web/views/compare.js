@@ -1,9 +1,18 @@
 import { follow } from "../data/details.js";
-import { harms, measures, otherCounts, price } from "../data/measures.js";
+import {
+  addsNodes,
+  harms,
+  labelOf,
+  measures,
+  money,
+  newNodes,
+  otherCounts,
+  price,
+} from "../data/measures.js";
 import { ownTurn } from "../data/turns.js";
 import { fill, make } from "../ui/dom.js";
 import { badge, card, menu, table } from "../ui/widgets.js";
-import { counted, figure, whole, withSign } from "../ui/wording.js";
+import { counted, whole, withSign } from "../ui/wording.js";
 import { deferred, leftOut } from "./deferred.js";
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
@@ -54,7 +63,12 @@ export function compare(run, selection) {
   const usual = () => (selection.plan.id === 1 ? plans[0] : (plans[1] ?? plans[0]));
   let other = usual();
   let asked = false;
-  const compared = [...measures, ...otherCounts, ...(run.today.exposure ? harms : [])];
+  const compared = [
+    ...measures,
+    ...(addsNodes(run.summary) ? [newNodes] : []),
+    ...otherCounts,
+    ...(run.today.exposure ? harms : []),
+  ];
   const [figures, overlap] = [make("div"), make("div")];
 
   function showFigures() {
@@ -65,7 +79,9 @@ export function compare(run, selection) {
       "#Difference",
       "Selected is",
     ];
-    const rows = compared.map((measure) => rowOf(measure, selection.plan, other));
+    const rows = compared.map((measure) =>
+      rowOf({ ...measure, label: labelOf(measure, run.summary) }, selection.plan, other),
+    );
     fill(figures, table(header, rows));
   }
 
@@ -77,7 +93,7 @@ export function compare(run, selection) {
   }
 
   const labels = plans.map(
-    (plan) => `${nameOf(plan)}: ${figure(price.of(plan))}, ${counted(plan.moves, "move")}`,
+    (plan) => `${nameOf(plan)}: ${money(price.of(plan), run.summary)}, ${counted(plan.moves, "move")}`,
   );
   const choice = menu("Compare with", labels, other.id, (id) => {
     other = plans[id];

@@ -1,6 +1,6 @@
 import { isWithinLimits } from "../data/choose.js";
 import { chooseCommand } from "../data/commands.js";
-import { objectives } from "../data/measures.js";
+import { money, objectives } from "../data/measures.js";
 import { planFile } from "../data/plan_file.js";
 import { download, fill, make } from "../ui/dom.js";
 import { button, card, copyable } from "../ui/widgets.js";
@@ -91,11 +91,12 @@ function remark({ summary, front }, { hasWeights, byId, plan, maxMoves }) {
  * What bears on the choice, and has no control.
  * @type {(run: Run, selection: Selection) => HTMLElement}
  */
-function fixedTerms({ summary: { steady, limits } }, selection) {
+function fixedTerms({ summary }, selection) {
+  const { steady, limits } = summary;
   const note = make("small", { id: "terms" });
   const rates =
-    `Steady has fixed rates in place of weights. A move must save ${figure(steady.move)} besides its loss, a unit of ` +
-    `hot spots ${figure(steady.hot_spot)}, and a plan must gain ${percent(steady.margin)} of the price. `;
+    `Steady has fixed rates in place of weights. A move must save ${money(steady.move, summary)} besides its loss, a unit of ` +
+    `hot spots ${money(steady.hot_spot, summary)}, and a plan must gain ${percent(steady.margin)} of the price. `;
   const limited = limits.objectives.length > 0 ? `The run's limits are ${limits.objectives.join(", ")}.` : "";
   selection.follow(["choice"], () => {
     note.textContent = (selection.isSteady ? rates : "") + limited;

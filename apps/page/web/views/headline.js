@@ -1,6 +1,16 @@
-import { health, hotSpots, nodes, price, strandedByNode, utilization } from "../data/measures.js";
+import {
+  addsNodes,
+  health,
+  hotSpots,
+  labelOf,
+  money,
+  nodes,
+  price,
+  strandedByNode,
+  utilization,
+} from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
-import { counted, figure, goingDown, moment, percent, whole } from "../ui/wording.js";
+import { counted, figure, goingDown, moment, percent, roughTime, whole } from "../ui/wording.js";
 import { priceBars } from "./price_bars.js";
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
@@ -14,19 +24,35 @@ const same = (a, b) => Math.abs(a - b) <= 1e-9 * Math.abs(b);
 function verdict(plan, today) {
   if (plan.id === 0) return ["Plan 0 does nothing: the cluster stays as it is"];
   const [now, then] = [price.of(today), price.of(plan)];
-  const gain = same(then, now) ? "saves nothing" : `saves ${percent(1 - then / now)}`;
+  const change =
+    then < now
+      ? `saves ${percent(1 - then / now)}`
+      : `costs ${now > 0 ? `${percent(then / now - 1)} ` : ""}more`;
+  const gain = same(then, now) ? "saves nothing" : change;
   const cost = plan.moves === 0 ? "without moving a pod" : `for ${counted(plan.moves, "move")}`;
   return [`Plan ${plan.id} `, make("em", "", gain), ` ${cost}`];
 }
 
 /** @type {(plan: PlanSummary, summary: Summary) => string} */
 function againstToday(plan, { plans: [today], relative_prices: relative }) {
-  const unit = relative ? "in relative units" : "an hour";
+  const unit = relative ? "in relative units" : "a month";
   const [now, then] = [price.of(today), price.of(plan)];
-  if (same(then, now)) return `The price stays at ${figure(now)} ${unit}.`;
-  const released = `${whole(today.nodes - plan.nodes)} of ${counted(today.nodes, "node")}`;
+  if (same(then, now) && !plan.purchase) return `The price stays at ${figure(now)} ${unit}.`;
+  const added = plan.purchase ? `adds ${counted(plan.purchase.nodes, "node")} and ` : "";
+  const released = `${whole(plan.released)} of ${plan.purchase ? `today's ${whole(today.nodes)}` : counted(today.nodes, "node")}`;
   const when = plan.waves > 0 ? ` after ${counted(plan.waves, "wave")}` : "";
-  return `It releases ${released}${when}, and the price falls from ${figure(now)} to ${figure(then)} ${unit}.`;
+  const change = same(then, now) ? "stays at" : `${then < now ? "falls" : "rises"} from ${figure(now)} to`;
+  return `It ${added}releases ${released}${when}, and the price ${change} ${figure(then)} ${unit}.`;
+}
+
+/** @param {PlanSummary} plan */
+function overlap({ purchase }) {
+  if (!purchase) return "";
+  const { overlap_hours: hours, overlap_cost: cost, payback_hours: payback } = purchase;
+  const provider = "Applying it needs a provider.";
+  if (hours === 0) return provider;
+  const repaid = payback === null ? "is not paid back" : `is paid back in ${roughTime(payback)}`;
+  return `Old and new nodes overlap for about ${roughTime(hours)}, which costs ${figure(cost < 0.1 ? cost : Math.round(100 * cost) / 100)} once and ${repaid}. ${provider}`;
 }
 
 /** @param {PlanSummary} plan */
@@ -69,18 +95,20 @@ function againstGreedy(plan, { baselines, plans }) {
 }
 
 /** @type {(plan: PlanSummary, summary: Summary) => string} */
-function againstBound(plan, { price_bound: bound }) {
+function againstBound(plan, summary) {
+  const bound = summary.price_bound;
   if (!bound || plan.id === 0) return "";
   const excess = price.of(plan) / bound - 1;
   const gap = same(price.of(plan), bound)
     ? "meets that"
     : `is ${percent(excess, excess < 0.01 ? 2 : 1)} above`;
-  return `No plan that places and rescues the same pods can cost less than ${figure(bound)}; this one ${gap}.`;
+  return `No plan that places and rescues the same pods can cost less than ${money(bound, summary)}; this one ${gap}.`;
 }
 
-/** @type {(measure: Measure, plan: PlanSummary, today: PlanSummary) => HTMLElement} */
-function tile({ label, meaning, of, show, sense }, plan, today) {
-  const [now, then] = [of(today), of(plan)];
+/** @type {(measure: Measure, plan: PlanSummary, summary: Summary) => HTMLElement} */
+function tile(measure, plan, summary) {
+  const { meaning, of, show, sense } = measure;
+  const [now, then] = [of(summary.plans[0]), of(plan)];
   const better = sense * (then - now) < 0;
   const change =
     show(now) === show(then)
@@ -89,7 +117,7 @@ function tile({ label, meaning, of, show, sense }, plan, today) {
   return make(
     "div",
     { class: "tile", title: meaning },
-    make("dt", "", label),
+    make("dt", "", labelOf(measure, summary)),
     make("dd", "value", show(then)),
     change,
   );
@@ -107,9 +135,9 @@ export function headline({ summary, today, front }, selection) {
   selection.follow(["choice"], () => {
     const { plan } = selection;
     fill(title, ...verdict(plan, today));
-    first.textContent = `${againstToday(plan, summary)} ${harm(plan)} ${duties(plan, today)}`;
+    first.textContent = `${againstToday(plan, summary)} ${overlap(plan)} ${harm(plan)} ${duties(plan, today)}`;
     second.textContent = `${againstGreedy(plan, summary)} ${againstBound(plan, summary)}`;
-    fill(tiles, ...shown.map((measure) => tile(measure, plan, today)));
+    fill(tiles, ...shown.map((measure) => tile(measure, plan, summary)));
   });
   const facts = [
     summary.folder,
@@ -120,7 +148,7 @@ export function headline({ summary, today, front }, selection) {
   ];
   const words = make(
     "div",
-    "words",
+    addsNodes(summary) ? "words long" : "words",
     make("p", "eyebrow", facts.filter(Boolean).join(" · ")),
     title,
     first,

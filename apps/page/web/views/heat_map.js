@@ -1,8 +1,10 @@
 import { tooltip } from "../charts/pointing.js";
 import { commandLine, option } from "../data/commands.js";
+import { presentIn } from "../data/details.js";
+import { addsNodes, money } from "../data/measures.js";
 import { fill, make, onWidth } from "../ui/dom.js";
 import { card, copyable, legend, menu } from "../ui/widgets.js";
-import { figure, percent, whole } from "../ui/wording.js";
+import { kindOfNode, percent, whole } from "../ui/wording.js";
 import { deferred } from "./deferred.js";
 import { drawNodeMap } from "./node_map.js";
 /** @import { Run } from "../data/run.js" */
@@ -21,8 +23,9 @@ const groupings = /** @type {const} */ (["zone", "pool"]);
 function cellsOf(nodes, { loads, release }, resource) {
   const released = new Set(release);
   const shown = resource < 0 ? loads : [loads[resource]];
-  return nodes.map(({ grade }, node) => ({
+  return nodes.map(({ grade, order }, node) => ({
     grade,
+    isNew: order !== undefined,
     released: released.has(node),
     load: shown.reduce((most, { peaks }) => Math.max(most, peaks[node]), -1),
   }));
@@ -30,32 +33,34 @@ function cellsOf(nodes, { loads, release }, resource) {
 
 /**
  * Each group has its nodes fullest first, as they are today, so that no node changes place with the plan.
- * @type {(nodes: NodeFacts[], by: "zone" | "pool", today: {load: number}[]) => {name: string, members: number[]}[]}
+ * The plan's new nodes come last.
+ * @type {(shown: Shown, by: "zone" | "pool", today: {load: number, isNew: boolean}[]) => {name: string, members: number[]}[]}
  */
-function groupsOf(nodes, by, today) {
+function groupsOf({ nodes, after }, by, today) {
+  const present = presentIn(nodes, after);
   /** @type {Map<string, number[]>} */
-  const groups = new Map(nodes.map((node) => [node[by], []]));
-  nodes.forEach((node, i) => groups.get(node[by])?.push(i));
+  const groups = new Map(present.map((node) => [nodes[node][by], []]));
+  for (const node of present) groups.get(nodes[node][by])?.push(node);
   return [...groups]
     .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
     .map(([name, members]) => ({
       name: name || `No ${by}`,
-      members: members.sort((a, b) => today[b].load - today[a].load),
+      members: members.sort((a, b) => +today[a].isNew - +today[b].isNew || today[b].load - today[a].load),
     }));
 }
 
 /** @type {(summary: Summary, shown: Shown, node: number) => string[][]} */
-function factsOf({ resources }, { nodes, before, after }, node) {
-  const { grade, health, price } = nodes[node];
+function factsOf(summary, { nodes, before, after }, node) {
+  const { grade, health, price, zone, order } = nodes[node];
   const released = after.release.includes(node);
   /** @type {(from: string, to: string) => string} */
-  const change = (from, to) => `${from} → ${released ? "released" : to}`;
-  const loads = resources
+  const change = (from, to) => `${order ? "" : `${from} → `}${released ? "released" : to}`;
+  const loads = summary.resources
     .map(({ name }, i) => ({ name, from: before.loads[i].peaks[node], to: after.loads[i].peaks[node] }))
     .filter(({ from }) => from >= 0);
   return [
-    ["Health", `${grade}, ${percent(health)}`],
-    ["Price", figure(price)],
+    order ? ["New", kindOfNode(zone, order)] : ["Health", `${grade}, ${percent(health)}`],
+    ["Price", money(price, summary)],
     ["Pods", change(whole(before.podCounts[node]), whole(after.podCounts[node]))],
     ...loads.map(({ name, from, to }) => [name, change(`${from}%`, `${to}%`)]),
   ];
@@ -69,7 +74,8 @@ function panelOf(summary, shown, node) {
   return [make("p", "facts", make("b", "", name), ...facts), copyable(make("code", "", why))];
 }
 
-function heatLegend() {
+/** @param {Summary} summary */
+function heatLegend(summary) {
   const ramp = make("span", "ramp", "0%", make("i"), "100% or more");
   const keys = legend([
     ["released", "Released"],
@@ -78,6 +84,7 @@ function heatLegend() {
     ["fatal", "Fatal"],
   ]);
   keys.prepend(make("li", "", ramp));
+  if (addsNodes(summary)) keys.append(...legend([["new", "New"]]).children);
   return keys;
 }
 
@@ -106,7 +113,7 @@ export function heatMap(run, selection) {
   function pick(node) {
     picked = node;
     map?.outline(node);
-    if (view.shown && node >= 0) fill(panel, ...panelOf(run.summary, view.shown, node));
+    fill(panel, ...(view.shown && node >= 0 ? panelOf(run.summary, view.shown, node) : []));
   }
 
   /** @type {(event: MouseEvent, node: number | undefined) => void} */
@@ -115,21 +122,22 @@ export function heatMap(run, selection) {
     else tip.show(event, view.shown.nodes[node].name, factsOf(run.summary, view.shown, node));
   }
 
-  /** @param {Partial<typeof view>} change Anything but another plan lays the map out afresh. */
+  /** @param {Partial<typeof view>} change Anything but a plan with the same nodes lays the map out afresh. */
   function redraw(change) {
+    const addedBefore = view.shown?.after.added.join();
     const { by, resource, shown } = Object.assign(view, change);
     if (!shown || holder.clientWidth === 0) return;
-    if (!map || !change.shown) {
+    if (!map || !change.shown || shown.after.added.join() !== addedBefore) {
       const today = cellsOf(shown.nodes, shown.before, resource);
       map = drawNodeMap(holder, {
-        groups: groupsOf(shown.nodes, by, today),
+        groups: groupsOf(shown, by, today),
         today,
         onPick: pick,
         onHover: hover,
       });
     }
     map.showPlan(shown.id, cellsOf(shown.nodes, shown.after, resource));
-    pick(picked);
+    pick(presentIn(shown.nodes, shown.after).includes(picked) ? picked : -1);
   }
 
   onWidth(holder, () => redraw({}));
@@ -143,7 +151,7 @@ export function heatMap(run, selection) {
   const body = deferred(
     run,
     selection,
-    make("div", "", holder, heatLegend(), panel, tip.element),
+    make("div", "", holder, heatLegend(run.summary), panel, tip.element),
     (id) => Promise.all([run.nodes(), run.details(0), run.details(id)]),
     ([nodes, before, after], id) => redraw({ shown: { id, nodes, before, after } }),
   );

@@ -5,7 +5,7 @@ import { counted, whole } from "../ui/wording.js";
 
 /**
  * @typedef {object} NodeMap
- * @property {{name: string, members: number[]}[]} groups
+ * @property {{name: string, members: number[]}[]} groups A group's new nodes come last.
  * @property {Cell[]} today By node.
  * @property {(event: MouseEvent, node: number | undefined) => void} onHover
  * @property {(node: number) => void} onPick
@@ -30,39 +30,41 @@ const linesOf = (members, columns) =>
  */
 export function drawNodeMap(holder, { groups, today, onHover, onPick }) {
   const width = Math.floor((holder.clientWidth - gutter) / 2);
-  const look = { width, pitch: pitchFor(today.length, width), colours: palette() };
+  const order = groups.flatMap(({ members }) => members);
+  const look = { width, pitch: pitchFor(order.length, width), colours: palette() };
   const rows = groups.map(({ name, members }) => {
-    const grids = [nodeGrid(members.length, look), nodeGrid(members.length, look)];
-    grids[0].paint(members.map((node) => today[node]));
-    for (const { element, indexAt } of grids) {
-      element.addEventListener("pointermove", (event) => onHover(event, members[indexAt(event)]));
+    const old = members.filter((node) => !today[node].isNew);
+    const grids = [old, members].map((shown) => {
+      const grid = nodeGrid(shown.length, look);
+      const { element, indexAt } = grid;
+      element.addEventListener("pointermove", (event) => onHover(event, shown[indexAt(event)]));
       element.addEventListener("pointerleave", (event) => onHover(event, undefined));
-      element.addEventListener(
-        "click",
-        (event) => indexAt(event) in members && onPick(members[indexAt(event)]),
-      );
-    }
-    const label = make("p", "group", make("b", "", name), ` ${counted(members.length, "node")}`);
+      element.addEventListener("click", (event) => indexAt(event) in shown && onPick(shown[indexAt(event)]));
+      return grid;
+    });
+    grids[0].paint(old.map((node) => today[node]));
+    const label = make("p", "group", make("b", "", name), ` ${counted(old.length, "node")}`);
     const fate = make("p", "group");
-    return { members, grids, fate, elements: [label, fate, ...grids.map(({ element }) => element)] };
+    return { old, members, grids, fate, elements: [label, fate, ...grids.map(({ element }) => element)] };
   });
   const title = make("h3");
   fill(holder, make("h3", "", "Today"), title, ...rows.flatMap(({ elements }) => elements));
 
-  const order = groups.flatMap(({ members }) => members);
   return {
     /** @type {(id: number, cells: Cell[]) => void} Cells are by node. */
     showPlan(id, cells) {
       title.textContent = `After plan ${id}`;
-      for (const { members, grids, fate } of rows) {
-        const kept = members.filter((node) => !cells[node].released).length;
-        fate.textContent = `${whole(kept)} kept, ${whole(members.length - kept)} released`;
+      for (const { old, members, grids, fate } of rows) {
+        const kept = old.filter((node) => !cells[node].released).length;
+        const added = members.length > old.length ? `, ${whole(members.length - old.length)} new` : "";
+        fate.textContent = `${whole(kept)} kept, ${whole(old.length - kept)} released${added}`;
         grids[1].paint(members.map((node) => cells[node]));
       }
     },
     /** @param {number} node */
     outline(node) {
-      for (const { members, grids } of rows) grids.forEach((grid) => grid.outline(members.indexOf(node)));
+      for (const { old, members, grids } of rows)
+        [old, members].forEach((shown, i) => grids[i].outline(shown.indexOf(node)));
     },
     /** @type {(node: number, key: string) => number | undefined} The node to which an arrow key leads. */
     neighbour(node, key) {

@@ -85,7 +85,13 @@ export function parallel({ summary, front }, selection) {
   let drawn;
   onWidth(holder, (width) => (drawn = draw(holder, width, { front, axes, selection })).mark());
   selection.follow(["choice", "hover", "brush"], () => drawn?.mark());
-  const tip = pointAtPlans(holder, selection, front, (...where) => drawn?.distance(...where) ?? Infinity);
+  const tip = pointAtPlans(
+    holder,
+    selection,
+    summary,
+    front,
+    (...where) => drawn?.distance(...where) ?? Infinity,
+  );
 
   const count = make("span", { class: "place", role: "status" });
   const clear = button("Clear ranges", () => {

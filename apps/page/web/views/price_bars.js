@@ -28,18 +28,16 @@ export function barRow(label, kind, share, value) {
  * @param {Summary} summary
  * @param {Selection} selection
  */
-export function priceBars(
-  { plans: [today], baselines, price_bound: bound, relative_prices: relative },
-  selection,
-) {
+export function priceBars({ plans, baselines, price_bound: bound, relative_prices: relative }, selection) {
   const bars = make("div", "bars");
+  const dearest = Math.max(...plans.map(price.of));
   /** @type {(label: string, kind: string, value: number) => HTMLElement} */
-  const row = (label, kind, value) => barRow(label, kind, value / price.of(today), figure(value));
+  const row = (label, kind, value) => barRow(label, kind, value / dearest, figure(value));
   const dearestFirst = [...baselines].sort((a, b) => price.of(b.result) - price.of(a.result));
   selection.follow(["choice"], () =>
     fill(
       bars,
-      row("Today", "today", price.of(today)),
+      row("Today", "today", price.of(plans[0])),
       ...dearestFirst.map(({ name, result }) => row(name, "greedy", price.of(result))),
       row(`Plan ${selection.plan.id}`, "chosen", price.of(selection.plan)),
       bound !== null && row("Lower bound", "bound", bound),
@@ -48,7 +46,7 @@ export function priceBars(
   return make(
     "figure",
     "",
-    make("figcaption", "", relative ? "Price, in relative units" : "Price an hour"),
+    make("figcaption", "", relative ? "Price, in relative units" : "Price a month"),
     bars,
   );
 }

@@ -34,7 +34,9 @@ function footer({ fingerprint, relative_prices: relative, health_is_a_prior: pri
     "footer",
     "",
     `Snapshot ${fingerprint}. `,
-    relative && "Prices are in relative units, as no node has a price. ",
+    relative
+      ? "Prices are in relative units, as no node has a price. "
+      : "Prices are for a month of 730 hours, in the currency of the input. ",
     prior && "Health comes from the default weights, which are a prior and were not fitted to this cluster. ",
     "The greedy methods are reimplemented under the same rules. Drawn with D3, whose licence is in this page's source.",
   );

@@ -1,18 +1,18 @@
 import { addLine, chartIn, padded } from "../charts/frame.js";
 import { dimOutsiders, pointAtPlans } from "../charts/pointing.js";
-import { measures, moves, nodes, price } from "../data/measures.js";
+import { labelOf, measures, moves, nodes, price } from "../data/measures.js";
 import { make, onWidth } from "../ui/dom.js";
 import { card, legend, menu } from "../ui/widgets.js";
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
-/** @import { PlanSummary } from "../data/types.js" */
+/** @import { PlanSummary, Summary } from "../data/types.js" */
 
 const height = 360;
 
-/** @type {(measure: Measure, values: number[]) => import("../charts/frame.js").Axis} */
-const axisOf = (measure, values) => ({
-  title: `${measure.label} (${measure.sense > 0 ? "lower" : "higher"} is better)`,
+/** @type {(measure: Measure, values: number[], summary: Summary) => import("../charts/frame.js").Axis} */
+const axisOf = (measure, values, summary) => ({
+  title: `${labelOf(measure, summary)} (${measure.sense > 0 ? "lower" : "higher"} is better)`,
   domain: padded(values),
   show: measure.show,
   whole: measure === moves || measure === nodes,
@@ -34,8 +34,8 @@ function draw(holder, { summary, front, today }, { width, across, up }) {
   const { svg, x, y } = chartIn(holder, {
     width,
     height,
-    x: axisOf(across, values(across)),
-    y: axisOf(up, values(up)),
+    x: axisOf(across, values(across), summary),
+    y: axisOf(up, values(up), summary),
   });
   /** @type {(plan: PlanSummary) => [number, number]} */
   const spot = (plan) => [x(across.of(plan)), y(up.of(plan))];
@@ -108,7 +108,7 @@ export function scatter(run, selection) {
     order.sort((a, b) => of(a) - of(b));
     selection.pick(order[order.indexOf(selection.plan) + step] ?? selection.plan);
   });
-  const tip = pointAtPlans(holder, selection, run.summary.plans, (plan, x, y) => {
+  const tip = pointAtPlans(holder, selection, run.summary, run.summary.plans, (plan, x, y) => {
     const [left, top] = drawn?.spot(plan) ?? [Infinity, Infinity];
     return Math.hypot(left - x, top - y);
   });

@@ -3,7 +3,7 @@ import { follow } from "../data/details.js";
 import { download, fill, make } from "../ui/dom.js";
 import { pagedTable } from "../ui/pager.js";
 import { button, card, namesList } from "../ui/widgets.js";
-import { counted, orderOf } from "../ui/wording.js";
+import { counted, kindOfNode, orderOf } from "../ui/wording.js";
 import { deferred } from "./deferred.js";
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
@@ -52,8 +52,13 @@ function stepsOf(details, roster, nodes) {
 function listsOf(details, roster, nodes) {
   const pod = (/** @type {number} */ i) => roster.names[i];
   const node = (/** @type {number} */ i) => nodes[i].name;
+  const added = Array.from(details.added, (id, i) => {
+    const { name, zone, order } = nodes[id];
+    return `${name}: ${order && kindOfNode(zone, order)}, before wave ${details.addedIn[i]}`;
+  });
   /** @type {[string, string[]][]} */
   const lists = [
+    ["Nodes added", added],
     ["Workloads that go down", details.outages],
     ["Stuck pods cleared first", Array.from(details.cleanup, pod)],
     ["Nodes released at the end", Array.from(details.release, node)],
