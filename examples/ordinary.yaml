@@ -7,33 +7,51 @@ apiVersion: v1
 kind: List
 items:
 - kind: Node
-  metadata: {name: node-1, labels: {kubernetes.io/hostname: node-1, topology.kubernetes.io/zone: a}}
+  metadata:
+    name: node-1
+    labels: {kubernetes.io/hostname: node-1, topology.kubernetes.io/zone: a, node.kubernetes.io/instance-type: general-4}
   status: &node
     allocatable: {cpu: "4", memory: 16Gi, pods: "110"}
     conditions: [{type: Ready, status: "True"}]
 - kind: Node
-  metadata: {name: node-2, labels: {kubernetes.io/hostname: node-2, topology.kubernetes.io/zone: b}}
+  metadata:
+    name: node-2
+    labels: {kubernetes.io/hostname: node-2, topology.kubernetes.io/zone: b, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-3, labels: {kubernetes.io/hostname: node-3, topology.kubernetes.io/zone: c}}
+  metadata:
+    name: node-3
+    labels: {kubernetes.io/hostname: node-3, topology.kubernetes.io/zone: c, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-4, labels: {kubernetes.io/hostname: node-4, topology.kubernetes.io/zone: a}}
+  metadata:
+    name: node-4
+    labels: {kubernetes.io/hostname: node-4, topology.kubernetes.io/zone: a, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-5, labels: {kubernetes.io/hostname: node-5, topology.kubernetes.io/zone: b}}
+  metadata:
+    name: node-5
+    labels: {kubernetes.io/hostname: node-5, topology.kubernetes.io/zone: b, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-6, labels: {kubernetes.io/hostname: node-6, topology.kubernetes.io/zone: c}}
+  metadata:
+    name: node-6
+    labels: {kubernetes.io/hostname: node-6, topology.kubernetes.io/zone: c, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-7, labels: {kubernetes.io/hostname: node-7, topology.kubernetes.io/zone: a}}
+  metadata:
+    name: node-7
+    labels: {kubernetes.io/hostname: node-7, topology.kubernetes.io/zone: a, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-8, labels: {kubernetes.io/hostname: node-8, topology.kubernetes.io/zone: b}}
+  metadata:
+    name: node-8
+    labels: {kubernetes.io/hostname: node-8, topology.kubernetes.io/zone: b, node.kubernetes.io/instance-type: general-4}
   status: *node
 - kind: Node
-  metadata: {name: node-9, labels: {kubernetes.io/hostname: node-9, topology.kubernetes.io/zone: c}}
+  metadata:
+    name: node-9
+    labels: {kubernetes.io/hostname: node-9, topology.kubernetes.io/zone: c, node.kubernetes.io/instance-type: general-4}
   status: *node
 
 # The shop front.

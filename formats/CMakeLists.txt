@@ -25,6 +25,7 @@ stowage_library(formats
     kubernetes/marks.cpp
     kubernetes/node_gaps.cpp
     kubernetes/node_object.cpp
+    kubernetes/node_pools.cpp
     kubernetes/node_roles.cpp
     kubernetes/parse_ahead.cpp
     kubernetes/pod_constraints.cpp

@@ -15,6 +15,7 @@
 #include "formats/kubernetes/devices.hpp"
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
+#include "formats/kubernetes/node_pools.hpp"
 #include "formats/kubernetes/storage_objects.hpp"
 #include "formats/kubernetes/surroundings.hpp"
 #include "formats/kubernetes/workloads.hpp"
@@ -74,6 +75,7 @@ struct Inventory {
   Copies<CsiNode> csi_nodes;
   WorkloadSpecs workloads;
   Surroundings surroundings;
+  NodePools node_pools;
   ClaimedGpus gpus;
   Collector usage;
 

@@ -6,6 +6,7 @@ target_sources(stowage_formats
     catalog_table.cpp
     paid_nodes.cpp
     places.cpp
+    pool_gaps.cpp
     price_columns.cpp
     price_list.cpp
     prices.cpp

@@ -15,6 +15,7 @@
 #include "formats/csv/tally.hpp"
 #include "formats/prices/catalog.hpp"
 #include "formats/prices/paid_nodes.hpp"
+#include "formats/prices/pool_gaps.hpp"
 #include "formats/prices/price_files.hpp"
 #include "formats/prices/price_list.hpp"
 #include "formats/prices/type_names.hpp"
@@ -193,6 +194,7 @@ void price_nodes(Snapshot& snapshot, const Settings& settings, const PriceFiles&
     pricing.use(read_price_list(*file, snapshot, warnings));
   if (files.catalog) pricing.use(read_catalog(*files.catalog, snapshot, warnings));
   pricing.finish();
+  if (files.catalog) warn_of_idle_limits(snapshot, settings.provision, warnings);
   if (settings.provision.discount > 0 && snapshot.catalog.empty())
     warnings.emplace_back("provision.discount lowers only the prices of a --catalog, and none is given");
 }

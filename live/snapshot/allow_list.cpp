@@ -163,6 +163,13 @@ Kept resource_claim() {
               {metadata({}), some("status", {some("allocation", {devices}), some("reservedFor", {"name"})})});
 }
 
+Kept node_pool() {
+  const Kept model =
+      some("template", {some("metadata", {"labels"}), some("spec", {"requirements", "taints"})});
+  return some("", {metadata({"deletionTimestamp"}), some("spec", {"limits", "replicas", model}),
+                   some("status", {conditions()})});
+}
+
 const Kept& allow_list(std::string_view kind) {
   static const Kept phase = some("status", {"phase", conditions()});
   static const Kept selected_node = some("annotations", {"volume.kubernetes.io/selected-node"});
@@ -182,7 +189,8 @@ const Kept& allow_list(std::string_view kind) {
       {"HorizontalPodAutoscaler", autoscaler()},
       {"ResourceQuota", quota()},
       {"ResourceSlice", resource_slice()},
-      {"ResourceClaim", resource_claim()}};
+      {"ResourceClaim", resource_claim()},
+      {"NodePool", node_pool()}};
   return lists.at(kind);
 }
 

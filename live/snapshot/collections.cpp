@@ -14,6 +14,8 @@
 namespace stowage {
 namespace {
 
+constexpr std::string_view karpenter_group = "karpenter.sh";
+
 // The listings are not of one instant, so each comes before those that its objects refer to.
 constexpr auto all_collections = std::to_array<Collection>(
     {{ObjectKind::pod, "", "pods"},
@@ -34,18 +36,22 @@ constexpr auto all_collections = std::to_array<Collection>(
       "HorizontalPodAutoscaler"},
      {ObjectKind::other, "resource.k8s.io", "resourceclaims", "claimed GPUs look idle", "ResourceClaim"},
      {ObjectKind::other, "resource.k8s.io", "resourceslices", "GPUs that pods claim are not priced",
-      "ResourceSlice"}});
+      "ResourceSlice"},
+     {ObjectKind::other, karpenter_group, "nodepools", "their limits are not known", "NodePool"}});
 
-/// Before Kubernetes 1.34, devices were served under this version.
-constexpr std::string_view earlier_device_version = "v1beta1";
+/// Before Kubernetes 1.34, devices were served under this version, and so were NodePools before
+/// Karpenter 1.0.
+constexpr std::string_view earlier_version = "v1beta1";
 
 void list_in_served_version(Collection collection, const std::function<void(const Collection&)>& list) {
   try {
     return list(collection);
   } catch (const ApiError& error) {
-    if (error.status() != 404 || collection.group != "resource.k8s.io") throw;
+    if (error.status() != 404 ||
+        (collection.group != "resource.k8s.io" && collection.group != karpenter_group))
+      throw;
   }
-  collection.version = earlier_device_version;
+  collection.version = earlier_version;
   list(collection);
 }
 
@@ -97,6 +103,8 @@ void list_if_served(Collection collection, const std::function<void(const Collec
       throw ApiError(403, fmt::format("{}. {}", error.what(), needed_right(name)));
     if (collection.without.empty() || (!forbidden && error.status() != 404)) throw;
     if (!forbidden && collection.kind == ObjectKind::other) return;
+    // A cluster that has no Karpenter forbids this too. Where it matters, --catalog says what is missing.
+    if (collection.group == karpenter_group) return;
     warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
                      collection.without, forbidden ? " " + needed_right(name) : ""));
   }

@@ -91,7 +91,11 @@ def written_plans():
         stowage("optimize", CLUSTER, "--evaluations", "8", "-o", tuned, "--config", "examples/config.yaml")
         stowage("optimize", "tests/docs/sole_replicas.yaml", "--evaluations", "8", "-o", guarded,
                 "--config", "examples/guard-rails.yaml")
+        bought = pathlib.Path(folder) / "bought"
+        stowage("optimize", "examples/ordinary.yaml", "--evaluations", "8", "-o", bought, "--profile", "production",
+                "--catalog", "examples/catalog.csv")
         return {
+            "new nodes": written_by("choose", bought, "--strategy", "cheapest"),
             "choose": written_by("choose", run, "--strategy", "cheapest"),
             "do nothing": written_by("choose", run, "--id", "0"),
             "cleanup": written_by("choose", tuned, "--weights", "residual=1"),
@@ -154,13 +158,19 @@ BAD_CONFIGS = [
     ({"choose": {"limits": {"resource": "80%"}}}, "today-10%"),
     ({"choose": {"limits": {"moves": "today"}}}, "moves"),
     ({"choose": {"steady": {"margin": 5}}}, "margin"),
+    ({"provision": {"discount": "99.5%"}}, "discount"),
+    ({"provision": {"pools": [{"types": []}]}}, "empty"),
+    ({"provision": {"pools": [{"zones": ["us-*"]}]}}, "pattern"),
+    ({"provision": {"paid": [{"nodes": -1}]}}, "nodes"),
 ]
 
 BAD_PLANS = [
     ({}, "waves"),
     ({"format": "stowage.plan/3", "waves": []}, "newer"),
     (one_move(pod="shop/web-1", to="big-1", start_first=True) | {"format": "stowage.plan/1"}, "start_first"),
-    ({"format": "stowage.plan/2", "waves": [], "provision": [{"node": "new-1"}]}, "new nodes"),
+    ({"format": "stowage.plan/2", "waves": [], "provision": [{"node": "new-1"}]}, "instance_type"),
+    ({"format": "stowage.plan/1", "waves": [], "provision": [{"node": "n", "instance_type": "t", "like": "big-1"}]},
+     "provision"),
     ({"waves": [], "settings": {"profile": "production"}}, "profile"),
     ({"waves": [{"pod": "shop/web-1", "to": "big-1"}]}, "list"),
     (one_move(pod="shop/web-1"), '"to"'),
@@ -189,6 +199,7 @@ GOOD_CONFIGS = [
     {"queues": {"a": None, "b": {"labels": "arm,gpu", "maximum_capacity": {"memory": "2Ti"}}}},
     {"growth": "20%", "hold": [{"namespaces": "a,b"}, {"selector": {"app": "web"}}]},
     {"lift": [{"selector": {"matchLabels": {"app": "web"}}, "allow": "job,start-first"}]},
+    {"provision": {"discount": "99%", "pools": [{"types": "m6*, c6*", "exclude_types": [], "architectures": "arm64"}]}},
 ]
 
 
@@ -216,7 +227,8 @@ class RealDocuments(unittest.TestCase):
                 self.assertEqual(any(plan["waves"]), name != "do nothing")
                 self.assertEqual(bool(plan["creates"]), name.startswith("place"))
                 self.assertEqual(bool(plan["cleanup"]), name == "cleanup")
-                self.assertEqual(plan["format"] == "stowage.plan/2", name == "start first")
+                self.assertEqual(plan["format"] == "stowage.plan/2", name in ("start first", "new nodes"))
+                self.assertEqual("provision" in plan, name == "new nodes")
                 self.assert_taken("plan", plan)
                 self.assert_taken("config", plan["settings"])
 
@@ -291,7 +303,7 @@ class Agreement(unittest.TestCase):
                 with self.subTest(place.path):
                     written = {key for plan in written_plans().values() for value in values_at(plan, place.path)
                                for key in value}
-                    self.assertEqual(set(place.rules["properties"]) - {"provision"}, written)
+                    self.assertEqual(set(place.rules["properties"]), written)
 
     def test_the_jobs_make_the_writer_use_every_constraint(self):
         written = {key for job in written_plans()["place manifests"]["creates"]
@@ -322,7 +334,7 @@ class Agreement(unittest.TestCase):
         self.assertIn(("limits", "ceiling", "cpu"), defaults)
         # Release 0.1 refuses these keys, so a plan has them only when they are set.
         later = {path: defaults.pop(path) for path in list(defaults)
-                 if {"profile", "survive", "growth", "waves", "live_migration", "start_first_factor", "choose"}
-                 & set(path)}
+                 if {"profile", "survive", "growth", "waves", "live_migration", "start_first_factor", "choose",
+                     "provision"} & set(path)}
         self.assertEqual([value for path in later for value in values_at(settings, path)], [])
         self.assertEqual(defaults, {path: values_at(settings, path) for path in defaults})

@@ -12,6 +12,7 @@ stowage_tests(formats
     kubernetes/dumps.cpp
     kubernetes/json_splitter_test.cpp
     kubernetes/node_object_test.cpp
+    kubernetes/node_pools_test.cpp
     kubernetes/parse_ahead_test.cpp
     kubernetes/pod_constraints_test.cpp
     kubernetes/pod_object_test.cpp

@@ -1,7 +1,7 @@
 stowage_library(fuzz_harness SOURCES harness.cpp USES formats test_support)
 add_custom_target(fuzzers)
 
-foreach(name checkpoint config csv health json_splitter kubernetes plan quantity run selector usage yaml)
+foreach(name catalog checkpoint config csv health json_splitter kubernetes plan quantity run selector usage yaml)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE stowage::fuzz_harness fmt::fmt -fsanitize=fuzzer)
   stowage_compile_options(fuzz_${name})

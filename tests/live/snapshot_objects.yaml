@@ -229,3 +229,20 @@ items:
   status: &met {disruptionsAllowed: 0, currentHealthy: 1, desiredHealthy: 1}
 - {kind: PodDisruptionBudget, metadata: {name: never}, spec: {maxUnavailable: 0}, status: *met}
 - {kind: PodDisruptionBudget, metadata: {name: all}, spec: {minAvailable: 100%}, status: *met}
+- apiVersion: karpenter.sh/v1beta1
+  kind: NodePool
+  metadata: {name: web, annotations: {note: SECRET}}
+  spec:
+    limits: {cpu: "100"}
+    template:
+      metadata: {labels: {team: shop}, annotations: {note: SECRET}}
+      spec:
+        nodeClassRef: {name: SECRET}
+        requirements: [{key: kubernetes.io/arch, operator: In, values: [amd64]}]
+        taints: [{key: shop, effect: NoSchedule}]
+  status: {conditions: [{type: Ready, status: "False", message: SECRET}]}
+- {apiVersion: karpenter.sh/v1beta1, kind: NodePool, metadata: {name: fixed}, spec: {replicas: 0, template: {spec: {}}}}
+- apiVersion: karpenter.sh/v1beta1
+  kind: NodePool
+  metadata: {name: going, deletionTimestamp: "2025-01-01T00:00:00Z"}
+  spec: {template: {spec: {}}}

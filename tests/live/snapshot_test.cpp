@@ -38,6 +38,7 @@ const std::map<std::string, std::string> paths = {
     {"HorizontalPodAutoscaler", "/apis/autoscaling/v1/horizontalpodautoscalers"},
     {"ResourceClaim", "/apis/resource.k8s.io/v1/resourceclaims"},
     {"ResourceSlice", "/apis/resource.k8s.io/v1beta1/resourceslices"},
+    {"NodePool", "/apis/karpenter.sh/v1beta1/nodepools"},
     {"CSINode", "/apis/storage.k8s.io/v1/csinodes"}};
 
 LoadedSnapshot read(const fs::path& file) { return read_snapshot({&file, 1}); }
@@ -147,6 +148,17 @@ TEST_F(TakeSnapshot, KeepsAllThatIsReadOfARealCluster) {
   expect_nothing_lost(shared_path("data/kubernetes/shop.json.gz"));
   EXPECT_TRUE(contents_of(file).starts_with("\x1f\x8b"));
   expect_nothing_lost(shared_path("data/kubernetes/company.json.gz"));
+}
+
+TEST_F(TakeSnapshot, HasNodePoolsWhereTheyCanBeListedAndIsSilentElsewhere) {
+  take();
+  EXPECT_EQ(read(file).snapshot.node_pools.size(), 3);
+  for (const int status : {403, 404}) {
+    answer("/apis/karpenter.sh/v1/nodepools", in_turn({{status}}));
+    answer(paths.at("NodePool"), in_turn({{status}}));
+    EXPECT_THAT(take().warnings, ElementsAre());
+    EXPECT_TRUE(read(file).snapshot.node_pools.empty());
+  }
 }
 
 TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {

@@ -132,6 +132,32 @@ TEST(PlanFile, ReadsAMoveThatStartsFirstAsWrittenByHand) {
   }
 }
 
+TEST(PlanFile, ReadsBackTheNodesThatItAdds) {
+  const InstanceType type{"g5.xlarge",
+                          1.006,
+                          std::nullopt,
+                          {{"cpu", 4000}, {"memory", 16 * gibibyte}},
+                          {{"cpu", 3920}, {"gpu", 125}, {"pods", 58'000}},
+                          "amd64",
+                          "a10g",
+                          {},
+                          true};
+  Plan plan = full_plan();
+  plan.provision = {{"new-1", "g5.xlarge", "z", "a", 2, true, type}, {"new-2", "m5.large", "", "b"}};
+  for (const std::optional<double> payback : {std::optional(1.5), std::optional<double>()}) {
+    plan.notes.purchase = {2, 1.102, 0.25, payback};
+    EXPECT_THAT(plan_json(plan), HasSubstr(R"("format": "stowage.plan/2")"));
+    EXPECT_EQ(parse_plan(plan_json(plan), "p"), plan);
+  }
+}
+
+TEST(PlanFile, ReadsANewNodeAsWrittenByHand) {
+  const Plan plan = parse_plan(R"({"format": "stowage.plan/2", "waves": [], "provision": [
+      {"node": "new-1", "instance_type": "m6a.4xlarge", "zone": "us-east-1a", "like": "node-a", "wave": 1}]})",
+                               "p");
+  EXPECT_EQ(plan.provision, (std::vector<Provision>{{"new-1", "m6a.4xlarge", "us-east-1a", "node-a", 1}}));
+}
+
 TEST(PlanFile, StillIgnoresAnotherToolsFieldsThatAreCloseToLaterOnes) {
   EXPECT_EQ(parse_plan(R"({"waves": [], "revision": 7, "notes": {"outage": "none", "excuse": 1}})", "p"),
             Plan{});
@@ -158,7 +184,13 @@ TEST(PlanFile, NamesWhatIsWrong) {
       {R"({"waves": [[{"pod": "p", "to": "b", "start_frist": true}]]})", R"(did you mean "start_first"?)"},
       {R"({"waves": [[{"pod": "p", "to": "b", "start_first": "soon"}]]})", "is neither true nor false"},
       {R"({"format": "stowage.plan/2", "waves": [], "provision": [{"node": "new-1"}]})",
-       "provision: asks for new nodes, which this release cannot add"},
+       R"(provision[0]: has no "instance_type")"},
+      {R"({"format": "stowage.plan/1", "waves": [], "provision": [{"node": "n", "instance_type": "t", "like": "a"}]})",
+       "is a stowage.plan/1, but has provision"},
+      {R"({"waves": [], "provision": [{"node": "n", "instance_type": "t", "like": "a", "wave": 0}]})",
+       "provision[0].wave"},
+      {R"({"waves": [], "provision": [{"node": "n", "instance_type": "t", "like": "a", "type": {"price": 1}}]})",
+       R"(has no "allocatable")"},
       {R"({"waves": [], "settings": {"profile": "production"}})", "settings.profile: is not a known key"},
       {R"({"format": "stowage.run/1"})", "is not the format expected here"},
       {R"({"kind": "List"})", R"(has no "waves")"},

@@ -1,1 +1,1 @@
-target_sources(formats_tests PRIVATE prices_test.cpp)
+target_sources(formats_tests PRIVATE allocatable_test.cpp catalog_test.cpp node_prices_test.cpp prices_test.cpp)

@@ -83,6 +83,26 @@ TEST_F(RunFolder, EncodingInTheBackgroundGivesTheSameFiles) {
   EXPECT_EQ(written(true), written(false));
 }
 
+TEST_F(RunFolder, KeepsNewNodesTheCatalogAndNodePools) {
+  const InstanceType type{"m5.large", 0.1, 0.04, {{"cpu", 2000}}, {{"cpu", 1930}}, "amd64", "", {"z"}, true};
+  snapshot.catalog = {type};
+  snapshot.node_pools = {
+      {"web", Selector::equal_to({{"a", "b"}}), {{"cpu", 0}}, {{"c", "d"}}, {{"e"}}, "it is not Ready"}};
+  auto run = sample_run();
+  run.summary.fingerprint = fingerprint_of(snapshot);
+  run.summary.settings.provision = {.pools = {{.pool = "web", .max_nodes = 3}}, .spot_share = 0.5};
+  run.summary.plans[1].purchase = {1, 0.04, 0.25, 2};
+  run.roster.nodes.emplace_back("new-1");
+  run.roster.new_nodes = {{"new-1", "m5.large", "z", "a", 1, true, type}};
+  run.steps[1].provision = {{2, 2}};
+  open(Opening::create).write(run);
+  EXPECT_EQ(whole_run(folder), run);
+  const RunReader reader(folder);
+  EXPECT_EQ(reader.snapshot(), snapshot);
+  EXPECT_EQ(reader.plan(1).provision,
+            (std::vector<Provision>{{"new-1", "m5.large", "z", "a", 2, true, type}}));
+}
+
 TEST_F(RunFolder, KeepsStartFirstMovesExposureAndGuardRails) {
   auto run = sample_run();
   run.summary.settings.survive = Survive::zone;
