@@ -47,7 +47,7 @@ int usual_pods(const TypeName& name, double cores) {
   if (among(name.size, {"nano", "micro"})) return 4;
   if (name.size == "small" || cores < 2) return 8;
   if (name.size == "medium") return 17;
-  return cores < 4 ? 29 : cores < 16 ? 58 : cores < 64 && !name.size.starts_with("metal") ? 234 : 737;
+  return cores < 4 ? 29 : cores < 16 ? 58 : 234;
 }
 
 /// Managed node groups stop at 110 pods on all but the largest types. Types with accelerators or many disks
@@ -59,10 +59,23 @@ int cautious_pods(const TypeName& name, double cores) {
   return std::min(most, usual_pods(name, cores));
 }
 
+/// The other end of what is likely. Types have had more addresses since the eighth generation.
+int ample_pods(const TypeName& name, double cores) {
+  const bool is_recent = name.generation > 8 || (name.generation == 8 && !name.options.starts_with('g')) ||
+                         (name.generation == 7 && name.series == "g");
+  if (is_recent) {
+    constexpr auto by_cores = std::to_array<std::pair<double, int>>(
+        {{1, 40}, {2, 78}, {4, 118}, {8, 158}, {24, 394}, {32, 632}, {48, 1010}, {HUGE_VAL, 1514}});
+    return std::ranges::lower_bound(by_cores, cores, {}, &std::pair<double, int>::first)->second;
+  }
+  if (name.series == "t" && among(name.size, {"small", "large"})) return name.size == "small" ? 11 : 35;
+  return cores >= 48 ? 737 : cores >= 12 ? 234 : usual_pods(name, cores);
+}
+
 /// In MiB. The reserve grows with the limit on pods, so where that is unknown, it is taken to be high.
 double aws_memory(const InstanceType& type, const TypeName& name, double cores, double memory) {
   const auto given = static_cast<double>(amount_of(type.allocatable, "pods")) / 1000;
-  const double pods = given > 0 ? given : usual_pods(name, cores) * (name.generation >= 7 ? 2.2 : 1);
+  const double pods = given > 0 ? given : ample_pods(name, cores);
   if (type.architecture == "arm64") memory -= 64;
   return memory - std::ceil(0.075 * memory) - (255 + 11 * pods) - 100;
 }

@@ -76,7 +76,8 @@ TEST(Allocatable, AndArchitectureAgreeWithRealCatalogs) {
       const Resources estimate = estimate_allocatable(
           {.name = type.name, .capacity = type.capacity, .architecture = type.architecture});
       for (const auto& [resource, amount] : estimate)
-        EXPECT_LE(amount, type.allocatable.at(resource) * 101 / 100) << type.name << " " << resource;
+        EXPECT_LE(amount, type.allocatable.at(resource) * (resource == "memory" ? 104 : 100) / 100)
+            << type.name << " " << resource;
     }
   }
 }

@@ -53,6 +53,10 @@ TEST(Prices, LeftOutAreEstimatedInTheSameCurrency) {
   EXPECT_THAT(rated.warnings, ElementsAre(HasSubstr("`prices` setting")));
 }
 
+TEST(Prices, ForAMonthAreConverted) {
+  EXPECT_THAT(read("name,price per month\nm5.large,730\nc,1460\n").prices, ElementsAre(1, 1, 2));
+}
+
 TEST(Prices, OfUnknownNodesAreReported) {
   EXPECT_THAT(read("node,price\na,1\nb,1\nc,1\nz,1\n").warnings, ElementsAre(HasSubstr(R"(lacks: "z")")));
 }
@@ -67,7 +71,7 @@ TEST(Prices, RefuseWhatCannotBeUsed) {
       {"name,price\nm5.large,$1\nc,1 EUR\n", "is not in $"},
       {"type,price\n,1\n", "is the price of no node"},
       {"type,price\nm6.large,1\n", "prices no node of the snapshot, such as a (m5.large)"},
-      {"type,price_per_month\nm5.large,1\n", R"(no column is named "price")"},
+      {"type,price_per_week\nm5.large,1\n", R"(no column is named "price")"},
       {"what,price\na,1\n", R"(needs a column named "instance_type" or "node")"}};
   for (const auto& each : cases)
     EXPECT_THAT(testing::refusal_of([&] { read(each.first); }), HasSubstr(each.second));
