@@ -16,6 +16,20 @@
 
 namespace stowage {
 
+/// What adds and removes nodes. docs/providers.md describes each kind.
+struct ProviderOptions {
+  enum class Kind { none, karpenter, cluster_api, command };
+
+  Kind kind = Kind::none;  ///< With none, no node is added or removed, and a plan that adds any is refused.
+
+  // Lines for /bin/sh, which get the node as JSON on standard input.
+  std::string add_command;
+  std::string remove_command;
+
+  std::optional<Connection> management;  ///< Where Cluster API's Machines are, if in another cluster.
+  std::chrono::duration<double> node_timeout{900};  ///< For a new node to be Ready, and for each command.
+};
+
 /// What an apply is about to do, for the operator to approve.
 struct ApplyPreview {
   std::string cluster;   ///< The context and the server.
@@ -27,6 +41,10 @@ struct ApplyPreview {
   std::optional<int> most_moves;         ///< In all.
   std::vector<std::string> differences;  ///< Why the plan was made again. Empty when it holds as it is.
   std::vector<Blocker> left;             ///< What keeps the nodes that cannot be released at present.
+
+  // With a provider. `plan.provision` has the nodes that are yet to come.
+  std::string provider;              ///< As `--provider` names it. Empty without one.
+  std::vector<Blocker> not_removed;  ///< The nodes to release that it cannot remove.
 };
 
 /// How many moves a repair may make beyond the plan's own: the greater of the two.
@@ -71,6 +89,8 @@ struct ApplyOptions {
   std::optional<RepairMargin>
       repair_margin;         ///< Without one, that of the apply that is resumed, or the usual.
   Seconds repair_wait{600};  ///< In all, for what blocks a node to pass.
+
+  ProviderOptions provider;
 };
 
 /// One move of the plan, and what came of it.
@@ -80,6 +100,24 @@ struct MoveReport {
   std::string landed;       ///< Empty when it was not made, or its pod has no node.
   std::string replacement;  ///< The new pod's name.
   bool evicted = false;
+};
+
+/// A node that was asked for, by this apply or by an earlier one that did not settle it.
+struct AddedNode {
+  enum class State {
+    kept,
+    given_back,   ///< It came, and was not needed or not used.
+    unavailable,  ///< It did not come, and nothing of it is left.
+    unsettled     ///< It may exist and be paid for. `abort_apply` with its provider tries again.
+  };
+
+  std::string planned;  ///< Its name in the plan.
+  std::string name;     ///< The real one. Empty when it never registered.
+  std::string instance_type;
+  std::string zone;
+  std::string key;  ///< Of its order.
+  State state = State::kept;
+  std::string detail;  ///< May be empty.
 };
 
 struct ApplyReport {
@@ -100,11 +138,16 @@ struct ApplyReport {
   std::vector<std::string> detached;  ///< Old pods that could be neither evicted nor handed back.
   int repairs = 0;                    ///< How often the moves were planned again.
   std::vector<Blocker> left;          ///< What keeps the approved nodes that a repair could not release.
+
+  // With a provider. A node that it has removed is not under `released`.
+  std::vector<AddedNode> added;
+  std::vector<std::string> removed;
+  std::vector<Blocker> not_removed;
 };
 
 /// Verifies the plan against the cluster as it is, and carries it out wave by wave. Whatever goes wrong on
-/// the way is an outcome. Throws InputError for bad options or credentials, and ApiError when the cluster
-/// cannot be reached.
+/// the way is an outcome. Throws InputError for bad options or credentials, or a plan that adds nodes with no
+/// provider, and ApiError when the cluster cannot be reached.
 ApplyReport apply_plan(const Plan& plan, const ApplyOptions& options);
 
 struct AbortReport {
@@ -116,6 +159,10 @@ struct AbortReport {
   std::vector<std::string> handed_back;
   std::vector<std::string> evicted;
   std::vector<std::string> detached;  ///< Neither could be done.
+
+  std::vector<AddedNode> added;
+  std::vector<std::string> removed;  ///< Their removal had begun.
+  std::vector<Blocker> not_removed;  ///< So had theirs.
 };
 
 template <>
@@ -132,8 +179,8 @@ inline constexpr auto first_members<AbortReport> =
     std::tuple(&AbortReport::removed_admission, &AbortReport::ungated, &AbortReport::uncordoned);
 
 /// Removes our admission configuration, gates, cordons and marks for autoscalers, and nobody else's, and
-/// settles the pods that we detached. Throws ApiError, with status 409 while an apply is running in any
-/// namespace.
+/// settles the pods that we detached. With a provider, it gives back the empty nodes that we bought. Throws
+/// ApiError, with status 409 while an apply is running in any namespace.
 AbortReport abort_apply(const ApplyOptions& options);
 
 }  // namespace stowage

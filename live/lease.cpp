@@ -35,6 +35,7 @@ constexpr const char* plan_key = "stowage/plan";
 constexpr const char* wave_key = "stowage/wave";
 constexpr const char* steered_key = "stowage/steered";
 constexpr const char* newest_pod_key = "stowage/newest-pod";
+constexpr const char* machines_key = "stowage/machines";
 constexpr const char* died_key = "stowage/died";
 
 std::string new_identity() {
@@ -50,12 +51,14 @@ std::string holder_of(const json& lease) { return lease.value("/spec/holderIdent
 
 Lease::Legacy legacy_of(const json& lease) {
   const json notes = lease.value("/metadata/annotations"_json_pointer, json::object());
-  Lease::Legacy legacy{.died = !holder_of(lease).empty() || notes.contains(died_key)};
+  Lease::Legacy legacy{.died = !holder_of(lease).empty() || notes.contains(died_key),
+                       .orders = notes.value(orders_key, "")};
   if (!notes.contains(plan_key)) return legacy;
   Bookmark bookmark{.plan = notes.at(plan_key),
                     .steered = notes.value(steered_key, "") != "false",
                     .newest_pod = notes.value(newest_pod_key, ""),
-                    .repair = notes.value(repair_key, "")};
+                    .repair = notes.value(repair_key, ""),
+                    .machines = notes.value(machines_key, "")};
   const std::string wave = notes.value(wave_key, "");
   bookmark.wave = parse_number<int>(wave).value_or(-1);
   if (bookmark.wave < 0) {
@@ -155,6 +158,12 @@ struct Lease::Parts {
     return false;
   }
 
+  void annotate(const json& notes) {
+    const std::scoped_lock lock(mutex);
+    if (!update({{"metadata", {{"annotations", notes}}}}))
+      throw ApiError(conflict, fmt::format("this apply no longer holds the lease {}/{}", space, lease_name));
+  }
+
   void keep_renewing(const std::stop_token& stop) {
     std::condition_variable_any pause;
     std::unique_lock lock(mutex);
@@ -207,11 +216,13 @@ void Lease::record(const Bookmark& bookmark) {
                       {wave_key, std::to_string(bookmark.wave)},
                       {steered_key, bookmark.steered ? "true" : "false"},
                       {newest_pod_key, bookmark.newest_pod},
-                      {repair_key, bookmark.repair.empty() ? json() : json(bookmark.repair)}};
-  const std::scoped_lock lock(parts_->mutex);
-  if (!parts_->update({{"metadata", {{"annotations", notes}}}}))
-    throw ApiError(conflict,
-                   fmt::format("this apply no longer holds the lease {}/{}", parts_->space, lease_name));
+                      {repair_key, bookmark.repair.empty() ? json() : json(bookmark.repair)},
+                      {machines_key, bookmark.machines.empty() ? json() : json(bookmark.machines)}};
+  parts_->annotate(notes);
+}
+
+void Lease::record_orders(const std::string& orders) {
+  parts_->annotate({{orders_key, orders.empty() ? json() : json(orders)}});
 }
 
 void Lease::let_go(bool as_dead) {
@@ -224,6 +235,13 @@ void Lease::let_go(bool as_dead) {
 
 void Lease::remove() {
   const std::scoped_lock lock(parts_->mutex);
+  if (parts_->held["metadata"].value("annotations", json::object()).contains(orders_key)) {
+    json changes = {{"spec", {{"holderIdentity", nullptr}}}};
+    for (const char* key : {plan_key, wave_key, steered_key, newest_pod_key, repair_key, machines_key})
+      changes["metadata"]["annotations"][key] = nullptr;
+    parts_->update(changes);
+    parts_->ended = true;
+  }
   while (!parts_->ended && !parts_->lost) {
     const json options = {
         {"preconditions", {{"resourceVersion", parts_->held["metadata"]["resourceVersion"]}}}};

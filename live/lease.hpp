@@ -11,6 +11,7 @@ namespace stowage {
 
 inline constexpr const char* lease_name = "stowage-apply";
 inline constexpr const char* repair_key = "stowage/repair";
+inline constexpr const char* orders_key = "stowage/orders";
 
 /// How far an apply has come. It is kept on the lease, where it outlives the process.
 struct Bookmark {
@@ -22,6 +23,9 @@ struct Bookmark {
   std::string newest_pod;
 
   std::string repair;  ///< From `Repair::note`. Empty for an apply that does not repair.
+
+  /// From `machines_of`: which machines the nodes to release were at the start. Empty without a provider.
+  std::string machines;
 };
 
 /// The Lease that keeps two applies apart. A thread renews it while this object holds it.
@@ -30,7 +34,8 @@ class Lease {
   /// What the last holder left.
   struct Legacy {
     std::optional<Bookmark> bookmark;
-    bool died = false;  ///< It never let go, so its gates and admission configuration may remain.
+    bool died = false;   ///< It never let go, so its gates and admission configuration may remain.
+    std::string orders;  ///< The nodes that were asked for, and neither kept nor given back.
   };
 
   /// Takes the lease, making the namespace if need be. If it has a holder, watches it for at most its
@@ -51,8 +56,9 @@ class Lease {
 
   /// These throw ApiError, and may be called again.
   void record(const Bookmark& bookmark);
+  void record_orders(const std::string& orders);
   void let_go(bool as_dead = false);  ///< Keeps the bookmark. With `as_dead`, the next holder is told `died`.
-  void remove();
+  void remove();     ///< While it holds orders it stays, without its bookmark, so that no node is forgotten.
   void give_back();  ///< Leaves it as it was found.
 
  private:

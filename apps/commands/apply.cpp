@@ -1,5 +1,6 @@
 #include "live/apply.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include <poll.h>
@@ -63,11 +64,15 @@ std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settin
 
 Exit run_apply(const Arguments& arguments) {
   ApplyOptions options = apply_options_of(arguments);
+  options.provider = provider_options_of(arguments);
   const std::atomic<bool>& stop = catch_interruptions();
   const bool json = arguments.has("--json");
   if (arguments.has("--abort")) {
     if (!arguments.has("--yes") && isatty(STDIN_FILENO) != 0 &&
-        !confirmed("Remove Stowage's gates, cordons and admission configuration?", stop))
+        !confirmed(arguments.has("--provider")
+                       ? "Remove Stowage's gates, cordons, admission configuration and unused new nodes?"
+                       : "Remove Stowage's gates, cordons and admission configuration?",
+                   stop))
       return Exit::negative_verdict;
     try {
       std::vector<std::string> lines;
@@ -75,7 +80,10 @@ Exit run_apply(const Arguments& arguments) {
       options.report_progress = [&](const std::string& line) { lines.push_back(line); };
       const AbortReport report = abort_apply(options);
       print_result(json ? abort_report_json(report) : abort_report_text(report, lines));
-      return report.detached.empty() ? Exit::done : Exit::negative_verdict;
+      const bool settled =
+          report.detached.empty() && report.not_removed.empty() &&
+          std::ranges::count(report.added, AddedNode::State::unsettled, &AddedNode::state) == 0;
+      return settled ? Exit::done : Exit::negative_verdict;
     } catch (const ApiError& error) {
       if (error.status() != 409) throw;
       print_error(error.what());
@@ -102,7 +110,7 @@ Exit run_apply(const Arguments& arguments) {
   print_result(json ? apply_report_json(report) : apply_report_text(report));
   const bool well =
       report.outcome == ApplyReport::Outcome::done || report.outcome == ApplyReport::Outcome::dry_run;
-  return well && report.left.empty() ? Exit::done : Exit::negative_verdict;
+  return well && report.left.empty() && report.not_removed.empty() ? Exit::done : Exit::negative_verdict;
 }
 
 }  // namespace
@@ -120,7 +128,7 @@ Command apply_command() {
        .help = "The usage that the plan was made with, to check its load ceilings",
        .repeats = true},
       json_option};
-  for (const auto& more : {pacing_options(), health_file_options(), apply_options()})
+  for (const auto& more : {pacing_options(), provider_options(), health_file_options(), apply_options()})
     options.insert(options.end(), more.begin(), more.end());
   return {.name = "apply",
           .summary = "Carry a plan out on a live cluster, steering each pod to its node",

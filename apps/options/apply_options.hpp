@@ -11,4 +11,8 @@ namespace stowage {
 std::vector<Option> apply_options();
 ApplyOptions apply_options_of(const Arguments& arguments);
 
+/// Those that say what adds and removes nodes.
+std::vector<Option> provider_options();
+ProviderOptions provider_options_of(const Arguments& arguments);
+
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 
 #include <fmt/format.h>
@@ -53,6 +54,81 @@ void add_nodes_left(Page& page, std::string_view lead, const std::vector<Blocker
   for (const auto& [node, pod, reason, detail] : left)
     rows.push_back({node, pod, detail.empty() ? reason : fmt::format("{}: {}", reason, detail)});
   page.excerpt("lll", {"node", "blocked by", "reason"}, std::move(rows), 20);
+}
+
+constexpr std::array<std::string_view, 4> node_state_names = {"kept", "given-back", "unavailable",
+                                                              "unsettled"};
+
+std::string_view state_name(const AddedNode& node) {
+  return node_state_names.at(static_cast<std::size_t>(node.state));
+}
+
+/// Every one is listed, as each costs money.
+void add_node_changes(Page& page, const std::vector<AddedNode>& added,
+                      const std::vector<std::string>& removed, const std::vector<Blocker>& not_removed) {
+  Rows rows{{"new node", "real name", "type", "zone", "state", ""}};
+  for (const AddedNode& node : added) {
+    rows.push_back({node.planned, node.name.empty() ? node.key : node.name, node.instance_type, node.zone,
+                    std::string(state_name(node)), node.detail});
+  }
+  if (!added.empty()) page.table("llllll", std::move(rows));
+  add_names(page, "Removed", "node", removed);
+  add_nodes_left(page, "These nodes were not removed:", not_removed);
+  if (std::ranges::count(added, AddedNode::State::unsettled, &AddedNode::state) > 0)
+    page.line(
+        "An unsettled node may be running and paid for. `stowage apply --abort` with its --provider gives it "
+        "back.");
+}
+
+Json blocker_as_json(const Blocker& blocker) {
+  return Json::object({{"node", blocker.node},
+                       {"pod", Json::null_if_empty(blocker.pod)},
+                       {"reason", blocker.reason},
+                       {"detail", Json::null_if_empty(blocker.detail)}});
+}
+
+Json added_node_json(const AddedNode& node) {
+  return Json::object({{"planned", node.planned},
+                       {"name", Json::null_if_empty(node.name)},
+                       {"instance_type", node.instance_type},
+                       {"zone", Json::null_if_empty(node.zone)},
+                       {"key", Json::null_if_empty(node.key)},
+                       {"state", state_name(node)},
+                       {"detail", Json::null_if_empty(node.detail)}});
+}
+
+void add_planned_purchase(Page& page, const ApplyPreview& preview) {
+  const Plan& plan = preview.plan;
+  if (plan.provision.empty()) return;
+  page.line(
+      fmt::format("It buys {} through {}.", counted(std::ssize(plan.provision), "node"), preview.provider));
+  Rows rows{{"wave", "node", "type", "zone", "like", "an hour"}};
+  for (const Provision& node : plan.provision) {
+    const auto price = !node.type ? std::nullopt : node.spot ? node.type->spot_price : node.type->price;
+    rows.push_back({std::to_string(node.wave), node.node, node.instance_type + (node.spot ? " (spot)" : ""),
+                    node.zone, node.like, price ? fmt::format("{:.4g}", *price) : "unknown"});
+  }
+  page.table("rllllr", std::move(rows));
+  const std::optional<Purchase>& purchase = plan.notes.purchase;
+  if (!purchase) return;
+  page.line(fmt::format("New nodes cost {:.4g} an hour.", purchase->price));
+  if (purchase->overlap_hours == 0) return;
+  const auto minutes = [](double hours) {
+    return counted(static_cast<std::int64_t>(std::ceil(60 * hours)), "minute");
+  };
+  page.line(fmt::format("Old and new overlap for about {}, which costs {:.3g}. {}",
+                        minutes(purchase->overlap_hours), purchase->overlap_cost(),
+                        purchase->payback_hours ? fmt::format("The saving pays that back in {}.",
+                                                              minutes(*purchase->payback_hours))
+                                                : "The plan saves nothing that would pay that back."));
+}
+
+void add_planned_release(Page& page, const ApplyPreview& preview) {
+  std::vector<std::string> nodes = preview.plan.release;
+  if (preview.provider.empty()) return add_names(page, "It cordons, and does not delete,", "node", nodes);
+  for (const Blocker& blocker : preview.not_removed) std::erase(nodes, blocker.node);
+  add_names(page, fmt::format("It empties, and then removes through {},", preview.provider), "node", nodes);
+  add_nodes_left(page, "It cordons these nodes, but cannot remove them:", preview.not_removed);
 }
 
 void add_still_detached(Page& page, const std::vector<std::string>& pods) {
@@ -113,7 +189,8 @@ std::string preview_text(const ApplyPreview& preview) {
   std::ranges::transform(plan.creates, jobs.begin(), &Creation::job);
   add_names(page, "It creates or scales up", "job", jobs);
   add_names(page, "It force-deletes", "stuck pod", plan.cleanup);
-  add_names(page, "It cordons, and does not delete,", "node", plan.release);
+  add_planned_purchase(page, preview);
+  add_planned_release(page, preview);
   add_nodes_left(page, "These nodes cannot be released at present:", preview.left);
   if (preview.most_moves) {
     page.line(
@@ -131,7 +208,9 @@ std::string preview_text(const ApplyPreview& preview) {
 std::string apply_report_text(const ApplyReport& report) {
   Page page;
   if (report.outcome == Outcome::dry_run || report.outcome == Outcome::declined) {
-    page.line("Nothing was changed.");
+    page.line(report.reason.empty() ? "Nothing was changed."
+                                    : fmt::format("Nothing was changed: {}.", report.reason));
+    if (!report.reason.empty()) add_differences(page, "why", report.differences);
     return page.text();
   }
   if (report.outcome == Outcome::stale) {
@@ -150,6 +229,7 @@ std::string apply_report_text(const ApplyReport& report) {
   add_nodes_left(page, "These nodes are left:", report.left);
   add_names(page, "It was planned to take down", "workload", report.outages);
   add_names(page, "Cleared", "stuck pod", report.cleared);
+  add_node_changes(page, report.added, report.removed, report.not_removed);
   add_names(page, "You can now switch off", "cordoned node", report.released);
   add_names(page, "Our cordon stays on", "node", report.cordoned);
   add_still_detached(page, report.detached);
@@ -177,12 +257,6 @@ std::string apply_report_json(const ApplyReport& report) {
                          {"landed", Json::null_if_empty(move.landed)},
                          {"replacement", Json::null_if_empty(move.replacement)}});
   };
-  const auto blocker_json = [](const Blocker& blocker) {
-    return Json::object({{"node", blocker.node},
-                         {"pod", Json::null_if_empty(blocker.pod)},
-                         {"reason", blocker.reason},
-                         {"detail", Json::null_if_empty(blocker.detail)}});
-  };
   return Json::object({{"outcome", outcome_names.at(static_cast<std::size_t>(report.outcome))},
                        {"reason", Json::null_if_empty(report.reason)},
                        {"differences", Json::list(report.differences)},
@@ -194,7 +268,10 @@ std::string apply_report_json(const ApplyReport& report) {
                        {"outages", Json::list(report.outages)},
                        {"detached", Json::list(report.detached)},
                        {"repairs", report.repairs},
-                       {"left", Json::list(report.left, blocker_json)}})
+                       {"left", Json::list(report.left, blocker_as_json)},
+                       {"added", Json::list(report.added, added_node_json)},
+                       {"removed", Json::list(report.removed)},
+                       {"not_removed", Json::list(report.not_removed, blocker_as_json)}})
       .text();
 }
 
@@ -205,6 +282,7 @@ std::string abort_report_text(const AbortReport& report, const std::vector<std::
   add_names(page, "Lifted our cordon from", "node", report.uncordoned);
   add_names(page, "Handed back", "detached pod", report.handed_back);
   add_names(page, "Evicted", "detached pod", report.evicted);
+  add_node_changes(page, report.added, report.removed, report.not_removed);
   for (const std::string& line : further_lines) page.line(line);
   add_still_detached(page, report.detached);
   if (page.text().empty()) page.line("Nothing of ours was left in the cluster.");
@@ -217,7 +295,10 @@ std::string abort_report_json(const AbortReport& report) {
                        {"uncordoned", Json::list(report.uncordoned)},
                        {"handed_back", Json::list(report.handed_back)},
                        {"evicted", Json::list(report.evicted)},
-                       {"detached", Json::list(report.detached)}})
+                       {"detached", Json::list(report.detached)},
+                       {"added", Json::list(report.added, added_node_json)},
+                       {"removed", Json::list(report.removed)},
+                       {"not_removed", Json::list(report.not_removed, blocker_as_json)}})
       .text();
 }
 

@@ -11,11 +11,16 @@ target_sources(stowage_live
     detached_pods.cpp
     executor.cpp
     executor_checks.cpp
+    executor_nodes.cpp
     executor_pacing.cpp
     executor_repair.cpp
     executor_wind_down.cpp
     live_check.cpp
     node_changes.cpp
+    node_orders.cpp
+    node_readiness.cpp
+    node_removal.cpp
+    node_supply.cpp
     object_store.cpp
     passing_blockers.cpp
     patient_api.cpp

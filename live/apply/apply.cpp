@@ -10,6 +10,8 @@
 #include "live/apply/cordons.hpp"
 #include "live/apply/creations.hpp"
 #include "live/apply/executor.hpp"
+#include "live/apply/node_orders.hpp"
+#include "live/apply/node_removal.hpp"
 #include "live/apply/rights.hpp"
 #include "live/apply/surprises.hpp"
 
@@ -17,6 +19,20 @@ namespace stowage {
 namespace {
 
 using Ending = ApplyReport::Outcome;
+
+void require_provider_for(const Plan& plan, const Provider* provider) {
+  const std::string adds = "the plan adds " + counted(std::ssize(plan.provision), "node");
+  if (!plan.provision.empty() && provider == nullptr)
+    throw InputError(adds +
+                     ", which needs --provider karpenter, cluster-api or command; nothing was changed");
+  if (std::ssize(plan.provision) > most_orders)
+    throw InputError(fmt::format("{}, and one apply can add at most {}", adds, most_orders));
+  for (const Provision& provision : plan.provision) {
+    if (provision.wave < 1 || provision.wave > std::ssize(plan.waves))
+      throw InputError(fmt::format("{} is to be added in wave {}, which the plan does not have",
+                                   provision.node, provision.wave));
+  }
+}
 
 /// From the first look at the cluster to the last word on the lease.
 class Application {
@@ -27,7 +43,10 @@ class Application {
         progress_(plan_),
         cache_(cache),
         client_(cache.client()),
-        api_(client_, options.api_timeout, options.stop) {
+        api_(client_, options.api_timeout, options.stop),
+        steadfast_api_(client_, options.api_timeout, nullptr),
+        provider_(make_provider(options, steadfast_api_)) {
+    require_provider_for(plan, provider_.get());
     if (options.force_cleanup || plan.cleanup.empty()) return;
     progress_.skip_clean_up();
     warn("the plan would clear stuck pods, but without --force-cleanup they stay");
@@ -60,6 +79,7 @@ class Application {
         report_.differences.push_back(move.planned().pod + " " + move.remark);
     }
     if (repair_) report_.left = repair_->left();
+    if (supply_ && executor_) report_nodes();
     return std::move(report_);
   }
 
@@ -92,7 +112,7 @@ class Application {
                       "there, or undo it with --abort",
                       others->front()));
     }
-    const auto& [bookmark, died] = lease_->legacy();
+    const auto& [bookmark, died, orders] = lease_->legacy();
     const bool same_plan = bookmark && bookmark->plan == progress_.id();
     if (options_.resume && same_plan) resumed_ = bookmark;
     if (bookmark && died && !resumed_) {
@@ -103,6 +123,60 @@ class Application {
     }
     if (bookmark && !same_plan) warn("an earlier apply did not finish, and its cordons stay until --abort");
     return true;
+  }
+
+  void report_nodes() {
+    report_.added = supply_->report();
+    std::erase_if(report_.released,
+                  [&](const std::string& node) { return std::ranges::count(report_.removed, node) > 0; });
+    if (report_.outcome != Ending::done) return;
+    if (!report_.not_removed.empty())
+      end_as(Ending::partial, counted(std::ssize(report_.not_removed), "node") + " could not be removed");
+    if (const auto open = std::ranges::count(report_.added, AddedNode::State::unsettled, &AddedNode::state);
+        open > 0)
+      end_as(Ending::partial, counted(open, "new node") + " could not be given back");
+  }
+
+  /// Takes over the nodes that an earlier apply of this plan got.
+  void find_new_nodes() {
+    std::vector<NodeOrder> others = parse_orders(lease_ ? lease_->legacy().orders : "");
+    std::erase_if(others,
+                  [&](const NodeOrder& order) { return provider_ && order.provider == provider_->name(); });
+    if (!others.empty()) warn(unsettled_orders_warning(others));
+    if (!provider_) return;
+    supply_.emplace(steadfast_api_, options_, *provider_, lease_ ? &*lease_ : nullptr, progress_.id());
+    if (plan_.provision.empty()) return;
+    const NodeNames names = supply_->delivered();
+    progress_.name_nodes(names);
+    if (!repair_) return;
+    repair_->name_nodes(names);
+    progress_.add_nodes_first();
+  }
+
+  /// Asks the provider all that can be known beforehand, and says whether to go on. To buy nodes and then
+  /// keep the old ones would raise the bill.
+  bool check_nodes(const Snapshot& snapshot) {
+    if (!supply_) return true;
+    std::vector<std::string> obstacles;
+    const std::vector<Provision> due = progress_.plan().provision;
+    for (const auto& [node, why] : supply_->obstacles(due, snapshot)) {
+      if (repair_) {
+        warn(fmt::format("{} cannot be added, so the repair does without it: {}", node, why));
+        supply_->forgo(*std::ranges::find(due, node, &Provision::node), why);
+        progress_.forgo_node(node);
+      } else {
+        obstacles.push_back(fmt::format("{} cannot be added: {}", node, why));
+      }
+    }
+    unremovable_ = unremovable_nodes(api_, *provider_, progress_.nodes_to_release());
+    if (options_.dry_run) report_.not_removed = unremovable_;
+    for (const Blocker& blocker : progress_.plan().provision.empty() ? std::vector<Blocker>() : unremovable_)
+      obstacles.push_back(fmt::format("{} cannot be removed: {}", blocker.node, blocker.detail));
+    // Moves that are under way must be seen through in any case.
+    if (obstacles.empty() || resumed_) return true;
+    report_.differences = obstacles;
+    return end_as(Ending::declined,
+                  fmt::format("--provider {} cannot carry the plan out", provider_->name()));
   }
 
   bool is_stale(const LiveState& state, const Settings& settings) {
@@ -154,6 +228,10 @@ class Application {
     // While moves are under way, the rest cannot be replayed.
     report_.outages = outages_of(snapshot, settings, preview.plan).value_or(plan_.notes.outages);
     preview.plan.notes.outages = report_.outages;
+    preview.provider = provider_ ? provider_->name() : "";
+    preview.not_removed = unremovable_;
+    if (preview.plan.provision.size() == plan_.provision.size())
+      preview.plan.notes.purchase = plan_.notes.purchase;
     if (!repair_) return preview;
     preview.most_moves = repair_->most_moves();
     preview.left = repair_->left();
@@ -169,6 +247,8 @@ class Application {
     const Settings settings = settings_for(plan_, state.snapshot, state.warnings);
     for (const std::string& warning : state.warnings) warn(warning);
     choose_repair();
+    find_new_nodes();
+    if (!check_nodes(state.snapshot)) return false;
     if (repair_) repair_->prepare(state.snapshot, our_cordons(api_, progress_.id()));
     if (!resumed_) warn_of_detached_pods(state.snapshot);
     const bool stale = !resumed_ && is_stale(state, settings);
@@ -183,6 +263,11 @@ class Application {
     }
     if (pods_) pods_->catch_up(Seconds(0));
     if (resumed_) progress_.pick_up(*pods_, resumed_->wave);
+    // Pods may be waiting at the gate, so this is no time to try again for a node that a repair did without.
+    if (repair_ && resumed_ && lease_->legacy().died &&
+        std::ranges::count(progress_.moves(), MoveState::Stage::begun, &MoveState::stage) > 0) {
+      for (const Provision& provision : plan_.provision) progress_.forgo_node(provision.node);
+    }
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 
@@ -195,7 +280,7 @@ class Application {
 
   void execute() {
     executor_.emplace(api_, options_, progress_, cache_, *pods_, *lease_, steering_.get(),
-                      repair_ ? &*repair_ : nullptr, report_);
+                      repair_ ? &*repair_ : nullptr, supply_ ? &*supply_ : nullptr, report_);
     report_.differences.clear();
     executor_->run(resumed_);
     if (!repair_ || repair_->left().empty()) return;
@@ -240,10 +325,14 @@ class Application {
   ClusterCache& cache_;
   const KubeClient& client_;
   PatientApi api_;
+  PatientApi steadfast_api_;  ///< It heeds no stop, as nodes are given back after one.
+  std::unique_ptr<Provider> provider_;
   ApplyReport report_;
   std::optional<Lease> lease_;
   std::optional<Bookmark> resumed_;
   std::optional<Repair> repair_;
+  std::optional<NodeSupply> supply_;
+  std::vector<Blocker> unremovable_;
   std::optional<PodMirror> pods_;
   std::unique_ptr<Steering> steering_;
   std::optional<Executor> executor_;

@@ -14,10 +14,26 @@ constexpr const char* values_before = "stowage/before-apply";
 constexpr std::array autoscaler_keys{"karpenter.sh/do-not-disrupt",
                                      "cluster-autoscaler.kubernetes.io/scale-down-disabled"};
 
-bool has_our_marks(const json& node) { return !annotation_of(node, values_before).empty(); }
+constexpr const char* reserving_taint = "stowage/reserved";
+
+bool has_our_annotations(const json& node) { return !annotation_of(node, values_before).empty(); }
+
+const json& taints_in(const json& node) { return member(member(node, "spec"), "taints"); }
+
+json taints_of_others(const json& node) {
+  json taints = json::array();
+  for (const json& taint : taints_in(node)) {
+    if (text_in(taint, "key") != reserving_taint) taints.push_back(taint);
+  }
+  return taints;
+}
+
+bool is_reserved(const json& node) { return taints_of_others(node).size() != taints_in(node).size(); }
+
+bool has_our_marks(const json& node) { return has_our_annotations(node) || is_reserved(node); }
 
 json marking_patch(const json& node) {
-  if (has_our_marks(node)) return nullptr;
+  if (has_our_annotations(node)) return nullptr;
   json before = json::object();
   json annotations;
   for (const char* key : autoscaler_keys) {
@@ -30,20 +46,45 @@ json marking_patch(const json& node) {
   return {{"metadata", {{"annotations", annotations}}}};
 }
 
-/// What someone else has set since is theirs, and stays.
+json reserving_patch(const json& node) {
+  json patch = marking_patch(node);
+  if (is_reserved(node)) return patch;
+  json& taints = patch["spec"]["taints"] = taints_of_others(node);
+  taints.push_back({{"key", reserving_taint}, {"effect", "PreferNoSchedule"}});
+  return patch;
+}
+
 json unmarking_patch(const json& node) {
-  if (!has_our_marks(node)) return nullptr;
-  const json before = json::parse(annotation_of(node, values_before), nullptr, false);
-  json annotations = {{values_before, nullptr}};
-  for (const char* key : autoscaler_keys) {
-    if (before.contains(key) && annotation_of(node, key) == "true" &&
-        !is_set_by_another(node, {"metadata", "annotations", key}))
-      annotations[key] = before[key].is_string() ? before[key] : json();
-  }
-  return {{"metadata", {{"annotations", annotations}}}};
+  json patch;
+  if (has_our_annotations(node)) patch["metadata"]["annotations"] = unmarked_annotations(node);
+  if (is_reserved(node)) patch["spec"]["taints"] = taints_of_others(node);
+  return patch;
 }
 
 }  // namespace
+
+void add_marks(json& annotations) {
+  const json patch = marking_patch({{"metadata", {{"annotations", annotations}}}});
+  if (!patch.is_null()) annotations.merge_patch(patch.at("metadata").at("annotations"));
+}
+
+/// What someone else has set since is theirs, and stays. But Karpenter sets all that it copies from a claim.
+json unmarked_annotations(const json& object) {
+  if (!has_our_annotations(object)) return nullptr;
+  const json before = json::parse(annotation_of(object, values_before), nullptr, false);
+  const bool were_copied = is_set_by_another(object, {"metadata", "annotations", values_before});
+  json annotations = {{values_before, nullptr}};
+  for (const char* key : autoscaler_keys) {
+    if (before.contains(key) && annotation_of(object, key) == "true" &&
+        (were_copied || !is_set_by_another(object, {"metadata", "annotations", key})))
+      annotations[key] = before[key].is_string() ? before[key] : json();
+  }
+  return annotations;
+}
+
+void mark_as_reserved(const PatientApi& api, const std::string& node) {
+  change_node(api, node, reserving_patch);
+}
 
 void mark_as_needed(const PatientApi& api, const std::string& node) { change_node(api, node, marking_patch); }
 

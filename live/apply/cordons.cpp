@@ -10,8 +10,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* cordon_mark = "stowage/cordoned-for";
-
 bool is_cordoned(const json& node) { return member(member(node, "spec"), "unschedulable") == true; }
 
 /// Someone may have lifted our cordon and set their own, which leaves our annotation but not our claim to the

@@ -9,6 +9,8 @@
 
 namespace stowage {
 
+inline constexpr const char* cordon_mark = "stowage/cordoned-for";
+
 /// A node that is cordoned already, or has gone, is left as it is.
 void cordon(const PatientApi& api, const std::string& node, const std::string& plan_id);
 

@@ -8,6 +8,7 @@
 #include "base/phrases.hpp"
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/cordons.hpp"
+#include "live/apply/node_removal.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/apply/precedence.hpp"
 #include "live/apply/rights.hpp"
@@ -36,7 +37,7 @@ std::vector<std::pair<const MoveState*, int>> nominees_of(const PlanProgress& pr
 
 Executor::Executor(const PatientApi& api, const ApplyOptions& options, PlanProgress& progress,
                    ClusterCache& cache, PodMirror& pods, Lease& lease, Steering* steering, Repair* repair,
-                   ApplyReport& report)
+                   NodeSupply* supply, ApplyReport& report)
     : api_(api),
       options_(options),
       progress_(progress),
@@ -45,6 +46,7 @@ Executor::Executor(const PatientApi& api, const ApplyOptions& options, PlanProgr
       lease_(lease),
       steering_(steering),
       repair_(repair),
+      supply_(supply),
       report_(report),
       canaries_due_(options.canary) {
   if (steering != nullptr) nominees_ = nominees_of(progress);
@@ -117,7 +119,10 @@ void Executor::mark_needed_nodes() {
     if (marked_.insert(node).second) mark_as_needed(api_, node);
   }
   for (const std::string& node : std::set(marked_)) {
-    if (needed.contains(node)) continue;
+    // A new node may be marked before the plan knows it by its name.
+    if (needed.contains(node) ||
+        (supply_ != nullptr && std::ranges::count(progress_.nodes_to_release(), node) == 0))
+      continue;
     remove_marks(api_, node);
     marked_.erase(node);
   }
@@ -162,6 +167,7 @@ void Executor::nominate_ahead(int wave, const std::function<bool(const std::stri
   for (const auto& [move, from_wave] : nominees_) {
     const PodView* pod = pods_.find(progress_.uid_of(*move));
     if (move->stage != Stage::due || wave < from_wave || pod == nullptr || !pod->node.empty()) continue;
+    if (progress_.is_yet_to_come(move->planned().to)) continue;
     // A try that fails clears the nomination, and until it is back the room is open to other Pending pods.
     if (pod->nominated == move->planned().to || now() - nominated_[pod->uid] < Seconds(0.1) ||
         expects_arrival(move->planned().to))
@@ -185,6 +191,7 @@ void Executor::run_wave(int wave, const std::vector<MoveState*>& moves) {
   }
   keep_lease();
   if (steering_ != nullptr) api_.persist([&] { steering_->gate(workloads); });
+  is_gating_ = steering_ != nullptr;
   pods_.catch_up();
   const auto between_steps = [this, wave](const std::function<bool(const std::string&)>& expects_arrival) {
     keep_lease();
@@ -216,7 +223,7 @@ bool Executor::take_steps(const std::vector<NamedStep>& steps) {
       case StepKind::start:
         has_moves = true;
         break;
-      case StepKind::provision:
+      case StepKind::provision:  // `add_nodes` has asked for all of the wave's together.
         break;
       case StepKind::release:
         cordon_once(std::string(step.from));
@@ -234,7 +241,8 @@ void Executor::record(int wave) {
 
 void Executor::bookmark(int wave) {
   const std::string note = repair_ == nullptr ? "" : repair_->note(progress_, wave);
-  api_.persist([&] { lease_.record({progress_.id(), wave, steering_ != nullptr, newest_pod_, note}); });
+  api_.persist(
+      [&] { lease_.record({progress_.id(), wave, steering_ != nullptr, newest_pod_, note, machines_}); });
 }
 
 /// Canaries may split it in two.
@@ -254,10 +262,12 @@ void Executor::take_wave(int wave) {
 
 void Executor::carry_out(int first_wave) {
   for (int wave = first_wave; wave < std::ssize(progress_.plan().waves); ++wave) {
+    add_nodes(wave);
     if (take_steps(progress_.steps()[wave + 1])) take_wave(wave);
     record(wave + 1);
     cordon_finished_nodes();
     mark_needed_nodes();
+    remove_finished_nodes();
   }
   take_steps(progress_.steps().back());
   conclude();
@@ -280,7 +290,10 @@ void Executor::prepare_cluster(int first_wave) {
   if (const auto fault =
           options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
     throw Halt(*fault);
+  // Nothing is cordoned before the nodes that take its place are there.
+  const bool all_came = add_nodes(first_wave);
   uncleared_.clear();
+  if (!all_came && under_way.empty()) plan_again();
   repair_ != nullptr ? adjust_cordons() : cordon_finished_nodes();
   if (under_way.empty()) heed_deadline();
   if (options_.force_cleanup) nominate_ahead(first_wave, [](const std::string&) { return false; });
@@ -295,16 +308,24 @@ void Executor::run(const std::optional<Bookmark>& resumed) {
     if (!pod.unschedulable.empty()) pending_at_first_.insert(uid);
   }
   if (resumed) newest_pod_ = resumed->newest_pod;
+  if (resumed) machines_ = resumed->machines;
+  if (supply_ != nullptr && machines_.empty())
+    machines_ = machines_of(api_, repair_ != nullptr ? repair_->nodes() : progress_.nodes_to_release());
   resumed ? bookmark(first_wave) : record(first_wave);
   try {
     prepare_cluster(first_wave);
-    if (repair_ == nullptr) return carry_out(first_wave);
-    pursue_outcome();
-    reopen_unreleased();
+    if (repair_ == nullptr) {
+      carry_out(first_wave);
+    } else {
+      pursue_outcome();
+      reopen_unreleased();
+    }
   } catch (const DeadlineReached&) {
     stop_at_deadline();
+    finish_nodes(false);
     throw;
   }
+  finish_nodes(repair_ == nullptr || repair_->left().empty());
 }
 
 }  // namespace stowage

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "live/apply/live_check.hpp"
+#include "live/apply/node_supply.hpp"
 #include "live/apply/plan_progress.hpp"
 #include "live/apply/repair.hpp"
 #include "live/apply/wave_run.hpp"
@@ -18,9 +19,10 @@ namespace stowage {
 /// Takes an approved plan through its clean-up and its waves, verifying what remains before each.
 class Executor {
  public:
-  /// All must outlive it. `steering` and `repair` are null for an apply without.
+  /// All must outlive it. `steering`, `repair` and `supply` are null for an apply without.
   Executor(const PatientApi& api, const ApplyOptions& options, PlanProgress& progress, ClusterCache& cache,
-           PodMirror& pods, Lease& lease, Steering* steering, Repair* repair, ApplyReport& report);
+           PodMirror& pods, Lease& lease, Steering* steering, Repair* repair, NodeSupply* supply,
+           ApplyReport& report);
 
   /// From the start, or from where an earlier process stopped. Throws Halt and ApiError.
   void run(const std::optional<Bookmark>& resumed);
@@ -65,6 +67,16 @@ class Executor {
   void heed_pending_pods(const Plan& rest);
   void conclude();
 
+  // In executor_nodes.cpp.
+  bool await_nodes();
+  bool add_nodes(int wave);
+  void stop_gating();
+  void remove(const std::vector<std::string>& nodes);
+  void remove_finished_nodes();
+  std::string claim_on(const NodeOrder& order) const;
+  void finish_nodes(bool is_complete);
+  void give_back_nodes(const PatientApi& api);
+
   // In executor_pacing.cpp.
   void heed_deadline(Seconds ahead = Seconds(0)) const;
   std::size_t canary_count(const std::vector<MoveState*>& moves, const Plan& rest, int wave) const;
@@ -95,6 +107,7 @@ class Executor {
   Lease& lease_;
   Steering* steering_;
   Repair* repair_;
+  NodeSupply* supply_;
   ApplyReport& report_;
 
   LiveState state_;
@@ -102,6 +115,9 @@ class Executor {
   std::set<std::string> fatal_nodes_;
   Availability availability_;
   std::string newest_pod_;  ///< As in the bookmark.
+  std::string machines_;    ///< So is this.
+  bool is_gating_ = false;
+  bool has_settled_nodes_ = false;
   bool may_mark_ = false;
   std::set<std::string> marked_;
   std::set<std::string> cordoned_;

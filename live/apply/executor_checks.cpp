@@ -40,7 +40,7 @@ std::optional<std::string> Executor::fault_in_rest(int wave, Plan& rest) {
   std::ranges::copy_if(uncleared_, std::back_inserter(rest.cleanup),
                        [&](const std::string& pod) { return state_.snapshot.find_pod(pod).has_value(); });
   auto fault = steering_ != nullptr ? fault_in(state_.snapshot, settings_, rest)
-                                    : fault_without_steering(state_.snapshot, settings_, rest.waves[wave]);
+                                    : fault_without_steering(state_.snapshot, settings_, rest, wave);
   if (!fault && repair_ != nullptr) fault = repair_->fault_in(rest, progress_);
   if (!fault)
     fault = further_outage(state_.snapshot, settings_,

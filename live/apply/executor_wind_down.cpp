@@ -60,7 +60,7 @@ void Executor::wind_down(const PatientApi& api) {
   };
   if (wave_) attempt([&] { wave_->hurry(api); });
   if (may_have_detached_) attempt([&] { settle_detached_pods(api, {}); });
-  const auto& [earlier, died] = lease_.legacy();
+  const auto& [earlier, died, orders] = lease_.legacy();
   const bool inherited = died && earlier && earlier->steered;
   if (steering_ != nullptr) attempt([&] { api.persist([&] { steering_->remove(); }); });
   if (inherited) attempt([&] { api.persist([&] { remove_steering(api.client(), options_.space); }); });
@@ -77,6 +77,13 @@ void Executor::wind_down(const PatientApi& api) {
   attempt([&] {
     for (const std::string& node : marked_) remove_marks(api, node);
     if (died) remove_all_marks(api);
+  });
+  attempt([&] { give_back_nodes(api); });
+  attempt([&] {
+    if (supply_ == nullptr) return;
+    for (const AddedNode& node : supply_->report()) {
+      if (!node.name.empty()) remove_marks(api, node.name);
+    }
   });
   if (trouble) throw ApiError(*trouble);
 }

@@ -7,8 +7,10 @@
 #include <nlohmann/json.hpp>
 
 #include "cluster/family.hpp"
+#include "cluster/input_error.hpp"
 #include "formats/kubernetes/gaps.hpp"
 #include "planner/replay.hpp"
+#include "planner/verify.hpp"
 #include "planner/waves/wave_builder.hpp"
 
 namespace stowage {
@@ -19,6 +21,31 @@ std::optional<std::string> described(const Verdict& verdict) {
   const auto& [wave, rule, message] = *verdict.violation;
   return fmt::format("it breaks the rule \"{}\"{}: {}", rule,
                      wave > 0 ? fmt::format(" in wave {}", wave) : "", message);
+}
+
+std::optional<std::string> lack_of_open_room(const Snapshot& snapshot, const Settings& settings,
+                                             const Wave& wave) {
+  const Model model(snapshot, settings);
+  const Problem& problem = model.problem();
+  State state(model);
+  state.set_all_spare(true);
+  WaveBuilder builder(state);
+  for (const Move& move : wave) {
+    if (move.from.empty()) continue;
+    const PodId pod = snapshot.find_pod(move.pod).value();
+    if (!problem.pod(pod).movable)
+      return fmt::format("{} is held: {}", move.pod,
+                         problem.holds().describe(snapshot.pods[pod], problem.kind_of(pod)));
+    if (const Ways ways = problem.mobility(pod).ways;
+        !(move.start_first ? ways.by_starting_first : ways.by_eviction))
+      return fmt::format("{} may no longer {}", move.pod, move.start_first ? "start first" : "be evicted");
+    const auto takes_it = [&](NodeId node) { return builder.add(pod, node); };
+    const auto planned = snapshot.find_node(move.to);
+    if (!(planned && takes_it(*planned)) &&
+        std::ranges::none_of(problem.eligible_nodes(problem.pod(pod).kind), takes_it))
+      return fmt::format("no open node would take {}", move.pod);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -100,29 +127,21 @@ std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, con
   return verdict.violation ? std::nullopt : std::optional(std::move(verdict.outages));
 }
 
+Snapshot with_nodes_added(const Snapshot& snapshot, std::vector<Provision> provisions) {
+  for (Provision& provision : provisions) provision.wave = 1;
+  return after(snapshot, {.waves = std::vector<Wave>(1), .provision = std::move(provisions)});
+}
+
 std::optional<std::string> fault_without_steering(const Snapshot& snapshot, const Settings& settings,
-                                                  const Wave& wave) {
-  const Model model(snapshot, settings);
-  const Problem& problem = model.problem();
-  State state(model);
-  state.set_all_spare(true);
-  WaveBuilder builder(state);
-  for (const Move& move : wave) {
-    if (move.from.empty()) continue;
-    const PodId pod = snapshot.find_pod(move.pod).value();
-    if (!problem.pod(pod).movable)
-      return fmt::format("{} is held: {}", move.pod,
-                         problem.holds().describe(snapshot.pods[pod], problem.kind_of(pod)));
-    if (const Ways ways = problem.mobility(pod).ways;
-        !(move.start_first ? ways.by_starting_first : ways.by_eviction))
-      return fmt::format("{} may no longer {}", move.pod, move.start_first ? "start first" : "be evicted");
-    const auto takes_it = [&](NodeId node) { return builder.add(pod, node); };
-    const auto planned = snapshot.find_node(move.to);
-    if (!(planned && takes_it(*planned)) &&
-        std::ranges::none_of(problem.eligible_nodes(problem.pod(pod).kind), takes_it))
-      return fmt::format("no open node would take {}", move.pod);
+                                                  const Plan& rest, int wave) {
+  std::vector<Provision> due = rest.provision;
+  std::erase_if(due, [&](const Provision& provision) { return provision.wave > wave + 1; });
+  if (due.empty()) return lack_of_open_room(snapshot, settings, rest.waves[wave]);
+  try {
+    return lack_of_open_room(with_nodes_added(snapshot, due), settings, rest.waves[wave]);
+  } catch (const InputError& unknown) {
+    return unknown.what();
   }
-  return std::nullopt;
 }
 
 }  // namespace stowage

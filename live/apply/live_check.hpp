@@ -36,9 +36,13 @@ std::optional<std::string> fault_in(const Snapshot& snapshot, const Settings& se
 std::optional<std::vector<std::string>> outages_of(const Snapshot& snapshot, const Settings& settings,
                                                    const Plan& plan);
 
-/// For an apply without steering: why the wave's pods might not all find a place on the open nodes, wherever
-/// that is.
+/// For an apply without steering: why the pods of this wave, from 0, might not all find a place on the open
+/// nodes, wherever that is.
 std::optional<std::string> fault_without_steering(const Snapshot& snapshot, const Settings& settings,
-                                                  const Wave& wave);
+                                                  const Plan& rest, int wave);
+
+/// The snapshot as if these nodes had come as promised, under the plan's names. Throws InputError when it
+/// cannot tell what one would be like.
+Snapshot with_nodes_added(const Snapshot& snapshot, std::vector<Provision> provisions);
 
 }  // namespace stowage

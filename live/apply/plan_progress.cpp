@@ -31,6 +31,9 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
                                step.start_first ? " first" : "");
           break;
         case StepKind::provision:
+          moves +=
+              fmt::format("+{} {} {} {}{},", step.to, step.provision->instance_type, step.provision->zone,
+                          step.provision->like, step.provision->spot ? " spot" : "");
           break;
         case StepKind::release:
           released.push_back(step.from);
@@ -45,7 +48,26 @@ std::string id_of(const Plan& plan, const PlanProgress::Steps& steps) {
 
 std::string place_of(const std::string& node) { return node.empty() ? "Pending" : "on " + node; }
 
+void rename_node(std::string& node, const std::map<std::string, std::string>& real_names) {
+  if (const auto real = real_names.find(node); real != real_names.end()) node = real->second;
+}
+
+void rename_nodes(Move& move, const std::map<std::string, std::string>& real_names) {
+  rename_node(move.from, real_names);
+  rename_node(move.to, real_names);
+}
+
 }  // namespace
+
+void rename_nodes(Plan& plan, const std::map<std::string, std::string>& real_names) {
+  for (Wave& wave : plan.waves) {
+    for (Move& move : wave) rename_nodes(move, real_names);
+  }
+  for (std::string& node : plan.release) rename_node(node, real_names);
+  for (std::string& node : plan.kept) rename_node(node, real_names);
+  std::erase_if(plan.provision,
+                [&](const Provision& provision) { return real_names.contains(provision.node); });
+}
 
 void MoveState::undo(const std::string& reason) {
   stage = Stage::due;
@@ -73,8 +95,10 @@ PlanProgress::PlanProgress(Plan plan)
           break;
         case StepKind::start:
           add_move(*step.move, wave, stopped.contains(step.move), created[step.pod]);
+          spares_.erase(step.move->to);
           break;
         case StepKind::provision:
+          spares_.emplace(step.to);
           break;
         case StepKind::release:
           nodes_to_release_.emplace_back(step.from);
@@ -104,9 +128,8 @@ void PlanProgress::replace_rest(int wave, const Plan& rest, const std::string& r
   });
   plan_.waves.resize(wave);
   plan_.waves.insert(plan_.waves.end(), rest.waves.begin(), rest.waves.end());
-  plan_.cleanup = pods_to_clear_;
   plan_.release = nodes_to_release_ = rest.release;
-  steps_ = steps_of(plan_);
+  list_steps();
   for (; wave < std::ssize(plan_.waves); ++wave) {
     int position = 0;
     for (const Move& planned : plan_.waves[wave]) {
@@ -121,9 +144,37 @@ void PlanProgress::replace_rest(int wave, const Plan& rest, const std::string& r
   }
 }
 
+void PlanProgress::list_steps() {
+  plan_.cleanup = pods_to_clear_;
+  if (!plan_.provision.empty() && plan_.waves.empty()) plan_.waves.emplace_back();
+  steps_ = steps_of(plan_);
+}
+
+void PlanProgress::name_nodes(const std::map<std::string, std::string>& real_names) {
+  if (real_names.empty()) return;
+  rename_nodes(plan_, real_names);
+  for (MoveState& move : moves_) rename_nodes(move.report.planned, real_names);
+  nodes_to_release_ = plan_.release;
+  list_steps();
+}
+
+void PlanProgress::forgo_node(const std::string& planned) {
+  std::erase_if(plan_.provision, [&](const Provision& provision) { return provision.node == planned; });
+  list_steps();
+}
+
+void PlanProgress::add_nodes_first() {
+  for (Provision& provision : plan_.provision) provision.wave = 1;
+  list_steps();
+}
+
+bool PlanProgress::is_yet_to_come(const std::string& node) const {
+  return std::ranges::count(plan_.provision, node, &Provision::node) > 0;
+}
+
 void PlanProgress::skip_clean_up() {
-  steps_.front().clear();
   pods_to_clear_.clear();
+  list_steps();
 }
 
 void PlanProgress::end(MoveState& move, const PodView* replacement) {
@@ -159,7 +210,7 @@ std::vector<std::string> PlanProgress::compare_with(const Snapshot& snapshot) {
     if (move.kind != MoveState::Kind::creation && moved.insert(move.planned().pod).second)
       compare_pod(move, snapshot, differences);
     const auto target = snapshot.find_node(move.planned().to);
-    if (!nodes.insert(move.planned().to).second) continue;
+    if (!nodes.insert(move.planned().to).second || is_yet_to_come(move.planned().to)) continue;
     if (!target) differences.push_back(fmt::format("the node {} has gone", move.planned().to));
     if (target && (snapshot.nodes[*target].cordoned || !snapshot.nodes[*target].ready)) {
       differences.push_back(fmt::format("the node {} is {}", move.planned().to,
@@ -219,7 +270,9 @@ Plan PlanProgress::remainder(const Snapshot& snapshot) {
   for (const Pod& pod : snapshot.pods) {
     if (!pod.terminating()) by_uid[pod.uid] = &pod;
   }
-  Plan rest{.waves = std::vector<Wave>(plan_.waves.size()), .settings = plan_.settings};
+  Plan rest{.waves = std::vector<Wave>(plan_.waves.size()),
+            .settings = plan_.settings,
+            .provision = plan_.provision};
   std::unordered_map<const Pod*, std::string> node_of;
   std::set<const Creation*> creations;
   for (MoveState& move : moves_) {
@@ -269,6 +322,10 @@ std::set<std::string> PlanProgress::needed_nodes() const {
       if (!node.empty() && (move.stage != MoveState::Stage::ended || !released.contains(node)))
         nodes.insert(node);
     }
+  }
+  for (const Provision& provision : plan_.provision) {
+    nodes.erase(provision.node);
+    nodes.insert(provision.like);
   }
   return nodes;
 }

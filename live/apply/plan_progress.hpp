@@ -32,6 +32,9 @@ struct MoveState {
   void undo(const std::string& reason);
 };
 
+/// Gives new nodes their real names, and takes them out of the plan's `provision`.
+void rename_nodes(Plan& plan, const std::map<std::string, std::string>& real_names);
+
 /// How far each move of a plan has come, and which live pod each of its names now stands for.
 class PlanProgress {
  public:
@@ -49,10 +52,24 @@ class PlanProgress {
   /// Empty while it follows the plan that it was made with.
   const std::string& round() const { return round_; }
 
+  /// These new nodes have come, and go by their real names from now on. `plan().provision` has the others.
+  void name_nodes(const std::map<std::string, std::string>& real_names);
+
+  /// This new node will not come.
+  void forgo_node(const std::string& planned);
+
+  /// Makes every new node due in the first wave, as a repair plans only on nodes that exist.
+  void add_nodes_first();
+
+  bool is_yet_to_come(const std::string& node) const;
+
+  /// Whether the plan adds a node of this name, and sends no pod there.
+  bool is_spare(const std::string& planned) const { return spares_.contains(planned); }
+
   /// Leaves out the steps that clear stuck pods. The id stays as it is.
   void skip_clean_up();
 
-  /// Stands for the plan's moves and releases.
+  /// Stands for the plan's moves, new nodes and releases.
   const std::string& id() const { return id_; }
   const Plan& plan() const { return plan_; }
   const Steps& steps() const { return steps_; }  ///< As `steps_of` gives them.
@@ -80,10 +97,12 @@ class PlanProgress {
   /// The nodes on which moves have yet to end.
   std::set<std::string_view> open_targets() const;
 
-  /// The nodes that the plan moves pods from or to, but for those to release whose moves have all ended.
+  /// The nodes that the plan moves pods from or to, but for those to release whose moves have all ended,
+  /// and those that a node which is yet to come is to be like.
   std::set<std::string> needed_nodes() const;
 
  private:
+  void list_steps();
   void add_move(const Move& planned, int wave, bool evicts, const Creation* creation);
   void pick_up(MoveState& move, const PodView* old, const PodView* replacement, bool wave_is_over);
   void compare_pod(MoveState& move, const Snapshot& snapshot, std::vector<std::string>& differences);
@@ -94,6 +113,7 @@ class PlanProgress {
   std::string round_;
   std::vector<std::string> pods_to_clear_;
   std::vector<std::string> nodes_to_release_;
+  std::set<std::string> spares_;
   std::vector<MoveState> moves_;  ///< In the plan's order.
   std::map<std::string, std::string> uids_;
 };

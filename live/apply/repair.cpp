@@ -9,6 +9,7 @@
 
 #include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
+#include "live/apply/live_check.hpp"
 #include "live/apply/passing_blockers.hpp"
 #include "live/apply/surprises.hpp"
 #include "live/random_token.hpp"
@@ -108,6 +109,29 @@ Emptied plan_within_approval(const Plan& approved, const Snapshot& snapshot, con
   return result;
 }
 
+/// The new nodes that the plan can do without.
+std::vector<std::string> needless_nodes(const Snapshot& snapshot, const Settings& settings, Plan plan,
+                                        const PlanProgress& progress) {
+  std::set<std::string> targets;
+  for (const Wave& wave : plan.waves) {
+    for (const Move& move : wave) targets.insert(move.to);
+  }
+  plan.provision = progress.plan().provision;
+  if (plan.waves.empty()) plan.waves.emplace_back();
+  std::vector<std::string> needless;
+  for (const Provision& provision : progress.plan().provision) {
+    if (targets.contains(provision.node) || (progress.is_spare(provision.node) && !plan.release.empty()))
+      continue;
+    std::erase(plan.provision, provision);
+    if (fault_in(snapshot, settings, plan)) {
+      plan.provision.push_back(provision);
+    } else {
+      needless.push_back(provision.node);
+    }
+  }
+  return needless;
+}
+
 }  // namespace
 
 std::string Repair::obstacle(const Plan& plan) {
@@ -115,10 +139,12 @@ std::string Repair::obstacle(const Plan& plan) {
   return plan.release.empty() ? "the plan releases no node" : "";
 }
 
-Repair::Repair(const Plan& approved, const ApplyOptions& options)
-    : approved_(approved),
+Repair::Repair(Plan approved, const ApplyOptions& options)
+    : approved_(std::move(approved)),
       options_(options),
-      most_moves_(moves_allowed(approved, options.repair_margin.value_or(RepairMargin{}))) {}
+      most_moves_(moves_allowed(approved_, options.repair_margin.value_or(RepairMargin{}))) {
+  for (const Provision& provision : approved_.provision) approved_.kept.push_back(provision.node);
+}
 
 int Repair::moves_made(const PlanProgress& progress, int before_wave) const {
   return moves_before_resuming_ + std::ranges::count_if(progress.moves(), [&](const MoveState& move) {
@@ -190,7 +216,14 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   if (settings.waves.moves == 0 || settings.waves.moves > most_moves_a_repaired_wave)
     settings.waves.moves = most_moves_a_repaired_wave;
   for (const Blocker& blocker : nodes_given_up_) std::erase(request.nodes, blocker.node);
-  Emptied result = plan_within_approval(approved_, snapshot, settings, request);
+  const std::vector<Provision>& to_come = progress.plan().provision;
+  Emptied result = to_come.empty() ? plan_within_approval(approved_, snapshot, settings, request)
+                                   : plan_within_approval(approved_, with_nodes_added(snapshot, to_come),
+                                                          settings, request);
+  if (!to_come.empty()) {
+    for (const std::string& node : needless_nodes(snapshot, settings, result.plan, progress))
+      progress.forgo_node(node);
+  }
 
   left_ = std::move(result.left);
   for (Blocker& blocker : left_) {

@@ -18,12 +18,17 @@ class Repair {
   /// Why the plan has no such outcome. Empty when it has.
   static std::string obstacle(const Plan& plan);
 
-  /// Both must outlive it.
-  Repair(const Plan& approved, const ApplyOptions& options);
+  /// The options must outlive it.
+  Repair(Plan approved, const ApplyOptions& options);
 
   const Plan& approved() const { return approved_; }
   const std::vector<std::string>& nodes() const { return approved_.release; }
   int most_moves() const { return most_moves_; }
+
+  /// These new nodes have come.
+  void name_nodes(const std::map<std::string, std::string>& real_names) {
+    rename_nodes(approved_, real_names);
+  }
 
   /// What a bookmark at this wave must hold for `resume`.
   std::string note(const PlanProgress& progress, int wave) const;
@@ -45,7 +50,8 @@ class Repair {
   /// What the verifier cannot see of the rest of a plan.
   std::optional<std::string> fault_in(const Plan& rest, const PlanProgress& progress) const;
 
-  /// Replaces all that is due with a new plan that begins at this wave, from 0, and returns that.
+  /// Replaces all that is due with a new plan that begins at this wave, from 0, and returns that. It counts
+  /// on the nodes that are yet to come, and forgoes those that it then has no use for.
   Plan plan_again(const Snapshot& snapshot, Settings settings, PlanProgress& progress, int wave);
 
   /// Why the latest plan leaves out some of the nodes.
@@ -57,7 +63,7 @@ class Repair {
  private:
   int moves_made(const PlanProgress& progress, int before_wave) const;
 
-  const Plan& approved_;
+  Plan approved_;
   const ApplyOptions& options_;
   int most_moves_;
   int resumed_wave_ = 0;

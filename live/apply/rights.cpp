@@ -9,13 +9,16 @@
 namespace stowage {
 
 bool has_right(const PatientApi& api, const std::string& verb, const std::string& resource,
-               const std::string& subresource, const std::string& group) {
-  const nlohmann::json review = {
-      {"apiVersion", "authorization.k8s.io/v1"},
-      {"kind", "SelfSubjectAccessReview"},
-      {"spec",
-       {{"resourceAttributes",
-         {{"verb", verb}, {"group", group}, {"resource", resource}, {"subresource", subresource}}}}}};
+               const std::string& subresource, const std::string& group, const std::string& space) {
+  const nlohmann::json review = {{"apiVersion", "authorization.k8s.io/v1"},
+                                 {"kind", "SelfSubjectAccessReview"},
+                                 {"spec",
+                                  {{"resourceAttributes",
+                                    {{"verb", verb},
+                                     {"group", group},
+                                     {"resource", resource},
+                                     {"subresource", subresource},
+                                     {"namespace", space}}}}}};
   const nlohmann::json answer =
       api.send({"POST", "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews", review.dump()}).json();
   return member(member(answer, "status"), "allowed") == true;
@@ -48,7 +51,6 @@ void require_rights(const PatientApi& api, const std::vector<std::vector<NamedSt
         case StepKind::start:  // Every apply needs the rights to steer, since it clears up after others.
           break;
         case StepKind::provision:
-          break;
         case StepKind::release:
           cordons = true;
           break;

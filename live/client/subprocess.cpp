@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "formats/output/descriptor.hpp"
@@ -38,14 +39,26 @@ std::vector<char*> pointers_to(std::vector<std::string>& texts) {
 int spawn(const Subprocess& subprocess, const Descriptor& output, pid_t& id) {
   std::vector<std::string> words = subprocess.words;
   std::vector<std::string> environment = environment_with(subprocess.environment);
+  // A file in memory, so that neither side can block the other.
+  const Descriptor input(subprocess.input.empty() ? -1 : memfd_create("input", MFD_CLOEXEC));
+  if (!subprocess.input.empty() && pwrite(input.number(), subprocess.input.data(), subprocess.input.size(),
+                                          0) != std::ssize(subprocess.input))
+    return EIO;
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (subprocess.own_group) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, output.number(), STDOUT_FILENO);
-  if (!subprocess.shares_input)
+  if (input) {
+    posix_spawn_file_actions_adddup2(&actions, input.number(), STDIN_FILENO);
+  } else if (!subprocess.shares_input) {
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  const int error = posix_spawnp(&id, words[0].c_str(), &actions, nullptr, pointers_to(words).data(),
+  }
+  const int error = posix_spawnp(&id, words[0].c_str(), &actions, &attributes, pointers_to(words).data(),
                                  pointers_to(environment).data());
   posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
   return error;
 }
 
@@ -83,6 +96,7 @@ SubprocessResult run_subprocess(const Subprocess& subprocess, const std::stop_to
       while (result.output.size() <= max_output_bytes && collect(pipe, result.output)) {
       }
       result.problem = problem_of(status);
+      if (WIFEXITED(status)) result.status = WEXITSTATUS(status);
       return result;
     }
     if (stop.stop_requested()) result.problem = "was stopped";
@@ -90,7 +104,7 @@ SubprocessResult run_subprocess(const Subprocess& subprocess, const std::stop_to
     if (std::chrono::steady_clock::now() > deadline)
       result.problem = fmt::format("did not end within {:g} s", subprocess.time_limit.count() / 1000.0);
   }
-  kill(id, SIGKILL);
+  kill(subprocess.own_group ? -id : id, SIGKILL);
   while (waitpid(id, nullptr, 0) < 0 && errno == EINTR) {
   }
   return result;

@@ -4,6 +4,7 @@
 
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/apply/detached_pods.hpp"
+#include "live/apply/node_orders.hpp"
 #include "live/apply/plan_progress.hpp"
 #include "live/apply/pod_actions.hpp"
 #include "live/lease.hpp"
@@ -60,7 +61,7 @@ const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptio
       object_path("/apis/coordination.k8s.io/v1", "leases", options.space + "/" + lease_name);
   if (client.send({.path = path}).status == 404) return nullptr;
   Lease lease(client, options.space);
-  const auto& [bookmark, died] = lease.legacy();
+  const auto& [bookmark, died, orders] = lease.legacy();
   for (const AgentTask& task : tasks) {
     if (task.is_job || task.cancelled || !bookmark || bookmark->plan != PlanProgress(task.plan).id())
       continue;
@@ -77,6 +78,7 @@ const AgentTask* settle_cut_off_apply(const KubeClient& client, const ApplyOptio
     api.persist([&] { remove_steering(client, options.space); });
     ungate_all(api);
     remove_all_marks(api);
+    if (!orders.empty()) options.warn(unsettled_orders_warning(parse_orders(orders)));
   }
   lease.remove();
   return nullptr;

@@ -45,6 +45,8 @@ AgentTask read_task(const json& entry) {
   try {
     if (!task.is_job && text_in(entry, "kind") != "plan") throw InputError("it is neither a job nor a plan");
     task.plan = parse_plan(member(entry, "plan").dump(), "its plan");
+    if (!task.plan.provision.empty())
+      throw InputError("it adds nodes, which an agent does not do; use `stowage apply --provider`");
     if (task.is_job) mark_manifest(task);
   } catch (const InputError& error) {
     task.fault = error.what();
