@@ -104,7 +104,8 @@ void add_planned_purchase(Page& page, const ApplyPreview& preview) {
       fmt::format("It buys {} through {}.", counted(std::ssize(plan.provision), "node"), preview.provider));
   Rows rows{{"wave", "node", "type", "zone", "like", "an hour"}};
   for (const Provision& node : plan.provision) {
-    const auto price = !node.type ? std::nullopt : node.spot ? node.type->spot_price : node.type->price;
+    const InstanceType type = node.type.value_or(InstanceType{});
+    const std::optional<double>& price = node.spot ? type.spot_price : type.price;
     rows.push_back({std::to_string(node.wave), node.node, node.instance_type + (node.spot ? " (spot)" : ""),
                     node.zone, node.like, price ? fmt::format("{:.4g}", *price) : "unknown"});
   }

@@ -42,6 +42,20 @@ TEST_F(Deploy, ApplyIsHeldToItsOwnObjects) {
   EXPECT_FALSE(may("stowage-apply", {"delete", "nodes"}));
 }
 
+TEST_F(Deploy, BuyingAndRemovingNodesAreOptional) {
+  const auto may_delete_claims = [] {
+    const Json review = Json::parse(R"({"spec": {"user": "system:serviceaccount:stowage:stowage-apply",
+      "resourceAttributes": {"verb": "delete", "group": "karpenter.sh", "resource": "nodeclaims"}}})");
+    const RigReply reply =
+        rig().request("POST", "/apis/authorization.k8s.io/v1/subjectaccessreviews", review);
+    return Json::parse(reply.body).at("status").at("allowed") == true;
+  };
+  EXPECT_FALSE(may_delete_claims());
+  rig().deploy("rbac-nodes.yaml");
+  EXPECT_TRUE(eventually(may_delete_claims));
+  EXPECT_FALSE(may("stowage-apply", {"delete", "nodes"}));
+}
+
 TEST_F(Deploy, DeletingAndCreatingPodsAreOptional) {
   EXPECT_FALSE(may("stowage-apply", {"delete", "pods", "-n", "shop"}));
   EXPECT_FALSE(may("stowage-apply", {"create", "pods", "-n", "shop"}));

@@ -1,5 +1,5 @@
-stowage_library(test_rig SOURCES control_plane.cpp endpoint_watch.cpp neighbours.cpp objects.cpp observer.cpp
-                USES test_support LINKS CURL::libcurl)
+stowage_library(test_rig SOURCES control_plane.cpp endpoint_watch.cpp fake_cloud.cpp neighbours.cpp objects.cpp
+                observer.cpp USES test_support LINKS CURL::libcurl)
 target_link_libraries(stowage_test_rig PUBLIC nlohmann_json::nlohmann_json)
 target_compile_options(stowage_test_rig PRIVATE -O0)
 

@@ -238,8 +238,8 @@ void ControlPlane::reset() {
         "/apis/apps/v1/namespaces/shop/statefulsets", "/apis/batch/v1/namespaces/shop/jobs", shop_budgets,
         "/apis/apps/v1/namespaces/shop/daemonsets", shop_services, shop_slices,
         "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-create-work",
-        "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-force-cleanup", lease_path,
-        "/api/v1/nodes"})
+        "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-force-cleanup",
+        "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings/stowage-nodes", lease_path, "/api/v1/nodes"})
     remove(path);
   remove_pods();
   audit_start_ = std::filesystem::file_size(folder_.path() / "audit.log");

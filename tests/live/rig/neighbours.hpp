@@ -19,8 +19,6 @@ class Neighbour {
  protected:
   const ControlPlane& rig_;
   Scratch out_;
-
- private:
   Process process_;
 };
 

@@ -60,6 +60,10 @@ TEST(JobOutcome, WorkThatCannotBeReadHasAFault) {
   EXPECT_NE(read_task(json::parse(R"({"id": 1, "kind": "job", "plan": {"waves": 3}})")).fault, "");
   EXPECT_NE(read_task(json::parse(R"({"id": 1, "kind": "other", "plan": {"waves": []}})")).fault, "");
   EXPECT_EQ(read_task(json::parse(R"({"id": 1, "kind": "plan", "plan": {"waves": []}})")).fault, "");
+  const json buying =
+      json::parse(R"({"id": 1, "kind": "plan", "plan": {"format": "stowage.plan/2", "waves": [[]],
+    "provision": [{"node": "new-1", "instance_type": "c4", "like": "a", "wave": 1}]}})");
+  EXPECT_TRUE(read_task(buying).fault.starts_with("it adds nodes")) << read_task(buying).fault;
 }
 
 }  // namespace
