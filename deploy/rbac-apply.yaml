@@ -41,6 +41,9 @@ rules:
 - apiGroups: [resource.k8s.io]
   resources: [resourceclaims, resourceslices]
   verbs: [watch]
+- apiGroups: [karpenter.sh]
+  resources: [nodepools]
+  verbs: [watch]
 # To ask a controller how many pods it wants. Add any other kind whose pods your plans move.
 - apiGroups: [apps]
   resources: [deployments, replicasets, statefulsets]

@@ -239,6 +239,19 @@ class Application {
     return preview;
   }
 
+  void pick_up() {
+    progress_.pick_up(*pods_, resumed_->wave);
+    // With pods waiting at the gate, it is no time to try again for a node that a repair did without.
+    const bool is_pressed =
+        repair_ && lease_->legacy().died &&
+        std::ranges::count(progress_.moves(), MoveState::Stage::begun, &MoveState::stage) > 0;
+    for (const Provision& provision : plan_.provision) {
+      const bool has_served = !repair_ && !progress_.is_spare(provision.node) &&
+                              !progress_.open_targets().contains(provision.node);
+      if (is_pressed || has_served) progress_.forgo_node(provision.node);
+    }
+  }
+
   /// Whether to go on. It changes nothing in the cluster.
   bool prepare() {
     if (!options_.dry_run) pods_.emplace(api_, cache_);
@@ -262,12 +275,7 @@ class Application {
                                          : "it does not hold on the cluster as it is now");
     }
     if (pods_) pods_->catch_up(Seconds(0));
-    if (resumed_) progress_.pick_up(*pods_, resumed_->wave);
-    // Pods may be waiting at the gate, so this is no time to try again for a node that a repair did without.
-    if (repair_ && resumed_ && lease_->legacy().died &&
-        std::ranges::count(progress_.moves(), MoveState::Stage::begun, &MoveState::stage) > 0) {
-      for (const Provision& provision : plan_.provision) progress_.forgo_node(provision.node);
-    }
+    if (resumed_) pick_up();
     if (options_.steering.method != SteeringOptions::Method::none && (!resumed_ || resumed_->steered))
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 

@@ -44,7 +44,7 @@ bool Executor::await_nodes() {
     }
     if (news.awaited.empty()) return all_came;
     wait_for(news.awaited, start);
-    pause(Seconds(0.5));
+    if (now() - start > Seconds(10)) pause(Seconds(1.5));
   }
 }
 

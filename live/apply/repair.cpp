@@ -109,27 +109,36 @@ Emptied plan_within_approval(const Plan& approved, const Snapshot& snapshot, con
   return result;
 }
 
-/// The new nodes that the plan can do without.
-std::vector<std::string> needless_nodes(const Snapshot& snapshot, const Settings& settings, Plan plan,
-                                        const PlanProgress& progress) {
-  std::set<std::string> targets;
-  for (const Wave& wave : plan.waves) {
-    for (const Move& move : wave) targets.insert(move.to);
+std::ptrdiff_t arrivals_on(const std::string& node, const Plan& plan) {
+  std::ptrdiff_t count = 0;
+  for (const Wave& wave : plan.waves) count += std::ranges::count(wave, node, &Move::to);
+  return count;
+}
+
+/// Plans as if the nodes that are yet to come were there. Then it forgoes the least used one, for as long as
+/// it releases as many nodes without. A spare is forgone only when no node is released.
+Emptied plan_with_fewest_purchases(const Plan& approved, const Snapshot& snapshot, const Settings& settings,
+                                   const Emptying& request, PlanProgress& progress) {
+  const auto plan_with = [&](const std::vector<Provision>& nodes) {
+    return plan_within_approval(approved, with_nodes_added(snapshot, nodes), settings, request);
+  };
+  Emptied best = plan_with(progress.plan().provision);
+  for (;;) {
+    std::vector<Provision> optional = progress.plan().provision;
+    std::erase_if(optional, [&](const Provision& each) {
+      return progress.is_spare(each.node) && !best.plan.release.empty();
+    });
+    if (optional.empty()) return best;
+    const Provision least =
+        *std::ranges::min_element(optional.rbegin(), optional.rend(), {},
+                                  [&](const Provision& each) { return arrivals_on(each.node, best.plan); });
+    std::vector<Provision> fewer = progress.plan().provision;
+    std::erase(fewer, least);
+    Emptied trial = plan_with(fewer);
+    if (trial.plan.release.size() < best.plan.release.size()) return best;
+    best = std::move(trial);
+    progress.forgo_node(least.node);
   }
-  plan.provision = progress.plan().provision;
-  if (plan.waves.empty()) plan.waves.emplace_back();
-  std::vector<std::string> needless;
-  for (const Provision& provision : progress.plan().provision) {
-    if (targets.contains(provision.node) || (progress.is_spare(provision.node) && !plan.release.empty()))
-      continue;
-    std::erase(plan.provision, provision);
-    if (fault_in(snapshot, settings, plan)) {
-      plan.provision.push_back(provision);
-    } else {
-      needless.push_back(provision.node);
-    }
-  }
-  return needless;
 }
 
 }  // namespace
@@ -216,14 +225,9 @@ Plan Repair::plan_again(const Snapshot& snapshot, Settings settings, PlanProgres
   if (settings.waves.moves == 0 || settings.waves.moves > most_moves_a_repaired_wave)
     settings.waves.moves = most_moves_a_repaired_wave;
   for (const Blocker& blocker : nodes_given_up_) std::erase(request.nodes, blocker.node);
-  const std::vector<Provision>& to_come = progress.plan().provision;
-  Emptied result = to_come.empty() ? plan_within_approval(approved_, snapshot, settings, request)
-                                   : plan_within_approval(approved_, with_nodes_added(snapshot, to_come),
-                                                          settings, request);
-  if (!to_come.empty()) {
-    for (const std::string& node : needless_nodes(snapshot, settings, result.plan, progress))
-      progress.forgo_node(node);
-  }
+  Emptied result = progress.plan().provision.empty()
+                       ? plan_within_approval(approved_, snapshot, settings, request)
+                       : plan_with_fewest_purchases(approved_, snapshot, settings, request, progress);
 
   left_ = std::move(result.left);
   for (Blocker& blocker : left_) {

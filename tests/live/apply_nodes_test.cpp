@@ -225,6 +225,30 @@ TEST_P(ApplyNodesBy, AbortAfterAKillGivesTheMachineBackOnlyWithItsProvider) {
   EXPECT_FALSE(rig().has(lease_path));
 }
 
+TEST_F(ApplyNodes, CarriesOutWhatOptimizeMadeOfACatalog) {
+  set_cloud("karpenter");
+  rig().create(deployment_object({"big", 1, 20'000}));
+  ASSERT_TRUE(eventually([] { return !pods_of("big").empty(); }));
+  const std::string catalog =
+      scratch.write("catalog.csv",
+                    "instance_type,price,cpu,memory_mib,pods,allocatable_cpu_milli,allocatable_memory_mib\n"
+                    "c2,0.1,2,8192,110,2000,8192\nc4,0.19,4,16384,110,4000,16384\n"
+                    "c16,0.8,16,65536,110,16000,65536\nc21,1.0,21,86016,110,21000,86016\n");
+  const Finished optimized =
+      stowage({"optimize", take_snapshot(), "--catalog", catalog, "-o", file("run"), "--evaluations", "12"});
+  ASSERT_EQ(optimized.status, 0) << optimized.err;
+  const Finished chosen =
+      stowage({"choose", file("run"), "--weights", "resource=1", "-o", file("plan.json")});
+  ASSERT_EQ(chosen.status, 0) << chosen.err;
+  observe();
+  const Applied run = apply(through_cloud());
+  ASSERT_TRUE(ended(run, "done"));
+  EXPECT_THAT(run.err, HasSubstr("Old and new overlap for about"));
+  expect_machines({"c21", "c4"});
+  await_serving("big", 1);
+  await_serving("web", 2);
+}
+
 TEST_F(ApplyNodes, RefusesAPlanThatAddsNodesWithoutAProviderOrItsRole) {
   has_role = false;
   set_cloud("karpenter");
