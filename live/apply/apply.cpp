@@ -179,6 +179,10 @@ class Application {
                   fmt::format("--provider {} cannot carry the plan out", provider_->name()));
   }
 
+  bool has_lost_its_pods(const Provision& provision) const {
+    return !progress_.is_spare(provision.node) && !progress_.open_targets().contains(provision.node);
+  }
+
   bool is_stale(const LiveState& state, const Settings& settings) {
     std::vector<std::string>& differences = report_.differences;
     differences = progress_.compare_with(state.snapshot);
@@ -199,6 +203,9 @@ class Application {
       differences.push_back(std::move(*fault));
     if (auto fault = repair_ ? repair_->fault_in(whole, progress_) : std::nullopt)
       differences.push_back(std::move(*fault));
+    for (const Provision& provision : whole.provision) {
+      if (has_lost_its_pods(provision)) differences.push_back("no pod is left to go to " + provision.node);
+    }
     return differences.size() > changes;
   }
 
@@ -246,9 +253,7 @@ class Application {
         repair_ && lease_->legacy().died &&
         std::ranges::count(progress_.moves(), MoveState::Stage::begun, &MoveState::stage) > 0;
     for (const Provision& provision : plan_.provision) {
-      const bool has_served = !repair_ && !progress_.is_spare(provision.node) &&
-                              !progress_.open_targets().contains(provision.node);
-      if (is_pressed || has_served) progress_.forgo_node(provision.node);
+      if (is_pressed || (!repair_ && has_lost_its_pods(provision))) progress_.forgo_node(provision.node);
     }
   }
 
