@@ -139,6 +139,8 @@ void complete_allocatable(std::vector<InstanceType>& types, const Snapshot& snap
   const Resources short_by = has_kubelets ? shortfalls(types, offered) : Resources{};
   Tally estimated;
   for (InstanceType& type : types) {
+    const auto is_given = [&](const char* resource) { return type.allocatable.contains(resource); };
+    if (is_given("cpu") && is_given("memory") && is_given("pods")) continue;
     const auto seen = offered.find(type.name);
     for (const auto& [resource, guess] : has_kubelets ? estimate_allocatable(type) : type.capacity) {
       if (type.allocatable.contains(resource)) continue;

@@ -23,7 +23,7 @@ namespace {
 
 Offers read_offers(const std::filesystem::path& file) {
   Source source(file, max_text_bytes);
-  if (looks_like_json(source)) return read_offer_json(source);
+  if (looks_like_json(source) || file.extension() == ".json") return read_offer_json(source);
   std::string text;
   for (std::string_view more; !(more = source.next()).empty();) text += more;
   return read_offer_table(std::move(text), source.name());
@@ -108,6 +108,10 @@ class CatalogMaker {
     if (!offer.fault.empty()) {
       if (node_of(key) != nullptr) throw InputError(offer.fault);
       return skipped_.add("with a value that cannot be read", offer);
+    }
+    // These reach terminals, labels and providers' commands.
+    for (const std::string* text : {&offer.type, &offer.accelerator}) {
+      if (printable(*text) != *text) return skipped_.add("with a control character in a name", offer);
     }
     // Lists have 0 for a price that they do not know, and no node is free.
     for (auto* price : {&offer.price, &offer.spot_price}) {

@@ -99,6 +99,9 @@ void list_if_served(Collection collection, const std::function<void(const Collec
     const bool forbidden = error.status() == 403;
     const std::string name =
         fmt::format("{}{}{}", collection.resource, collection.group.empty() ? "" : ".", collection.group);
+    // A conversion webhook that is down makes the server fail for this kind alone.
+    if (collection.group == karpenter_group && error.status() >= 500)
+      return warn(fmt::format("Listing {} failed, so {}: {}", name, collection.without, error.what()));
     if (collection.without.empty() && forbidden)
       throw ApiError(403, fmt::format("{}. {}", error.what(), needed_right(name)));
     if (collection.without.empty() || (!forbidden && error.status() != 404)) throw;

@@ -44,6 +44,44 @@ TEST_F(LiveSnapshot, TheReadOnlyRoleGivesWhatKubectlGivesWithoutItsSecrets) {
   EXPECT_TRUE(read(file) == read(folder.write("dump.json", dump)));
 }
 
+TEST_F(LiveSnapshot, HasKarpentersNodePools) {
+  const Scratch folder;
+  const auto definition = folder.write("crd.yaml", R"(
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: nodepools.karpenter.sh}
+spec:
+  group: karpenter.sh
+  scope: Cluster
+  names: {kind: NodePool, plural: nodepools}
+  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}
+)");
+  const auto pool = folder.write("pool.yaml", R"(
+apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata: {name: web}
+spec: {limits: {cpu: 8}, template: {spec: {requirements: [{key: size, operator: Gte, values: ["2"]}]}}}
+)");
+  ASSERT_EQ(rig().kubectl({"apply", "-f", definition}).status, 0);
+  ASSERT_TRUE(eventually([&] { return rig().kubectl({"apply", "-f", pool}).status == 0; }));
+  rig().create(node_object("a"));
+
+  const auto file = folder.path() / "cluster.json";
+  const Finished taken = Process({STOWAGE_COMMAND, "snapshot", "-o", file, "--kubeconfig",
+                                  rig().kubeconfig_of("stowage-snapshot")})
+                             .wait();
+  ASSERT_EQ(taken.status, 0) << taken.err;
+  EXPECT_EQ(read(file).node_pools.at(0).limits, (Resources{{"cpu", 8000}}));
+  const std::string dump =
+      rig().kubectl({"get", "nodes,pods,nodepools.karpenter.sh", "-A", "-o", "json"}).out;
+  EXPECT_EQ(read(file).node_pools, read(folder.write("dump.json", dump)).node_pools);
+  EXPECT_EQ(rig().kubectl({"delete", "-f", definition}).status, 0);
+}
+
 TEST_F(LiveSnapshot, AnAccountWithNoRoleIsToldWhatItNeeds) {
   const Finished refused =
       Process({STOWAGE_COMMAND, "snapshot", "-o", "-", "--kubeconfig", rig().kubeconfig_of("default")})

@@ -159,6 +159,8 @@ TEST_F(TakeSnapshot, HasNodePoolsWhereTheyCanBeListedAndIsSilentElsewhere) {
     EXPECT_THAT(take().warnings, ElementsAre());
     EXPECT_TRUE(read(file).snapshot.node_pools.empty());
   }
+  answer(paths.at("NodePool"), in_turn({{500}}));
+  EXPECT_THAT(take().warnings, ElementsAre(HasSubstr("Listing nodepools.karpenter.sh failed")));
 }
 
 TEST_F(TakeSnapshot, ForgetsAnExpiredListingAndKnowsAnEmptyOneFromAMissingOne) {

@@ -259,6 +259,7 @@ TEST(Catalog, NamesWhatIsWrong) {
       {"type,price,cpu,memory_gib,memory_mib\n", R"(gives memory as "memory_gib" does)"},
       {"type,price,cpu,memory_gib\nm5.large,-1,2,8\nc5.large,1,2,4\n", "is negative"},
       {"type,price,cpu,memory_gib,allocatable_cpu\nc5.large,1,2,4,1930\n", "more allocatable than capacity"},
+      {"type,price,cpu,memory_gib,arch\n\x1b[32mown,1,2,4,amd64\n", "with a control character in a name"},
       {short_header + "M5.large,0.1,2,8\n", R"(line 3: "M5.large" has another price on line 2)"},
       {short_header + "m5.large,0.096,4,8\n", "has another cpu or memory"},
       {"type,price,cpu,memory_gib\nn2-standard-2,1,2,8\n",
