@@ -11,8 +11,10 @@ constexpr double usual_threshold = 0.5;
 
 }  // namespace
 
-std::vector<Task> baseline_tasks() {
+std::vector<Task> baseline_tasks(const Problem& problem) {
   std::vector<Task> tasks = {{.kind = Task::Kind::karpenter}};
+  if (problem.has_new_nodes())
+    tasks.push_back({.kind = Task::Kind::karpenter, .order = CandidateOrder::by_pods});
   for (const double threshold : {usual_threshold, 0.6, 0.7, 0.8, 0.9, 1.0}) {
     tasks.push_back({.kind = Task::Kind::autoscaler, .threshold = threshold});
   }
@@ -30,7 +32,8 @@ std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<cons
     if (!greedy || results[i].plans.empty()) continue;
     const PlanSummary& result = results[i].plans.front().summary;
     if (tasks[i].kind == Task::Kind::karpenter) {
-      baselines.push_back({"Karpenter-like", result});
+      const Baseline baseline{"Karpenter-like", result};
+      if (baselines.empty() || rank(baseline) < rank(baselines.front())) baselines = {baseline};
       continue;
     }
     const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * tasks[i].threshold), result};

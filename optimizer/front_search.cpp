@@ -145,7 +145,7 @@ bool FrontSearch::open() {
   if (!only_mends_) {
     tasks = policies_.next(0, 1, {}, archive_);
     schedule_.pace_cheapest(tasks.front());
-    std::vector<Task> greedy = baseline_tasks();
+    std::vector<Task> greedy = baseline_tasks(model_.problem());
     schedule_.pace_baselines(greedy);
     std::ranges::move(greedy, std::back_inserter(tasks));
   }

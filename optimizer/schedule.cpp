@@ -63,7 +63,8 @@ void Schedule::pace_cheapest(Task& task) const {
 void Schedule::pace_baselines(std::span<Task> tasks) const {
   for (Task& task : tasks) {
     task.work = std::numeric_limits<Work>::max();
-    if (deadline_) task.seconds = std::max(seconds_until(1) * (&task == tasks.data() ? 0.2 : 0.05), 1e-3);
+    if (deadline_)
+      task.seconds = std::max(seconds_until(1) * (task.kind == Task::Kind::karpenter ? 0.2 : 0.05), 1e-3);
   }
 }
 

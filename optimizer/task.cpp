@@ -102,7 +102,7 @@ TaskResult run_task(const Planner& planner, const Task& task, const Effort& limi
       planner.imitate(task.parent, task.aim, task.seed, effort, std::ref(finish));
       break;
     case Task::Kind::karpenter:
-      if (auto end = consolidate_like_karpenter(model, planner.start(), effort))
+      if (auto end = consolidate_like_karpenter(model, planner.start(), effort, task.order))
         finish.order(planner.secured(std::move(*end), limit));
       break;
     case Task::Kind::autoscaler:

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "planner/greedy.hpp"
 #include "planner/planner.hpp"
 
 namespace stowage {
@@ -19,6 +20,8 @@ struct Task {
   Work work = 0;
   double seconds = 0;    ///< The most time that its search may take. 0 for no limit.
   double threshold = 0;  ///< For `autoscaler`.
+
+  CandidateOrder order = CandidateOrder::by_price;  ///< For `karpenter`.
 
   std::vector<double> sweep;       ///< For `plan`: budgets to go through, in place of the aim's own.
   std::vector<PlanSummary> front;  ///< An end state that one of these dominates is not ordered.

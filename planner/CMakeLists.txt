@@ -27,6 +27,7 @@ stowage_library(planner
     moves/fortifier.cpp
     moves/packer.cpp
     moves/rebuild.cpp
+    moves/replacement.cpp
     moves/reshaper.cpp
     moves/shove.cpp
     outcome.cpp

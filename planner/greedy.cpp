@@ -162,11 +162,12 @@ std::size_t longest_prefix(Drainer& drainer, std::span<const NodeId> nodes) {
 }  // namespace
 
 std::optional<Layout> consolidate_like_karpenter(const Model& model, const Layout& start,
-                                                 const Effort& effort) {
+                                                 const Effort& effort, CandidateOrder order) {
   constexpr std::size_t most_at_once = 100;
   Drainer drainer(model, start, effort, Manner::karpenter);
   const auto cost = [&](NodeId node) {
-    return -model.problem().node(node).price / (1 + drainer.placement().tenants(node));
+    const double pods = drainer.placement().tenants(node);
+    return order == CandidateOrder::by_pods ? pods : -model.problem().node(node).price / (1 + pods);
   };
   // Free room only shrinks, so a node that could not be emptied alone is not tried again.
   // A new node brings room, though, so with those it goes round until nothing has changed.

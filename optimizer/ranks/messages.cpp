@@ -23,7 +23,7 @@ inline constexpr auto members_of<Aim> =
 template <>
 inline constexpr auto members_of<Task> =
     list_members(&Task::kind, &Task::aim, &Task::parent, &Task::resolution, &Task::seed, &Task::work,
-                 &Task::seconds, &Task::threshold, &Task::sweep, &Task::front);
+                 &Task::seconds, &Task::threshold, &Task::order, &Task::sweep, &Task::front);
 
 template <>
 inline constexpr auto members_of<TaskResult::Reading> =

@@ -6,19 +6,12 @@
 
 #include "models/rules/capacity.hpp"
 #include "planner/moves/bulk.hpp"
+#include "planner/moves/replacement.hpp"
 
 namespace stowage {
 namespace {
 
 constexpr int candidates_a_pod = 12;
-
-/// The requests that a node could still take.
-double room_on(const Placement& placement, NodeId node, int column) {
-  const Amount limit = placement.problem().sizes().limit(node)[column];
-  return placement.problem().node(node).takes_pods
-             ? static_cast<double>(std::max<Amount>(0, limit - placement.requested(node)[column]))
-             : 0;
-}
 
 }  // namespace
 
@@ -244,6 +237,11 @@ NodeId Reshaper::draw_to_open(bool by_worth) {
 bool Reshaper::attempt_any(double threshold, const Meter& meter) {
   if (state_.placement().kept_nodes().empty()) return false;
   count_free_room();
+  // Among many types, hardly any trade that is drawn blindly would both fit and save.
+  for (int draws = state_.problem().has_new_nodes() && !random_.one_in(3) ? 20 : 0; draws > 0; --draws) {
+    if (const auto trade = draw_replacement(state_, random_, released_, free_))
+      return attempt(trade->close, trade->open, threshold, meter);
+  }
   std::vector<NodeId> close;
   std::vector<NodeId> open;
   const auto add_new = [](std::vector<NodeId>& nodes, NodeId node) {

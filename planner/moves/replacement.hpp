@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "planner/random.hpp"
+#include "planner/state.hpp"
+
+namespace stowage {
+
+/// Some kept nodes, and others to keep in their place.
+struct Replacement {
+  std::vector<NodeId> close;
+  std::vector<NodeId> open;
+};
+
+/// Draws up to three kept nodes, and finds the cheapest one or two of `released` in the same pools and zones
+/// that have room for their pods, given some of the `free` room of the other nodes. None unless those cost
+/// less.
+std::optional<Replacement> draw_replacement(const State& state, Random& random,
+                                            std::span<const NodeId> released, std::span<const double> free);
+
+/// The requests that a node could still take.
+double room_on(const Placement& placement, NodeId node, int column);
+
+}  // namespace stowage
