@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "planner/moves/bulk.hpp"
 
@@ -25,15 +26,16 @@ std::vector<NodeId> draw_nodes_to_replace(const Placement& placement, Random& ra
   return nodes;
 }
 
-/// By column: what the nodes' pods ask for, beyond a share of the free room elsewhere.
+/// By column: what the nodes' pods ask for, beyond a share of the free room elsewhere. A share below 0 adds
+/// that much of their own free room instead.
 std::vector<double> lack_without(const Placement& placement, std::span<const NodeId> nodes,
                                  std::span<const double> free, double share) {
   const Problem& problem = placement.problem();
   std::vector<double> lack(free.size());
   for (int column = 0; column < std::ssize(lack); ++column) {
-    lack[column] = -share * free[column];
+    lack[column] = -std::max(share, 0.0) * free[column];
     for (const NodeId node : nodes) {
-      lack[column] += share * room_on(placement, node, column);
+      lack[column] += std::abs(share) * room_on(placement, node, column);
       for (const PodId pod : placement.pods_on(node))
         lack[column] += problem.pod(pod).movable
                             ? static_cast<double>(problem.sizes().request(problem.pod(pod).kind)[column])
@@ -68,7 +70,10 @@ std::optional<Replacement> draw_replacement(const State& state, Random& random,
   Replacement trade{draw_nodes_to_replace(placement, random)};
   state.work() += 16 + std::ssize(released) / 4;
   if (trade.close.empty()) return std::nullopt;
-  std::vector<double> lack = lack_without(placement, trade.close, free, most_of_free_room * random.uniform());
+  // Where a loss must be survived, most of the free room is spoken for.
+  const double share =
+      state.survival() != nullptr ? 1.1 * random.uniform() - 0.9 : most_of_free_room * random.uniform();
+  std::vector<double> lack = lack_without(placement, trade.close, free, share);
   double budget = 0;
   for (const NodeId node : trade.close) budget += problem.node(node).price * (1 - 1e-9);
 
