@@ -28,6 +28,7 @@ stowage_library(optimizer
     search/refinement.cpp
     search/selection.cpp
     search/training_set.cpp
+    searches.cpp
     steady.cpp
     steady_aim.cpp
     task.cpp

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from suite import (
     awkward,
+    catalog,
     placement,
     plan_quality,
     production,
@@ -44,6 +45,7 @@ SECTIONS = {
     "tianchi": Section(plan_quality.tianchi),
     "company": Section(production.company),
     "after-peak": Section(production.after_peak),
+    "catalog": Section(catalog.catalog, ("stowage", "generate_cluster")),
     "speed": Section(speed.speed, ("stowage", "generate_cluster", "compare_fronts")),
     "gaps": Section(speed.gaps, ("stowage", "generate_cluster")),
     "replanning": Section(replanning.replanning),

@@ -101,6 +101,7 @@ TEST_F(Catalog, APendingPodThatFitsNowhereGetsANodeOfThePoolThatSuitsIt) {
   for (const Plan& plan : front.plans) EXPECT_EQ(plan.notes.left_pending, Types{});
   EXPECT_EQ(types_in(front.plans.front()), Types{"sixteen"});
   EXPECT_EQ(front.plans.front().provision.at(0).like, "b");
+  EXPECT_TRUE(front.about_buying.at(0).starts_with("no node has room for train-1, so every plan"));
 }
 
 TEST_F(Catalog, APodThatOnlyWaitsForAnotherToStopGetsNoNode) {
@@ -163,10 +164,10 @@ TEST_F(Catalog, WarnsOfAPoolForWhichNothingCanBeBought) {
   add_half_empty_node();
   add_type("four", 4, 16, 4);
   settings.provision.pools = {{.pool = "main", .types = {"fuor"}}, {.pool = "mian"}};
-  EXPECT_EQ(Front(*this).about_pools, (Types{"the catalog has nothing that may be bought for pool main: for "
-                                             "one, the config does not allow the type four for pool main",
-                                             "no node is in the pool mian, so nothing shows what a new one "
-                                             "would be like, and none is bought there"}));
+  EXPECT_EQ(Front(*this).about_buying, (Types{"the catalog has nothing that may be bought for pool main: for "
+                                              "one, the config does not allow the type four for pool main",
+                                              "no node is in the pool mian, so nothing shows what a new one "
+                                              "would be like, and none is bought there"}));
 }
 
 TEST_F(Catalog, ANodePoolsRequirementsAndLimitsHold) {

@@ -31,7 +31,7 @@ struct Front {
       if (warning.starts_with("the run to start from")) {
         why_searched = warning;
       } else if (warning.find("bought") != std::string::npos) {
-        about_pools.push_back(warning);
+        about_buying.push_back(warning);
       } else if (!warning.starts_with("some plans keep no worker")) {
         warnings.push_back(warning);
       }
@@ -74,9 +74,9 @@ struct Front {
   }
 
   Run run;
-  std::string why_searched;              ///< The warning, if mending an earlier run was not enough.
-  std::vector<std::string> about_pools;  ///< The warnings that nothing can be bought for one.
-  std::vector<Plan> plans;               ///< Without "do nothing".
+  std::string why_searched;               ///< The warning, if mending an earlier run was not enough.
+  std::vector<std::string> about_buying;  ///< The warnings of what must or cannot be bought.
+  std::vector<Plan> plans;                ///< Without "do nothing".
 };
 
 }  // namespace stowage::testing
