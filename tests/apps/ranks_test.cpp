@@ -157,6 +157,19 @@ TEST_F(Ranks, ShareTheTasksAndGiveTheBytesOfOneProcess) {
   EXPECT_EQ(spread.out, expect_same_as_one_process(options).out);
 }
 
+TEST_F(Ranks, ShareBothSearchesOfARunWithACatalog) {
+  const Words command =
+      optimize({"--evaluations", "24", "--profile", "production", "--catalog", example("catalog.csv")},
+               example("ordinary.yaml"));
+  const Finished spread = finish(mpirun(2, command));
+  ASSERT_EQ(spread.status, 0) << spread.err;
+  const auto by_ranks = stored();
+  EXPECT_THAT(by_ranks.at(run / "run.json"), HasSubstr("purchase"));
+  fs::remove_all(run);
+  EXPECT_EQ(finish(command).status, 0);
+  EXPECT_TRUE(stored() == by_ranks);
+}
+
 TEST_F(Ranks, FindEachOtherBySlurmsVariablesAndPmix) {
   const auto task = [&](int rank) {
     return with_variables({"-u", "OMPI_COMM_WORLD_SIZE", "-u", "OMPI_COMM_WORLD_RANK",
