@@ -209,7 +209,7 @@ components:
       content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
   schemas:
     Texts: {type: array, items: {type: string}}
-    PlanFile: {type: object, description: "A stowage.plan/1, as plans.md describes it."}
+    PlanFile: {type: object, description: "A stowage.plan/1 or /2, as plans.md describes it."}
     JobState: {enum: [queued, blocked, pending, assigned, running, succeeded, failed, cancelled]}
     PlanState: {enum: [waiting, approved, rejected, expired, applied, failed]}
     Job:

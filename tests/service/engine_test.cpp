@@ -288,6 +288,18 @@ TEST_F(ServiceEngine, KeepsTheChosenPlanOverARestart) {
   EXPECT_THAT(placement(id).nodes, ElementsAre("n1", "n1"));
 }
 
+TEST_F(ServiceEngine, PlacesNothingOnANodeThatTheChosenPlanHasYetToAdd) {
+  engine().clusters.set_guide(
+      "east", Plan{.release = {"n0"}, .kept = {"new-1"}, .provision = {{"new-1", "small", "", "n0"}}});
+  running.reset();
+  report("east", cluster_json(1, 4));
+  const Id id = submit(job_json("a", 1, R"(, "replicas": 2)"));
+  pass(2);
+  EXPECT_THAT(placement(id).nodes, ElementsAre("n0", "n0"));
+  EXPECT_THAT(engine().clusters.views(now).at(0).standing.warnings,
+              ::testing::Contains(HasSubstr("does not have yet (new-1)")));
+}
+
 TEST_F(ServiceEngine, TakesNoLicenceFromTheChosenPlan) {
   Settings settings;
   settings.allow.start_first = true;
