@@ -18,7 +18,7 @@ constexpr std::string_view not_a_catalog =
 std::optional<double> listed_number(Field field) {
   if (among(folded(field.text()), {"", "na"})) return std::nullopt;
   const double number = field.number();
-  if (!(number >= 0 && number <= 1e6)) field.refuse("is not a number from 0 to 1000000");
+  if (std::isnan(number) || number < 0 || number > 1e6) field.refuse("is not a number from 0 to 1000000");
   return number;
 }
 

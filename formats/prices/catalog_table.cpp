@@ -141,7 +141,7 @@ class OfferTable {
       count /= divisor ? divisor->number.value().value_or(0) : 0;
       rest = divisor ? divisor->unit : "";
     }
-    if (!(count >= 0 && count <= 1e6)) table_.fail(column, "is not a number of GPUs");
+    if (std::isnan(count) || count < 0 || count > 1e6) table_.fail(column, "is not a number of GPUs");
     offer.accelerators = std::llround(1000 * count);
     const std::vector<std::string_view> words = list_items(rest, " ");
     if (words.size() > 1 && offer.accelerator.empty()) offer.accelerator = words[1];

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -190,8 +191,8 @@ class Pricing {
 void price_nodes(Snapshot& snapshot, const Settings& settings, const PriceFiles& files,
                  std::vector<std::string>& warnings) {
   Pricing pricing(snapshot, settings, warnings);
-  for (auto file = files.lists.rbegin(); file != files.lists.rend(); ++file)
-    pricing.use(read_price_list(*file, snapshot, warnings));
+  for (const std::filesystem::path& file : std::views::reverse(files.lists))
+    pricing.use(read_price_list(file, snapshot, warnings));
   if (files.catalog) pricing.use(read_catalog(*files.catalog, snapshot, warnings));
   pricing.finish();
   if (files.catalog) warn_of_idle_limits(snapshot, settings.provision, warnings);

@@ -1,5 +1,6 @@
 """The bundled examples do what the README and the manual say of them."""
 import json
+import pathlib
 import re
 import shlex
 import tempfile
@@ -33,6 +34,22 @@ class Examples(unittest.TestCase):
         done = attempt(*arguments)
         self.assertEqual(done.returncode, 1, done.stderr)
         assert_excerpt(shown, done.stdout)
+
+    def test_the_catalog_lets_the_cheapest_plan_add_nodes(self):
+        (arguments,) = commands_in(Page.read("docs/catalogs.md").text)
+        with tempfile.TemporaryDirectory() as run:
+            arguments[arguments.index("-o") + 1] = run
+            stowage(*arguments, "--evaluations", "8")
+            stowage("choose", run, "--strategy", "cheapest", "-o", f"{run}/plan.json")
+            self.assertTrue(json.loads(pathlib.Path(run, "plan.json").read_text())["provision"])
+
+    def test_paid_nodes_cost_nothing_and_leave_the_unit_of_prices_alone(self):
+        for catalog, price in (([], 7 * 6), (["--catalog", "examples/catalog.csv"], 7 * 0.2)):
+            done = attempt("inspect", "examples/ordinary.yaml", "--json", "--config", "-", *catalog,
+                           given="provision: {paid: [{nodes: 2}]}")
+            found = json.loads(done.stdout)
+            self.assertAlmostEqual(found["objectives"]["resource"], price)
+            self.assertEqual(found["relative_prices"], not catalog)
 
     def test_an_excerpt_must_be_printed_whole_and_in_order(self):
         assert_excerpt("a   1\n...\nc ...", "a 1\nb 2\nc 3")
