@@ -27,13 +27,19 @@ std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<cons
   };
   std::vector<Baseline> baselines;
   std::optional<Baseline> best;
+  bool is_whole = true;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
+    // One order alone might be the weaker, and would flatter the front.
+    if (tasks[i].kind == Task::Kind::karpenter && results[i].plans.empty()) {
+      is_whole = false;
+      baselines.clear();
+    }
     const bool greedy = tasks[i].kind == Task::Kind::karpenter || tasks[i].kind == Task::Kind::autoscaler;
     if (!greedy || results[i].plans.empty()) continue;
     const PlanSummary& result = results[i].plans.front().summary;
     if (tasks[i].kind == Task::Kind::karpenter) {
       const Baseline baseline{"Karpenter-like", result};
-      if (baselines.empty() || rank(baseline) < rank(baselines.front())) baselines = {baseline};
+      if (is_whole && (baselines.empty() || rank(baseline) < rank(baselines.front()))) baselines = {baseline};
       continue;
     }
     const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * tasks[i].threshold), result};

@@ -33,7 +33,7 @@ template <typename Archive>
 void serialize(Archive& archive, Checkpoint& known, unsigned version) {
   archive & known.fingerprint & known.settings & known.start & known.baselines & known.front & known.samples &
       known.history & known.accuracy & known.evaluations & known.local_rounds;
-  if (version > 0) archive & known.shortlist;
+  if (version > 0) archive & known.shortlist & known.evaluations_before;
 }
 
 namespace {

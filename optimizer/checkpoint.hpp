@@ -25,6 +25,7 @@ struct Checkpoint {
 
   /// The absent nodes of the search. Empty until the search among the nodes that exist has ended.
   std::vector<Provision> shortlist;
+  int evaluations_before = 0;  ///< Those of that search.
 };
 
 /// A Boost.Serialization text archive, after a line with a version, a length and a checksum.

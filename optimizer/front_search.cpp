@@ -50,9 +50,8 @@ FrontSearch::FrontSearch(const Model& model, Checkpoint known, const RunControl&
       control_(control),
       workers_(workers),
       known_(std::move(known)),
-      schedule_(model.problem(),
-                WorkBudget(model.problem(), catalog != nullptr && !known_.start.summary.purchase),
-                control.deadline, workers.count()),
+      schedule_(model.problem(), WorkBudget(model.problem(), known_.evaluations_before), control.deadline,
+                workers.count()),
       ground_(model, known_.start.steps, control),
       planner_(*ground_.planner),
       bounds_(catalog != nullptr ? *catalog : planner_.relaxation()),
@@ -202,7 +201,7 @@ bool FrontSearch::end_batch(std::string_view stage) {
   if (control_.report_progress) {
     control_.report_progress(
         {stage, schedule_.share_done(known_.evaluations, rounds_since_policies(known_.history)),
-         known_.evaluations, static_cast<int>(archive_.plans().size()), scores.front()[Objective::resource]});
+         evaluations(), static_cast<int>(archive_.plans().size()), scores.front()[Objective::resource]});
   }
   // Near a deadline, saving could overrun it, and the run is about to be written anyway.
   const bool ending = control_.deadline && schedule_.share_done(0, 0) > 0.85;
@@ -226,7 +225,7 @@ Run FrontSearch::result() const {
   RunSummary& summary = run.summary;
   summary = {.settings = problem.settings(),
              .fingerprint = known_.fingerprint,
-             .evaluations = known_.evaluations,
+             .evaluations = evaluations(),
              .relative_prices = has_relative_prices(problem.snapshot()),
              .resolution = archive_.shape().resolution,
              .constant = constant_objectives(model_),
@@ -234,6 +233,7 @@ Run FrontSearch::result() const {
              .baselines = known_.baselines,
              .blockers = blockers_of(problem),
              .excused = excused_in(model_)};
+  for (RunSummary::Progress& batch : summary.history) batch.evaluations += known_.evaluations_before;
   if (stopped() || !completed_)
     summary.stop = stopped() ? RunSummary::Stop::interrupted : RunSummary::Stop::time_limit;
   add_plans(run, model_, bounds_, ground_.today, known_.start, archive_, {0, schedule_.end(), control_.stop});

@@ -31,6 +31,7 @@ class FrontSearch {
   Run result() const;
 
   const std::vector<Outcome>& front() const { return archive_.plans(); }
+  int evaluations() const { return known_.evaluations_before + known_.evaluations; }
 
  private:
   /// What takes long to work out before the first batch.

@@ -62,7 +62,8 @@ void Schedule::pace_cheapest(Task& task) const {
 
 void Schedule::pace_baselines(std::span<Task> tasks) const {
   for (Task& task : tasks) {
-    task.work = std::numeric_limits<Work>::max();
+    // Replacing nodes goes round and round, and on a large cluster would take longer than the search.
+    task.work = budget_.buys ? 100 * budget_.policy_work + 10'000'000 : std::numeric_limits<Work>::max();
     if (deadline_)
       task.seconds = std::max(seconds_until(1) * (task.kind == Task::Kind::karpenter ? 0.2 : 0.05), 1e-3);
   }

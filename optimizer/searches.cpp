@@ -146,6 +146,7 @@ class Searches {
       const auto repacked = search(model_, std::move(known), first);
       if (stopped()) return without_bounds(repacked->result());
       second.front = repacked->front();
+      second.evaluations_before = repacked->evaluations();
     }
     RunControl rest = part_of(control_, repacks ? share_of_repacking : 0, 1);
     return search(model, std::move(second), rest, &catalog)->result();

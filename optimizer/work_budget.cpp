@@ -6,8 +6,9 @@ namespace {
 bool is_large(const Problem& problem) { return problem.pod_count() > 20'000; }
 
 /// The cheapest plan, and then whole batches.
-int default_evaluations(const Problem& problem, bool follows) {
-  if (follows) return 1 + 3 * WorkBudget::batch;
+int default_evaluations(const Problem& problem, int evaluations_before) {
+  if (evaluations_before > 0)
+    return 1 + std::clamp(evaluations_before / 4 / WorkBudget::batch, 1, 3) * WorkBudget::batch;
   return is_large(problem) ? 41 : 97;
 }
 
@@ -23,13 +24,15 @@ Work work_for_a_policy(const Problem& problem) {
 
 }  // namespace
 
-WorkBudget::WorkBudget(const Problem& problem, bool follows)
+WorkBudget::WorkBudget(const Problem& problem, int evaluations_before)
     : focused(problem.settings().search.focus != Objectives{}),
-      short_run(follows && problem.settings().search.evaluations == 0),
+      short_run(evaluations_before > 0 && problem.settings().search.evaluations == 0),
+      buys(problem.has_new_nodes()),
       large(is_large(problem)),
       survives(problem.settings().survive != Survive::none),
       may_stall(problem.settings().search.evaluations == 0),
-      evaluations(may_stall ? default_evaluations(problem, follows) : problem.settings().search.evaluations),
+      evaluations(may_stall ? default_evaluations(problem, evaluations_before)
+                            : problem.settings().search.evaluations),
       policy_work(work_for_a_policy(problem)),
       most_work(static_cast<Work>(problem.movable().size() + 1) *
                 static_cast<Work>(problem.movable().size() + 1) * 500) {}

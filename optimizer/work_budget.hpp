@@ -9,8 +9,8 @@ namespace stowage {
 
 /// How much a run does when time is no limit. It follows from the problem and the settings alone.
 struct WorkBudget {
-  /// A search that `follows` one among the nodes that exist has that front to build on, and is shorter.
-  explicit WorkBudget(const Problem& problem, bool follows = false);
+  /// A search that follows one of so many evaluations has that front to build on, and is shorter.
+  explicit WorkBudget(const Problem& problem, int evaluations_before = 0);
 
   /// Tasks in a batch: `batch`, or a multiple of it in a long run. It does not depend on the workers, so that
   /// neither does the result.
@@ -25,6 +25,7 @@ struct WorkBudget {
 
   bool focused;    ///< The settings have a focus.
   bool short_run;  ///< It follows another, and the settings leave the evaluations open.
+  bool buys;
   bool large;
   bool survives;
   bool may_stall;    ///< The settings leave the evaluations open, so the run ends when it gains no more.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "models/rules/capacity.hpp"
 #include "planner/aim.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/moves/packer.hpp"
+#include "planner/moves/replacement.hpp"
 
 namespace stowage {
 namespace {
@@ -35,6 +37,7 @@ class Housing {
 
   /// Houses what it can of `pods`, in order. One pod's coming can let in another, by affinity or spread.
   void house(std::vector<PodId> pods) {
+    pods_ = pods;
     for (bool progress = true; progress && !pods.empty();) {
       std::vector<bool> hopeless(state_.problem().class_count());
       progress = 0 < std::erase_if(pods, [&](PodId pod) {
@@ -68,19 +71,51 @@ class Housing {
     return false;
   }
 
-  /// Tries the absent nodes that have room for the pod, the cheapest first.
+  /// How many typical pods of those still to be housed an absent node would take.
+  double use_of(NodeId node, const std::map<ClassId, double>& waiting) const {
+    const Problem& problem = state_.problem();
+    const Sizes& sizes = problem.sizes();
+    std::vector<double> demand(sizes.width());
+    for (const auto& [kind, pods] : waiting) {
+      if (!problem.candidates(kind).contains(node) || !fits(state_.placement(), node, kind, sizes.nothing()))
+        continue;
+      const double together = problem.kind(kind).constraints.anti_affinity.empty() ? pods : 1;
+      for (int column = 0; column < sizes.width(); ++column)
+        demand[column] += together * static_cast<double>(sizes.request(kind)[column]);
+    }
+    double share = 1;
+    double bulk = 1e-9;
+    for (int column = 0; column < sizes.width(); ++column) {
+      if (demand[column] > 0)
+        share = std::min(share, room_on(state_.placement(), node, column) / demand[column]);
+      bulk += demand[column] / sizes.columns()[column].typical;
+    }
+    return share * bulk;
+  }
+
+  /// Tries the absent nodes that have room for the pod, first those that cost least for their use.
   bool buy_for(PodId pod) {
     const Problem& problem = state_.problem();
+    const Placement& placement = state_.placement();
     const ClassId kind = problem.pod(pod).kind;
     const auto expects_it = [&](const Standby& standby) {
       return std::ranges::count(standby.expected, pod) > 0;
     };
     if (!problem.has_new_nodes() || std::ranges::any_of(problem.standbys(), expects_it)) return false;
+    std::map<ClassId, double> waiting;
+    for (const PodId other : pods_) {
+      if (placement.node_of(other) == problem.pod(other).home) ++waiting[problem.pod(other).kind];
+    }
     std::vector<std::pair<double, NodeId>> offers;
+    std::map<std::tuple<int, int, double>, double> uses;
     for (const NodeId node : problem.candidate_nodes(kind)) {
-      if (problem.is_new(node) && !state_.placement().kept(node) &&
-          fits(state_.placement(), node, kind, problem.sizes().nothing()))
-        offers.emplace_back(problem.node(node).price, node);
+      const NodeFacts& facts = problem.node(node);
+      if (!problem.is_new(node) || placement.kept(node) ||
+          !fits(placement, node, kind, problem.sizes().nothing()))
+        continue;
+      const auto [use, fresh] = uses.try_emplace({facts.pool, facts.zone, facts.price});
+      if (fresh) use->second = use_of(node, waiting);
+      offers.emplace_back(facts.price / use->second, node);
     }
     std::ranges::sort(offers);
     return std::ranges::any_of(offers, [&](const auto& offer) {
@@ -165,6 +200,7 @@ class Housing {
   Random random_;
   Packer packer_;
   Meter meter_;
+  std::vector<PodId> pods_;  ///< All that are to be housed.
 };
 
 }  // namespace

@@ -1,8 +1,6 @@
 #include "planner/greedy.hpp"
 
 #include <algorithm>
-#include <set>
-#include <tuple>
 #include <utility>
 
 #include "models/rules/capacity.hpp"
@@ -59,13 +57,15 @@ class Drainer {
       }
     }
     sort_by_bulk(state_.problem(), pods);
-    const State::Mark lifted = state_.mark();
-    bool drained = std::ranges::all_of(pods, [&](PodId pod) { return first_fit(pod); }) && state_.settled();
+    const auto lands = [&](PodId pod) { return first_fit(pod); };
+    bool drained = false;
     NodeId bought = no_node;
-    if (!drained && !offers_.empty()) {
-      state_.revert(lifted);
-      bought = replace(nodes, pods);
-      drained = bought != no_node;
+    if (offers_.empty()) {
+      drained = std::ranges::all_of(pods, lands) && state_.settled();
+    } else {
+      std::erase_if(pods, lands);
+      bought = pods.empty() ? no_node : replace(nodes, pods);
+      drained = bought != no_node || (pods.empty() && state_.settled());
     }
     if (drained && keep) {
       state_.commit();
@@ -77,45 +77,39 @@ class Drainer {
   }
 
  private:
-  /// Puts the pods on the other nodes, and on the cheapest one new node that takes all the rest, if that
-  /// costs less than `nodes`. Returns it.
+  /// Puts the pods on the cheapest one new node that takes them all, if that costs less than `nodes`. Returns
+  /// it.
   NodeId replace(std::span<const NodeId> nodes, const std::vector<PodId>& pods) {
     const Problem& problem = state_.problem();
     double price = 0;
     for (const NodeId node : nodes) price += problem.node(node).price;
-    const State::Mark lifted = state_.mark();
-    std::vector<Amount> left_over(problem.sizes().width());
+    std::vector<Amount> demand(problem.sizes().width());
     for (const PodId pod : pods) {
-      if (first_fit(pod)) continue;
-      std::ranges::transform(left_over,
-                             std::span(problem.sizes().request(problem.pod(pod).kind), left_over.size()),
-                             left_over.begin(), std::plus{});
+      const Amount* request = problem.sizes().request(problem.pod(pod).kind);
+      std::transform(demand.begin(), demand.end(), request, demand.begin(), std::plus{});
     }
-    state_.revert(lifted);
-    const auto takes = [&](PodId pod, NodeId node) {
-      if (!state_.admits(pod, node)) return false;
-      state_.put(pod, node);
-      return true;
-    };
-    std::set<std::tuple<int, int, double>> tried;
+    const State::Mark start = state_.mark();
     for (const NodeId node : offers_) {
-      const NodeFacts& facts = problem.node(node);
-      if (facts.price >= price * (1 - 1e-9)) break;
-      if (placement().kept(node) || !has_room(node, left_over) ||
-          !tried.emplace(facts.pool, facts.zone, facts.price).second)
-        continue;
-      if (std::ranges::all_of(pods, [&](PodId pod) { return first_fit(pod) || takes(pod, node); }) &&
-          state_.settled() && state_.passed_ceiling() == nullptr)
+      if (problem.node(node).price >= price * (1 - 1e-9) || spent()) break;
+      if (placement().kept(node) || !has_room(node, demand)) continue;
+      // One arrival can open a place elsewhere, under a spread.
+      const auto lands = [&](PodId pod) {
+        if (first_fit(pod)) return true;
+        const bool admitted = state_.admits(pod, node);
+        if (admitted) state_.put(pod, node);
+        return admitted;
+      };
+      if (std::ranges::all_of(pods, lands) && state_.settled() && state_.passed_ceiling() == nullptr)
         return node;
-      state_.revert(lifted);
+      state_.revert(start);
     }
     return no_node;
   }
 
-  /// Where the pods go depends a little on the new node, so this only rules out those that are far too small.
   bool has_room(NodeId node, std::span<const Amount> demand) const {
     for (int column = 0; column < std::ssize(demand); ++column) {
-      if (demand[column] / 2 > state_.problem().sizes().limit(node)[column]) return false;
+      if (placement().requested(node)[column] + demand[column] > state_.problem().sizes().limit(node)[column])
+        return false;
     }
     return true;
   }
@@ -135,6 +129,7 @@ class Drainer {
         continue;
       state_.put(pod, node);
       turn_ = at + 1;
+      state_.work() += static_cast<Work>(tried);
       return true;
     }
     state_.work() += std::ssize(hosts_);

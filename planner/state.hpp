@@ -38,6 +38,7 @@ class State {
   std::span<const std::unique_ptr<Rule>> rules() const { return rules_; }
 
   const Survival* survival() const { return survival_; }
+  std::span<const SupplyCeiling> ceilings() const { return ceilings_; }
 
   // Changes. They check nothing.
 

@@ -54,6 +54,18 @@ std::vector<NodeId> beside(const Problem& problem, NodeId node, std::span<const 
   return nodes;
 }
 
+/// By ceiling: how much of it would be left after the trade.
+std::vector<double> headroom_after(const State& state, const Replacement& trade) {
+  std::vector<double> left;
+  for (const SupplyCeiling& ceiling : state.ceilings()) {
+    double& room = left.emplace_back(ceiling.most + 1e-9);
+    for (const NodeId node : state.placement().kept_nodes()) room -= ceiling.use[node];
+    for (const NodeId node : trade.close) room += ceiling.use[node];
+    for (const NodeId node : trade.open) room -= ceiling.use[node];
+  }
+  return left;
+}
+
 }  // namespace
 
 double room_on(const Placement& placement, NodeId node, int column) {
@@ -84,11 +96,14 @@ std::optional<Replacement> draw_replacement(const State& state, Random& random,
     for (int column = 0; column < std::ssize(lack); ++column)
       lack[column] -= room_on(placement, node, column);
   }
+  const std::vector<double> headroom = headroom_after(state, trade);
   NodeId best = no_node;
   for (const NodeId node : beside(problem, trade.close.front(), released)) {
     bool is_better = problem.node(node).price < budget && std::ranges::count(trade.open, node) == 0;
     for (int column = 0; is_better && column < std::ssize(lack); ++column)
       is_better = room_on(placement, node, column) >= lack[column];
+    for (std::size_t at = 0; is_better && at < headroom.size(); ++at)
+      is_better = state.ceilings()[at].use[node] <= headroom[at];
     if (!is_better) continue;
     best = node;
     budget = problem.node(node).price;
