@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "apps/text/json.hpp"
+#include "apps/text/money.hpp"
 #include "apps/text/page.hpp"
 #include "base/phrases.hpp"
 
@@ -102,23 +103,24 @@ void add_planned_purchase(Page& page, const ApplyPreview& preview) {
   if (plan.provision.empty()) return;
   page.line(
       fmt::format("It buys {} through {}.", counted(std::ssize(plan.provision), "node"), preview.provider));
-  Rows rows{{"wave", "node", "type", "zone", "like", "an hour"}};
+  const Money money(false);
+  Rows rows{{"wave", "node", "type", "zone", "like", money.heading()}};
   for (const Provision& node : plan.provision) {
     const InstanceType type = node.type.value_or(InstanceType{});
     const std::optional<double>& price = node.spot ? type.spot_price : type.price;
     rows.push_back({std::to_string(node.wave), node.node, node.instance_type + (node.spot ? " (spot)" : ""),
-                    node.zone, node.like, price ? fmt::format("{:.4g}", *price) : "unknown"});
+                    node.zone, node.like, price ? sum_of_money(money.shown(*price)) : "unknown"});
   }
   page.table("rllllr", std::move(rows));
   const std::optional<Purchase>& purchase = plan.notes.purchase;
   if (!purchase) return;
-  page.line(fmt::format("New nodes cost {:.4g} an hour.", purchase->price));
+  page.line(fmt::format("New nodes cost {}.", money.words(purchase->price)));
   if (purchase->overlap_hours == 0) return;
   const auto minutes = [](double hours) {
     return counted(static_cast<std::int64_t>(std::ceil(60 * hours)), "minute");
   };
-  page.line(fmt::format("Old and new overlap for about {}, which costs {:.3g}. {}",
-                        minutes(purchase->overlap_hours), purchase->overlap_cost(),
+  page.line(fmt::format("Old and new overlap for about {}, which costs {}. {}",
+                        minutes(purchase->overlap_hours), sum_of_money(purchase->overlap_cost()),
                         purchase->payback_hours ? fmt::format("The saving pays that back in {}.",
                                                               minutes(*purchase->payback_hours))
                                                 : "The plan saves nothing that would pay that back."));

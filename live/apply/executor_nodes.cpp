@@ -145,6 +145,8 @@ void Executor::finish_nodes(bool is_complete) {
     if (is_complete && order.plan == progress_.id() && progress_.is_spare(order.planned))
       return "the plan adds it as a spare";
     if (std::string why = claim_on(order); !why.empty() || !state_.snapshot.find_node(order.node)) return why;
+    // With every old node still there, the cluster can do without it as it did before.
+    if (!is_complete && report_.released.empty() && report_.removed.empty()) return "";
     without.release.push_back(order.node);
     const auto fault = fault_in(state_.snapshot, settings_, without);
     if (fault) without.release.pop_back();

@@ -261,12 +261,15 @@ NodeSupply::News NodeSupply::follow(bool reserve) {
 }
 
 /// Waits for its command to end, so that nothing is bought after it has been given back.
-json NodeSupply::last_look_at(NodeOrder& order) {
+void NodeSupply::stop_awaiting(NodeOrder& order) {
   try {
     if (auto awaited = awaited_.extract(order.key)) take_answer(awaited.mapped(), order);
   } catch (const ProviderRefusal& refusal) {
     failed_[order.key] = refusal.what();
   }
+}
+
+json NodeSupply::last_look_at(NodeOrder& order) {
   try {
     const std::string name = provider_.follow(order).node;
     return node_of(order, name.empty() ? order.node : name);
@@ -286,6 +289,20 @@ std::string NodeSupply::reason_to_keep(const NodeOrder& order, const Snapshot& s
   return order.returning || failed_.contains(order.key) ? "" : claim(order);
 }
 
+/// Its node may have changed, or registered, while it waited for its turn.
+void NodeSupply::give_back(const NodeOrder& order, bool has_node, const Snapshot& snapshot) const {
+  json node;
+  if (has_node) {
+    node = close_for_good(api_, order.node, machines_of(api_, {order.node}), snapshot);
+    if (!node.is_null() && metadata_text(node, "uid") != order.uid)
+      throw ProviderRefusal("a namesake has taken its place");
+  } else if (const std::string late = provider_.follow(order).node; !late.empty() && order.uid.empty()) {
+    if (const std::string pod = occupant_of(api_, late, snapshot); !pod.empty())
+      throw ProviderRefusal(fmt::format("it has just registered as {}, and holds {}", late, pod));
+  }
+  provider_.give_back(order, node);
+}
+
 void NodeSupply::settle(const std::vector<NodeOrder*>& orders, const Snapshot& snapshot, const Claim& claim,
                         bool for_good) {
   std::set<std::string> settled;
@@ -303,6 +320,7 @@ void NodeSupply::settle(const std::vector<NodeOrder*>& orders, const Snapshot& s
     }
     return true;
   };
+  for (NodeOrder* order : orders) stop_awaiting(*order);
   // The latest first, as a provider that counts replicas has made no machine for those yet.
   for (NodeOrder* order : std::views::reverse(orders)) {
     const bool has_node = !last_look_at(*order).is_null();
@@ -318,12 +336,7 @@ void NodeSupply::settle(const std::vector<NodeOrder*>& orders, const Snapshot& s
     std::this_thread::sleep_for(cordon_grace);
   std::erase_if(unused, [&](const auto& each) { return each.second && stays(*each.first); });
   const std::vector<std::string> refusals = refusals_of(provider_, unused.size(), [&](std::size_t each) {
-    const auto& [order, has_node] = unused[each];
-    json node;
-    if (has_node) node = close_for_good(api_, order->node, machines_of(api_, {order->node}), snapshot);
-    if (!node.is_null() && metadata_text(node, "uid") != order->uid)
-      throw ProviderRefusal("a namesake has taken its place");
-    provider_.give_back(*order, node);
+    give_back(*unused[each].first, unused[each].second, snapshot);
   });
   for (std::size_t each = 0; each < unused.size(); ++each) {
     const auto& [order, has_node] = unused[each];

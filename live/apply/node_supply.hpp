@@ -82,7 +82,9 @@ class NodeSupply {
   void take_answer(Awaited& awaited, NodeOrder& order);
   nlohmann::json node_of(NodeOrder& order, const std::string& name) const;
   std::string progress_of(Awaited& awaited, NodeOrder& order, bool reserve);
+  void stop_awaiting(NodeOrder& order);
   nlohmann::json last_look_at(NodeOrder& order);
+  void give_back(const NodeOrder& order, bool has_node, const Snapshot& snapshot) const;
   std::string reason_to_keep(const NodeOrder& order, const Snapshot& snapshot, const Claim& claim) const;
   void settle(const std::vector<NodeOrder*>& orders, const Snapshot& snapshot, const Claim& claim,
               bool for_good);

@@ -201,6 +201,12 @@ TEST_P(ApplyNodesBy, StopsBeforeAnyEvictionWhenTheNodeIsSmallerThanPromised) {
 TEST_P(ApplyNodesBy, ResumesAfterAKillWithoutBuyingAgain) {
   plan_replacement("c4-slow");
   kill_apply(*start_buying("c4-slow"));
+  // As if the kill had come before the answer was recorded. A command must see to that case itself.
+  if (GetParam() != "command") {
+    Json orders = Json::parse(text_at(rig().get(lease_path), "/metadata/annotations/stowage~1orders"));
+    orders.at(0)["accepted"] = false;
+    rig().patch(lease_path, {{"metadata", {{"annotations", {{"stowage/orders", orders.dump()}}}}}});
+  }
   const auto resumed = start(through_cloud({"--resume"}));
   await_line(*resumed, "Asking for 1 node");
   cloud().touch("go");
@@ -314,8 +320,11 @@ TEST_F(ApplyNodes, RemovesAnEmptiedNodeAheadOfTheEndAndSaysWhichItCannot) {
   const std::string idle = cloud().add_node("c2");
   rig().create(node_object("managed"));
   rig().create(node_object("b", 8));
+  // A real node takes a while to go.
+  rig().patch("/api/v1/nodes/" + idle, {{"metadata", {{"finalizers", Words{"example.com/slow"}}}}});
   plan(one_by_one("web"), {old, idle, "managed"});
   const Applied run = apply(through_cloud());
+  rig().patch("/api/v1/nodes/" + idle, {{"metadata", {{"finalizers", nullptr}}}});
   ASSERT_TRUE(ended(run, "partial"));
   EXPECT_LT(run.err.find("Removing " + idle), run.err.find("Wave 2 of 2"));
   EXPECT_THAT(run.report.at("removed"), ::testing::UnorderedElementsAre(old, idle));
