@@ -289,6 +289,19 @@ std::string NodeSupply::reason_to_keep(const NodeOrder& order, const Snapshot& s
   return order.returning || failed_.contains(order.key) ? "" : claim(order);
 }
 
+/// Says whether the order can be forgotten.
+bool NodeSupply::keep(NodeOrder& order, const std::string& why, bool for_good) {
+  if (std::exchange(order.returning, false)) uncordon(api_, order.node, order.key);
+  note(order, Fate::kept, for_good && why.starts_with("it holds") ? "" : why);
+  try {
+    if (for_good) provider_.keep(order);
+    return for_good;
+  } catch (const ProviderRefusal& refusal) {
+    note(order, Fate::kept, refusal.what());
+    return false;
+  }
+}
+
 /// Its node may have changed, or registered, while it waited for its turn.
 void NodeSupply::give_back(const NodeOrder& order, bool has_node, const Snapshot& snapshot) const {
   json node;
@@ -309,16 +322,8 @@ void NodeSupply::settle(const std::vector<NodeOrder*>& orders, const Snapshot& s
   std::vector<std::pair<NodeOrder*, bool>> unused;  // And whether it has a node.
   const auto stays = [&](NodeOrder& order) {
     const std::string why = reason_to_keep(order, snapshot, claim);
-    if (why.empty()) return false;
-    if (std::exchange(order.returning, false)) uncordon(api_, order.node, order.key);
-    note(order, Fate::kept, for_good && why.starts_with("it holds") ? "" : why);
-    try {
-      if (for_good) provider_.keep(order);
-      if (for_good) settled.insert(order.key);
-    } catch (const ProviderRefusal& refusal) {
-      note(order, Fate::kept, refusal.what());
-    }
-    return true;
+    if (!why.empty() && keep(order, why, for_good)) settled.insert(order.key);
+    return !why.empty();
   };
   for (NodeOrder* order : orders) stop_awaiting(*order);
   // The latest first, as a provider that counts replicas has made no machine for those yet.

@@ -84,6 +84,7 @@ class NodeSupply {
   std::string progress_of(Awaited& awaited, NodeOrder& order, bool reserve);
   void stop_awaiting(NodeOrder& order);
   nlohmann::json last_look_at(NodeOrder& order);
+  bool keep(NodeOrder& order, const std::string& why, bool for_good);
   void give_back(const NodeOrder& order, bool has_node, const Snapshot& snapshot) const;
   std::string reason_to_keep(const NodeOrder& order, const Snapshot& snapshot, const Claim& claim) const;
   void settle(const std::vector<NodeOrder*>& orders, const Snapshot& snapshot, const Claim& claim,
