@@ -132,8 +132,10 @@ int FrontSearch::absorb(std::span<const Task> tasks, std::vector<TaskResult> res
     for (Outcome& plan : results[i].plans) added += archive_.offer(std::move(plan)) ? 1 : 0;
   }
   archive_.thin();
-  // A tight plan's losses take longer to play through than today's, and the next batch may add plans.
-  schedule_.keep_back(std::max(1.5 * ground_.exposure_seconds, schedule_.wrap_up_seconds() / 4) *
+  // A tight plan's losses take longer to play through than today's, and the next batch may add plans. Bounds
+  // over a catalog take about as long again.
+  schedule_.keep_back((model_.problem().has_new_nodes() ? 2 : 1) *
+                      std::max(1.5 * ground_.exposure_seconds, schedule_.wrap_up_seconds() / 4) *
                       static_cast<double>(archive_.plans().size() + WorkBudget::batch) / thread_count());
   return added;
 }

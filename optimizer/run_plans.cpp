@@ -40,14 +40,17 @@ void add_plans(Run& run, const Model& model, const Relaxation& bounds, const Out
     expose(at);
     last_took = Clock::now() - began;
   };
+  // The bounds may keep both cores busy, and a plan whose losses are not played through is lost.
+  Effort for_bounds = limit;
+  if (limit.deadline) *for_bounds.deadline -= (*limit.deadline - Clock::now()) / 2;
   std::vector<std::function<void()>> jobs;
   jobs.reserve(plans.size() + 3);
   for (const int at : vital) jobs.emplace_back([&, at] { expose(at); });
   jobs.emplace_back([&] { run.roster = roster_of(model.problem()); });
-  jobs.emplace_back([&] { move_bound.emplace(bounds, limit); });
+  jobs.emplace_back([&] { move_bound.emplace(bounds, for_bounds); });
   if (bounded) {
     jobs.emplace_back([&] {
-      const double bound = std::min(whole_node_bound(bounds, cheapest, limit), cheapest);
+      const double bound = std::min(whole_node_bound(bounds, cheapest, for_bounds), cheapest);
       run.summary.price_bound = std::floor(bound * 1e6) / 1e6;
     });
   }
