@@ -5,11 +5,13 @@ stowage_library(cluster
     fingerprint.cpp
     input_error.cpp
     new_nodes.cpp
+    node_labels.cpp
     resources.cpp
     run.cpp
     selector.cpp
     snapshot.cpp
     steps.cpp
+    type_name.cpp
     usage_span.cpp
   USES base
   LINKS PkgConfig::xxhash)

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <algorithm>
 
 namespace stowage {
 namespace {
@@ -37,6 +38,8 @@ CapacityType capacity_type_of(const Labels& labels) {
   }
   return CapacityType::on_demand;
 }
+
+bool is_capacity_label(std::string_view key) { return std::ranges::count(capacity_labels, key, &CapacityLabel::key) > 0; }
 
 void set_spot(Labels& labels, bool spot) {
   for (const CapacityLabel& known : capacity_labels) {

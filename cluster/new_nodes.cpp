@@ -1,67 +1,57 @@
 #include "cluster/new_nodes.hpp"
 
-#include <array>
-
 #include <fmt/format.h>
 
 #include "base/sorted_set.hpp"
-#include "base/text.hpp"
 #include "cluster/capacity_type.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/platform.hpp"
+#include "cluster/node_labels.hpp"
+#include "cluster/type_name.hpp"
 
 namespace stowage {
 namespace {
 
-constexpr std::string_view hostname_label = "kubernetes.io/hostname";
-
-/// Parts of the keys of labels that describe a node's type or the one machine.
-constexpr auto marks_of_a_type = std::to_array<std::string_view>(
-    {"/instance-", "karpenter.azure.com/sku-", "cloud.google.com/machine-family", "/capacity-reservation-",
-     "feature.node.kubernetes.io/cpu-", "nvidia.com/gpu.count"});
-
-bool describes_a_type(std::string_view key) {
-  return std::ranges::any_of(marks_of_a_type,
-                             [&](std::string_view mark) { return key.find(mark) != std::string_view::npos; });
-}
-
-bool describes_a_zone(const Node& node, std::string_view key, std::string_view value) {
-  return key.ends_with("/zone") || key.ends_with("/zone-id") ||
-         (value == node.zone && key.find("zone") != std::string_view::npos);
-}
-
-/// Only a label under some domain, since an operator's own `role=gpu-1` may equal a name by chance.
-bool names_the_node(const Node& node, std::string_view key, std::string_view value) {
-  return key == hostname_label || (value == node.name && key.find('/') != std::string_view::npos);
-}
-
-/// What Karpenter's providers and GKE would say of a type such as "m6a.4xlarge". Empty when we cannot tell.
-std::string type_label(std::string_view key, const InstanceType& type) {
-  const std::string_view name = type.name;
-  const std::string_view aspect = key.substr(key.find('/') + 1);
-  const std::string_view family = name.substr(0, name.find('.'));
-  const std::size_t digit = family.find_first_of("0123456789");
-  const auto whole = [&](std::string_view resource, Amount unit) {
-    const Amount amount = amount_of(type.capacity, resource);
-    return amount > 0 ? std::to_string(amount / unit) : "";
-  };
-  if (aspect == "instance-type" || aspect == "sku-name") return type.name;
-  if (aspect == "instance-cpu" || aspect == "sku-cpu") return whole("cpu", 1000);
-  if (aspect == "instance-memory" || aspect == "sku-memory") return whole("memory", gibibyte / 1024);
-  if (aspect == "instance-gpu-name" || aspect == "sku-gpu-name") return type.gpu_model;
-  if (aspect == "machine-family") return std::string(name.substr(0, name.find('-')));
-  if (family == name || digit == std::string_view::npos) return "";
-  if (aspect == "instance-family") return std::string(family);
-  if (aspect == "instance-size") return std::string(name.substr(family.size() + 1));
-  if (aspect == "instance-category") return std::string(family.substr(0, digit));
-  if (aspect == "instance-generation") return std::string(family.substr(digit, 1));
-  return "";
-}
-
-std::string label_of(const Node* node, std::string_view key) {
-  if (node == nullptr) return "";
+std::optional<std::string> label_of(const Node* node, std::string_view key) {
+  if (node == nullptr) return std::nullopt;
   const auto label = node->labels.find(key);
-  return label == node->labels.end() ? "" : label->second;
+  return label == node->labels.end() ? std::nullopt : std::optional(label->second);
+}
+
+/// A node's cores over another's, up to 1.
+double relative_size(const Resources& room, const Node& like) {
+  const auto cores = static_cast<double>(amount_of(room, "cpu"));
+  return std::min(1.0, cores / std::max(static_cast<double>(amount_of(like.allocatable, "cpu")), 1.0));
+}
+
+/// Where ephemeral storage may lie on the type's own disks, those of another type are smaller, or absent.
+Amount storage_for(const InstanceType& type, const Node& like, Amount amount) {
+  constexpr Amount least_root_disk = 17 * gibibyte;
+  const bool is_local = TypeName(like.instance_type).has_local_disk() ||
+                        std::ranges::any_of(like.labels, [](const auto& label) { return label.first.ends_with("local-ssd"); });
+  if (!is_local) return amount;
+  const double share = TypeName(type.name).has_local_disk() ? relative_size(type.allocatable, like) : 0;
+  return std::min(amount, std::max(least_root_disk, static_cast<Amount>(share * static_cast<double>(amount))));
+}
+
+/// No catalog says how many volumes a type attaches. On AWS that hardly depends on the size.
+int volume_limit_for(const Node& node, const Node& like, int most) {
+  constexpr int usual_on_aws = 25;
+  if (TypeName(node.instance_type).cloud == Cloud::aws) return std::min(most, usual_on_aws);
+  return std::max(std::min(most, 1), static_cast<int>(most * relative_size(node.allocatable, like)));
+}
+
+/// AKS taints its spot nodes, and GKE its arm64 nodes.
+void set_taints_of_the_cloud(Node& node, bool spot) {
+  const auto set = [&](const Taint& taint, bool wanted) {
+    std::erase(node.taints, taint);
+    if (wanted) node.taints.push_back(taint);
+  };
+  if (node.labels.contains("kubernetes.azure.com/agentpool") || node.labels.contains("kubernetes.azure.com/cluster")) {
+    set({"kubernetes.azure.com/scalesetpriority", "spot"}, spot);
+    if (spot) node.labels["kubernetes.azure.com/scalesetpriority"] = "spot";
+  }
+  if (node.labels.contains("cloud.google.com/gke-nodepool")) set({"kubernetes.io/arch", "arm64"}, architecture_of(node) == "arm64");
 }
 
 template <typename Item>
@@ -87,15 +77,6 @@ bool is_transient(const Taint& taint) {
          key.find("-taint.cluster-autoscaler.kubernetes.io/") != std::string::npos ||
          key.ends_with("ClusterAutoscaler") || key == "karpenter.sh/unregistered" ||
          key == "karpenter.sh/disrupted" || key.ends_with("not-ready");
-}
-
-bool is_own_label(const Node& node, std::string_view key, std::string_view value) {
-  if (names_the_node(node, key, value) || describes_a_zone(node, key, value) || describes_a_type(key) ||
-      among(key, architecture_labels))
-    return true;
-  Labels alone = {{std::string(key), std::string(value)}};
-  set_spot(alone, true);
-  return alone.size() == 1;
 }
 
 NewNodes::NewNodes(const Snapshot& snapshot) : snapshot_(snapshot) {
@@ -142,20 +123,26 @@ Labels NewNodes::labels_for(const Provision& provision, const InstanceType& type
   const Node* twin = twin_of(type.name, like);
   Labels labels;
   for (const auto& [key, value] : like.labels) {
-    std::string own;
-    if (names_the_node(like, key, value)) {
-      own = provision.node;
-    } else if (zone != like.zone && describes_a_zone(like, key, value)) {
-      own = value == like.zone ? zone : label_of(in_zone, key);
-    } else if (among(key, architecture_labels) && !type.architecture.empty()) {
-      own = type.architecture;
-    } else if (describes_a_type(key)) {
-      own = label_of(twin, key);
-      if (own.empty()) own = type_label(key, type);
-    } else {
-      labels.emplace(key, value);
+    std::optional<std::string> own = value;
+    switch (source_of(like, key, value)) {
+      case LabelSource::name:
+        own = provision.node;
+        break;
+      case LabelSource::zone:
+        if (zone != like.zone) own = value == like.zone ? zone : label_of(in_zone, key).value_or(std::string(unknown_value));
+        break;
+      case LabelSource::architecture:
+        if (!type.architecture.empty()) own = type.architecture;
+        break;
+      case LabelSource::type:
+        own = label_of(twin, key);
+        if (!own) own = type_label(key, type);
+        break;
+      case LabelSource::capacity_type:
+      case LabelSource::pool:
+        break;
     }
-    if (!own.empty()) labels.emplace(key, std::move(own));
+    if (own) labels.emplace(key, std::move(*own));
   }
   if (const NodePool* pool = find_node_pool(snapshot_, like.pool)) {
     for (const auto& [key, value] : pool->labels) labels[key] = value;
@@ -168,28 +155,23 @@ Labels NewNodes::labels_for(const Provision& provision, const InstanceType& type
 Resources NewNodes::room_for(const InstanceType& type, const Node& like) const {
   const InstanceType* listed = find_type(snapshot_, like.instance_type);
   const Node* twin = twin_of(type.name, like);
+  const bool is_seen = twin != nullptr && twin->pool == like.pool;
   Resources room;
   for (const auto& [resource, amount] : like.allocatable) {
     const ResourceKind kind = kind_of(resource);
-    const Amount seen = twin == nullptr ? 0 : amount_of(twin->allocatable, resource);
-    if (kind == ResourceKind::storage) {
-      room[resource] = amount;
-    } else if (kind == ResourceKind::gpu) {
-      room[resource] = amount > 0 ? amount_of(type.allocatable, "gpu") : 0;
-    } else if (const auto promised = type.allocatable.find(resource); promised != type.allocatable.end()) {
-      const Amount short_by =
-          listed == nullptr || listed->estimated ? 0 : amount_of(listed->allocatable, resource) - amount;
-      Amount own = promised->second;
-      if (twin != nullptr && twin->pool == like.pool) {
-        own = std::min(own, seen);
-      } else if (short_by > 0) {
-        own = resource == "pods" ? std::min(own, amount) : own - short_by;
-      }
-      room[resource] = std::max<Amount>(own, 0);
+    const std::string listed_as = kind == ResourceKind::gpu ? "gpu" : resource;
+    const auto promised = type.allocatable.find(listed_as);
+    if (is_seen) {
+      const Amount seen = amount_of(twin->allocatable, resource);
+      room[resource] = promised == type.allocatable.end() ? seen : std::min(seen, promised->second);
+    } else if (kind == ResourceKind::storage) {
+      room[resource] = storage_for(type, like, amount);
+    } else if (promised != type.allocatable.end() && amount > 0) {
+      const Amount short_by = listed == nullptr || listed->estimated ? 0 : amount_of(listed->allocatable, listed_as) - amount;
+      const Amount less = resource == "pods" ? std::min(promised->second, amount) : promised->second - short_by;
+      room[resource] = short_by > 0 ? std::max<Amount>(less, 0) : promised->second;
     } else if (resource == "pods") {
-      room[resource] = twin == nullptr ? amount : seen;
-    } else if (twin != nullptr && twin->pool == like.pool) {
-      room[resource] = std::min(amount, seen);
+      room[resource] = amount;
     }
   }
   return room;
@@ -222,10 +204,12 @@ Node NewNodes::node_for(const Provision& provision) const {
   std::erase_if(node.taints, is_transient);
   if (const NodePool* pool = find_node_pool(snapshot_, like.pool)) {
     node.taints.insert(node.taints.end(), pool->taints.begin(), pool->taints.end());
-    make_sorted_set(node.taints);
   }
-  if (twin != nullptr) {
-    for (const auto& [driver, most] : twin->volume_limits) node.volume_limits[driver] = most;
+  if (provision.spot != (capacity_type_of(like.labels) == CapacityType::spot) || architecture_of(node) != architecture_of(like)) set_taints_of_the_cloud(node, provision.spot);
+  make_sorted_set(node.taints);
+  for (auto& [driver, most] : node.volume_limits) {
+    const bool is_known = twin != nullptr && twin->volume_limits.contains(driver);
+    most = is_known ? twin->volume_limits.at(driver) : volume_limit_for(node, like, most);
   }
   return node;
 }
@@ -241,6 +225,17 @@ Snapshot with_absent_nodes(Snapshot snapshot, std::span<const Provision> provisi
   }
   for (auto& [name, node] : absent) snapshot.nodes.push_back(std::move(node));
   return snapshot;
+}
+
+void name_in_order(std::vector<Provision>& nodes, const Snapshot& snapshot, const std::string& stem) {
+  std::string prefix = stem + "-";
+  const std::span<const Node> existing = std::span(snapshot.nodes).first(existing_count(snapshot));
+  const auto clashes = [&](const Node& node) { return node.name.starts_with(prefix); };
+  for (int round = 2; std::ranges::any_of(existing, clashes); ++round)
+    prefix = fmt::format("{}{}-", stem, round);
+  const std::size_t width = std::to_string(nodes.size()).size();
+  for (std::size_t at = 0; at < nodes.size(); ++at)
+    nodes[at].node = fmt::format("{}{:0{}}", prefix, at + 1, width);
 }
 
 }  // namespace stowage

@@ -29,10 +29,6 @@ const NodePool* find_node_pool(const Snapshot& snapshot, std::string_view name);
 /// time.
 bool is_transient(const Taint& taint);
 
-/// Whether the label's value follows from the node's type, zone, name or price, so that `like` does not give
-/// it.
-bool is_own_label(const Node& node, std::string_view key, std::string_view value);
-
 /// Says what new nodes would be like. The snapshot must outlive it, and keep its existing nodes.
 class NewNodes {
  public:
@@ -58,5 +54,9 @@ class NewNodes {
 /// The snapshot with those nodes absent, in the place of any that were. Throws InputError as `node_for`
 /// does, and when a name is taken.
 Snapshot with_absent_nodes(Snapshot snapshot, std::span<const Provision> provisions);
+
+/// Gives the nodes the names STEM-1, STEM-2 and so on, padded so that they sort. The stem grows if the
+/// snapshot has such a name.
+void name_in_order(std::vector<Provision>& nodes, const Snapshot& snapshot, const std::string& stem);
 
 }  // namespace stowage

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/text.hpp"
+#include "cluster/node_labels.hpp"
 
 namespace stowage {
 namespace {
@@ -21,6 +22,7 @@ bool Requirement::holds(const Labels& labels) const {
   const auto label = labels.find(key);
   if (label == labels.end()) return op == Operator::not_in || op == Operator::does_not_exist;
   if (op == Operator::exists || op == Operator::does_not_exist) return op == Operator::exists;
+  if (label->second == unknown_value) return false;
   if (op == Operator::in || op == Operator::not_in) {
     return (std::ranges::find(values, label->second) != values.end()) == (op == Operator::in);
   }

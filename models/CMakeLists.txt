@@ -21,6 +21,7 @@ stowage_library(models
     pod_class.cpp
     problem.cpp
     provision/absent_nodes.cpp
+    provision/ceilings.cpp
     provision/daemons.cpp
     provision/pool_limits.cpp
     queues/ledger.cpp

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "models/extensions.hpp"
-#include "models/provision/pool_limits.hpp"
+#include "models/provision/ceilings.hpp"
 
 namespace stowage {
 

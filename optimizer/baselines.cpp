@@ -1,6 +1,6 @@
 #include "optimizer/baselines.hpp"
 
-#include <optional>
+#include <algorithm>
 
 #include <fmt/format.h>
 
@@ -22,31 +22,27 @@ std::vector<Task> baseline_tasks(const Problem& problem) {
 }
 
 std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<const TaskResult> results) {
-  const auto rank = [](const Baseline& each) {
-    return std::pair(each.result.objectives[Objective::resource], each.result.moves);
-  };
+  std::vector<Baseline> karpenters;
+  std::vector<Baseline> autoscalers;
   std::vector<Baseline> baselines;
-  std::optional<Baseline> best;
-  bool is_whole = true;
   for (std::size_t i = 0; i < tasks.size(); ++i) {
-    // One order alone might be the weaker, and would flatter the front.
-    if (tasks[i].kind == Task::Kind::karpenter && results[i].plans.empty()) {
-      is_whole = false;
-      baselines.clear();
-    }
-    const bool greedy = tasks[i].kind == Task::Kind::karpenter || tasks[i].kind == Task::Kind::autoscaler;
-    if (!greedy || results[i].plans.empty()) continue;
+    if (results[i].plans.empty()) continue;
     const PlanSummary& result = results[i].plans.front().summary;
-    if (tasks[i].kind == Task::Kind::karpenter) {
-      const Baseline baseline{"Karpenter-like", result};
-      if (is_whole && (baselines.empty() || rank(baseline) < rank(baselines.front()))) baselines = {baseline};
-      continue;
-    }
-    const Baseline baseline{fmt::format("autoscaler-like, {:.0f}%", 100 * tasks[i].threshold), result};
-    if (tasks[i].threshold == usual_threshold) baselines.push_back(baseline);
-    if (!best || rank(baseline) < rank(*best)) best = baseline;
+    if (tasks[i].kind == Task::Kind::karpenter) karpenters.push_back({"Karpenter-like", result});
+    if (tasks[i].kind != Task::Kind::autoscaler) continue;
+    autoscalers.push_back({fmt::format("autoscaler-like, {:.0f}%", 100 * tasks[i].threshold), result});
+    if (tasks[i].threshold == usual_threshold) baselines.push_back(autoscalers.back());
   }
-  if (best && (baselines.empty() || baselines.back() != *best)) baselines.push_back(*best);
+  const auto best_of = [](const std::vector<Baseline>& all) {
+    return std::ranges::min(all, {}, [](const Baseline& each) {
+      return std::pair(each.result.objectives[Objective::resource], each.result.moves);
+    });
+  };
+  if (!autoscalers.empty() && (baselines.empty() || baselines.back() != best_of(autoscalers)))
+    baselines.push_back(best_of(autoscalers));
+  // One order alone might be the weaker, and would flatter the front.
+  if (!karpenters.empty() && std::ssize(karpenters) == std::ranges::count(tasks, Task::Kind::karpenter, &Task::kind))
+    baselines.insert(baselines.begin(), best_of(karpenters));
   return baselines;
 }
 

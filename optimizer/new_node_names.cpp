@@ -6,7 +6,6 @@
 
 #include "cluster/new_nodes.hpp"
 #include "models/ids.hpp"
-#include "planner/market/offers.hpp"
 
 namespace stowage {
 namespace {

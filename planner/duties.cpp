@@ -8,7 +8,6 @@
 #include "planner/aim.hpp"
 #include "planner/moves/bulk.hpp"
 #include "planner/moves/packer.hpp"
-#include "planner/moves/replacement.hpp"
 
 namespace stowage {
 namespace {

@@ -102,9 +102,14 @@ Verdict verify_with(Scoring scoring, const Snapshot& snapshot, const Settings& s
     return verify_on(Model(snapshot, settings, extensions), plan, scoring);
   Snapshot grown;
   try {
-    grown = with_absent_nodes(with_created_pods(snapshot, plan.creates), plan.provision);
+    grown = with_created_pods(snapshot, plan.creates);
   } catch (const InputError& clash) {
     return {Violation{0, "stale", clash.what()}};
+  }
+  try {
+    grown = with_absent_nodes(std::move(grown), plan.provision);
+  } catch (const InputError& fault) {
+    return {Violation{0, "provision", fault.what()}};
   }
   return verify_on(Model(grown, settings, extensions), plan, scoring);
 }

@@ -56,13 +56,13 @@ void add_accuracy(Page& page, const RunSummary& run) {
   page.table("l" + std::string(run.accuracy.size(), 'r'), std::move(rows));
 }
 
-void add_price_bound(Page& page, const RunSummary& run) {
+void add_price_bound(Page& page, const RunSummary& run, bool has_catalog) {
   if (!run.price_bound || run.plans.size() < 2) return;
   const double bound = *run.price_bound;
   const double cheapest = run.plans[1].objectives[Objective::resource];
   page.section(fmt::format(
-      "No plan that places and rescues the same pods can cost less than {}.{}",
-      Money(run.relative_prices).words(bound),
+      "No plan that places and rescues the same pods can cost less than {}{}.{}",
+      Money(run.relative_prices).words(bound), has_catalog ? ", with the types that may be bought" : "",
       bound > 0 ? fmt::format(" The cheapest here is {} above that.", percent(cheapest / bound - 1)) : ""));
 }
 
@@ -118,7 +118,7 @@ void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reade
   add_accuracy(page, run);
   add_blockers(page, snapshot, run.blockers);
   add_front(page, reader);
-  add_price_bound(page, run);
+  add_price_bound(page, run, !snapshot.catalog.empty());
   add_baselines(page, run);
   add_ladder(page, run);
 }

@@ -18,6 +18,7 @@
 #include "live/client/members.hpp"
 #include "live/providers/newcomers.hpp"
 #include "live/random_token.hpp"
+#include "cluster/node_labels.hpp"
 
 namespace stowage {
 namespace {
@@ -127,6 +128,7 @@ std::vector<NodeRequest> NodeSupply::requests_for(const std::vector<Provision>& 
                          .spot = provision.spot}};
     try {
       request.promised = maker.node_for(provision);
+      std::erase_if(request.promised.labels, [](const auto& label) { return label.second == unknown_value; });
       request.capacity = maker.type_of(provision).capacity;
     } catch (const InputError& error) {
       request.obstacle = error.what();

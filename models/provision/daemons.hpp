@@ -19,7 +19,7 @@ class DaemonFinder {
   const std::vector<PodId>& on(NodeId node) const { return by_node_[node]; }
 
   /// One pod of each: those of the node that it is like, and of any other DaemonSet that its own type or zone
-  /// would draw.
+  /// might draw.
   std::vector<PodId> for_absent(const Node& node) const;
 
  private:
@@ -27,6 +27,7 @@ class DaemonFinder {
 
   struct Seen {
     PodId example = no_pod;
+    std::set<std::string_view> pools;
     InPool types;
     InPool zones;
   };
@@ -34,6 +35,7 @@ class DaemonFinder {
   const Snapshot& snapshot_;
   std::vector<std::vector<PodId>> by_node_;
   std::map<std::string_view, Seen> daemon_sets_;
+  InPool types_;
 };
 
 }  // namespace stowage

@@ -7,6 +7,7 @@
 
 #include "base/sorted_set.hpp"
 #include "cluster/family.hpp"
+#include "models/rules/capacity.hpp"
 
 namespace stowage {
 namespace {
@@ -38,6 +39,15 @@ int sort_out_unexcused(const Problem& problem, std::span<const int> excuses, std
   return unexcused;
 }
 
+/// A pod that only a new node could take would otherwise have a second one bought to stand by.
+bool needs_a_new_node(const Problem& problem, PodId pod) {
+  const ClassId kind = problem.pod(pod).kind;
+  const std::span<const NodeId> nodes = problem.candidate_nodes(kind);
+  const auto takes_it = [&](NodeId node) { return fits_alone(problem.sizes(), node, kind); };
+  const auto first = std::ranges::find_if(nodes, takes_it);
+  return first != nodes.end() && problem.is_new(*first);
+}
+
 }  // namespace
 
 Survival::Survival(const Placement& start, const std::vector<std::unique_ptr<const Rule>>& rules) {
@@ -61,6 +71,14 @@ Survival::Survival(const Placement& start, const std::vector<std::unique_ptr<con
   if (!homeless.empty()) {
     today.rehouse(homeless);
     for (Demand& demand : demands_) learn(demand, today, homeless);
+  }
+  for (const PodId pod : homeless) {
+    if (!needs_a_new_node(problem, pod)) continue;
+    for (Demand& demand : demands_) {
+      ++demand.excuses[problem.pod(pod).kind];
+      ++demand.worst;
+    }
+    excused_.push_back(problem.snapshot().pods[pod].name);
   }
   make_sorted_set(excused_);
 }

@@ -113,6 +113,14 @@ double least_share(const SupplyFloor& floor, double spare) {
   return (1 - 1e-9) * std::max(1.0, std::min(floor.required + spare * floor.slack, all) / floor.required);
 }
 
+std::vector<int> add_floor_rows(LinearProgram& program, std::span<const SupplyFloor> floors, const Relaxation::Terms& terms) {
+  std::vector<int> rows;
+  rows.reserve(floors.size());
+  for (const SupplyFloor& floor : floors)
+    rows.push_back(program.add_row(terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
+  return rows;
+}
+
 }  // namespace
 
 Relaxation::Relaxation(const Model& model, const Placement& placement, const Effort& limit, int copies)
@@ -168,11 +176,7 @@ Relaxation::Program Relaxation::program_for(const Terms& terms) const {
   built.budget_row = program.add_row(-infinity, infinity);
   program.add_column(0, infinity, terms.overspend);
   program.set(built.budget_row, -1);
-  std::vector<int> floor_rows;
-  floor_rows.reserve(floors_.size());
-  for (const SupplyFloor& floor : floors_)
-    floor_rows.push_back(program.add_row(
-        terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
+  const std::vector<int> floor_rows = add_floor_rows(program, floors_, terms);
   const std::vector<int> ceiling_rows = add_ceiling_rows(program, model_.ceilings(), terms);
   std::vector<std::vector<int>> cover_rows(fluid_.groups);
   for (const Fluid::Cover& cover : fluid_.covers) {

@@ -6,6 +6,7 @@
 #include "cluster/new_nodes.hpp"
 #include "cluster/platform.hpp"
 #include "models/provision/daemons.hpp"
+#include "cluster/node_labels.hpp"
 
 namespace stowage {
 namespace {
@@ -31,7 +32,7 @@ Sort sort_of(const Node& node, const std::set<std::string>& read) {
   Sort sort{node.taints, {}};
   std::erase_if(sort.first, is_transient);
   for (const auto& [key, value] : node.labels) {
-    if (read.contains(key) && !is_own_label(node, key, value)) sort.second.emplace(key, value);
+    if (read.contains(key) && source_of(node, key, value) == LabelSource::pool) sort.second.emplace(key, value);
   }
   return sort;
 }
@@ -85,7 +86,7 @@ std::vector<NodeGroup> node_groups_of(const Problem& problem) {
   }
   for (NodeGroup& group : groups) {
     std::ranges::stable_sort(group.nodes, {}, [&](NodeId node) {
-      return std::tuple(snapshot.nodes[node].being_removed, problem.node(node).grade,
+      return std::tuple(!problem.node(node).takes_pods, problem.node(node).grade,
                         -std::ssize(daemons.on(node)));
     });
   }

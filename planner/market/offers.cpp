@@ -1,7 +1,7 @@
 #include "planner/market/offers.hpp"
 
 #include <algorithm>
-#include <array>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -12,26 +12,11 @@
 #include "models/provision/daemons.hpp"
 #include "models/provision/pool_limits.hpp"
 #include "planner/market/node_groups.hpp"
+#include "cluster/node_labels.hpp"
+#include "cluster/type_name.hpp"
 
 namespace stowage {
 namespace {
-
-/// Their cores are shared or throttled, or they are for special uses and slow to come. By price and room
-/// they would look like bargains.
-bool is_unusual(const std::string& type) {
-  static const auto patterns =
-      std::to_array<std::string>({"t[0-9]*.*", "*-flex.*", "hpc*", "mac*", "*metal*", "e2-micro", "e2-small",
-                                  "e2-medium", "f1-micro", "g1-small", "Standard_B*"});
-  return is_named_by(patterns, type);
-}
-
-std::string_view family_of_type(std::string_view type) { return type.substr(0, type.find('.')); }
-
-/// Its architecture apart, which every class of types has anyway.
-bool follows_from_type(const Node& node, std::string_view key, std::string_view value) {
-  return is_own_label(node, key, value) && value != node.zone && value != architecture_of(node) &&
-         !key.ends_with("/hostname") && key.find("capacity") == std::string_view::npos;
-}
 
 /// Whether a node has at least the room of a row of the catalog, or of another node.
 bool has_room_of(const Node& node, const Resources& other) {
@@ -47,7 +32,7 @@ class GroupOffers {
  public:
   GroupOffers(const Problem& problem, const NodeGroup& group, const NewNodes& maker,
               const DaemonFinder& daemons, const std::set<std::string>& labels_read)
-      : snapshot_(problem.snapshot()),
+      : problem_(problem), snapshot_(problem.snapshot()),
         settings_(problem.settings()),
         group_(group),
         maker_(maker),
@@ -57,19 +42,27 @@ class GroupOffers {
     for (const NodeId id : group.nodes) {
       const Node& node = snapshot_.nodes[id];
       types_today_.insert(node.instance_type);
-      families_today_.insert(family_of_type(node.instance_type));
+      const TypeName name(node.instance_type);
+      families_today_.insert(name.family);
+      oldest_today_ = std::min(oldest_today_, name.version());
       architectures_today_.insert(architecture_of(node));
-      zones_.insert(node.zone);
+      if (!node.cordoned && !node.being_removed) zones_.insert(node.zone);
     }
     for (const auto& [key, value] : first().labels) {
-      if (labels_read.contains(key) && follows_from_type(first(), key, value))
+      if (labels_read.contains(key) && source_of(first(), key, value) == LabelSource::type)
         type_labels_read_.push_back(key);
     }
     add_listed_zones();
+    std::erase_if(zones_, [&](const std::string& zone) { return is_down(zone); });
   }
 
   std::vector<Provision> all() {
     std::vector<Provision> offers;
+    // It is being retired, or whatever broke its nodes would break a new one.
+    if (!problem_.node(group_.nodes.front()).takes_pods) {
+      last_refusal_ = "none of its nodes takes pods";
+      return offers;
+    }
     for (const bool spot : {false, true}) {
       const std::vector<const InstanceType*> types = by_price(spot);
       for (const std::string& zone : zones_) add_unbeaten(types, zone, spot, offers);
@@ -77,11 +70,21 @@ class GroupOffers {
     return offers;
   }
 
-  /// Why the last type that was tried could not be had. May be empty.
+  /// Why there is none, or why the last type that was tried could not be had. May be empty.
   const std::string& last_refusal() const { return last_refusal_; }
 
  private:
   const Node& first() const { return snapshot_.nodes[group_.nodes.front()]; }
+
+  bool is_down(const std::string& zone) const {
+    bool has_nodes = false;
+    for (NodeId node = 0; node < problem_.existing_count(); ++node) {
+      if (snapshot_.nodes[node].zone != zone) continue;
+      if (problem_.node(node).takes_pods) return false;
+      has_nodes = true;
+    }
+    return has_nodes;
+  }
 
   /// A pool may lack a subnet in any zone that it neither runs in nor names.
   void add_listed_zones() {
@@ -104,6 +107,7 @@ class GroupOffers {
 
   bool has_suitable_architecture(const InstanceType& type) const {
     if (architectures_today_.contains(type.architecture) || architectures_today_.contains("")) return true;
+    if (os_of(first()) == "windows") return false;
     if (type.architecture.empty()) return is_asked_for(type);
     const auto lists_any = [](const PoolLimits* limits) { return !limits->architectures.empty(); };
     return settings_.allow.holds.contains(Hold::cross_architecture) ||
@@ -119,10 +123,13 @@ class GroupOffers {
                        (today != nullptr && !type.gpu_model.empty() && type.gpu_model == today->gpu_model));
   }
 
+  /// All cores count alike, so an older generation would look like a bargain.
   bool is_suitable(const InstanceType& type) const {
-    return types_today_.contains(type.name) || (has_suitable_architecture(type) && has_suitable_gpu(type) &&
-                                                (families_today_.contains(family_of_type(type.name)) ||
-                                                 is_asked_for(type) || !is_unusual(type.name)));
+    if (types_today_.contains(type.name)) return true;
+    const TypeName name(type.name);
+    const bool is_like_todays = !name.is_unusual() && (name.version() >= oldest_today_ || name.is_accelerated());
+    return has_suitable_architecture(type) && has_suitable_gpu(type) &&
+           (is_like_todays || families_today_.contains(name.family) || is_asked_for(type));
   }
 
   /// At one price, the roomiest first, and then a type that the pool has.
@@ -143,7 +150,7 @@ class GroupOffers {
   NodeId like_in(const std::string& zone, bool spot) const {
     return std::ranges::min(group_.nodes, {}, [&](NodeId id) {
       const Node& node = snapshot_.nodes[id];
-      return std::tuple(node.zone != zone, (capacity_type_of(node.labels) == CapacityType::spot) != spot);
+      return std::tuple(!problem_.node(id).takes_pods, node.zone != zone, (capacity_type_of(node.labels) == CapacityType::spot) != spot);
     });
   }
 
@@ -190,7 +197,7 @@ class GroupOffers {
       Node node = maker_.node_for(offer);
       const std::string its_class = class_of(*type, node);
       if (const auto refusal = why_forbidden(snapshot_, settings_, node)) {
-        last_refusal_ = *refusal;
+        last_refusal_ = "for one, " + *refusal;
       } else if (!would_lack_a_daemon(node, like) && !is_beaten(its_class, node.allocatable)) {
         cheaper[its_class].push_back(std::move(node));
         offers.push_back(std::move(offer));
@@ -198,6 +205,7 @@ class GroupOffers {
     }
   }
 
+  const Problem& problem_;
   const Snapshot& snapshot_;
   const Settings& settings_;
   const NodeGroup& group_;
@@ -206,7 +214,8 @@ class GroupOffers {
   std::vector<const PoolLimits*> limits_;
   const NodePool* node_pool_;
   std::set<std::string_view> types_today_;
-  std::set<std::string_view> families_today_;
+  std::set<std::string> families_today_;
+  int oldest_today_ = std::numeric_limits<int>::max();
   std::set<std::string_view> architectures_today_;
   std::set<std::string> zones_;
   std::vector<std::string> type_labels_read_;
@@ -218,6 +227,21 @@ bool may_grow(const Problem& problem, const std::string& pool) {
   return problem.snapshot().node_pools.empty() || find_node_pool(problem.snapshot(), pool) != nullptr ||
          (!pool.empty() &&
           std::ranges::count(problem.settings().provision.pools, pool, &PoolLimits::pool) > 0);
+}
+
+bool has_one_type_only(const Snapshot& snapshot, const Node& node) {
+  return find_node_pool(snapshot, node.pool) == nullptr && !node.labels.contains("karpenter.sh/nodepool") &&
+         (node.labels.contains("cloud.google.com/gke-nodepool") || node.labels.contains("kubernetes.azure.com/agentpool"));
+}
+
+void warn_of_fixed_pools(const Snapshot& snapshot, std::span<const Offer> offers, std::vector<std::string>& warnings) {
+  std::set<std::string> pools;
+  for (const Offer& offer : offers) {
+    const Node& like = snapshot.nodes[snapshot.find_node(offer.provision.like).value()];
+    if (offer.provision.instance_type != like.instance_type && has_one_type_only(snapshot, like)) pools.insert(like.pool);
+  }
+  if (pools.empty()) return;
+  warnings.push_back(fmt::format("a node pool of GKE or AKS has one type, so another type that is bought for {} needs a node pool of its own, whose label differs. List the types that you can add in provision.pools", some_of(std::vector(pools.begin(), pools.end()))));
 }
 
 void warn_of_empty_pools(const Problem& problem, std::vector<std::string>& warnings) {
@@ -250,21 +274,11 @@ std::vector<Offer> offers_for(const Problem& problem, std::vector<std::string>& 
     if (!provisions.empty()) continue;
     warnings.push_back(fmt::format("the catalog has nothing that may be bought for {}{}",
                                    group.pool.empty() ? "the nodes of no pool" : "pool " + group.pool,
-                                   own.last_refusal().empty() ? "" : ": for one, " + own.last_refusal()));
+                                   own.last_refusal().empty() ? "" : ": " + own.last_refusal()));
   }
+  warn_of_fixed_pools(problem.snapshot(), offers, warnings);
   warn_of_empty_pools(problem, warnings);
   return offers;
-}
-
-void name_in_order(std::vector<Provision>& nodes, const Snapshot& snapshot, const std::string& stem) {
-  std::string prefix = stem + "-";
-  const std::span<const Node> existing = std::span(snapshot.nodes).first(existing_count(snapshot));
-  const auto clashes = [&](const Node& node) { return node.name.starts_with(prefix); };
-  for (int round = 2; std::ranges::any_of(existing, clashes); ++round)
-    prefix = fmt::format("{}{}-", stem, round);
-  const std::size_t width = std::to_string(nodes.size()).size();
-  for (std::size_t at = 0; at < nodes.size(); ++at)
-    nodes[at].node = fmt::format("{}{:0{}}", prefix, at + 1, width);
 }
 
 }  // namespace stowage

@@ -17,8 +17,4 @@ struct Offer {
 /// beats in both price and room. Adds a warning for each pool that gets none.
 std::vector<Offer> offers_for(const Problem& problem, std::vector<std::string>& warnings);
 
-/// Gives the nodes the names STEM-1, STEM-2 and so on, padded so that they sort. The stem grows if the
-/// snapshot has such a name.
-void name_in_order(std::vector<Provision>& nodes, const Snapshot& snapshot, const std::string& stem);
-
 }  // namespace stowage

@@ -30,6 +30,14 @@ inline void sort_by_bulk(const Problem& problem, std::vector<PodId>& pods) {
   std::ranges::transform(keyed, pods.begin(), &std::pair<double, PodId>::second);
 }
 
+/// The requests that a node could still take.
+inline double room_on(const Placement& placement, NodeId node, int column) {
+  const Amount limit = placement.problem().sizes().limit(node)[column];
+  return placement.problem().node(node).takes_pods
+             ? static_cast<double>(std::max<Amount>(0, limit - placement.requested(node)[column]))
+             : 0;
+}
+
 /// Whether nothing that is held keeps the node.
 inline bool can_be_emptied(const Placement& placement, NodeId node) {
   const Problem& problem = placement.problem();

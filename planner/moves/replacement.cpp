@@ -68,13 +68,6 @@ std::vector<double> headroom_after(const State& state, const Replacement& trade)
 
 }  // namespace
 
-double room_on(const Placement& placement, NodeId node, int column) {
-  const Amount limit = placement.problem().sizes().limit(node)[column];
-  return placement.problem().node(node).takes_pods
-             ? static_cast<double>(std::max<Amount>(0, limit - placement.requested(node)[column]))
-             : 0;
-}
-
 std::optional<Replacement> draw_replacement(const State& state, Random& random,
                                             std::span<const NodeId> released, std::span<const double> free) {
   const Placement& placement = state.placement();

@@ -21,7 +21,4 @@ struct Replacement {
 std::optional<Replacement> draw_replacement(const State& state, Random& random,
                                             std::span<const NodeId> released, std::span<const double> free);
 
-/// The requests that a node could still take.
-double room_on(const Placement& placement, NodeId node, int column);
-
 }  // namespace stowage

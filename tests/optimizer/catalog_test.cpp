@@ -202,18 +202,53 @@ TEST_F(Catalog, LeavesOutBurstableTypesGpusAndOtherArchitecturesUnlessAsked) {
   add_half_empty_node();
   node("big").architecture = "amd64";
   for (const auto& [name, price] :
-       std::map<std::string, double>{{"t3.big", 5}, {"m7g.big", 7}, {"m5.big", 16}})
-    add_type(name, 16, 64, price).architecture = name == "m7g.big" ? "arm64" : "amd64";
-  InstanceType& with_gpu = add_type("g5.big", 16, 64, 1);
+       std::map<std::string, double>{{"t3.4xlarge", 5}, {"m7g.4xlarge", 7}, {"m5.4xlarge", 16}})
+    add_type(name, 16, 64, price).architecture = name == "m7g.4xlarge" ? "arm64" : "amd64";
+  InstanceType& with_gpu = add_type("g5.4xlarge", 16, 64, 1);
   with_gpu.architecture = "amd64";
   with_gpu.allocatable["gpu"] = 1000;
-  EXPECT_EQ(types_in(cheapest()), Types{"m5.big"});
+  EXPECT_EQ(types_in(cheapest()), Types{"m5.4xlarge"});
   settings.provision.pools = {{.architectures = {"amd64", "arm64"}}};
-  EXPECT_EQ(types_in(cheapest()), Types{"m5.big"});
+  EXPECT_EQ(types_in(cheapest()), Types{"m5.4xlarge"});
   settings.allow.holds.insert(Hold::cross_architecture);
-  EXPECT_EQ(types_in(cheapest()), Types{"m7g.big"});
+  EXPECT_EQ(types_in(cheapest()), Types{"m7g.4xlarge"});
   settings.provision.pools = {{.types = {"t3.*", "m5.*"}}};
-  EXPECT_EQ(types_in(cheapest()), Types{"t3.big"});
+  EXPECT_EQ(types_in(cheapest()), Types{"t3.4xlarge"});
+}
+
+TEST_F(Catalog, BuysNoOlderGenerationThanThePoolHasUnlessAsked) {
+  add_half_empty_node();
+  node("big").instance_type = "m6a.8xlarge";
+  add_type("m5a.4xlarge", 16, 64, 15);
+  add_type("m7a.4xlarge", 16, 64, 17);
+  EXPECT_EQ(types_in(cheapest()), Types{"m7a.4xlarge"});
+  settings.provision.pools = {{.types = {"m5a.*", "m7a.*"}}};
+  EXPECT_EQ(types_in(cheapest()), Types{"m5a.4xlarge"});
+}
+
+TEST_F(Catalog, BuysNothingInAPoolThatIsBeingRetiredOrAZoneThatIsDown) {
+  add_half_empty_node();
+  add_type("sixteen", 16, 64, 16);
+  add_priced_node("dead", 8, 32, 8, "z0").ready = false;
+  Node& retired = add_priced_node("a-old", 8, 32, 8);
+  retired.pool = "a-old";
+  retired.cordoned = true;
+  const Front front(*this);
+  EXPECT_EQ(front.about_buying, Types{"the catalog has nothing that may be bought for pool a-old: none of its nodes takes pods"});
+  ASSERT_FALSE(front.run.roster.new_nodes.empty());
+  for (const Provision& added : front.run.roster.new_nodes) EXPECT_EQ(added.like + " " + added.zone, "big z1");
+}
+
+TEST_F(Catalog, APodThatNoNodeOfTodayCouldTakeGetsNoSecondOneToSurviveOn) {
+  add_priced_node("a", 4, 16, 4);
+  add_priced_node("b", 4, 16, 4);
+  add_pod("web-1", "a");
+  add_pod("giant-1", "", 100);
+  add_type("huge", 128, 512, 128);
+  settings.survive = Survive::node;
+  const Front front(*this);
+  EXPECT_EQ(types_in(front.plans.front()), Types{"huge"});
+  EXPECT_EQ(front.plans.front().notes.excused, Types{"giant-1"});
 }
 
 TEST_F(Catalog, OffersADearerTypeThatAPodAsksForByName) {

@@ -5,6 +5,7 @@
 #include "cluster/new_nodes.hpp"
 #include "planner/verify.hpp"
 #include "tests/support/builders.hpp"
+#include "cluster/node_labels.hpp"
 
 namespace stowage::testing {
 namespace {
@@ -63,8 +64,11 @@ TEST_F(NewNode, PaysForTheDaemonsOfItsLikeAndThoseThatItsTypeDraws) {
   add_daemon("logs", "a", 0.75);
   EXPECT_EQ(fault({{"web-1 a>new"}}), "");
   add_daemon("tuner", "b", 0.5);
+  EXPECT_TRUE(fault({{"web-1 a>new"}}).starts_with("capacity"));
+  add_node("c", 4, 16, "z1").pool = "main";
+  node("c").instance_type = "m6a.xlarge";
   EXPECT_EQ(fault({{"web-1 a>new"}}), "");
-  node("b").instance_type = "m6a.xlarge";
+  add_daemon("tuner", "c", 0.5);
   EXPECT_TRUE(fault({{"web-1 a>new"}}).starts_with("capacity"));
 }
 
@@ -89,6 +93,7 @@ TEST_F(NewNode, HasThePoolsLabelsAndLastingTaintsButThoseOfItsOwnTypeZoneAndName
                                    {"node.kubernetes.io/instance-type", "m6a.xlarge"},
                                    {"karpenter.k8s.aws/instance-cpu", "4"},
                                    {"karpenter.k8s.aws/instance-family", "m6a"},
+{"karpenter.k8s.aws/instance-network-bandwidth", std::string(unknown_value)},
                                    {"karpenter.sh/capacity-type", "on-demand"}}));
   EXPECT_EQ(made().taints, (std::vector<Taint>{{"team", "shop"}}));
   EXPECT_FALSE(made().cordoned);
@@ -101,19 +106,58 @@ TEST_F(NewNode, KeepsBackWhatThePoolsKubeletsDo) {
   EXPECT_EQ(made().allocatable, (Resources{{"cpu", 3500}, {"memory", 16 * gibibyte}, {"pods", 30'000}}));
 }
 
+TEST_F(NewNode, ALabelThatCannotBeWorkedOutMeetsNoRequirement) {
+  const auto admits = [&](const std::string& aspect, Requirement::Operator op, const std::string& value) {
+    node("a").labels["karpenter.k8s.aws/instance-" + aspect] = "todays";
+    return Requirement{"karpenter.k8s.aws/instance-" + aspect, op, {value}}.holds(made().labels);
+  };
+  using enum Requirement::Operator;
+  EXPECT_FALSE(admits("ebs-bandwidth", not_in, "1"));
+  EXPECT_FALSE(admits("ebs-bandwidth", in, "todays"));
+  EXPECT_FALSE(admits("cpu-manufacturer", not_in, "amd"));
+  EXPECT_TRUE(admits("hypervisor", in, "nitro"));
+  EXPECT_FALSE(admits("local-nvme", exists, ""));
+}
+
+TEST_F(NewNode, GetsNoDiskVolumesOrGpusOfALargerType) {
+  node("a").instance_type = "m5d.2xlarge";
+  node("a").allocatable["ephemeral-storage"] = 280 * gibibyte;
+  node("a").volume_limits["disks"] = 32;
+  EXPECT_EQ(made().allocatable.at("ephemeral-storage"), 17 * gibibyte);
+  EXPECT_EQ(made().volume_limits.at("disks"), 25);
+  added.instance_type = add_type("Standard_D2ds_v5", 2, 8, 0.1).name;
+  EXPECT_EQ(made().allocatable.at("ephemeral-storage"), 70 * gibibyte);
+  EXPECT_EQ(made().volume_limits.at("disks"), 8);
+  add_type("p4d.24xlarge", 96, 1152, 32).allocatable["gpu"] = 8000;
+  added.instance_type = node("a").instance_type = "p4d.24xlarge";
+  node("a").allocatable["nvidia.com/gpu"] = 7000;
+  EXPECT_EQ(made().allocatable.at("nvidia.com/gpu"), 7000);
+}
+
+TEST_F(NewNode, HasTheTaintsThatItsCloudWouldGiveIt) {
+  node("a").labels["kubernetes.azure.com/agentpool"] = "main";
+  EXPECT_EQ(made().taints, std::vector<Taint>{});
+  added.spot = true;
+  EXPECT_EQ(made().taints, (std::vector<Taint>{{"kubernetes.azure.com/scalesetpriority", "spot"}}));
+  added = {"new", "t2a-standard-4", "z2", "b"};
+  add_type("t2a-standard-4", 4, 16, 0.15).architecture = "arm64";
+  node("b").labels["cloud.google.com/gke-nodepool"] = "main";
+  EXPECT_EQ(made().taints, (std::vector<Taint>{{"kubernetes.io/arch", "arm64"}}));
+}
+
 TEST_F(NewNode, NeedsAKnownTypeAndLikeAndAFreeName) {
   const Provision sound = added;
   added.instance_type = "x9.large";
   EXPECT_EQ(fault({{}}),
-            "stale: new is to be of the type x9.large, which no node has and no --catalog describes");
+            "provision: new is to be of the type x9.large, which no node has and no --catalog describes");
   added.type = InstanceType{.allocatable = {{"cpu", 1000}}};
   EXPECT_EQ(fault({{}}), "");
   added = sound;
   added.like = "gone";
-  EXPECT_EQ(fault({{}}), "stale: new is to be like gone, which is no node of the snapshot");
+  EXPECT_EQ(fault({{}}), "provision: new is to be like gone, which is no node of the snapshot");
   added = sound;
   added.node = "b";
-  EXPECT_EQ(fault({{}}), "stale: b is to be added, but a node has that name already");
+  EXPECT_EQ(fault({{}}), "provision: b is to be added, but a node has that name already");
 }
 
 TEST_F(NewNode, IsHeldToTheConfig) {

@@ -60,6 +60,10 @@ void Oracle::add(const Provision& provision) {
       .missing_drivers = like.missing_drivers,
       .architecture = type.architecture.empty() ? like.architecture : type.architecture,
       .like = like.name};
+  for (auto& [driver, most] : host.volume_limits) {
+    const Amount cores = std::min(amount_of(host.allocatable, "cpu"), amount_of(like.allocatable, "cpu"));
+    most = std::max(1, static_cast<int>(most * cores / amount_of(like.allocatable, "cpu")));
+  }
   host.labels["kubernetes.io/hostname"] = host.name;
   if (!host.zone.empty()) host.labels["topology.kubernetes.io/zone"] = host.zone;
   for (const Pod& pod : snapshot_.pods) {

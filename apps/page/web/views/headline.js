@@ -102,7 +102,8 @@ function againstBound(plan, summary) {
   const gap = same(price.of(plan), bound)
     ? "meets that"
     : `is ${percent(excess, excess < 0.01 ? 2 : 1)} above`;
-  return `No plan that places and rescues the same pods can cost less than ${money(bound, summary)}; this one ${gap}.`;
+  const types = summary.plans.some((each) => each.purchase) ? ", with the types that may be bought" : "";
+  return `No plan that places and rescues the same pods can cost less than ${money(bound, summary)}${types}; this one ${gap}.`;
 }
 
 /** @type {(measure: Measure, plan: PlanSummary, summary: Summary) => HTMLElement} */
