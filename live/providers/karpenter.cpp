@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/new_nodes.hpp"
+#include "cluster/node_labels.hpp"
 #include "formats/input/quantity.hpp"
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/client/members.hpp"
@@ -63,7 +64,8 @@ bool meets(const json& requirement, const std::string& value) {
 /// Whether the cloud gives that label. Any other must be on the claim, or Karpenter finds the node drifted.
 bool is_well_known(const Node& node, const std::string& key) {
   const std::string_view domain = std::string_view(key).substr(0, key.find('/'));
-  return is_own_label(node, key, "") || domain.find("karpenter") != std::string_view::npos ||
+  return source_of(node, key, "") != LabelSource::pool ||
+         domain.find("karpenter") != std::string_view::npos ||
          among(domain,
                {"kubernetes.io", "node.kubernetes.io", "topology.kubernetes.io", "eks.amazonaws.com"});
 }

@@ -58,6 +58,27 @@ void add_domain_floors(const Spreads& spreads, const Loners& loners, const Suppl
 
 }  // namespace
 
+std::vector<SupplyFloor> floors_for_spread_over_hosts(const Placement& start) {
+  const Problem& problem = start.problem();
+  std::vector<SupplyFloor> floors;
+  if (!problem.has_new_nodes()) return floors;
+  Spreads spreads(problem, true);
+  for_each_placed(start, [&](PodId pod, NodeId node) { spreads.count(problem.pod(pod).kind, node, 1); });
+  for (int id = 0; id < spreads.size(); ++id) {
+    const Spreads::Spread& spread = spreads.spread(id);
+    if (spread.topology->domains < problem.node_count()) continue;
+    SupplyFloor& floor = floors.emplace_back(0, std::vector<double>(problem.node_count()), 0, false);
+    for (const NodeId node : spread.nodes->members()) {
+      const int today = spreads.count_in(id, spread.topology->domain_of[node]);
+      floor.required += today;
+      floor.supply[node] = std::max({today, spread.max_skew, spreads.skew(id)});
+    }
+  }
+  std::ranges::stable_sort(floors, std::greater{}, &SupplyFloor::required);
+  floors.resize(std::min(floors.size(), most_classes_apart));
+  return floors;
+}
+
 std::vector<SupplyFloor> floors_for_pods_apart(const Placement& start) {
   const Problem& problem = start.problem();
   const Relations relations(problem, Relations::Kind::required_anti_affinity);

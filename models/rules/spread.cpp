@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "models/counters/spreads.hpp"
+#include "models/rules/apart_floors.hpp"
 #include "models/rules/rule_type.hpp"
 
 namespace stowage {
@@ -101,6 +102,7 @@ RuleType spread_rule() {
                   if (spread.hard && spread.selector) selectors.insert(*spread.selector);
                 }
               },
+          .supply_floors = floors_for_spread_over_hosts,
           .general_reason = "its topology spread would be broken"};
 }
 

@@ -144,6 +144,18 @@ TEST_F(Catalog, BuysASpareNodeToSurviveALoss) {
   EXPECT_EQ(types_in(Front(*this).plans.front()), (Types{"sixteen", "sixteen"}));
 }
 
+TEST_F(Catalog, BuysASmallNodeForEachReplicaThatIsSpreadOverHosts) {
+  Types hosts;
+  for (int number = 0; number < 8; ++number)
+    hosts.push_back(add_priced_node("n" + std::to_string(number), 16, 64, 16).name);
+  add_deployment("web", hosts, {.spread = {{app_is("web"), host_key}}});
+  add_type("two", 2, 8, 2);
+  add_type("eight", 8, 32, 7);
+  settings.allow.start_first = true;
+  settings.survive = Survive::node;
+  EXPECT_EQ(types_in(cheapest()), Types(8, "two"));
+}
+
 TEST_F(Catalog, TheConfigLimitsTypesZonesAndCounts) {
   add_half_empty_node();
   add_type("a.four", 4, 16, 2);
@@ -234,9 +246,11 @@ TEST_F(Catalog, BuysNothingInAPoolThatIsBeingRetiredOrAZoneThatIsDown) {
   retired.pool = "a-old";
   retired.cordoned = true;
   const Front front(*this);
-  EXPECT_EQ(front.about_buying, Types{"the catalog has nothing that may be bought for pool a-old: none of its nodes takes pods"});
+  EXPECT_EQ(front.about_buying,
+            Types{"the catalog has nothing that may be bought for pool a-old: none of its nodes takes pods"});
   ASSERT_FALSE(front.run.roster.new_nodes.empty());
-  for (const Provision& added : front.run.roster.new_nodes) EXPECT_EQ(added.like + " " + added.zone, "big z1");
+  for (const Provision& added : front.run.roster.new_nodes)
+    EXPECT_EQ(added.like + " " + added.zone, "big z1");
 }
 
 TEST_F(Catalog, APodThatNoNodeOfTodayCouldTakeGetsNoSecondOneToSurviveOn) {
