@@ -27,7 +27,7 @@ Archive archive_for(const Testbed& testbed) {
 
 Testbed::Testbed(const Model& of)
     : model(of),
-      schedule(model.problem(), std::nullopt, Threads().count()),
+      schedule(model.problem(), WorkBudget(model.problem()), std::nullopt, Threads().count()),
       today(do_nothing(model).summary.objectives),
       start(duties_of(model, schedule)),
       planner(model, start.steps),

@@ -8,12 +8,12 @@
 #include "base/phrases.hpp"
 #include "cluster/capacity_type.hpp"
 #include "cluster/new_nodes.hpp"
+#include "cluster/node_labels.hpp"
 #include "cluster/platform.hpp"
+#include "cluster/type_name.hpp"
 #include "models/provision/daemons.hpp"
 #include "models/provision/pool_limits.hpp"
 #include "planner/market/node_groups.hpp"
-#include "cluster/node_labels.hpp"
-#include "cluster/type_name.hpp"
 
 namespace stowage {
 namespace {
@@ -32,7 +32,8 @@ class GroupOffers {
  public:
   GroupOffers(const Problem& problem, const NodeGroup& group, const NewNodes& maker,
               const DaemonFinder& daemons, const std::set<std::string>& labels_read)
-      : problem_(problem), snapshot_(problem.snapshot()),
+      : problem_(problem),
+        snapshot_(problem.snapshot()),
         settings_(problem.settings()),
         group_(group),
         maker_(maker),
@@ -127,7 +128,8 @@ class GroupOffers {
   bool is_suitable(const InstanceType& type) const {
     if (types_today_.contains(type.name)) return true;
     const TypeName name(type.name);
-    const bool is_like_todays = !name.is_unusual() && (name.version() >= oldest_today_ || name.is_accelerated());
+    const bool is_like_todays =
+        !name.is_unusual() && (name.version() >= oldest_today_ || name.is_accelerated());
     return has_suitable_architecture(type) && has_suitable_gpu(type) &&
            (is_like_todays || families_today_.contains(name.family) || is_asked_for(type));
   }
@@ -150,7 +152,8 @@ class GroupOffers {
   NodeId like_in(const std::string& zone, bool spot) const {
     return std::ranges::min(group_.nodes, {}, [&](NodeId id) {
       const Node& node = snapshot_.nodes[id];
-      return std::tuple(!problem_.node(id).takes_pods, node.zone != zone, (capacity_type_of(node.labels) == CapacityType::spot) != spot);
+      return std::tuple(!problem_.node(id).takes_pods, node.zone != zone,
+                        (capacity_type_of(node.labels) == CapacityType::spot) != spot);
     });
   }
 
@@ -222,26 +225,37 @@ class GroupOffers {
   std::string last_refusal_;
 };
 
-/// Beside Karpenter, the other pools are mostly a few fixed nodes for Karpenter itself to run on.
-bool may_grow(const Problem& problem, const std::string& pool) {
-  return problem.snapshot().node_pools.empty() || find_node_pool(problem.snapshot(), pool) != nullptr ||
-         (!pool.empty() &&
-          std::ranges::count(problem.settings().provision.pools, pool, &PoolLimits::pool) > 0);
+/// Beside Karpenter, the other pools are mostly a few fixed nodes for Karpenter itself to run on. AKS has
+/// rules of its own for the types of a system pool.
+bool may_grow(const Problem& problem, const Node& node) {
+  const Snapshot& snapshot = problem.snapshot();
+  if (find_node_pool(snapshot, node.pool) != nullptr ||
+      (!node.pool.empty() &&
+       std::ranges::count(problem.settings().provision.pools, node.pool, &PoolLimits::pool) > 0))
+    return true;
+  const auto mode = node.labels.find("kubernetes.azure.com/mode");
+  return snapshot.node_pools.empty() && (mode == node.labels.end() || mode->second != "system");
 }
 
 bool has_one_type_only(const Snapshot& snapshot, const Node& node) {
   return find_node_pool(snapshot, node.pool) == nullptr && !node.labels.contains("karpenter.sh/nodepool") &&
-         (node.labels.contains("cloud.google.com/gke-nodepool") || node.labels.contains("kubernetes.azure.com/agentpool"));
+         (node.labels.contains("cloud.google.com/gke-nodepool") ||
+          node.labels.contains("kubernetes.azure.com/agentpool"));
 }
 
-void warn_of_fixed_pools(const Snapshot& snapshot, std::span<const Offer> offers, std::vector<std::string>& warnings) {
+void warn_of_fixed_pools(const Snapshot& snapshot, std::span<const Offer> offers,
+                         std::vector<std::string>& warnings) {
   std::set<std::string> pools;
   for (const Offer& offer : offers) {
     const Node& like = snapshot.nodes[snapshot.find_node(offer.provision.like).value()];
-    if (offer.provision.instance_type != like.instance_type && has_one_type_only(snapshot, like)) pools.insert(like.pool);
+    if (offer.provision.instance_type != like.instance_type && has_one_type_only(snapshot, like))
+      pools.insert(like.pool);
   }
   if (pools.empty()) return;
-  warnings.push_back(fmt::format("a node pool of GKE or AKS has one type, so another type that is bought for {} needs a node pool of its own, whose label differs. List the types that you can add in provision.pools", some_of(std::vector(pools.begin(), pools.end()))));
+  warnings.push_back(fmt::format(
+      "a node pool of GKE or AKS has one type, so another type that is bought for {} needs a node pool of "
+      "its own, whose label differs. List the types that you can add in provision.pools",
+      some_of(std::vector(pools.begin(), pools.end()))));
 }
 
 void warn_of_empty_pools(const Problem& problem, std::vector<std::string>& warnings) {
@@ -266,7 +280,7 @@ std::vector<Offer> offers_for(const Problem& problem, std::vector<std::string>& 
   const std::set<std::string> labels_read = node_labels_read(problem);
   int number = 0;
   for (const NodeGroup& group : node_groups_of(problem)) {
-    if (!may_grow(problem, group.pool)) continue;
+    if (!may_grow(problem, problem.snapshot().nodes[group.nodes.front()])) continue;
     GroupOffers own(problem, group, maker, daemons, labels_read);
     const std::vector<Provision> provisions = own.all();
     for (const Provision& provision : provisions) offers.push_back({provision, number});

@@ -238,6 +238,15 @@ TEST_F(Catalog, BuysNoOlderGenerationThanThePoolHasUnlessAsked) {
   EXPECT_EQ(types_in(cheapest()), Types{"m5a.4xlarge"});
 }
 
+TEST_F(Catalog, BuysForASystemPoolOnlyIfTheConfigNamesIt) {
+  add_half_empty_node();
+  node("big").labels["kubernetes.azure.com/mode"] = "system";
+  add_type("sixteen", 16, 64, 16);
+  EXPECT_EQ(types_in(cheapest()), Types{});
+  settings.provision.pools = {{.pool = "main"}};
+  EXPECT_EQ(types_in(cheapest()), Types{"sixteen"});
+}
+
 TEST_F(Catalog, BuysNothingInAPoolThatIsBeingRetiredOrAZoneThatIsDown) {
   add_half_empty_node();
   add_type("sixteen", 16, 64, 16);
