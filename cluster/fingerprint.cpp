@@ -28,7 +28,7 @@ inline constexpr auto unhashed<Budget> = std::tuple(&Budget::yields);
 
 template <>
 inline constexpr auto unhashed<Snapshot> =
-    std::tuple(&Snapshot::quota_room, &Snapshot::max_replicas, &Snapshot::node_pools);
+    std::tuple(&Snapshot::quota_room, &Snapshot::max_replicas, &Snapshot::node_pools, &Snapshot::daemon_sets);
 
 template <typename Owner, typename Member>
 bool is_hashed(Member Owner::* member) {

@@ -162,6 +162,6 @@ inline constexpr auto members_of<Snapshot> =
     list_members(&Snapshot::source, &Snapshot::time, &Snapshot::nodes, &Snapshot::pods, &Snapshot::budgets,
                  &Snapshot::volumes, &Snapshot::namespaces, &Snapshot::colocations, &Snapshot::forecast,
                  &Snapshot::alerts, &Snapshot::failed, &Snapshot::queue_use, &Snapshot::quota_room,
-                 &Snapshot::max_replicas, &Snapshot::catalog, &Snapshot::node_pools);
+                 &Snapshot::max_replicas, &Snapshot::catalog, &Snapshot::node_pools, &Snapshot::daemon_sets);
 
 }  // namespace stowage

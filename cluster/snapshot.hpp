@@ -100,6 +100,9 @@ struct Snapshot {
   std::vector<InstanceType> catalog;  ///< Sorted by name. With one, `optimize` may add nodes.
   std::vector<NodePool> node_pools;   ///< Sorted by name.
 
+  /// The pod that each DaemonSet would make for a new node, named as the DaemonSet. Sorted by name.
+  std::vector<Pod> daemon_sets;
+
   /// The position of a node or pod by its name, in logarithmic time.
   std::optional<int> find_node(std::string_view name) const;
   std::optional<int> find_pod(std::string_view name) const;

@@ -33,7 +33,7 @@ rules:
   resources: [csinodes]
   verbs: [watch]
 - apiGroups: [apps]
-  resources: [deployments, replicasets, statefulsets]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
   verbs: [watch]
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]

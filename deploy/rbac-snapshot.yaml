@@ -20,7 +20,7 @@ rules:
   resources: [csinodes]
   verbs: [get, list]
 - apiGroups: [apps]
-  resources: [deployments, replicasets, statefulsets]
+  resources: [daemonsets, deployments, replicasets, statefulsets]
   verbs: [get, list]
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]

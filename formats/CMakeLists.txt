@@ -13,6 +13,7 @@ stowage_library(formats
     input/timestamp.cpp
     kubernetes/assemble.cpp
     kubernetes/controllers.cpp
+    kubernetes/daemon_sets.cpp
     kubernetes/damaged_dump.cpp
     kubernetes/devices.cpp
     kubernetes/dump_reader.cpp

@@ -58,8 +58,8 @@ class SnapshotEditor {
     if (added.empty()) return;
     const DaemonFinder daemons(snapshot_);
     for (const Node& node : added) {
-      for (const PodId example : daemons.for_absent(node)) {
-        Pod& pod = further_pods_.emplace_back(snapshot_.pods[example]);
+      for (const Pod* example : daemons.for_absent(node)) {
+        Pod& pod = further_pods_.emplace_back(*example);
         pod.name += "@" + node.name;
         pod.uid.clear();
         pod.node = node.name;

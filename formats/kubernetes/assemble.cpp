@@ -237,6 +237,7 @@ Snapshot assemble_snapshot(Inventory inventory, std::vector<std::string>& warnin
   judge_starting_first(inventory.surroundings, details, inventory.warnings, snapshot);
   add_autoscalers(inventory.surroundings, snapshot);
   snapshot.node_pools = inventory.node_pools.sorted();
+  snapshot.daemon_sets = inventory.daemon_sets.sorted();
   settle_node_roles(snapshot);
   inventory.gpus.count_in(snapshot);
   locate_local_volumes(storage, snapshot, inventory.warnings);

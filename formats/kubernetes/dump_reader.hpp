@@ -9,7 +9,7 @@
 namespace stowage {
 
 inline constexpr std::string_view dump_command =
-    "kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,deploy,svc,hpa,quota -A -o json";
+    "kubectl get nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,ds,deploy,svc,hpa,quota -A -o json";
 
 /// A fault in an input that had shown an object, or a list, of a kind that a snapshot is made from.
 class DamagedDump : public InputError {

@@ -119,6 +119,7 @@ void Inventory::add(ParsedObject object) {
 void Inventory::add_other(Field object) {
   if (node_pools.add(object, warnings)) return;
   surroundings.add(object, warnings);
+  daemon_sets.add(object, warnings);
   const Field stated = object.peek("kind");
   if (stated.is_object() || stated.is_list()) return;
   // The items of a raw list state no kind.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "cluster/snapshot.hpp"
+#include "formats/kubernetes/daemon_sets.hpp"
 #include "formats/kubernetes/devices.hpp"
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
@@ -76,6 +77,7 @@ struct Inventory {
   WorkloadSpecs workloads;
   Surroundings surroundings;
   NodePools node_pools;
+  DaemonSets daemon_sets;
   ClaimedGpus gpus;
   Collector usage;
 

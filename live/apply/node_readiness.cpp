@@ -58,8 +58,8 @@ ExpectedDaemons::ExpectedDaemons(const Snapshot& snapshot, const Node& promised)
   for (const Pod& pod : snapshot.pods) {
     if (pod.node_bound && pod.ready) seen_ready.insert(pod.workload);
   }
-  for (const PodId example : DaemonFinder(snapshot).for_absent(promised)) {
-    const std::string& workload = snapshot.pods[example].workload;
+  for (const Pod* example : DaemonFinder(snapshot).for_absent(promised)) {
+    const std::string& workload = example->workload;
     if (is_of_daemon_set(workload)) (seen_ready.contains(workload) ? working : broken).insert(workload);
   }
 }

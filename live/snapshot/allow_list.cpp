@@ -135,6 +135,11 @@ Kept workload() {
                some("spec", {"replicas", "selector", some("ordinals", {"start"}), some("template", {pod})})});
 }
 
+Kept daemon_set() {
+  return some("", {metadata({"deletionTimestamp"}),
+                   some("spec", {"selector", some("template", {some("metadata", {"labels"}), pod_spec()})})});
+}
+
 Kept deployment() {
   const Kept strategy = some("strategy", {"type", some("rollingUpdate", {"maxSurge"})});
   return some("", {metadata({"generation", "deletionTimestamp"}), some("spec", {"selector", strategy}),
@@ -184,6 +189,7 @@ const Kept& allow_list(std::string_view kind) {
       {"CSINode", some("", {metadata({}), some("spec", {some("drivers", {"name", "allocatable"})})})},
       {"ReplicaSet", workload()},
       {"StatefulSet", workload()},
+      {"DaemonSet", daemon_set()},
       {"Deployment", deployment()},
       {"Service", some("", {metadata({}), some("spec", {"selector"})})},
       {"HorizontalPodAutoscaler", autoscaler()},

@@ -29,6 +29,7 @@ constexpr auto all_collections = std::to_array<Collection>(
       "ReplicaSet"},
      {ObjectKind::other, "apps", "statefulsets", "a StatefulSet's missing last pod goes unnoticed",
       "StatefulSet"},
+     {ObjectKind::other, "apps", "daemonsets", "only their pods tell what a new node would run", "DaemonSet"},
      {ObjectKind::other, "apps", "deployments", none_starts_first, "Deployment"},
      {ObjectKind::other, "", "services", none_starts_first, "Service"},
      {ObjectKind::other, "", "resourcequotas", none_starts_first, "ResourceQuota"},
@@ -108,6 +109,8 @@ void list_if_served(Collection collection, const std::function<void(const Collec
     if (!forbidden && collection.kind == ObjectKind::other) return;
     // A cluster that has no Karpenter forbids this too. Where it matters, --catalog says what is missing.
     if (collection.group == karpenter_group) return;
+    // The roles of release 0.1 lack it, and it matters only to new nodes.
+    if (collection.other_kind == "DaemonSet") return;
     warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
                      collection.without, forbidden ? " " + needed_right(name) : ""));
   }

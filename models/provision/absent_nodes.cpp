@@ -23,11 +23,22 @@ bool share_a_port(const PodClass& a, const PodClass& b) {
 void Problem::compile_new_nodes() {
   if (!has_new_nodes()) return;
   const DaemonFinder finder(snapshot_);
+  std::map<const Pod*, ClassId> templates;
+  const auto class_for = [&](const Pod& model) {
+    const auto [entry, fresh] = templates.try_emplace(&model, class_count());
+    if (fresh)
+      classes_.push_back({.example = &model,
+                          .constraints = model.constraints,
+                          .node_bound = true,
+                          .tenant = tenancy_.tenant_of(model)});
+    return entry->second;
+  };
   for (NodeId node = existing_count(); node < node_count(); ++node) {
     const Node& absent = snapshot_.nodes[node];
     NewNodeFacts& facts = new_nodes_.emplace_back(why_forbidden(snapshot_, settings_, absent).value_or(""));
-    for (const PodId example : finder.for_absent(absent)) {
-      const ClassId kind = pods_[example].kind;
+    for (const Pod* example : finder.for_absent(absent)) {
+      const ClassId kind =
+          example->node.empty() ? class_for(*example) : pods_[example - snapshot_.pods.data()].kind;
       ++classes_[kind].stand_ins;
       facts.daemons.push_back(pod_and_ghost_count());
       pods_.push_back({.kind = kind, .home = node});

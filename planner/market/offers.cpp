@@ -177,10 +177,7 @@ class GroupOffers {
 
   /// A DaemonSet that keeps to the pool's architecture may be one that a node cannot do without.
   bool would_lack_a_daemon(const Node& node, NodeId like) const {
-    return architecture_of(node) != architecture_of(snapshot_.nodes[like]) &&
-           std::ranges::any_of(daemons_.on(like), [&](PodId pod) {
-             return !snapshot_.pods[pod].constraints.node_selector.matches(node.labels);
-           });
+    return architecture_of(node) != architecture_of(snapshot_.nodes[like]) && daemons_.loses_one(node);
   }
 
   void add_unbeaten(const std::vector<const InstanceType*>& types, const std::string& zone, bool spot,

@@ -8,6 +8,7 @@ stowage_tests(formats
     input/source_test.cpp
     input/timestamp_test.cpp
     kubernetes/assemble_test.cpp
+    kubernetes/daemon_sets_test.cpp
     kubernetes/dump_reader_test.cpp
     kubernetes/dumps.cpp
     kubernetes/json_splitter_test.cpp

@@ -33,7 +33,7 @@ TEST_F(LiveSnapshot, TheReadOnlyRoleGivesWhatKubectlGivesWithoutItsSecrets) {
   EXPECT_THAT(taken.err, Not(HasSubstr("warning")));
   const std::string dump =
       rig()
-          .kubectl({"get", "nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,deploy,svc,hpa,quota", "-A",
+          .kubectl({"get", "nodes,pods,pdb,pv,pvc,namespaces,csinodes,rs,sts,ds,deploy,svc,hpa,quota", "-A",
                     "-o", "json"})
           .out;
   EXPECT_THAT(dump, HasSubstr("SECRET"));

@@ -205,6 +205,16 @@ items:
     labels: {app: stray, pod-template-hash: 88f}
     ownerReferences: [{kind: ReplicaSet, name: stray-88f, controller: true}]
   spec: *web-spec
+- kind: DaemonSet
+  metadata: {name: devices}
+  spec:
+    selector: {matchLabels: {app: devices}}
+    template:
+      metadata: {labels: {app: devices}}
+      spec:
+        nodeSelector: {accelerator: "true"}
+        tolerations: [{operator: Exists}]
+        containers: [{name: main, image: SECRET, resources: {requests: {cpu: 50m}}, ports: [{hostPort: 9400}]}]
 - kind: Deployment
   metadata: {name: web, generation: 2, annotations: {note: SECRET}}
   spec: {strategy: {rollingUpdate: {maxSurge: 1}}, template: {spec: {containers: [{image: SECRET}]}}}

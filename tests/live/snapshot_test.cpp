@@ -32,6 +32,7 @@ const std::map<std::string, std::string> paths = {
     {"PodDisruptionBudget", "/apis/policy/v1/poddisruptionbudgets"},
     {"ReplicaSet", "/apis/apps/v1/replicasets"},
     {"StatefulSet", "/apis/apps/v1/statefulsets"},
+    {"DaemonSet", "/apis/apps/v1/daemonsets"},
     {"Deployment", "/apis/apps/v1/deployments"},
     {"Service", "/api/v1/services"},
     {"ResourceQuota", "/api/v1/resourcequotas"},

@@ -3,9 +3,9 @@
 #include <gtest/gtest.h>
 
 #include "cluster/new_nodes.hpp"
+#include "cluster/node_labels.hpp"
 #include "planner/verify.hpp"
 #include "tests/support/builders.hpp"
-#include "cluster/node_labels.hpp"
 
 namespace stowage::testing {
 namespace {
@@ -72,6 +72,21 @@ TEST_F(NewNode, PaysForTheDaemonsOfItsLikeAndThoseThatItsTypeDraws) {
   EXPECT_TRUE(fault({{"web-1 a>new"}}).starts_with("capacity"));
 }
 
+TEST_F(NewNode, PaysForADaemonSetThatHasNoPodYetIfItsTemplateSuits) {
+  const std::string key = "node.kubernetes.io/instance-type";
+  node("a").labels[key] = "m5.2xlarge";
+  add_pod("web-1", "a", 3);
+  Pod& model = rest.daemon_sets.emplace_back(Pod{.name = "shop/tuner",
+                                                 .workload = "shop/DaemonSet/tuner",
+                                                 .requests = {{"cpu", 1500}},
+                                                 .node_bound = true});
+  model.constraints.node_affinity = nodes_with(key, {"c6a.xlarge"});
+  EXPECT_EQ(fault({{"web-1 a>new"}}), "");
+  model.constraints.node_affinity = nodes_with(key, {"m6a.xlarge"});
+  EXPECT_TRUE(fault({{"web-1 a>new"}}).starts_with("capacity"));
+  EXPECT_TRUE(after(snapshot(), plan_with({{}})).find_pod("shop/tuner@new"));
+}
+
 TEST_F(NewNode, HasThePoolsLabelsAndLastingTaintsButThoseOfItsOwnTypeZoneAndName) {
   node("a").labels.insert({{"team", "shop"},
                            {"topology.ebs.csi.aws.com/zone", "z1"},
@@ -85,16 +100,17 @@ TEST_F(NewNode, HasThePoolsLabelsAndLastingTaintsButThoseOfItsOwnTypeZoneAndName
   node("a").cordoned = true;
   node("b").labels["topology.k8s.aws/zone-id"] = "id-2";
   added.zone = "z2";
-  EXPECT_EQ(made().labels, (Labels{{host_key, "new"},
-                                   {zone_key, "z2"},
-                                   {"team", "shop"},
-                                   {"topology.ebs.csi.aws.com/zone", "z2"},
-                                   {"topology.k8s.aws/zone-id", "id-2"},
-                                   {"node.kubernetes.io/instance-type", "m6a.xlarge"},
-                                   {"karpenter.k8s.aws/instance-cpu", "4"},
-                                   {"karpenter.k8s.aws/instance-family", "m6a"},
-{"karpenter.k8s.aws/instance-network-bandwidth", std::string(unknown_value)},
-                                   {"karpenter.sh/capacity-type", "on-demand"}}));
+  EXPECT_EQ(made().labels,
+            (Labels{{host_key, "new"},
+                    {zone_key, "z2"},
+                    {"team", "shop"},
+                    {"topology.ebs.csi.aws.com/zone", "z2"},
+                    {"topology.k8s.aws/zone-id", "id-2"},
+                    {"node.kubernetes.io/instance-type", "m6a.xlarge"},
+                    {"karpenter.k8s.aws/instance-cpu", "4"},
+                    {"karpenter.k8s.aws/instance-family", "m6a"},
+                    {"karpenter.k8s.aws/instance-network-bandwidth", std::string(unknown_value)},
+                    {"karpenter.sh/capacity-type", "on-demand"}}));
   EXPECT_EQ(made().taints, (std::vector<Taint>{{"team", "shop"}}));
   EXPECT_FALSE(made().cordoned);
 }
