@@ -1,8 +1,8 @@
 #include "cluster/capacity_type.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
-#include <algorithm>
 
 namespace stowage {
 namespace {
@@ -39,7 +39,9 @@ CapacityType capacity_type_of(const Labels& labels) {
   return CapacityType::on_demand;
 }
 
-bool is_capacity_label(std::string_view key) { return std::ranges::count(capacity_labels, key, &CapacityLabel::key) > 0; }
+bool is_capacity_label(std::string_view key) {
+  return std::ranges::count(capacity_labels, key, &CapacityLabel::key) > 0;
+}
 
 void set_spot(Labels& labels, bool spot) {
   for (const CapacityLabel& known : capacity_labels) {

@@ -5,8 +5,8 @@
 #include "base/sorted_set.hpp"
 #include "cluster/capacity_type.hpp"
 #include "cluster/input_error.hpp"
-#include "cluster/platform.hpp"
 #include "cluster/node_labels.hpp"
+#include "cluster/platform.hpp"
 #include "cluster/type_name.hpp"
 
 namespace stowage {
@@ -27,11 +27,13 @@ double relative_size(const Resources& room, const Node& like) {
 /// Where ephemeral storage may lie on the type's own disks, those of another type are smaller, or absent.
 Amount storage_for(const InstanceType& type, const Node& like, Amount amount) {
   constexpr Amount least_root_disk = 17 * gibibyte;
-  const bool is_local = TypeName(like.instance_type).has_local_disk() ||
-                        std::ranges::any_of(like.labels, [](const auto& label) { return label.first.ends_with("local-ssd"); });
+  const bool is_local =
+      TypeName(like.instance_type).has_local_disk() ||
+      std::ranges::any_of(like.labels, [](const auto& label) { return label.first.ends_with("local-ssd"); });
   if (!is_local) return amount;
   const double share = TypeName(type.name).has_local_disk() ? relative_size(type.allocatable, like) : 0;
-  return std::min(amount, std::max(least_root_disk, static_cast<Amount>(share * static_cast<double>(amount))));
+  return std::min(amount,
+                  std::max(least_root_disk, static_cast<Amount>(share * static_cast<double>(amount))));
 }
 
 /// No catalog says how many volumes a type attaches. On AWS that hardly depends on the size.
@@ -47,11 +49,13 @@ void set_taints_of_the_cloud(Node& node, bool spot) {
     std::erase(node.taints, taint);
     if (wanted) node.taints.push_back(taint);
   };
-  if (node.labels.contains("kubernetes.azure.com/agentpool") || node.labels.contains("kubernetes.azure.com/cluster")) {
+  if (node.labels.contains("kubernetes.azure.com/agentpool") ||
+      node.labels.contains("kubernetes.azure.com/cluster")) {
     set({"kubernetes.azure.com/scalesetpriority", "spot"}, spot);
     if (spot) node.labels["kubernetes.azure.com/scalesetpriority"] = "spot";
   }
-  if (node.labels.contains("cloud.google.com/gke-nodepool")) set({"kubernetes.io/arch", "arm64"}, architecture_of(node) == "arm64");
+  if (node.labels.contains("cloud.google.com/gke-nodepool"))
+    set({"kubernetes.io/arch", "arm64"}, architecture_of(node) == "arm64");
 }
 
 template <typename Item>
@@ -129,7 +133,8 @@ Labels NewNodes::labels_for(const Provision& provision, const InstanceType& type
         own = provision.node;
         break;
       case LabelSource::zone:
-        if (zone != like.zone) own = value == like.zone ? zone : label_of(in_zone, key).value_or(std::string(unknown_value));
+        if (zone != like.zone)
+          own = value == like.zone ? zone : label_of(in_zone, key).value_or(std::string(unknown_value));
         break;
       case LabelSource::architecture:
         if (!type.architecture.empty()) own = type.architecture;
@@ -167,8 +172,10 @@ Resources NewNodes::room_for(const InstanceType& type, const Node& like) const {
     } else if (kind == ResourceKind::storage) {
       room[resource] = storage_for(type, like, amount);
     } else if (promised != type.allocatable.end() && amount > 0) {
-      const Amount short_by = listed == nullptr || listed->estimated ? 0 : amount_of(listed->allocatable, listed_as) - amount;
-      const Amount less = resource == "pods" ? std::min(promised->second, amount) : promised->second - short_by;
+      const Amount short_by =
+          listed == nullptr || listed->estimated ? 0 : amount_of(listed->allocatable, listed_as) - amount;
+      const Amount less =
+          resource == "pods" ? std::min(promised->second, amount) : promised->second - short_by;
       room[resource] = short_by > 0 ? std::max<Amount>(less, 0) : promised->second;
     } else if (resource == "pods") {
       room[resource] = amount;
@@ -205,7 +212,9 @@ Node NewNodes::node_for(const Provision& provision) const {
   if (const NodePool* pool = find_node_pool(snapshot_, like.pool)) {
     node.taints.insert(node.taints.end(), pool->taints.begin(), pool->taints.end());
   }
-  if (provision.spot != (capacity_type_of(like.labels) == CapacityType::spot) || architecture_of(node) != architecture_of(like)) set_taints_of_the_cloud(node, provision.spot);
+  if (provision.spot != (capacity_type_of(like.labels) == CapacityType::spot) ||
+      architecture_of(node) != architecture_of(like))
+    set_taints_of_the_cloud(node, provision.spot);
   make_sorted_set(node.taints);
   for (auto& [driver, most] : node.volume_limits) {
     const bool is_known = twin != nullptr && twin->volume_limits.contains(driver);

@@ -11,15 +11,16 @@
 
 namespace stowage {
 
-/// Stands for the value of a new node's label that cannot be worked out. It meets no requirement on the value,
-/// neither In nor NotIn. No real label has it.
+/// Stands for the value of a new node's label that cannot be worked out. It meets no requirement on the
+/// value, neither In nor NotIn. No real label has it.
 inline constexpr std::string_view unknown_value = "\x7funknown";
 
 enum class LabelSource { pool, name, zone, architecture, capacity_type, type };
 
 LabelSource source_of(const Node& node, std::string_view key, std::string_view value);
 
-/// What Karpenter's providers and GKE would say of a type, or `unknown_value`. None if it would lack the label.
+/// What Karpenter's providers and GKE would say of a type, or `unknown_value`. None if it would lack the
+/// label.
 std::optional<std::string> type_label(std::string_view key, const InstanceType& type);
 
 }  // namespace stowage

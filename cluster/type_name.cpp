@@ -87,14 +87,15 @@ bool TypeName::is_accelerated() const {
 
 bool TypeName::has_local_disk() const {
   if (cloud == Cloud::gcp) return has_part(size, "lssd");
-  return has_part(options, "d") || (cloud == Cloud::aws && (among(series, {"i", "im", "is", "d", "h"}) || is_accelerated()));
+  return has_part(options, "d") ||
+         (cloud == Cloud::aws && (among(series, {"i", "im", "is", "d", "h"}) || is_accelerated()));
 }
 
 bool TypeName::is_unusual() const {
   switch (cloud) {
     case Cloud::aws:
-      return among(series, {"t", "hpc", "mac", "mac-m", "u", "u-"}) || has_part(options, "flex") || has_part(size, "metal") ||
-             (generation < 5 && !is_accelerated());
+      return among(series, {"t", "hpc", "mac", "mac-m", "u", "u-"}) || has_part(options, "flex") ||
+             has_part(size, "metal") || (generation < 5 && !is_accelerated());
     case Cloud::gcp:
       return among(size, {"micro", "small", "medium"}) || series == "h" || has_part(size, "metal");
     case Cloud::azure:

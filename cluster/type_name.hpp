@@ -34,8 +34,8 @@ struct TypeName {
   /// Whether it comes with disks of its own, which may hold a node's ephemeral storage.
   bool has_local_disk() const;
 
-  /// Whether its cores are shared, throttled or long outdated, or it is for a special use. By price and room such
-  /// a type would look like a bargain.
+  /// Whether its cores are shared, throttled or long outdated, or it is for a special use. By price and room
+  /// such a type would look like a bargain.
   bool is_unusual() const;
 
   /// `generation`, or Azure's version. 0 for an unknown cloud.

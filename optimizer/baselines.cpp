@@ -41,7 +41,8 @@ std::vector<Baseline> baselines_from(std::span<const Task> tasks, std::span<cons
   if (!autoscalers.empty() && (baselines.empty() || baselines.back() != best_of(autoscalers)))
     baselines.push_back(best_of(autoscalers));
   // One order alone might be the weaker, and would flatter the front.
-  if (!karpenters.empty() && std::ssize(karpenters) == std::ranges::count(tasks, Task::Kind::karpenter, &Task::kind))
+  if (!karpenters.empty() &&
+      std::ssize(karpenters) == std::ranges::count(tasks, Task::Kind::karpenter, &Task::kind))
     baselines.insert(baselines.begin(), best_of(karpenters));
   return baselines;
 }

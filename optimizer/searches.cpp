@@ -164,7 +164,11 @@ class Searches {
           pods.push_back(wider.problem().snapshot().pods[pod].name);
       }
     }
-    warn(fmt::format("no node has room for {}, so every plan has nodes bought for that, at first for {:.0f}% of today's price. To rule out large ones, use exclude_types in provision.pools; to buy none, give the catalog as --prices", some_of(pods), 100 * with.summary.purchase->price / std::max(wider.problem().price_today(), 1e-9)));
+    warn(fmt::format(
+        "no node has room for {}, so every plan has nodes bought for that, at first for {:.0f}% of today's "
+        "price. To rule out large ones, use exclude_types in provision.pools; to buy none, give the catalog "
+        "as --prices",
+        some_of(pods), 100 * with.summary.purchase->price / std::max(wider.problem().price_today(), 1e-9)));
     return with;
   }
 

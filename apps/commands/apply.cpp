@@ -16,7 +16,9 @@
 #include "base/phrases.hpp"
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
+#include "formats/config/choices.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "formats/prices/price_files.hpp"
 #include "formats/usage/windowed_reader.hpp"
 #include "statistics/forecast/forecast.hpp"
 
@@ -45,12 +47,16 @@ std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settin
     if (!*first) {
       load_health_files(arguments, settings, snapshot);
       std::vector<std::string> warnings;
+      if (arguments.has("--catalog"))
+        price_nodes(snapshot, settings, {.catalog = arguments.text("--catalog")}, warnings);
       const Usage usage =
           read_usage_within(forecast_window(snapshot, settings), snapshot, {}, files, warnings);
       for (const std::string& warning : warnings) print_warning(warning);
       if (!usage.empty()) forecast_usage(snapshot, usage, settings);
       *first = Snapshot{.nodes = snapshot.nodes, .forecast = snapshot.forecast, .alerts = snapshot.alerts};
+      (*first)->catalog = snapshot.catalog;
     }
+    snapshot.catalog = (*first)->catalog;
     snapshot.forecast = (*first)->forecast;
     snapshot.alerts = (*first)->alerts;
     for (Node& node : snapshot.nodes) {
@@ -93,7 +99,9 @@ Exit run_apply(const Arguments& arguments) {
 
   if (!arguments.has("PLAN")) throw InputError("apply needs a PLAN, or --abort");
   read_pacing(arguments, options);
-  const Plan plan = read_plan(arguments.text("PLAN"));
+  Plan plan = read_plan(arguments.text("PLAN"));
+  if (arguments.has("--allow"))
+    plan.settings = Inputs{.allow = allowances_of(arguments)}.settings(plan.settings.value_or(Settings{}));
   options.dry_run = arguments.has("--dry-run");
   options.resume = arguments.has("--resume");
   options.force_cleanup = arguments.has("--force-cleanup");
@@ -127,6 +135,12 @@ Command apply_command() {
        .value = "[RESOURCE=]FILE",
        .help = "The usage that the plan was made with, to check its load ceilings",
        .repeats = true},
+      {"--catalog", "FILE", "Instance types, for a plan that names its new nodes' types but not their sizes"},
+      {.name = "--allow",
+       .value = "REASON,...",
+       .help = "Lift these holds beside those that the plan's settings lift, as for a plan that has none",
+       .repeats = true,
+       .usual_values = allowance_names()},
       json_option};
   for (const auto& more : {pacing_options(), provider_options(), health_file_options(), apply_options()})
     options.insert(options.end(), more.begin(), more.end());

@@ -105,6 +105,10 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
   return own;
 }
 
+Allowances allowances_of(const Arguments& arguments) {
+  return parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
+}
+
 Settings Inputs::settings(const Settings& otherwise) const {
   Settings result =
       config ? *config : with_profile(otherwise, profile.value_or(Profile::none), traits_of(snapshot));
@@ -130,7 +134,7 @@ UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings) 
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
                              const Settings& otherwise) {
   Inputs inputs;
-  inputs.allow = parse_allowances(fmt::to_string(fmt::join(arguments.all("--allow"), ",")));
+  inputs.allow = allowances_of(arguments);
   if (arguments.has("--profile")) inputs.profile = parse_profile(arguments.text("--profile"));
   if (arguments.has("--survive")) inputs.survive = parse_survive(arguments.text("--survive"));
   const std::optional<ConfigFile> config = load_settings_files(arguments, inputs);

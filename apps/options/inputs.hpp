@@ -18,6 +18,9 @@ namespace stowage {
 /// SNAPSHOT..., then a subcommand's `own` options, then the shared ones.
 std::vector<Option> with_input_options(std::vector<Option> own);
 
+/// What --allow names.
+Allowances allowances_of(const Arguments& arguments);
+
 struct Inputs {
   Snapshot snapshot;
   std::optional<Settings> config;  ///< Over its profile.

@@ -67,7 +67,7 @@ std::string_view state_name(const AddedNode& node) {
 /// Every one is listed, as each costs money.
 void add_node_changes(Page& page, const std::vector<AddedNode>& added,
                       const std::vector<std::string>& removed, const std::vector<Blocker>& not_removed) {
-  Rows rows{{"new node", "real name", "type", "zone", "state", ""}};
+  Rows rows{{"new node", "real name or key", "type", "zone", "state", ""}};
   for (const AddedNode& node : added) {
     rows.push_back({node.planned, node.name.empty() ? node.key : node.name, node.instance_type, node.zone,
                     std::string(state_name(node)), node.detail});

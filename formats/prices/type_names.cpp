@@ -41,7 +41,8 @@ constexpr auto architecture_signs = std::to_array<ArchitectureSign>({{"arm64", "
 std::string with_azure_prefix(const std::string& name) {
   std::string_view rest = name;
   if (rest.starts_with("Standard ")) rest.remove_prefix(std::string_view("Standard ").size());
-  const std::string_view after_series = rest.substr(std::min(rest.find_first_not_of("ABCDEFGHLMNPSVX"), rest.size()));
+  const std::string_view after_series =
+      rest.substr(std::min(rest.find_first_not_of("ABCDEFGHLMNPSVX"), rest.size()));
   if (after_series.size() == rest.size() || after_series.find_first_of("0123456789") != 0 ||
       rest.find_first_of("._") != std::string_view::npos || TypeName(name).cloud != Cloud::unknown)
     return name;

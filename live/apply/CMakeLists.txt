@@ -21,6 +21,8 @@ target_sources(stowage_live
     node_readiness.cpp
     node_removal.cpp
     node_supply.cpp
+    node_supply_arrival.cpp
+    node_supply_settling.cpp
     object_store.cpp
     passing_blockers.cpp
     patient_api.cpp

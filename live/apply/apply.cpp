@@ -285,6 +285,12 @@ class Application {
       api_.persist([&] { steering_ = make_steering(client_, options_.steering, options_.space); });
 
     const ApplyPreview preview = preview_on(state.snapshot, settings);
+    if (!repair_ && !preview.plan.provision.empty() && Repair::obstacle(plan_).empty()) {
+      warn(
+          "new nodes take minutes to come. If a pod starts on a node to release meanwhile, the apply stops "
+          "and "
+          "gives them back, unless it has --repair");
+    }
     const bool approved = !options_.approve || options_.approve(preview);
     api_.heed_stop();
     if (options_.dry_run) return end_as(Ending::dry_run);

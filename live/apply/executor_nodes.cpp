@@ -156,7 +156,12 @@ void Executor::finish_nodes(bool is_complete) {
   has_settled_nodes_ = true;
 
   std::vector<std::string> nodes = report_.released;
-  std::erase_if(nodes, [&](const std::string& node) { return is_listed(report_.removed, node); });
+  // A resume can only buy a node while the one that it is to be like is there.
+  const std::vector<Provision>& unbought = progress_.plan().provision;
+  std::erase_if(nodes, [&](const std::string& node) {
+    return is_listed(report_.removed, node) ||
+           (!is_complete && std::ranges::count(unbought, node, &Provision::like) > 0);
+  });
   const auto holds_a_pod = [&](const std::string& node) {
     return !occupant_of(api_, node, state_.snapshot).empty();
   };

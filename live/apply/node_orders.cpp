@@ -10,7 +10,7 @@
 namespace stowage {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NodeOrder, key, provider, plan, planned, instance_type, zone, spot, group,
-                                   horizon, accepted, returning, node, uid)
+                                   horizon, accepted, returning, node, uid, running_since)
 
 std::string orders_text(const std::vector<NodeOrder>& orders) {
   return orders.empty() ? "" : nlohmann::json(orders).dump();

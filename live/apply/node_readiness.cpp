@@ -8,7 +8,7 @@
 #include "live/apply/pod_view.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
-#include "live/providers/provider.hpp"
+#include "live/providers/objects.hpp"
 #include "models/provision/daemons.hpp"
 
 namespace stowage {
@@ -79,6 +79,9 @@ NodeLack lack_of(const PatientApi& api, const json& node, const Node& promised,
   for (const PodView& pod : pods_on_or_bound_for(api, metadata_text(node, "name"))) {
     if (!is_of_daemon_set(pod.workload) || daemons.broken.contains(pod.workload) || pod.terminating) continue;
     missing.erase(pod.workload);
+    if (!pod.unschedulable.empty() && pod.nominated.empty())
+      return {.needed = fmt::format("it has no room for its pod {}: {}", pod.name, pod.unschedulable),
+              .is_crowded = true};
     if (!pod.ready) lack.needed = fmt::format("its pod {} is not Ready", pod.name);
   }
   if (!missing.empty()) lack.daemon = "it has no pod of " + *missing.begin();

@@ -18,6 +18,7 @@ struct NodeLack {
   std::string needed;    ///< Without it, the node is of no use.
   std::string promised;  ///< A taint or a device by which it differs from the plan's. That may be for good.
   std::string daemon;    ///< A DaemonSet that has made no pod for it, and may never do so.
+  bool is_crowded = false;  ///< What is needed is a DaemonSet's pod for which the scheduler finds no room.
 };
 
 /// The DaemonSets that a new node should get. One whose pod is not Ready elsewhere is not waited for.

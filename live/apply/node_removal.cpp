@@ -13,6 +13,7 @@
 #include "live/apply/node_changes.hpp"
 #include "live/apply/node_readiness.hpp"
 #include "live/client/members.hpp"
+#include "live/providers/objects.hpp"
 
 namespace stowage {
 namespace {
@@ -20,7 +21,6 @@ namespace {
 using nlohmann::json;
 
 constexpr const char* removing_mark = "stowage/removing";
-constexpr std::size_t most_removals_at_once = 16;
 
 std::string machine_digest(const json& node) {
   const std::string text =
@@ -94,7 +94,7 @@ std::vector<std::string> refusals_of(const Provider& provider, std::size_t count
     }
   };
   std::vector<std::future<void>> others;
-  while (provider.is_slow() && others.size() + 1 < std::min(count, most_removals_at_once))
+  while (provider.is_slow() && others.size() + 1 < std::min<std::size_t>(count, most_calls_at_once))
     others.push_back(std::async(std::launch::async, take_turns));
   take_turns();
   for (std::future<void>& other : others) other.get();

@@ -70,23 +70,33 @@ class NodeSupply {
   struct Awaited {
     NodeRequest request;
     ExpectedDaemons daemons;
-    Moment since;
+    std::optional<Moment> since;  ///< Empty until it has been asked for.
     std::optional<Moment> ready_since;
+    std::optional<Moment> crowded_since;
     std::future<std::string> answer;  ///< Of `Provider::add`.
   };
 
+  /// "PLAN-ID/NAME" on a node that has come, so that the plan never buys it again.
+  static constexpr const char* added_mark = "stowage/added-for";
+
   const NodeOrder* order_for(const std::string& planned) const;
-  std::vector<NodeRequest> requests_for(const std::vector<Provision>& provisions, const Snapshot& snapshot);
   void save();
   void note(const NodeOrder& order, AddedNode::State state, const std::string& detail);
+
+  // In node_supply_arrival.cpp.
+  std::vector<NodeRequest> requests_for(const std::vector<Provision>& provisions, const Snapshot& snapshot);
+  void ask_for_the_next();
   void take_answer(Awaited& awaited, NodeOrder& order);
   nlohmann::json node_of(NodeOrder& order, const std::string& name) const;
   std::string progress_of(Awaited& awaited, NodeOrder& order, bool reserve);
+
+  // In node_supply_settling.cpp.
   void stop_awaiting(NodeOrder& order);
   nlohmann::json last_look_at(NodeOrder& order);
   bool keep(NodeOrder& order, const std::string& why, bool for_good);
   void give_back(const NodeOrder& order, bool has_node, const Snapshot& snapshot) const;
-  std::string reason_to_keep(const NodeOrder& order, const Snapshot& snapshot, const Claim& claim) const;
+  void refuse_if_in_use_unnamed(const NodeOrder& order, const Snapshot& snapshot) const;
+  std::string use_of(const NodeOrder& order, const Snapshot& snapshot) const;
   void settle(const std::vector<NodeOrder*>& orders, const Snapshot& snapshot, const Claim& claim,
               bool for_good);
 

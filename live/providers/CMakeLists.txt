@@ -5,4 +5,5 @@ target_sources(stowage_live
     karpenter.cpp
     machine_deployment.cpp
     newcomers.cpp
+    objects.cpp
     provider.cpp)

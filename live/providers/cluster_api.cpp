@@ -16,6 +16,7 @@
 #include "live/client/url.hpp"
 #include "live/providers/machine_deployment.hpp"
 #include "live/providers/newcomers.hpp"
+#include "live/providers/objects.hpp"
 #include "live/providers/provider.hpp"
 
 namespace stowage {

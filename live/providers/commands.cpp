@@ -1,7 +1,5 @@
 // Adds and removes nodes by the operator's own commands, which read the node as JSON on standard input.
 
-#include <semaphore>
-
 #include <fmt/format.h>
 
 #include "base/text.hpp"
@@ -10,6 +8,7 @@
 #include "live/client/members.hpp"
 #include "live/client/subprocess.hpp"
 #include "live/client/url.hpp"
+#include "live/providers/objects.hpp"
 #include "live/providers/provider.hpp"
 
 namespace stowage {
@@ -18,7 +17,6 @@ namespace {
 using nlohmann::json;
 
 constexpr int no_capacity_status = 75;  ///< EX_TEMPFAIL.
-constexpr int most_commands_at_once = 16;
 
 json text_or_null(const std::string& text) { return text.empty() ? json() : json(text); }
 
@@ -68,6 +66,7 @@ class NodeCommands final : public Provider {
 
   std::string name() const override { return "command"; }
   bool is_slow() const override { return true; }
+  bool may_leave_unmarked() const override { return true; }
 
   void assign(std::span<NodeRequest> requests, const Snapshot& /*snapshot*/) override {
     if (trimmed(options_.provider.add_command).empty())
@@ -77,7 +76,7 @@ class NodeCommands final : public Provider {
 
   std::string add(const NodeRequest& request) override {
     if (!follow(request.order).node.empty()) return "";
-    const SubprocessResult result = run(options_.provider.add_command, described(request), options_.stop);
+    const SubprocessResult result = run(options_.provider.add_command, described(request));
     if (result.status == no_capacity_status)
       throw ProviderRefusal("the add command says that there is no capacity");
     if (!result.problem.empty()) throw ProviderRefusal("the add command " + result.problem);
@@ -111,19 +110,13 @@ class NodeCommands final : public Provider {
 
  private:
   /// Once begun, a command is left to end: a cloud's tool that is killed may leave a machine half made.
-  SubprocessResult run(const std::string& command, const json& input, const std::atomic<bool>* stop) {
-    slots_.acquire();
-    SubprocessResult result{.problem = "was not run, as the apply was interrupted"};
-    if (stop == nullptr || !*stop) {
-      result = run_subprocess({.words = {"/bin/sh", "-c", command},
-                               .time_limit = std::chrono::duration_cast<std::chrono::milliseconds>(
-                                   options_.provider.node_timeout),
-                               .input = input.dump() + "\n",
-                               .own_group = true},
-                              {});
-    }
-    slots_.release();
-    return result;
+  SubprocessResult run(const std::string& command, const json& input) const {
+    const auto limit = std::chrono::duration_cast<std::chrono::milliseconds>(options_.provider.node_timeout);
+    return run_subprocess({.words = {"/bin/sh", "-c", command},
+                           .time_limit = limit,
+                           .input = input.dump() + "\n",
+                           .own_group = true},
+                          {});
   }
 
   void run_removal(const NodeOrder& order, const json& node) {
@@ -136,13 +129,12 @@ class NodeCommands final : public Provider {
                   {"uid", text_or_null(metadata_text(node, "uid"))},
                   {"provider_id", text_or_null(provider_id_of(node))},
                   {"labels", labels.is_null() ? json::object() : labels}});
-    const SubprocessResult result = run(options_.provider.remove_command, input, nullptr);
+    const SubprocessResult result = run(options_.provider.remove_command, input);
     if (!result.problem.empty()) throw ProviderRefusal("the remove command " + result.problem);
   }
 
   const ApplyOptions& options_;
   const PatientApi& api_;
-  std::counting_semaphore<> slots_{most_commands_at_once};
 };
 
 }  // namespace

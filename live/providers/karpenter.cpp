@@ -14,6 +14,7 @@
 #include "live/apply/autoscaler_marks.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
+#include "live/providers/objects.hpp"
 #include "live/providers/provider.hpp"
 
 namespace stowage {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "live/client/members.hpp"
 #include "live/client/url.hpp"
+#include "live/providers/objects.hpp"
 #include "live/providers/provider.hpp"
 
 namespace stowage {

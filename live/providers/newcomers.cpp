@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "live/client/members.hpp"
-#include "live/providers/provider.hpp"
+#include "live/providers/objects.hpp"
 
 namespace stowage {
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <stdexcept>
@@ -19,6 +20,9 @@ namespace stowage {
 /// Holds an order's key on a NodeClaim, a Machine, or a node that a command has added.
 inline constexpr const char* order_mark = "stowage/order";
 
+/// Of a slow provider's `add`, and of its `remove`.
+inline constexpr int most_calls_at_once = 16;
+
 /// One node that we ask for. It is on the lease before anything is asked.
 struct NodeOrder {
   std::string key;  ///< Names the purchase, so that asking again buys nothing more.
@@ -31,10 +35,11 @@ struct NodeOrder {
   std::string group;    ///< The NodePool, or the MachineDeployment as "namespace/name".
   std::string horizon;  ///< Of the nodes that were there before it, as JSON.
 
-  bool accepted = false;   ///< Otherwise it is unknown whether the provider has heard of it.
-  bool returning = false;  ///< It is being given back, so no plan may use it.
-  std::string node;        ///< The real name, once that is known.
-  std::string uid;         ///< Of that node, once it has been seen.
+  bool accepted = false;           ///< Otherwise it is unknown whether the provider has heard of it.
+  bool returning = false;          ///< It is being given back, so no plan may use it.
+  std::string node;                ///< The real name, once that is known.
+  std::string uid;                 ///< Of that node, once it has been seen.
+  std::int64_t running_since = 0;  ///< Of a command that was not seen to end, in seconds since 1970.
 
   bool operator==(const NodeOrder&) const = default;
 };
@@ -70,6 +75,9 @@ class Provider {
   /// Whether `add` and `remove` last as long as the cloud takes. They are then called from several threads.
   virtual bool is_slow() const { return false; }
 
+  /// Whether a node may register with nothing by which `follow` could find it.
+  virtual bool may_leave_unmarked() const { return false; }
+
   /// Gives each request its group or an obstacle, and changes nothing. Limits count them all together. Throws
   /// InputError when a right or an option is missing.
   virtual void assign(std::span<NodeRequest> requests, const Snapshot& snapshot) = 0;
@@ -98,23 +106,5 @@ std::unique_ptr<Provider> make_provider(const ApplyOptions& options, const Patie
 std::unique_ptr<Provider> make_karpenter(const PatientApi& api);
 std::unique_ptr<Provider> make_cluster_api(const ApplyOptions& options, const PatientApi& api);
 std::unique_ptr<Provider> make_node_commands(const ApplyOptions& options, const PatientApi& api);
-
-// For the providers.
-
-/// Null when there is none.
-nlohmann::json fetch_object(const PatientApi& api, const std::string& path);
-std::vector<nlohmann::json> fetch_objects(const PatientApi& api, const std::string& path);
-
-std::string metadata_text(const nlohmann::json& object, std::string_view key);
-std::string label_text(const nlohmann::json& object, std::string_view key);
-std::string provider_id_of(const nlohmann::json& object);  ///< From its spec.
-bool is_being_deleted(const nlohmann::json& object);
-
-/// Null when it has none of that type.
-const nlohmann::json& condition_of(const nlohmann::json& object, std::string_view type);
-
-/// Throws InputError unless the credentials have each right. An empty `space` stands for all.
-void require_provider_rights(const PatientApi& api, const std::string& group, const std::string& resource,
-                             const std::vector<std::string>& verbs, const std::string& space = "");
 
 }  // namespace stowage

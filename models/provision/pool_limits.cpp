@@ -51,7 +51,8 @@ std::optional<std::string> why_forbidden(const Snapshot& snapshot, const Setting
   const Node& like = snapshot.nodes[snapshot.find_node(node.like).value()];
   if (like.control_plane || like.is_virtual)
     return fmt::format("{} is a {} node", like.name, like.is_virtual ? "virtual" : "control-plane");
-  if (capacity_type_of(node.labels) == CapacityType::spot && settings.provision.spot_share == 0) return "a spot node needs provision.spot_share";
+  if (capacity_type_of(node.labels) == CapacityType::spot && settings.provision.spot_share == 0)
+    return "a spot node needs provision.spot_share";
   const InstanceType* type = find_type(snapshot, node.instance_type);
   if (type != nullptr && !type->zones.empty() && !std::ranges::binary_search(type->zones, node.zone))
     return fmt::format("the catalog does not sell {} in {}", type->name, node.zone);
@@ -65,8 +66,8 @@ std::optional<std::string> why_forbidden(const Snapshot& snapshot, const Setting
   for (const Requirement& requirement : pool->requirements.requirements) {
     if (requirement.holds(node.labels)) continue;
     const bool wants_spot = is_capacity_label(requirement.key) && settings.provision.spot_share == 0;
-    return fmt::format("it does not meet the requirement of the NodePool {} on {}{}", pool->name, requirement.key,
-                       wants_spot ? ", and a spot node needs provision.spot_share" : "");
+    return fmt::format("it does not meet the requirement of the NodePool {} on {}{}", pool->name,
+                       requirement.key, wants_spot ? ", and a spot node needs provision.spot_share" : "");
   }
   return std::nullopt;
 }

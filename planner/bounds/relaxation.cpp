@@ -113,11 +113,13 @@ double least_share(const SupplyFloor& floor, double spare) {
   return (1 - 1e-9) * std::max(1.0, std::min(floor.required + spare * floor.slack, all) / floor.required);
 }
 
-std::vector<int> add_floor_rows(LinearProgram& program, std::span<const SupplyFloor> floors, const Relaxation::Terms& terms) {
+std::vector<int> add_floor_rows(LinearProgram& program, std::span<const SupplyFloor> floors,
+                                const Relaxation::Terms& terms) {
   std::vector<int> rows;
   rows.reserve(floors.size());
   for (const SupplyFloor& floor : floors)
-    rows.push_back(program.add_row(terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
+    rows.push_back(program.add_row(
+        terms.exact && !floor.binds_all_plans ? 0 : least_share(floor, terms.spare), infinity));
   return rows;
 }
 

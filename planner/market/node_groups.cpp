@@ -4,9 +4,9 @@
 #include <tuple>
 
 #include "cluster/new_nodes.hpp"
+#include "cluster/node_labels.hpp"
 #include "cluster/platform.hpp"
 #include "models/provision/daemons.hpp"
-#include "cluster/node_labels.hpp"
 
 namespace stowage {
 namespace {
@@ -32,7 +32,8 @@ Sort sort_of(const Node& node, const std::set<std::string>& read) {
   Sort sort{node.taints, {}};
   std::erase_if(sort.first, is_transient);
   for (const auto& [key, value] : node.labels) {
-    if (read.contains(key) && source_of(node, key, value) == LabelSource::pool) sort.second.emplace(key, value);
+    if (read.contains(key) && source_of(node, key, value) == LabelSource::pool)
+      sort.second.emplace(key, value);
   }
   return sort;
 }

@@ -25,7 +25,8 @@ stowage_kubernetes_tests(cache SUITES Cache CacheWith SOURCES cache_test.cpp USE
 stowage_kubernetes_tests(apply
   SUITES
     ApplyBeside ApplyCompany ApplyCrash ApplyCrashBy ApplyFaults ApplyFirst ApplyFirstThen ApplyMoves ApplyMovesBy
-    ApplyNodes ApplyNodesBy ApplyPaced ApplyRepair ApplyRepairKilled ApplyRepairNeeded ApplySlow ApplyStops ApplyWhole
+    ApplyNodeCommands ApplyNodes ApplyNodesBy ApplyPaced ApplyRepair ApplyRepairKilled ApplyRepairNeeded
+    ApplySlow ApplyStops ApplyWhole
   SOURCES
     apply_company_test.cpp
     apply_crash_test.cpp
@@ -33,6 +34,7 @@ stowage_kubernetes_tests(apply
     apply_fixture.cpp
     apply_moves_test.cpp
     apply_neighbours_test.cpp
+    apply_node_commands_test.cpp
     apply_nodes_test.cpp
     apply_pacing_test.cpp
     apply_repair_test.cpp

@@ -1,122 +1,17 @@
-#include <algorithm>
 #include <csignal>
 
 #include <fmt/format.h>
 
-#include "tests/live/apply_fixture.hpp"
-#include "tests/live/rig/fake_cloud.hpp"
+#include "tests/live/apply_nodes_fixture.hpp"
 
 namespace stowage::testing {
 namespace {
 
-using ::testing::Each;
 using ::testing::ElementsAre;
-using ::testing::ElementsAreArray;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 using ::testing::SizeIs;
-
-/// Every test also checks that no machine was terminated while its node was open or had pods.
-class ApplyNodes : public Applying {
- protected:
-  void TearDown() override {
-    if (!cloud_) return;
-    EXPECT_THAT(cloud().calls(), Each(Not(HasSubstr("in use"))));
-    EXPECT_THAT(rig().items("/api/v1/nodes").dump(), Not(HasSubstr("stowage/reserved")));
-    Applying::TearDown();
-  }
-
-  const FakeCloud& cloud() const { return cloud_.value(); }
-
-  /// Two pods of "web", with a budget of one, on a node of 16 cores.
-  void set_cloud(const std::string& provider, const std::string& version = "v1beta2") {
-    cloud_.emplace(rig(), provider, version);
-    if (provider != "command" && has_role) rig().deploy("rbac-nodes.yaml");
-    old = cloud().add_node("c16");
-    rig().create(deployment_object({"web", 2, 1500}));
-    rig().create(budget_object("web", 1));
-    await_serving("web", 2);
-  }
-
-  static void add_daemon_set(const RigApp& app) {
-    Json daemons = deployment_object(app);
-    daemons["kind"] = "DaemonSet";
-    daemons["spec"].erase("replicas");
-    rig().create(daemons);
-  }
-
-  /// Its promise is what the name says: "c4-runt" has 4 cores.
-  Json new_node(const std::string& name, const std::string& type, int wave = 1) const {
-    cloud().offer(type);
-    const int cores = std::stoi(type.substr(1));
-    const Json room = {{"cpu", std::to_string(cores)}, {"memory", fmt::format("{}Gi", 4 * cores)}};
-    return {{"node", name},   {"instance_type", type},
-            {"zone", "east"}, {"like", old},
-            {"wave", wave},   {"type", {{"price", 0.05 * cores}, {"capacity", room}, {"allocatable", room}}}};
-  }
-
-  void plan_with(const std::vector<Json>& nodes, const Json& waves, const Words& release) {
-    plan(waves, release);
-    Json whole = Json::parse(contents_of(file("plan.json")));
-    whole.update({{"format", "stowage.plan/2"}, {"provision", nodes}});
-    scratch.write("plan.json", whole.dump());
-  }
-
-  void plan_replacement(const std::string& type) {
-    plan_with({new_node("new-1", type)}, one_by_one("web", "new-1"), {old});
-  }
-
-  Words through_cloud(Words more = {}) const {
-    const Words options = cloud().options();
-    more.insert(more.end(), options.begin(), options.end());
-    return more;
-  }
-
-  Applied abort_with(Words options) const {
-    options.insert(options.begin(), {"apply", "--abort", "--yes", "--json", "--kubeconfig",
-                                     rig().kubeconfig_of("stowage-apply")});
-    return Applied(stowage(options));
-  }
-
-  void expect_machines(const Words& types) const {
-    eventually([&] { return cloud().machines() == types; });
-    EXPECT_THAT(cloud().machines(), ElementsAreArray(types));
-  }
-
-  std::ptrdiff_t launches(const std::string& type) const {
-    return std::ranges::count(cloud().calls(), "launch " + type);
-  }
-
-  /// Returns once the cloud has a machine of the type, and the apply waits for it.
-  std::unique_ptr<Process> start_buying(const std::string& type, const Words& options = {}) const {
-    auto applying = start(through_cloud(options));
-    await_line(*applying, "Waiting for new-1");
-    EXPECT_TRUE(eventually([&] {
-      return launches(type) > 0 && text_at(rig().get(lease_path), "/metadata/annotations/stowage~1orders")
-                                           .find(R"("accepted":true)") != std::string::npos;
-    }));
-    return applying;
-  }
-
-  static void kill_apply(Process& applying) {
-    applying.send(SIGKILL);
-    EXPECT_EQ(applying.wait().status, -SIGKILL);
-    lapse_lease();
-  }
-
-  void expect_all_as_before(const Applied& run) {
-    EXPECT_THAT(evictions(), IsEmpty()) << run.err;
-    EXPECT_FALSE(cordoned(old));
-    expect_machines({"c16"});
-  }
-
-  std::string old;
-  bool has_role = true;
-
- private:
-  std::optional<FakeCloud> cloud_;
-};
 
 class ApplyNodesBy : public ApplyNodes, public ::testing::WithParamInterface<std::string> {
  protected:
@@ -440,25 +335,51 @@ TEST_F(ApplyNodes, NeverRemovesANamesake) {
   EXPECT_THAT(text_at(run.report, "/not_removed/0/detail"), HasSubstr("another machine"));
 }
 
-TEST_F(ApplyNodes, ACommandGetsTheNodeAsDataAndCannotPassAnOldNodeOffAsNew) {
+TEST_F(ApplyNodes, ADeadlineSparesTheNodeThatALaterOneIsToBeLike) {
   set_cloud("command");
-  rig().create(node_object("idle"));
-  Json odd = new_node("new-1", "c4");
-  odd["instance_type"] = "c4 $(exit 1); 'x'";
-  plan_with({odd}, one_by_one("web", "new-1"), {old});
-  const Applied run =
-      apply({"--provider", "command", "--add-node-command",
-             fmt::format(R"(cat >'{}'; echo done; echo '{{"name": "idle"}}')", file("add.json")),
-             "--remove-node-command", fmt::format("cat >'{}'", file("remove.json"))});
+  const std::string idle = cloud().add_node("c2");
+  const std::vector<Json> pods = pods_of("web");
+  Json later = new_node("new-2", "c4", 2);
+  later["like"] = idle;
+  plan_with({new_node("new-1", "c4"), later},
+            {Json::array({move(pods[0], "new-1")}), Json::array({move(pods[1], "new-2")})}, {old, idle});
+  const Applied run = apply(through_cloud({"--pause", "20m", "--deadline", "10m"}));
+  ASSERT_TRUE(ended(run, "deadline"));
+  EXPECT_THAT(run.report.at("removed"), IsEmpty());
+  ASSERT_TRUE(ended(apply(through_cloud({"--resume"})), "done"));
+  expect_machines({"c4", "c4"});
+}
+
+TEST_F(ApplyNodes, SaysSoonThatADaemonSetsPodHasNoRoomOnTheNewNode) {
+  set_cloud("command");
+  add_daemon_set({.name = "logs", .millicores = 1500});
+  await_serving("logs", 1);
+  plan_replacement("c5-runt");
+  const Applied run = apply(through_cloud());
   ASSERT_TRUE(ended(run, "stopped"));
-  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("idle, which is not a new node"));
-  const Json added = Json::parse(contents_of(file("add.json")));
-  const Json removed = Json::parse(contents_of(file("remove.json")));
-  EXPECT_EQ(added.at("instance_type"), odd.at("instance_type"));
-  EXPECT_EQ(added.at("labels"), Json({{"stowage/order", added.at("key")}}));
-  EXPECT_EQ(removed.at("key"), added.at("key"));
-  EXPECT_EQ(removed.at("name"), nullptr);
-  EXPECT_FALSE(cordoned("idle"));
+  EXPECT_THAT(text_at(run.report, "/reason"),
+              HasSubstr("new-1 cannot be had: it has no room for its pod shop/logs"));
+  expect_all_as_before(run);
+}
+
+TEST_F(ApplyNodes, TakesSizesAndHoldsFromItsOptionsWhereThePlanHasNone) {
+  set_cloud("command");
+  rig().create(deployment_object({"lone", 1, 100}));
+  await_serving("lone", 1);
+  Json waves = one_by_one("web", "new-1");
+  waves.push_back(one_by_one("lone", "new-1").at(0));
+  Json bare = new_node("new-1", "c4");
+  bare.erase("type");
+  plan_with({bare}, waves, {old});
+  Json whole = Json::parse(contents_of(file("plan.json")));
+  whole.erase("settings");
+  scratch.write("plan.json", whole.dump());
+  const std::string catalog =
+      scratch.write("catalog.csv", "instance_type,price,cpu,memory_mib\nc4,0.19,4,16384\n");
+  EXPECT_THAT(apply(through_cloud()).out, HasSubstr("no --catalog describes"));
+  EXPECT_THAT(apply(through_cloud({"--catalog", catalog})).out, HasSubstr("sole-replica"));
+  ASSERT_TRUE(ended(apply(through_cloud({"--catalog", catalog, "--allow", "sole-replica"})), "done"));
+  expect_machines({"c4"});
 }
 
 TEST_F(ApplyNodes, ClusterApiLeavesReplicasThatAreAnothers) {
