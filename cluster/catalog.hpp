@@ -35,6 +35,7 @@ struct NodePool {
   Labels labels;          ///< Of its template.
   std::vector<Taint> taints;  ///< Of its template, without the start-up taints.
   std::string closed;         ///< Why no node may be added, such as "it has fixed replicas". Usually empty.
+  bool consolidates = true;   ///< Karpenter moves pods off those of its nodes that are underused.
 
   bool operator==(const NodePool&) const = default;
 };

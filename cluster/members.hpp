@@ -150,7 +150,7 @@ inline constexpr auto members_of<InstanceType> =
 template <>
 inline constexpr auto members_of<NodePool> =
     list_members(&NodePool::name, &NodePool::requirements, &NodePool::limits, &NodePool::labels,
-                 &NodePool::taints, &NodePool::closed);
+                 &NodePool::taints, &NodePool::closed, &NodePool::consolidates);
 
 template <>
 inline constexpr auto members_of<Provision> =

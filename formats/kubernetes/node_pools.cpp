@@ -68,10 +68,23 @@ std::string why_closed(Field object) {
   return ready && !is_true(*ready) ? "it is not Ready" : "";
 }
 
+bool consolidates(Field disruption) {
+  const auto forbids_it = [](Field budget) {
+    const std::vector<std::string> reasons = budget["reasons"].texts();
+    return (budget["nodes"].text() == "0" || budget["nodes"].text() == "0%") && !budget["schedule"] &&
+           (reasons.empty() || std::ranges::count(reasons, "Underutilized") > 0);
+  };
+  return disruption["consolidateAfter"].text() != "Never" &&
+         disruption["consolidationPolicy"].text() != "WhenEmpty" &&
+         std::ranges::none_of(disruption["budgets"].items(), forbids_it);
+}
+
 NodePool read_node_pool(Field object) {
   const Field model = object["spec"]["template"];
   if (!model["spec"]) model["spec"].refuse("is missing");
-  NodePool pool{.labels = model["metadata"]["labels"].labels(), .closed = why_closed(object)};
+  NodePool pool{.labels = model["metadata"]["labels"].labels(),
+                .closed = why_closed(object),
+                .consolidates = consolidates(object["spec"]["disruption"])};
   std::vector<Requirement>& requirements = pool.requirements.requirements;
   for (const Field each : model["spec"]["requirements"].items())
     requirements.push_back(read_pool_requirement(each));

@@ -171,7 +171,7 @@ Kept resource_claim() {
 Kept node_pool() {
   const Kept model =
       some("template", {some("metadata", {"labels"}), some("spec", {"requirements", "taints"})});
-  return some("", {metadata({"deletionTimestamp"}), some("spec", {"limits", "replicas", model}),
+  return some("", {metadata({"deletionTimestamp"}), some("spec", {"disruption", "limits", "replicas", model}),
                    some("status", {conditions()})});
 }
 
