@@ -32,7 +32,7 @@ Offers read_offers(const std::filesystem::path& file) {
 /// The rows that were left out, by the reason.
 class SkippedRows {
  public:
-  void add(const std::string& reason, const Offer& offer) {
+  void add(const std::string& reason, const TypeRow& offer) {
     by_reason_[reason].push_back(fmt::format("{:.80}", offer.type.empty() ? offer.origin : offer.type));
     if (first_fault_.empty()) first_fault_ = offer.fault;
   }
@@ -55,7 +55,7 @@ class SkippedRows {
 };
 
 /// What two rows of one type disagree on, or nothing. Prices may differ between zones.
-std::string_view disagreement(const Offer& a, const Offer& b) {
+std::string_view disagreement(const TypeRow& a, const TypeRow& b) {
   if (a.capacity != b.capacity) return "cpu or memory";
   if (a.allocatable != b.allocatable) return "allocatable or limit on pods";
   if (a.accelerators.value_or(0) != b.accelerators.value_or(0)) return "number of GPUs";
@@ -77,7 +77,7 @@ class CatalogMaker {
   }
 
   Catalog make(std::vector<std::string>& warnings) && {
-    for (Offer& offer : offers_.rows) take(offer);
+    for (TypeRow& offer : offers_.rows) take(offer);
     for (const auto& [key, rows] : accelerator_rows_) {
       InstanceType& accelerator = catalog_.accelerators.emplace_back(priced(rows));
       accelerator.gpu_model = key.first;
@@ -96,14 +96,14 @@ class CatalogMaker {
   }
 
  private:
-  using Rows = std::vector<const Offer*>;
+  using Rows = std::vector<const TypeRow*>;
 
   const Node* node_of(const std::string& key) const {
     const auto found = node_of_.find(key);
     return found == node_of_.end() ? nullptr : found->second;
   }
 
-  void take(Offer& offer) {
+  void take(TypeRow& offer) {
     const std::string key = caseless(offer.type);
     if (!offer.fault.empty()) {
       if (node_of(key) != nullptr) throw InputError(offer.fault);
@@ -132,8 +132,8 @@ class CatalogMaker {
     enter(type_rows_[key], offer);
   }
 
-  void enter(Rows& rows, const Offer& offer) const {
-    for (const Offer* other : rows) {
+  void enter(Rows& rows, const TypeRow& offer) const {
+    for (const TypeRow* other : rows) {
       if (const std::string_view what = disagreement(*other, offer); !what.empty()) {
         throw InputError({offers_.file, offer.origin}, offer.type,
                          fmt::format("has another {} on {}; keep one of the two", what, other->origin));
@@ -152,14 +152,14 @@ class CatalogMaker {
   /// A type has one price, so it takes the highest of the zones that have nodes, or else of all.
   InstanceType priced(Rows rows) const {
     InstanceType type;
-    for (const Offer* offer : rows)
+    for (const TypeRow* offer : rows)
       type.zones.insert(type.zones.end(), offer->zones.begin(), offer->zones.end());
     type.zones = zones_.as_the_nodes_say(std::move(type.zones));
-    if (std::ranges::any_of(rows, [](const Offer* offer) { return offer->zones.empty(); }))
+    if (std::ranges::any_of(rows, [](const TypeRow* offer) { return offer->zones.empty(); }))
       type.zones.clear();
-    const auto is_elsewhere = [&](const Offer* offer) { return !zones_.reach_a_node(offer->zones); };
+    const auto is_elsewhere = [&](const TypeRow* offer) { return !zones_.reach_a_node(offer->zones); };
     if (!std::ranges::all_of(rows, is_elsewhere)) std::erase_if(rows, is_elsewhere);
-    for (const Offer* offer : rows) {
+    for (const TypeRow* offer : rows) {
       type.price = std::max(type.price, offer->price);
       type.spot_price = std::max(type.spot_price, offer->spot_price);
     }
@@ -167,7 +167,7 @@ class CatalogMaker {
   }
 
   /// False when the type has some that cannot be counted or priced.
-  bool add_accelerators(InstanceType& type, const Offer& offer, const Node* node) const {
+  bool add_accelerators(InstanceType& type, const TypeRow& offer, const Node* node) const {
     const TypeName name(type.name);
     std::optional<Amount> count = offer.accelerators;
     std::string model = accelerator_model(offer.accelerator);
@@ -198,7 +198,7 @@ class CatalogMaker {
   }
 
   void add_type(const Rows& rows, const Node* node) {
-    const Offer& offer = *rows.front();
+    const TypeRow& offer = *rows.front();
     InstanceType type = priced(rows);
     type.name = node == nullptr ? offer.type : node->instance_type;
     type.capacity = offer.capacity;

@@ -26,7 +26,7 @@ Amount listed_amount(Field field, Amount unit) {
   return std::llround(listed_number(field).value_or(0) * static_cast<double>(unit));
 }
 
-void read_machine(Field item, Offer& offer) {
+void read_machine(Field item, TypeRow& offer) {
   for (const auto& [resource, amount] : {std::pair("cpu", listed_amount(item["vCPU"], 1000)),
                                          std::pair("memory", listed_amount(item["memory"], gibibyte))}) {
     if (amount > 0) offer.capacity.emplace(resource, amount);
@@ -46,7 +46,7 @@ void read_machine(Field item, Offer& offer) {
 }
 
 template <typename Read>
-void noting_fault(Offer& offer, Read read) {
+void noting_fault(TypeRow& offer, Read read) {
   try {
     read();
   } catch (const InputError& error) {
@@ -64,14 +64,14 @@ class OfferList final : public JsonSplitter::Handler {
 
   void item(std::string& json, std::size_t line) override {
     const Field item = parser_.parse(json, fmt::format("object at line {}", line));
-    Offer machine{.type = std::string(item["instance_type"].text()),
-                  .origin = fmt::format("item {}", ++items_)};
+    TypeRow machine{.type = std::string(item["instance_type"].text()),
+                    .origin = fmt::format("item {}", ++items_)};
     if (machine.type.empty()) throw InputError({offers_.file}, not_a_catalog);
     item.name_object(machine.type);
     noting_fault(machine, [&] { read_machine(item, machine); });
     if (item["pricing"].members().empty()) offers_.rows.push_back(machine);
     for (const Field region : item["pricing"].members()) {
-      Offer& offer = offers_.rows.emplace_back(machine);
+      TypeRow& offer = offers_.rows.emplace_back(machine);
       offer.region = region.key();
       noting_fault(offer, [&] {
         const Field prices = region["linux"];

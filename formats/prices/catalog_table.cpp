@@ -62,13 +62,13 @@ class OfferTable {
     });
   }
 
-  Offer read_row() const {
-    Offer offer{.type = composed(text(type_)),
-                .region = lower_case(text(region_)),
-                .architecture = std::string(text(architecture_)),
-                .processor = std::string(text(processor_)),
-                .accelerator = std::string(text(accelerator_)),
-                .origin = fmt::format("line {}", table_.line())};
+  TypeRow read_row() const {
+    TypeRow offer{.type = composed(text(type_)),
+                  .region = lower_case(text(region_)),
+                  .architecture = std::string(text(architecture_)),
+                  .processor = std::string(text(processor_)),
+                  .accelerator = std::string(text(accelerator_)),
+                  .origin = fmt::format("line {}", table_.line())};
     if (has_short_names_) offer.type = with_azure_prefix(offer.type);
     for (const std::string_view zone : list_items(text(zones_), ",;| ")) offer.zones.emplace_back(zone);
     try {
@@ -132,7 +132,7 @@ class OfferTable {
   }
 
   /// "2", "0.25", or with the model, as in "8X V100 (NVlink)" and "1/8th MI25".
-  void read_accelerators(int column, Offer& offer) const {
+  void read_accelerators(int column, TypeRow& offer) const {
     const Measure measure = table_.measure(column);
     double count = measure.number.value().value_or(HUGE_VAL);
     std::string_view rest = measure.unit;
@@ -147,7 +147,7 @@ class OfferTable {
     if (words.size() > 1 && offer.accelerator.empty()) offer.accelerator = words[1];
   }
 
-  void read_numbers(Offer& offer) const {
+  void read_numbers(TypeRow& offer) const {
     offer.price = price_in(price_);
     offer.spot_price = price_in(spot_price_);
     offer.capacity = sizes_in(capacity_);
@@ -182,7 +182,7 @@ Offers read_offer_table(std::string text, const std::string& file) {
   Offers offers{.file = file, .accelerators_apart = table.find("accelerator_name").has_value()};
   while (table.next()) {
     if (!offer_table.is_wanted()) continue;
-    Offer offer = offer_table.read_row();
+    TypeRow offer = offer_table.read_row();
     if (!is_summary_label(offer.type)) offers.rows.push_back(std::move(offer));
   }
   return offers;

@@ -11,7 +11,7 @@ namespace stowage {
 
 /// One row of a catalog as it was written: a type in one place, or an accelerator that is sold by itself.
 /// Text is empty where the file does not say.
-struct Offer {
+struct TypeRow {
   std::string type;  ///< Empty for such an accelerator.
   std::string region;
   std::vector<std::string> zones;
@@ -31,7 +31,7 @@ struct Offer {
 
 struct Offers {
   std::string file;
-  std::vector<Offer> rows;
+  std::vector<TypeRow> rows;
 
   /// As in SkyPilot's list for GCP, where the price of a machine leaves out the GPUs that come with it.
   bool accelerators_apart = false;

@@ -44,7 +44,7 @@ PlaceNames regions_of_nodes(const Snapshot& snapshot, const Offers& offers, cons
     // Of "us-east-1" and "us-east-1-bos-1", the longer sorts last.
     const auto region = std::find_if(listed.rbegin(), listed.rend(),
                                      [&](const std::string& name) { return has_zone(name, zone); });
-    const auto row = std::ranges::find_if(offers.rows, [&](const Offer& offer) {
+    const auto row = std::ranges::find_if(offers.rows, [&](const TypeRow& offer) {
       return !offer.region.empty() && std::ranges::count(offer.zones, zone) > 0;
     });
     if (region != listed.rend() || row != offers.rows.end())
@@ -57,7 +57,7 @@ PlaceNames regions_of_nodes(const Snapshot& snapshot, const Offers& offers, cons
 
 void keep_the_nodes_region(Offers& offers, const Snapshot& snapshot, std::vector<std::string>& warnings) {
   PlaceNames listed;
-  for (const Offer& offer : offers.rows) listed.insert(offer.region);
+  for (const TypeRow& offer : offers.rows) listed.insert(offer.region);
   listed.erase("");
   if (listed.empty()) return;
   const PlaceNames ours = regions_of_nodes(snapshot, offers, listed);
@@ -78,12 +78,12 @@ void keep_the_nodes_region(Offers& offers, const Snapshot& snapshot, std::vector
                     listed.size(), some_places(listed), cause));
   }
   std::erase_if(offers.rows,
-                [&](const Offer& offer) { return !offer.region.empty() && !ours.contains(offer.region); });
+                [&](const TypeRow& offer) { return !offer.region.empty() && !ours.contains(offer.region); });
 }
 
 ZoneNames::ZoneNames(const Offers& offers, const Snapshot& snapshot, std::vector<std::string>& warnings) {
   PlaceNames listed;
-  for (const Offer& offer : offers.rows) listed.insert(offer.zones.begin(), offer.zones.end());
+  for (const TypeRow& offer : offers.rows) listed.insert(offer.zones.begin(), offer.zones.end());
   if (listed.empty()) return;
   const bool has_ids = std::ranges::any_of(
       listed, [](const std::string& zone) { return zone.find("-az") != std::string::npos; });

@@ -55,7 +55,7 @@ std::vector<NodeId> beside(const Problem& problem, NodeId node, std::span<const 
 }
 
 /// By ceiling: how much of it would be left after the trade.
-std::vector<double> headroom_after(const State& state, const Replacement& trade) {
+std::vector<double> headroom_after(const State& state, const NodeTrade& trade) {
   std::vector<double> left;
   for (const SupplyCeiling& ceiling : state.ceilings()) {
     double& room = left.emplace_back(ceiling.most + 1e-9);
@@ -68,11 +68,11 @@ std::vector<double> headroom_after(const State& state, const Replacement& trade)
 
 }  // namespace
 
-std::optional<Replacement> draw_replacement(const State& state, Random& random,
-                                            std::span<const NodeId> released, std::span<const double> free) {
+std::optional<NodeTrade> draw_replacement(const State& state, Random& random,
+                                          std::span<const NodeId> released, std::span<const double> free) {
   const Placement& placement = state.placement();
   const Problem& problem = state.problem();
-  Replacement trade{draw_nodes_to_replace(placement, random)};
+  NodeTrade trade{draw_nodes_to_replace(placement, random)};
   state.work() += 16 + std::ssize(released) / 4;
   if (trade.close.empty()) return std::nullopt;
   // Where a loss must be survived, most of the free room is spoken for.

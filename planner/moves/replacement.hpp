@@ -10,7 +10,7 @@
 namespace stowage {
 
 /// Some kept nodes, and others to keep in their place.
-struct Replacement {
+struct NodeTrade {
   std::vector<NodeId> close;
   std::vector<NodeId> open;
 };
@@ -18,7 +18,7 @@ struct Replacement {
 /// Draws up to three kept nodes, and finds the cheapest one or two of `released` in the same pools and zones
 /// that have room for their pods, given some of the `free` room of the other nodes. None unless those cost
 /// less.
-std::optional<Replacement> draw_replacement(const State& state, Random& random,
-                                            std::span<const NodeId> released, std::span<const double> free);
+std::optional<NodeTrade> draw_replacement(const State& state, Random& random,
+                                          std::span<const NodeId> released, std::span<const double> free);
 
 }  // namespace stowage
