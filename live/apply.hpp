@@ -53,6 +53,15 @@ struct RepairMargin {
   double share = 0.25;  ///< Of the plan's moves, rounded up.
 };
 
+/// One move of the plan, and what came of it.
+struct MoveReport {
+  Move planned;
+  int wave = 0;             ///< From 1.
+  std::string landed;       ///< Empty when it was not made, or its pod has no node.
+  std::string replacement;  ///< The new pod's name.
+  bool evicted = false;
+};
+
 struct ApplyOptions {
   using Seconds = std::chrono::duration<double>;
 
@@ -91,15 +100,8 @@ struct ApplyOptions {
   Seconds repair_wait{600};  ///< In all, for what blocks a node to pass.
 
   ProviderOptions provider;
-};
 
-/// One move of the plan, and what came of it.
-struct MoveReport {
-  Move planned;
-  int wave = 0;             ///< From 1.
-  std::string landed;       ///< Empty when it was not made, or its pod has no node.
-  std::string replacement;  ///< The new pod's name.
-  bool evicted = false;
+  std::function<void(const MoveReport&)> report_move;  ///< Called after a wave, for each pod that has landed.
 };
 
 /// A node that was asked for, by this apply or by an earlier one that did not settle it.
@@ -143,6 +145,8 @@ struct ApplyReport {
   std::vector<AddedNode> added;
   std::vector<std::string> removed;
   std::vector<Blocker> not_removed;
+
+  bool outdated = false;  ///< It stopped only because the cluster has changed, and no move went wrong.
 };
 
 /// Verifies the plan against the cluster as it is, and carries it out wave by wave. Whatever goes wrong on

@@ -72,11 +72,12 @@ Lease::Legacy legacy_of(const json& lease) {
 }  // namespace
 
 struct Lease::Parts {
-  Parts(const KubeClient& to, const std::string& in)
+  Parts(const KubeClient& to, const std::string& in, std::string called)
       : client(to),
         space(in),
+        name(std::move(called)),
         collection(fmt::format("/apis/coordination.k8s.io/v1/namespaces/{}/leases", url_escaped(in))),
-        path(fmt::format("{}/{}", collection, lease_name)) {}
+        path(fmt::format("{}/{}", collection, name)) {}
 
   /// Null when there is none.
   json read() const {
@@ -91,8 +92,9 @@ struct Lease::Parts {
     json latest = first;
     while (!latest.is_null() && !holder_of(latest).empty()) {
       if (latest.at("spec") != first.at("spec")) {
-        throw ApiError(conflict, fmt::format("another apply is running: {} holds the lease {}/{}",
-                                             printable(holder_of(latest)), space, lease_name));
+        throw ApiError(conflict, fmt::format("another {} is running: {} holds the lease {}/{}",
+                                             name.substr(name.find('-') + 1), printable(holder_of(latest)),
+                                             space, name));
       }
       if (Steady::now() > expiry) break;
       std::this_thread::sleep_for(250ms);
@@ -131,7 +133,7 @@ struct Lease::Parts {
     legacy = exists ? legacy_of(lease) : Legacy{};
     lease.merge_patch({{"apiVersion", "coordination.k8s.io/v1"},
                        {"kind", "Lease"},
-                       {"metadata", {{"name", lease_name}, {"annotations", {{died_key, nullptr}}}}},
+                       {"metadata", {{"name", name}, {"annotations", {{died_key, nullptr}}}}},
                        {"spec",
                         {{"holderIdentity", identity},
                          {"leaseDurationSeconds", duration.count()},
@@ -179,6 +181,7 @@ struct Lease::Parts {
 
   const KubeClient& client;
   const std::string space;
+  const std::string name;
   const std::string collection;
   const std::string path;
   const std::string identity = new_identity();
@@ -193,8 +196,8 @@ struct Lease::Parts {
   std::jthread renewer;
 };
 
-Lease::Lease(const KubeClient& client, const std::string& space)
-    : parts_(std::make_unique<Parts>(client, space)) {
+Lease::Lease(const KubeClient& client, const std::string& space, const std::string& name)
+    : parts_(std::make_unique<Parts>(client, space, name)) {
   while (!parts_->try_to_take()) std::this_thread::sleep_for(50ms);
   parts_->renewer =
       std::jthread([parts = parts_.get()](const std::stop_token& stop) { parts->keep_renewing(stop); });

@@ -28,7 +28,8 @@ struct Bookmark {
   std::string machines;
 };
 
-/// The Lease that keeps two applies apart. A thread renews it while this object holds it.
+/// The Lease that keeps two applies apart, or under another name two leaders. A thread renews it while this
+/// object holds it.
 class Lease {
  public:
   /// What the last holder left.
@@ -41,7 +42,7 @@ class Lease {
   /// Takes the lease, making the namespace if need be. If it has a holder, watches it for at most its
   /// duration, and takes it only if it is not renewed. Throws ApiError: with status 409 and the holder's name
   /// when another has it.
-  Lease(const KubeClient& client, const std::string& space);
+  Lease(const KubeClient& client, const std::string& space, const std::string& name = lease_name);
 
   /// Stops renewing. Without `let_go` or `remove`, the next holder finds that this one died.
   ~Lease();

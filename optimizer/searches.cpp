@@ -9,8 +9,10 @@
 #include "cluster/input_error.hpp"
 #include "cluster/new_nodes.hpp"
 #include "optimizer/front_search.hpp"
+#include "optimizer/new_node_names.hpp"
 #include "planner/market/market.hpp"
 #include "planner/replay.hpp"
+#include "planner/survey.hpp"
 
 namespace stowage {
 namespace {
@@ -66,6 +68,40 @@ std::optional<Clock::time_point> after_share(const RunControl& control, double s
   if (!control.deadline) return std::nullopt;
   return Clock::now() +
          std::chrono::duration_cast<Clock::duration>((*control.deadline - Clock::now()) * share);
+}
+
+bool does_all_duties(const Outcome& plan) {
+  return plan.steps.left_pending.empty() && plan.steps.left_on_fatal_nodes.empty();
+}
+
+/// The plan that does the duties buys nodes only if it does them better for that.
+Outcome start_with(const Model& wider, const Outcome& without, const RunControl& control) {
+  if (does_all_duties(without)) return without;
+  Outcome with = begin(wider, control).start;
+  if (with.undone >= without.undone || !with.summary.purchase) return without;
+  std::vector<std::string> pods;
+  for (const auto left : {&PlanSteps::left_pending, &PlanSteps::left_on_fatal_nodes}) {
+    for (const PodId pod : without.steps.*left) {
+      if (!std::ranges::binary_search(with.steps.*left, pod))
+        pods.push_back(wider.problem().snapshot().pods[pod].name);
+    }
+  }
+  if (!control.warn) return with;
+  control.warn(fmt::format(
+      "no node has room for {}, so every plan has nodes bought for that, at first for {:.0f}% of today's "
+      "price. To rule out large ones, use exclude_types in provision.pools; to buy none, give the catalog "
+      "as --prices",
+      some_of(pods), 100 * with.summary.purchase->price / std::max(wider.problem().price_today(), 1e-9)));
+  return with;
+}
+
+Plan named_alone(const Model& model, Outcome plan, std::span<const Provision> shortlist) {
+  const Problem& problem = model.problem();
+  Run run{.summary = {.settings = problem.settings(), .plans = {std::move(plan.summary)}},
+          .roster = roster_of(problem),
+          .steps = {std::move(plan.steps)}};
+  name_new_nodes(run, problem.snapshot(), shortlist);
+  return named_plan(run.summary, run.roster, 0, run.steps.front());
 }
 
 class Searches {
@@ -129,7 +165,8 @@ class Searches {
     const Model model(wider, problem.settings(), control_.extensions);
 
     Checkpoint second =
-        is_second ? known : Checkpoint{known.fingerprint, known.settings, start_with(model, known.start)};
+        is_second ? known
+                  : Checkpoint{known.fingerprint, known.settings, start_with(model, known.start, control_)};
     second.shortlist = shortlist;
     if (!is_second) second.front = {second.start};
     const Relaxation& catalog = market.relaxation_for(end_of(model.problem(), second.start.steps),
@@ -152,26 +189,6 @@ class Searches {
     return search(model, std::move(second), rest, &catalog)->result();
   }
 
-  /// The plan that does the duties buys nodes only if it does them better for that.
-  Outcome start_with(const Model& wider, const Outcome& without) const {
-    if (without.steps.left_pending.empty() && without.steps.left_on_fatal_nodes.empty()) return without;
-    Outcome with = begin(wider, control_).start;
-    if (with.undone >= without.undone || !with.summary.purchase) return without;
-    std::vector<std::string> pods;
-    for (const auto left : {&PlanSteps::left_pending, &PlanSteps::left_on_fatal_nodes}) {
-      for (const PodId pod : without.steps.*left) {
-        if (!std::ranges::binary_search(with.steps.*left, pod))
-          pods.push_back(wider.problem().snapshot().pods[pod].name);
-      }
-    }
-    warn(fmt::format(
-        "no node has room for {}, so every plan has nodes bought for that, at first for {:.0f}% of today's "
-        "price. To rule out large ones, use exclude_types in provision.pools; to buy none, give the catalog "
-        "as --prices",
-        some_of(pods), 100 * with.summary.purchase->price / std::max(wider.problem().price_today(), 1e-9)));
-    return with;
-  }
-
   /// They would not cover the catalog.
   static Run without_bounds(Run run) {
     run.summary.price_bound.reset();
@@ -189,6 +206,20 @@ class Searches {
 
 Run run_searches(const Model& model, const RunControl& control, Workers& workers) {
   return Searches(model, control, workers).run();
+}
+
+Plan plan_for_duties(const Snapshot& snapshot, const Settings& settings, const RunControl& control) {
+  const Model model(snapshot, settings, control.extensions);
+  const Outcome without = begin(model, control).start;
+  std::vector<std::string> warnings;
+  std::vector<Offer> offers;
+  if (!does_all_duties(without)) offers = offers_for(model.problem(), warnings);
+  if (offers.empty()) return named_alone(model, without, {});
+  const std::vector<Provision> shortlist =
+      Market(model.problem(), std::move(offers), control.extensions).shortlist({}, {.stop = control.stop});
+  const Snapshot with_offers = with_absent_nodes(snapshot, shortlist);
+  const Model wider(with_offers, settings, control.extensions);
+  return named_alone(wider, start_with(wider, without, control), shortlist);
 }
 
 }  // namespace stowage

@@ -1,3 +1,5 @@
+#include "live/apply/abort.hpp"
+
 #include <algorithm>
 #include <list>
 
@@ -66,7 +68,9 @@ void settle_nodes(const PatientApi& api, const ApplyOptions& options, Provider* 
 
 }  // namespace
 
-AbortReport abort_apply(const ApplyOptions& options) {
+AbortReport abort_apply(const ApplyOptions& options) { return abort_plan(options, ""); }
+
+AbortReport abort_plan(const ApplyOptions& options, const std::string& plan_id) {
   ClusterCache cache(options.connection);
   const KubeClient& client = cache.client();
   const PatientApi api(client, options.api_timeout, nullptr);
@@ -78,7 +82,7 @@ AbortReport abort_apply(const ApplyOptions& options) {
   for (const std::string& space : spaces)
     api.persist([&] { report.removed_admission |= remove_steering(client, space); });
   // The nodes open first, so that the pods that are let go can use them.
-  report.uncordoned = uncordon_ours(api, "");
+  report.uncordoned = uncordon_ours(api, plan_id);
   for (const auto& [pod, settlement] : settle_all(api)) {
     if (settlement == Settlement::evicted) report.evicted.push_back(pod.name);
     if (settlement == Settlement::handed_back) report.handed_back.push_back(pod.name);

@@ -63,6 +63,9 @@ class Application {
       end_as(Ending::interrupted, interrupted.what());
     } catch (const DeadlineReached& deadline) {
       end_as(Ending::deadline, deadline.what());
+    } catch (const Outdated& outdated) {
+      end_as(Ending::stopped, outdated.what());
+      report_.outdated = true;
     } catch (const Halt& halt) {
       end_as(Ending::stopped, halt.what());
     } catch (const std::exception& error) {
@@ -175,6 +178,7 @@ class Application {
     // Moves that are under way must be seen through in any case.
     if (obstacles.empty() || resumed_) return true;
     report_.differences = obstacles;
+    report_.not_removed = unremovable_;
     return end_as(Ending::declined,
                   fmt::format("--provider {} cannot carry the plan out", provider_->name()));
   }

@@ -1,6 +1,7 @@
 #include "live/apply/cluster_cache.hpp"
 
 #include <stdexcept>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -16,18 +17,32 @@ ObjectStore& ClusterCache::store_of(const Collection& collection) {
 }
 
 /// Returns the stores that are current. That of a kind which may no longer be listed is not among them.
-std::vector<ObjectStore*> ClusterCache::refresh(const std::function<void(const std::string&)>& warn) {
+std::vector<ObjectStore*> ClusterCache::refresh(const std::function<void(const std::string&)>& warn,
+                                                void (ObjectStore::*update)()) {
   std::vector<ObjectStore*> current;
   const auto refresh_store = [&](const Collection& served) {
     ObjectStore& store = store_of(served);
-    store.refresh();
+    (store.*update)();
     current.push_back(&store);
   };
   for (const Collection& collection : snapshot_collections()) list_if_served(collection, refresh_store, warn);
   return current;
 }
 
-LiveState ClusterCache::read() {
+/// The kinds that were not served, or were forbidden, are asked for again only now and then.
+std::vector<ObjectStore*> ClusterCache::follow(const std::function<void(const std::string&)>& warn) {
+  std::vector<ObjectStore*> stores = std::exchange(followed_, {});
+  const auto now = std::chrono::steady_clock::now();
+  if (stores.empty() || now - kinds_sought_ > std::chrono::hours(1)) {
+    stores = refresh(warn, &ObjectStore::follow);
+    kinds_sought_ = now;
+  } else {
+    for (ObjectStore* store : stores) store->follow();
+  }
+  return followed_ = std::move(stores);
+}
+
+LiveState ClusterCache::read(Freshness freshness) {
   const std::string origin = "the snapshot of " + client_.server();
   Inventory inventory{.files = {origin}};
   const auto warn = [&](const std::string& warning) {
@@ -41,7 +56,7 @@ LiveState ClusterCache::read() {
   };
   LiveState state;
   std::unique_lock lock(mutex_);
-  for (ObjectStore* store : refresh(warn)) {
+  for (ObjectStore* store : freshness == Freshness::proven ? refresh(warn) : follow(warn)) {
     const ObjectKind kind = store->collection().kind;
     if (kind != ObjectKind::other) inventory.listed.insert(kind);
     for (auto& [name, object] : store->objects()) {

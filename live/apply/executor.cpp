@@ -204,6 +204,7 @@ void Executor::run_wave(int wave, const std::vector<MoveState*>& moves) {
       state_.snapshot, moves);
   wave_->run();
   for (const MoveState* move : moves) {
+    if (options_.report_move && !move->report.landed.empty()) options_.report_move(move->report);
     if (steering_ != nullptr && !move->report.landed.empty() && move->report.landed != move->planned().to)
       say(fmt::format("{} landed on {}, not {}", move->report.replacement, move->report.landed,
                       move->planned().to));
@@ -289,7 +290,7 @@ void Executor::prepare_cluster(int first_wave) {
   Plan rest;
   if (const auto fault =
           options_.resume || repair_ != nullptr ? std::nullopt : fault_in_rest(first_wave, rest))
-    throw Halt(*fault);
+    throw Outdated(*fault);
   // Nothing is cordoned before the nodes that take its place are there.
   const bool all_came = add_nodes(first_wave);
   uncleared_.clear();

@@ -195,8 +195,7 @@ void Executor::heed_pending_pods(const Plan& rest) {
   for (const Blocker& blocker : needed) reopen(blocker.node);
   const std::string reason = fmt::format("{} fits on no node that is kept, so our cordon is lifted from {}",
                                          needed.front().pod, counted(std::ssize(needed), "node"));
-  if (repair_ == nullptr) throw Halt(reason);
-  repair_->give_up_on(needed);
+  if (repair_ != nullptr) repair_->give_up_on(needed);
   throw Outdated(reason);
 }
 

@@ -107,6 +107,8 @@ std::string ObjectStore::keep_what_is_current(std::vector<std::string>& missing)
   // Set aside, since the watch may overwrite them with versions later than the listing's.
   std::unique_lock lock(mutex_);
   Objects earlier = std::exchange(delivered_, {});
+  removed_.clear();
+  has_gap_ = false;
   lock.unlock();
 
   std::vector<std::pair<std::string, std::string>> versions;
@@ -150,16 +152,26 @@ void ObjectStore::watch_from(const std::string& version) {
     StoredObject latest = stored(object);
     const std::scoped_lock lock(mutex_);
     delivered_[name] = std::move(latest);
+    removed_.erase(name);
   };
-  Handler handler{.begin_list = [tell] { tell(&Handler::begin_list); },
+  const auto note_gap = [this, tell](auto Handler::* function) {
+    tell(function);
+    const std::scoped_lock lock(mutex_);
+    has_gap_ = true;
+  };
+  watcher_.reset();
+  delivered_.clear();
+  removed_.clear();
+  Handler handler{.begin_list = [note_gap] { note_gap(&Handler::begin_list); },
                   .listed = [deliver](json& object) { deliver(&Handler::listed, object); },
-                  .end_list = [tell] { tell(&Handler::end_list); },
+                  .end_list = [note_gap] { note_gap(&Handler::end_list); },
                   .changed = [deliver](json& object) { deliver(&Handler::changed, object); },
                   .removed =
                       [this, tell](json& object) {
                         tell(&Handler::removed, object);
                         const std::scoped_lock lock(mutex_);
                         delivered_.erase(key_of(object));
+                        removed_.insert(key_of(object));
                       },
                   .listed_at = [tell](const std::string& at) { tell(&Handler::listed_at, at); }};
   watcher_.emplace(client_, collection_.path(), std::move(handler), version);
@@ -171,11 +183,25 @@ void ObjectStore::refresh() {
     list_whole();
     return;
   }
+  is_torn_ = true;
   std::vector<std::string> missing;
   std::string version = keep_what_is_current(missing);
   if (missing.size() > most_fetched_singly(objects_.size()) || !list_by_name(missing)) version = list_whole();
   // Most collections seldom change, and are worth no connection until they do.
   if (!missing.empty() && !watcher_ && may_watch()) watch_from(version);
+  is_torn_ = false;
+}
+
+void ObjectStore::follow() {
+  if (!watcher_ && may_watch()) return watch_from(list_whole());
+  const bool is_watching = watcher_ && !watcher_->trouble() && !is_torn_;
+  std::unique_lock lock(mutex_);
+  if (!is_watching || has_gap_) {
+    lock.unlock();
+    return refresh();
+  }
+  for (const std::string& name : std::exchange(removed_, {})) objects_.erase(name);
+  for (auto& [name, object] : std::exchange(delivered_, {})) objects_[name] = std::move(object);
 }
 
 std::unique_ptr<ObjectStore::Subscription> ObjectStore::subscribe(const Watcher::Handler& handler) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -31,7 +32,8 @@ struct StoredObject {
 };
 
 /// The objects of one collection. A watch can lag by any time and give no sign of it, so it only delivers
-/// versions of objects ahead of need. Which objects exist, and at which version, is taken from a listing.
+/// versions of objects ahead of need. For `refresh`, which objects exist, and at which version, is taken from
+/// a listing.
 class ObjectStore {
  public:
   using Objects = std::map<std::string, StoredObject>;  ///< By name, after the namespace if there is one.
@@ -58,7 +60,11 @@ class ObjectStore {
   /// Makes `objects` hold all that had happened when it was called. Throws ApiError.
   void refresh();
 
-  /// They change only in `refresh` and `subscribe`.
+  /// Makes `objects` hold all that the watch has told, which may lag. It lists only when there is no unbroken
+  /// watch. Throws ApiError.
+  void follow();
+
+  /// They change only in `refresh`, `follow` and `subscribe`.
   Objects& objects() { return objects_; }
 
   /// Gives the handler a fresh listing, and then all that the watch tells. One at a time. The handler must
@@ -77,10 +83,13 @@ class ObjectStore {
   const Collection collection_;
   Objects objects_;
   bool listed_ = false;
+  bool is_torn_ = false;  ///< A refresh failed half-way.
   std::optional<bool> may_watch_;
 
-  std::mutex mutex_;  ///< For these two, which the watcher's thread uses.
+  std::mutex mutex_;  ///< For these four, which the watcher's thread uses.
   Objects delivered_;
+  std::set<std::string> removed_;
+  bool has_gap_ = false;  ///< The watch has begun again, and may have missed a removal.
   std::optional<Watcher::Handler> subscriber_;
 
   std::optional<Watcher> watcher_;  ///< Last, so that it stops first.
