@@ -20,6 +20,7 @@ add_executable(stowage
   commands/fit_health.cpp
   commands/forecast.cpp
   commands/inspect.cpp
+  commands/operate.cpp
   commands/optimize.cpp
   commands/place.cpp
   commands/plans.cpp
@@ -38,9 +39,12 @@ add_executable(stowage
   options/cluster_options.cpp
   options/fleet_options.cpp
   options/inputs.cpp
+  options/loop_options.cpp
+  options/measuring_options.cpp
   options/node_files.cpp
-    options/pacing_options.cpp
+  options/pacing_options.cpp
   options/search_options.cpp
+  options/server_options.cpp
   options/service_options.cpp
   reports/apply_report.cpp
   reports/availability.cpp
@@ -56,6 +60,7 @@ add_executable(stowage
   reports/inspection_text.cpp
   reports/plan_lines.cpp
   reports/purchase.cpp
+  reports/round_report.cpp
   reports/run_json.cpp
   reports/run_report.cpp
   reports/service_report.cpp
@@ -72,8 +77,8 @@ add_executable(stowage
   workflows/scheduling_run.cpp
   workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
-                      stowage::optimizer stowage::page stowage::ranks stowage::scheduler stowage::service
-                      stowage::wording CLI11::CLI11 fmt::fmt)
+                      stowage::operate stowage::optimizer stowage::page stowage::ranks stowage::scheduler
+                      stowage::service stowage::wording CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stowage_compile_options(stowage)
 add_custom_command(TARGET stowage POST_BUILD COMMAND stowage __manual > ${PROJECT_BINARY_DIR}/stowage.1

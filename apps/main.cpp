@@ -18,7 +18,7 @@ namespace {
 std::vector<Command> all_commands() {
   return {// The main job.
           snapshot_command(), inspect_command(), optimize_command(), plans_command(), choose_command(),
-          explain_command(), report_command(), verify_command(), apply_command(),
+          explain_command(), report_command(), verify_command(), apply_command(), operate_command(),
           // Load and health.
           forecast_command(), backtest_command(), fit_health_command(),
           // Day-to-day placement.

@@ -20,6 +20,10 @@ rules:
 - apiGroups: [""]
   resources: [pods]
   verbs: [create, delete]
+# To tell what a consolidation moves.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

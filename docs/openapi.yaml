@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: Stowage
   version: "1"
-  description: The API of `stowage serve`. service.md gives the roles, the limits and what each status means.
+  description: The API of `stowage serve`, and but for jobs and agents of `stowage operate`. service.md gives the roles, the limits and what each status means.
 servers:
   - url: http://127.0.0.1:7070
 security:
@@ -79,6 +79,7 @@ paths:
       summary: Report a cluster's state.
       parameters:
         - {name: label, in: query, description: KEY=VALUE, schema: {type: array, items: {type: string}}}
+        - {name: provider, in: query, description: Its agent can add and remove nodes., schema: {type: boolean}}
       requestBody:
         description: What `stowage snapshot` writes, gzipped or not.
         required: true
@@ -143,7 +144,7 @@ paths:
 
   /v1/plans:
     get:
-      summary: List recovery and rebalancing plans by id.
+      summary: List the plans that the service has made, by id.
       parameters:
         - {name: state, in: query, schema: {$ref: "#/components/schemas/PlanState"}}
         - {name: after, in: query, description: The last id of the page before., schema: {type: integer}}
@@ -179,6 +180,47 @@ paths:
         "409": {$ref: "#/components/responses/Error", description: It is no longer waiting.}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/loops:
+    get:
+      summary: List each cluster's loop.
+      responses:
+        "200":
+          description: By the cluster's name.
+          content:
+            application/json:
+              schema: {type: object, properties: {loops: {type: array, items: {$ref: "#/components/schemas/Loop"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/loops/{name}/pause:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      summary: Pause a cluster's loop, and call off its plan.
+      responses:
+        "200": {$ref: "#/components/responses/Loop"}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/loops/{name}/resume:
+    parameters: [{$ref: "#/components/parameters/Name"}]
+    post:
+      summary: Let it go on after a pause, or after it has stopped itself.
+      responses:
+        "200": {$ref: "#/components/responses/Loop"}
+        "409": {$ref: "#/components/responses/Error", description: An annotation pauses it.}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/rounds:
+    get:
+      summary: List rounds, the latest first.
+      parameters:
+        - {name: cluster, in: query, schema: {type: string}}
+        - {name: with_plan, in: query, description: Only those that made a plan., schema: {type: boolean}}
+        - {name: before, in: query, description: The last id of the page before., schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {type: object, properties: {rounds: {type: array, items: {$ref: "#/components/schemas/Round"}}}}
+        default: {$ref: "#/components/responses/Error"}
+
   /healthz:
     get:
       summary: Say whether the service is well.
@@ -188,7 +230,7 @@ paths:
         "503": {$ref: "#/components/responses/Error", description: A transaction failed in the last 5 seconds.}
   /metrics:
     get:
-      summary: Get gauges of jobs, plans and clusters.
+      summary: Get gauges of jobs, plans, clusters and loops.
       responses:
         "200": {description: Prometheus's text format., content: {text/plain: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Error"}
@@ -204,6 +246,7 @@ components:
     Done: {description: Done., content: {application/json: {schema: {type: object}}}}
     Job: {description: The job., content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
     Plan: {description: The plan., content: {application/json: {schema: {$ref: "#/components/schemas/Plan"}}}}
+    Loop: {description: The loop., content: {application/json: {schema: {$ref: "#/components/schemas/Loop"}}}}
     Error:
       description: A refusal or a failure.
       content: {application/json: {schema: {type: object, properties: {error: {type: string}}}}}
@@ -259,6 +302,13 @@ components:
         kind: {enum: [job, plan]}
         state: {enum: [assigned, started, refused, succeeded, failed, cancelled]}
         cancelled: {type: boolean, description: The agent is asked to end it.}
+        round:
+          type: object
+          description: Only for the plan of a round, which is applied with repair.
+          properties:
+            id: {type: integer}
+            deadline: {type: [string, "null"], format: date-time, description: The end of its window.}
+            most_moves: {type: [integer, "null"], description: What is left of the day's budget.}
         plan: {$ref: "#/components/schemas/PlanFile"}
         parts:
           type: array
@@ -276,6 +326,15 @@ components:
           description: Refused promises that nothing was created.
         reason: {type: string, description: Its first 2000 bytes are kept.}
         nodes: {$ref: "#/components/schemas/Texts"}
+        effects:
+          type: object
+          description: What the apply of a round's plan did.
+          properties:
+            moves: {type: integer}
+            workloads: {$ref: "#/components/schemas/Texts", description: Those of the pods that it moved.}
+            nodes: {$ref: "#/components/schemas/Texts", description: They got pods or could not be emptied.}
+            released: {$ref: "#/components/schemas/Texts", description: They are empty and cordoned.}
+            unremovable: {$ref: "#/components/schemas/Texts"}
         parts:
           type: array
           description: Those that have ended. The others take the state of the work.
@@ -291,10 +350,40 @@ components:
       properties:
         id: {type: integer}
         cluster: {type: string}
-        kind: {enum: [recovery, rebalancing]}
+        kind: {enum: [recovery, rebalancing, consolidation, duties]}
         state: {$ref: "#/components/schemas/PlanState"}
         moves: {type: integer}
         created: {type: string, format: date-time}
         expires: {type: string, format: date-time}
         reason: {type: [string, "null"]}
         plan: {$ref: "#/components/schemas/PlanFile"}
+    Round:
+      type: object
+      description: operate.md says what each state means. Prices are for an hour.
+      properties:
+        id: {type: integer}
+        cluster: {type: string}
+        time: {type: string, format: date-time}
+        until: {type: string, format: date-time, description: The last round with this result or the end of its apply.}
+        state: {enum: [idle, paused, stopped, advised, waiting, applying, applied, partial, failed, rejected, dropped]}
+        kind: {enum: [consolidation, duties, null]}
+        reason: {type: string}
+        seconds: {type: number, description: How long it took to read the cluster and decide.}
+        plan: {type: [integer, "null"], description: Its id under /v1/plans.}
+        price: {type: number}
+        relative_prices: {type: boolean}
+        promised: {type: [number, "null"]}
+        seen: {type: [number, "null"]}
+        moves: {type: integer, description: As planned.}
+        moved: {type: [integer, "null"]}
+        releases: {type: integer}
+        purchases: {type: integer}
+    Loop:
+      type: object
+      properties:
+        cluster: {type: string}
+        paused: {type: boolean}
+        stopped: {type: [string, "null"], description: Why it has stopped itself.}
+        moves_in_a_day: {type: integer}
+        warnings: {$ref: "#/components/schemas/Texts"}
+        round: {oneOf: [{$ref: "#/components/schemas/Round"}, {type: "null"}], description: Its latest.}

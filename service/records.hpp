@@ -19,6 +19,19 @@ using Time = Seconds;  ///< Since 1970.
 enum class JobState { queued, blocked, pending, assigned, running, succeeded, failed, cancelled };
 enum class WorkState { assigned, started, refused, succeeded, failed, cancelled };
 enum class PlanState { waiting, approved, rejected, expired, applied, failed };
+enum class RoundState {
+  idle,
+  paused,
+  stopped,
+  advised,
+  waiting,
+  applying,
+  applied,
+  partial,
+  failed,
+  rejected,
+  dropped
+};
 
 inline constexpr auto job_states = std::to_array<std::string_view>(
     {"queued", "blocked", "pending", "assigned", "running", "succeeded", "failed", "cancelled"});
@@ -26,7 +39,14 @@ inline constexpr auto work_states =
     std::to_array<std::string_view>({"assigned", "started", "refused", "succeeded", "failed", "cancelled"});
 inline constexpr auto plan_states =
     std::to_array<std::string_view>({"waiting", "approved", "rejected", "expired", "applied", "failed"});
+inline constexpr auto round_states =
+    std::to_array<std::string_view>({"idle", "paused", "stopped", "advised", "waiting", "applying", "applied",
+                                     "partial", "failed", "rejected", "dropped"});
 
+constexpr std::string_view name_of(RoundState state) { return round_states.at(static_cast<int>(state)); }
+constexpr bool is_open(RoundState state) {
+  return state == RoundState::waiting || state == RoundState::applying;
+}
 constexpr bool is_waiting(JobState state) { return state <= JobState::pending; }
 constexpr bool is_finished(JobState state) { return state >= JobState::succeeded; }
 constexpr bool is_finished(WorkState state) { return state >= WorkState::refused; }
@@ -66,7 +86,7 @@ struct WorkRecord {
   std::string plan;  ///< A stowage.plan/1. Dropped when the work has finished.
 };
 
-/// A recovery or rebalancing plan.
+/// A plan of recovery or rebalancing, or of a round.
 struct PlanRecord {
   Id id = 0;
   std::string cluster;
@@ -78,6 +98,43 @@ struct PlanRecord {
   std::string reason;
   std::string steps;  ///< Equal for plans that do the same.
   std::string plan;   ///< A stowage.plan/1.
+};
+
+/// One look at a cluster by its loop, and what came of it. Looks in a row that change nothing, for the same
+/// reason, are one record. Prices are for an hour.
+struct RoundRecord {
+  Id id = 0;
+  std::string cluster;
+  Time time{};
+  Time until{};     ///< Of the last of those looks, or when its plan ended.
+  Id proposal = 0;  ///< Its PlanRecord, if it has one.
+  RoundState state = RoundState::idle;
+  std::string kind;  ///< "consolidation" or "duties". Empty when it has no plan.
+  std::string reason;
+  Seconds took{};  ///< The last of those looks, with its search.
+
+  double price = 0;  ///< The cluster's, before.
+  bool relative_prices = false;
+  double promised = 0;         ///< The plan's saving.
+  std::optional<double> seen;  ///< How far the cluster's price has fallen since.
+
+  int moves = 0;
+  int releases = 0;
+  int purchases = 0;
+  std::optional<int> moved;
+
+  // Bounds on the apply, with its repairs.
+  std::optional<Time> deadline;
+  std::optional<int> most_moves;
+
+  bool operator==(const RoundRecord&) const = default;
+};
+
+/// What the loop of a cluster remembers, in the forms of loop/stored_forms.hpp.
+struct LoopRecord {
+  std::string cluster;
+  std::string ledger;
+  std::string sightings;
 };
 
 struct ClusterRecord {

@@ -17,11 +17,12 @@ constexpr Seconds failure_remembered{5};
 
 }  // namespace
 
-Service::Service(const std::filesystem::path& file, ServicePolicy policy, Log log) : log_(std::move(log)) {
+Service::Service(const std::optional<std::filesystem::path>& file, ServicePolicy policy, Log log)
+    : log_(std::move(log)) {
   try {
     engine_.emplace(file, std::move(policy), now());
   } catch (const StoreError& error) {
-    throw InputError({file.string()}, error.what());
+    throw InputError({file.value_or("").string()}, error.what());
   }
   worker_ = std::thread([this] { serve(); });
   upkeep_ = std::thread([this] { keep_up(); });
@@ -45,7 +46,7 @@ bool Service::is_failing() const { return now() - Time(failed_at_.load()) < fail
 
 bool Service::pause(Seconds time) {
   std::unique_lock lock(mutex_);
-  return !woken_.wait_for(lock, time, [&] { return awake_; });
+  return !woken_.wait_for(lock, time, [&] { return awake_.load(); });
 }
 
 void Service::wake_all() {
@@ -134,7 +135,15 @@ void Service::keep_up() {
       if (!pause({})) return;
       try {
         for (const PlanRecord& plan : upkeep_plans(*input))
-          run([&](Engine& engine, Time time) { engine.proposals.propose(plan, time); });
+          run([&](Engine& engine, Time time) {
+            // They then wait for an operator, even with --auto-apply.
+            const Ledger ledger = engine.loops.ledger_of(plan.cluster);
+            if (ledger.is_paused() || ledger.stops_duties) {
+              engine.proposals.add(plan, time);
+            } else {
+              engine.proposals.propose(plan, time);
+            }
+          });
       } catch (const std::exception& error) {
         log_(fmt::format("{}: no recovery or rebalancing: {}", input->name, error.what()));
       }

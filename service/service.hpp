@@ -20,7 +20,8 @@ class Service {
   using Log = std::function<void(std::string_view)>;
 
   /// `log` is told of failures that no caller hears of. Throws InputError when the file cannot be used.
-  Service(const std::filesystem::path& file, ServicePolicy policy, Log log);
+  /// With no file, nothing outlasts the process.
+  Service(const std::optional<std::filesystem::path>& file, ServicePolicy policy, Log log);
   ~Service();
 
   /// Returns what `step(engine, now)` does, or throws what it throws. StoreError means that it may not have
@@ -45,6 +46,9 @@ class Service {
   bool pause(Seconds time);
   void wake_all();
 
+  /// Turns true with `wake_all`.
+  const std::atomic<bool>& is_ending() const { return awake_; }
+
  private:
   struct Task {
     std::function<void(Engine&, Time)> step;
@@ -67,7 +71,7 @@ class Service {
   std::condition_variable has_tasks_;
   std::condition_variable woken_;
   std::vector<Task> tasks_;
-  bool awake_ = false;
+  std::atomic<bool> awake_ = false;
   bool ending_ = false;
   std::thread worker_;
   std::thread upkeep_;

@@ -55,6 +55,7 @@ Command recover_command();
 Command rebalance_command();
 Command drain_command();
 Command apply_command();
+Command operate_command();
 Command dispatch_command();
 Command clusters_command();
 Command serve_command();

@@ -20,6 +20,7 @@ Exit run_agent(const Arguments& arguments) {
   for (const std::string& text : arguments.all("--label")) labels += (labels.empty() ? "" : ",") + text;
   options.labels = parse_labels(labels, {.field = "--label"});
   options.interval = arguments.duration("--interval").value_or(options.interval);
+  options.apply.provider = provider_options_of(arguments);
   options.apply.force_cleanup = arguments.has("--force-cleanup");
   options.apply.stop = &catch_interruptions();
   options.apply.warn = print_warning;
@@ -44,6 +45,7 @@ Command agent_command() {
        {"--once", "", "Report once, do the work that is waiting, and end"},
        {"--force-cleanup", "", "Force-delete the stuck pods that an approved plan lists"}});
   for (const Option& option : apply_options()) options.push_back(option);
+  for (const Option& option : provider_options()) options.push_back(option);
   return {.name = "agent",
           .summary = "Report a cluster's state to the service, and do the work that it assigns",
           .options = std::move(options),

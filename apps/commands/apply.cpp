@@ -45,8 +45,8 @@ std::function<void(Snapshot&)> enricher(const Arguments& arguments, const Settin
   auto first = std::make_shared<std::optional<Snapshot>>();
   return [&arguments, settings, files, first](Snapshot& snapshot) {
     if (!*first) {
-      load_health_files(arguments, settings, snapshot);
       std::vector<std::string> warnings;
+      load_health_files(arguments, settings, snapshot, warnings);
       if (arguments.has("--catalog"))
         price_nodes(snapshot, settings, {.catalog = arguments.text("--catalog")}, warnings);
       const Usage usage =

@@ -1,17 +1,20 @@
 #include <algorithm>
 #include <thread>
 
-#include <fmt/format.h>
-
 #include "apps/cli/interruption.hpp"
 #include "apps/options/fleet_options.hpp"
+#include "apps/options/loop_options.hpp"
+#include "apps/options/node_files.hpp"
+#include "apps/options/server_options.hpp"
 #include "apps/page/console.hpp"
 #include "apps/text/console.hpp"
 #include "apps/workflows/served_runs.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/config/config.hpp"
+#include "formats/input/byte_stream.hpp"
 #include "service/api/routes.hpp"
 #include "service/http/server.hpp"
+#include "service/rounds.hpp"
 
 namespace stowage {
 namespace {
@@ -31,6 +34,27 @@ std::map<std::string, Settings> configs_of(const Arguments& arguments) {
   return configs;
 }
 
+std::vector<Option> consolidation_options() {
+  std::vector<Option> options = price_file_options();
+  std::ranges::move(loop_options(), std::back_inserter(options));
+  return options;
+}
+
+void add_loop(const Arguments& arguments, ServicePolicy& policy) {
+  if (!arguments.has("--consolidate")) {
+    for (const Option& option : consolidation_options()) {
+      if (arguments.has(option.name)) throw InputError({.field = option.name}, "needs --consolidate");
+    }
+    return;
+  }
+  policy.loop.emplace(loop_policy_of(arguments)).interval = policy.upkeep_interval;
+  policy.price = std::bind_front(load_price_files, std::cref(arguments));
+  // The files are read for each round, but a slip in a name should show now.
+  for (const Option& option : price_file_options()) {
+    if (arguments.has(option.name)) open_file(arguments.text(option.name), arguments.text(option.name));
+  }
+}
+
 ServicePolicy policy_of(const Arguments& arguments) {
   ServicePolicy policy{.dispatch = dispatch_policy_of(arguments),
                        .slots = arguments.count("--slots", 1),
@@ -45,32 +69,23 @@ ServicePolicy policy_of(const Arguments& arguments) {
   policy.retries = arguments.count("--retries").value_or(policy.retries);
   policy.batch.threshold = arguments.count("--batch-threshold").value_or(policy.batch.threshold);
   policy.max_queued = arguments.whole("--max-queued", 1).value_or(policy.max_queued);
+  policy.keep = arguments.duration("--keep");
+  add_loop(arguments, policy);
   return policy;
-}
-
-Listening listening_of(const Arguments& arguments) {
-  Listening where = arguments.has("--listen") ? parse_listening(arguments.text("--listen")) : Listening{};
-  if (arguments.has("--tls-cert") != arguments.has("--tls-key"))
-    throw InputError("give both --tls-cert and --tls-key, or neither");
-  if (arguments.has("--tls-cert")) {
-    where.certificate = arguments.text("--tls-cert");
-    where.key = arguments.text("--tls-key");
-    if (where.certificate.empty()) throw InputError({.field = "--tls-cert"}, "is empty");
-  }
-  return where;
 }
 
 Exit run_serve(const Arguments& arguments) {
   const Listening where = listening_of(arguments);
-  Access access = arguments.has("--tokens") ? Access(arguments.text("--tokens")) : Access();
-  std::vector<Route> routes = console_routes(served_runs(arguments), access.has_tokens());
+  Access access = access_of(arguments);
+  std::vector<Route> routes =
+      console_routes(served_runs(arguments), access.has_tokens(), {.loops = arguments.has("--consolidate")});
   const std::atomic<bool>& interrupted = catch_interruptions();
-  Service running(arguments.text("--db"), policy_of(arguments), print_warning);
+  Service running(std::filesystem::path(arguments.text("--db")), policy_of(arguments), print_warning);
   std::ranges::move(api_routes(running), std::back_inserter(routes));
   const HttpServer server(where, Router(std::move(routes), std::move(access)));
-  if (!is_loopback(where.host) && where.certificate.empty())
-    print_warning("without --tls-cert, tokens and jobs cross the network unencrypted");
-  print_result(fmt::format("Listening on {}\n", server.url()));
+  announce(server, where);
+  std::optional<FleetRounds> rounds;
+  if (running.policy().loop) rounds.emplace(running, print_warning);
   while (!interrupted) std::this_thread::sleep_for(std::chrono::milliseconds(50));
   running.wake_all();
   return Exit::done;
@@ -84,11 +99,6 @@ Command serve_command() {
        .value = "FILE",
        .help = "The SQLite database. It is made if it is missing",
        .required = true},
-      {"--listen", "HOST:PORT",
-       "The default is 127.0.0.1:7070, and port 0 picks one. Beyond loopback it needs --tokens"},
-      {"--tokens", "FILE", "Lines of TOKEN operator, TOKEN client or TOKEN agent CLUSTER"},
-      {"--tls-cert", "FILE", "Serve HTTPS with this certificate chain, as PEM"},
-      {"--tls-key", "FILE", "Its private key"},
       {.name = "--config",
        .value = "[NAME=]FILE",
        .help = "Settings for one cluster, or for all the others",
@@ -103,7 +113,13 @@ Command serve_command() {
       {"--upkeep-interval", "DURATION", "How often recovery and rebalancing are planned. The default is 5m"},
       {"--plan-expiry", "DURATION", "How long such a plan waits for approval. The default is 15m"},
       {"--auto-apply", "", "Apply such plans without approval"},
-      {"--max-queued", "N", "Refuse jobs while so many wait. The default is 100000"}};
+      {"--max-queued", "N", "Refuse jobs while so many wait. The default is 100000"},
+      {"--keep", "DURATION",
+       "Delete finished jobs, plans and rounds after so long. The default keeps jobs for good"},
+      {"--consolidate", "", "Also propose plans that release nodes, as `stowage operate` does"}};
+  const std::vector<Option> listening = server_options();
+  options.insert(options.begin() + 1, listening.begin(), listening.end());
+  std::ranges::move(consolidation_options(), std::back_inserter(options));
   std::ranges::move(dispatch_options(), std::back_inserter(options));
   return {.name = "serve",
           .summary = "Run the service that queues jobs and dispatches them to a fleet",

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "apps/options/service_options.hpp"
+#include "apps/reports/round_report.hpp"
 #include "apps/reports/service_report.hpp"
 #include "apps/text/console.hpp"
 #include "apps/workflows/follow_job.hpp"
@@ -92,10 +93,42 @@ json every_page_of(const ServiceClient& service, const std::string& name, const 
   }
 }
 
+Exit pause_or_resume_loop(const Arguments& arguments, const ServiceClient& service, const std::string& verb) {
+  const std::string& cluster = arguments.text("--" + verb);
+  const json loop =
+      service.send({.method = "POST", .path = fmt::format("/v1/loops/{}/{}", url_escaped(cluster), verb)});
+  return show(arguments, loop, fmt::format("The loop of {} is {}d.", cluster, verb));
+}
+
+Exit show_rounds(const Arguments& arguments, const ServiceClient& service) {
+  const bool whole = arguments.has("--json");
+  json rounds = json::array();
+  for (std::string before; rounds.empty() || whole;) {
+    const json page = member(
+        service.send({.path = fmt::format("/v1/rounds?limit={}{}", whole ? 1000 : 30, before)}), "rounds");
+    if (page.empty()) break;
+    rounds.insert(rounds.end(), page.begin(), page.end());
+    before = "&before=" + url_escaped(shown_member(rounds.back(), "id"));
+  }
+  print_result(whole ? reply_json({{"rounds", rounds}}) : rounds_text(rounds));
+  return Exit::done;
+}
+
+/// A service of release 0.1 has none.
+json loops_of(const ServiceClient& service) {
+  try {
+    return member(service.send({.path = "/v1/loops"}), "loops");
+  } catch (const ApiError& error) {
+    if (error.status() != 404) throw;
+    return json::array();
+  }
+}
+
 Exit show_overview(const Arguments& arguments, const ServiceClient& service) {
   const json overview = {{"clusters", member(service.send({.path = "/v1/clusters"}), "clusters")},
                          {"jobs", every_page_of(service, "jobs")},
-                         {"plans", every_page_of(service, "plans", "&state=waiting")}};
+                         {"plans", every_page_of(service, "plans", "&state=waiting")},
+                         {"loops", loops_of(service)}};
   print_result(arguments.has("--json") ? reply_json(overview) : service_text(overview));
   return Exit::done;
 }
@@ -110,25 +143,33 @@ Exit run_status(const Arguments& arguments) {
   if (arguments.has("--approve")) return decide(arguments, service, "approve");
   if (arguments.has("--reject")) return decide(arguments, service, "reject");
   if (arguments.has("--upload-plan")) return upload_plan(arguments, service);
+  if (arguments.has("--rounds")) return show_rounds(arguments, service);
+  if (arguments.has("--pause")) return pause_or_resume_loop(arguments, service, "pause");
+  if (arguments.has("--resume")) return pause_or_resume_loop(arguments, service, "resume");
   return show_overview(arguments, service);
 }
 
 }  // namespace
 
 Command status_command() {
-  return {.name = "status",
-          .summary = "Show the service's clusters, jobs and waiting plans, or act on one",
-          .options = with_service_options(
-              {{"ID", "", "A job to show"},
-               {"--follow", "", "Wait for the job to end, and exit with 1 unless it succeeds"},
-               {"--cancel", "", "Cancel the job"},
-               {"--plan", "PLAN_ID", "Print a plan of recovery or rebalancing"},
-               {"--approve", "PLAN_ID", "Let the cluster's agent carry out a waiting plan"},
-               {"--reject", "PLAN_ID", "Drop a plan that has not been started"},
-               {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
-               json_option}),
-          .exclusive = {{"ID", "--plan", "--approve", "--reject", "--upload-plan"}},
-          .run = run_status};
+  return {
+      .name = "status",
+      .summary = "Show the service's clusters, jobs and waiting plans, or act on one",
+      .options = with_service_options(
+          {{"ID", "", "A job to show"},
+           {"--follow", "", "Wait for the job to end, and exit with 1 unless it succeeds"},
+           {"--cancel", "", "Cancel the job"},
+           {"--plan", "PLAN_ID", "Print a plan that the service has proposed"},
+           {"--approve", "PLAN_ID", "Let the cluster's agent carry out a waiting plan"},
+           {"--reject", "PLAN_ID", "Drop a plan that has not been started"},
+           {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
+           {"--rounds", "", "Show the latest rounds, with the saving that each promised and the one seen"},
+           {"--pause", "CLUSTER", "Pause a cluster's loop"},
+           {"--resume", "CLUSTER", "Let it go on after a pause, or after it has stopped itself"},
+           json_option}),
+      .exclusive = {{"ID", "--plan", "--approve", "--reject", "--upload-plan", "--rounds", "--pause",
+                     "--resume"}},
+      .run = run_status};
 }
 
 }  // namespace stowage

@@ -49,6 +49,16 @@ std::optional<ConfigFile> load_settings_files(const Arguments& arguments, Inputs
   return config;
 }
 
+std::optional<ConfigFile> load_all_but_the_cluster(const Arguments& arguments, Inputs& inputs) {
+  inputs.allow = allowances_of(arguments);
+  if (arguments.has("--profile")) inputs.profile = parse_profile(arguments.text("--profile"));
+  if (arguments.has("--survive")) inputs.survive = parse_survive(arguments.text("--survive"));
+  std::optional<ConfigFile> config = load_settings_files(arguments, inputs);
+  inputs.health_model = load_health_model(arguments);
+  inputs.partitions.node_label = arguments.text_or_empty("--partition-label");
+  return config;
+}
+
 void check_settings_suit(const Snapshot& snapshot, const Settings& settings) {
   if (!settings.allow.start_first && std::ranges::none_of(settings.lift, &Lift::start_first)) return;
   const auto pods = std::ranges::count(snapshot.pods, deployment_not_listed, &Pod::why_not_first);
@@ -72,6 +82,10 @@ std::vector<Option> with_input_options(std::vector<Option> own) {
                                    "standard input, gzipped or not. Several are merged",
                            .required = true,
                            .repeats = true});
+  return with_settings_options(std::move(own));
+}
+
+std::vector<Option> with_settings_options(std::vector<Option> own) {
   own.push_back({"--config", "FILE", "Settings, as YAML or JSON"});
   own.push_back(
       {.name = "--profile",
@@ -134,12 +148,7 @@ UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings) 
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
                              const Settings& otherwise) {
   Inputs inputs;
-  inputs.allow = allowances_of(arguments);
-  if (arguments.has("--profile")) inputs.profile = parse_profile(arguments.text("--profile"));
-  if (arguments.has("--survive")) inputs.survive = parse_survive(arguments.text("--survive"));
-  const std::optional<ConfigFile> config = load_settings_files(arguments, inputs);
-  inputs.health_model = load_health_model(arguments);
-
+  const std::optional<ConfigFile> config = load_all_but_the_cluster(arguments, inputs);
   const std::vector<std::string>& names = arguments.all("SNAPSHOT");
   const std::vector<std::filesystem::path> paths(names.begin(), names.end());
   std::vector<UsageFile> given;
@@ -153,7 +162,6 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Usa
   add_other_resources(usage, std::move(loaded.usage));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   if (!inputs.queues) inputs.queues = std::move(loaded.queues);
-  if (arguments.has("--partition-label")) inputs.partitions.node_label = arguments.text("--partition-label");
   if (loaded.partitions) inputs.partitions = std::move(*loaded.partitions);
   load_node_files(arguments, inputs.settings(otherwise), inputs.snapshot);
   check_settings_suit(inputs.snapshot, inputs.settings(otherwise));
@@ -171,6 +179,13 @@ Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
     print_warning("the config has forecast.from_usage, but there is no usage, so loads are requests");
   }
   return inputs;
+}
+
+Settings load_live_settings(const Arguments& arguments) {
+  Inputs inputs;
+  if (const auto config = load_all_but_the_cluster(arguments, inputs))
+    inputs.config = config->settings(traits_of(inputs.snapshot), inputs.profile);
+  return inputs.settings();
 }
 
 void free_at_exit(Snapshot snapshot) {

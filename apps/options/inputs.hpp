@@ -18,6 +18,12 @@ namespace stowage {
 /// SNAPSHOT..., then a subcommand's `own` options, then the shared ones.
 std::vector<Option> with_input_options(std::vector<Option> own);
 
+/// The same without SNAPSHOT, for a subcommand that reads a live cluster.
+std::vector<Option> with_settings_options(std::vector<Option> own);
+
+/// What those give for a Kubernetes cluster.
+Settings load_live_settings(const Arguments& arguments);
+
 /// What --allow names.
 Allowances allowances_of(const Arguments& arguments);
 

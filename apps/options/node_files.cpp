@@ -1,6 +1,7 @@
 #include "apps/options/node_files.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
@@ -11,15 +12,18 @@
 
 namespace stowage {
 
+std::vector<Option> price_file_options() {
+  return {{"--prices", "FILE", "A CSV of hourly prices, by instance type or by node"},
+          {"--catalog", "FILE",
+           "Instance types with their sizes and prices, so that plans may add nodes. It also prices today's "
+           "nodes"}};
+}
+
 std::vector<Option> node_file_options() {
-  std::vector<Option> options = health_file_options();
-  options.insert(
-      options.begin(),
-      {{"--prices", "FILE", "A CSV of hourly prices, by instance type or by node"},
-       {"--catalog", "FILE",
-        "Instance types with their sizes and prices, so that plans may add nodes. It also prices today's "
-        "nodes"},
-       {"--health-model", "FILE", "A model from `stowage fit-health`, in place of the default weights"}});
+  std::vector<Option> options = price_file_options();
+  options.push_back(
+      {"--health-model", "FILE", "A model from `stowage fit-health`, in place of the default weights"});
+  for (Option& option : health_file_options()) options.push_back(std::move(option));
   return options;
 }
 
@@ -47,22 +51,27 @@ std::optional<HealthModel> load_health_model(const Arguments& arguments) {
   return std::move(contents.model);
 }
 
-void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
-  std::vector<std::string> warnings;
+void load_price_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot,
+                      std::vector<std::string>& warnings) {
   const std::vector<std::string>& lists = arguments.all("--prices");
   PriceFiles files{.lists = {lists.begin(), lists.end()}};
   if (arguments.has("--catalog")) files.catalog = arguments.text("--catalog");
   price_nodes(snapshot, settings, files, warnings);
-  for (const std::string& warning : warnings) print_warning(warning);
-  load_health_files(arguments, settings, snapshot);
 }
 
-void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
-  std::vector<std::string> warnings;
+void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot,
+                       std::vector<std::string>& warnings) {
   for (const std::string& file : arguments.all("--signals"))
     add_signals(snapshot, settings.health.model, file, warnings);
   for (const std::string& file : arguments.all("--alerts"))
     add_alerts(snapshot, settings.health, file, warnings);
+}
+
+void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot) {
+  std::vector<std::string> warnings;
+  load_price_files(arguments, settings, snapshot, warnings);
+  for (const std::string& warning : std::exchange(warnings, {})) print_warning(warning);
+  load_health_files(arguments, settings, snapshot, warnings);
   for (const std::string& warning : warnings) print_warning(warning);
 }
 

@@ -13,7 +13,8 @@ namespace stowage {
 
 std::vector<Option> node_file_options();
 
-/// Of those, --signals and --alerts.
+/// Of those, --prices and --catalog, and then --signals and --alerts.
+std::vector<Option> price_file_options();
 std::vector<Option> health_file_options();
 
 /// The model of --health-model, if that is given. Warns of one that predicts little.
@@ -23,7 +24,10 @@ std::optional<HealthModel> load_health_model(const Arguments& arguments);
 /// warnings.
 void load_node_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot);
 
-/// The same for signals and alerts alone.
-void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot);
+/// Its two halves, which leave the warnings to the caller.
+void load_price_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot,
+                      std::vector<std::string>& warnings);
+void load_health_files(const Arguments& arguments, const Settings& settings, Snapshot& snapshot,
+                       std::vector<std::string>& warnings);
 
 }  // namespace stowage

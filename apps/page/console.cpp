@@ -16,8 +16,10 @@ using service::Request;
 using service::Response;
 using Runs = std::map<std::string, ReportData>;
 
-Response console_page(bool needs_token) {
-  const std::string data = Json::object({{"needs_token", needs_token}}).text();
+Response console_page(bool needs_token, ConsoleParts parts) {
+  const std::string data =
+      Json::object({{"needs_token", needs_token}, {"has_fleet", parts.fleet}, {"has_loops", parts.loops}})
+          .text();
   // Another site must not frame the buttons that approve plans, and only a header can forbid that.
   return {.body = page_html(assets::console_script, data, PageReach::own_server),
           .type = "text/html; charset=utf-8",
@@ -37,10 +39,11 @@ Response run_named(const Runs& runs, const std::string& name) {
 
 }  // namespace
 
-std::vector<service::Route> console_routes(Runs runs, bool needs_token) {
+std::vector<service::Route> console_routes(Runs runs, bool needs_token, ConsoleParts parts) {
   const auto shared = std::make_shared<const Runs>(std::move(runs));
   return {
-      {"GET", "/", Audience::anyone, [page = console_page(needs_token)](const Request&) { return page; }},
+      {"GET", "/", Audience::anyone,
+       [page = console_page(needs_token, parts)](const Request&) { return page; }},
       {"GET", "/console/runs", Audience::clients, [shared](const Request&) { return run_names(*shared); }},
       {"GET", "/console/runs/{name}", Audience::clients,
        [shared](const Request& request) { return run_named(*shared, request.captures.at(0)); }}};

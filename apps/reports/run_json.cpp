@@ -23,19 +23,19 @@ class PlanLister {
   }
 
   Json listed(const PlanSummary& plan) const {
-    Json json(plan);
-    json.add("start_first_moves", start_first_moves(reader_, plan.id));
-    json.add("monthly_price", money_.monthly(plan.objectives[Objective::resource]));
-    json.add("monthly_saving", money_.monthly(price_saved_by(run_, plan)));
-    json.add("purchase", purchase_of(plan));
-    return json;
+    Json document(plan);
+    document.add("start_first_moves", start_first_moves(reader_, plan.id));
+    document.add("monthly_price", money_.monthly(plan.objectives[Objective::resource]));
+    document.add("monthly_saving", money_.monthly(price_saved_by(run_, plan)));
+    document.add("purchase", purchase_of(plan));
+    return document;
   }
 
   Json in_menu(const PlanSummary& plan) const {
-    Json json = listed(plan);
-    json.add("price", plan.objectives[Objective::resource]);
-    json.add("saved", saving_of(run_, plan));
-    return json;
+    Json document = listed(plan);
+    document.add("price", plan.objectives[Objective::resource]);
+    document.add("saved", saving_of(run_, plan));
+    return document;
   }
 
  private:
@@ -58,9 +58,9 @@ Json menu_json(const RunSummary& run, const PlanLister& lister) {
   ids.insert(ids.begin(), 0);
   auto strategies = strategies_choosing(run);
   return Json::list(ids, [&](int id) {
-    Json json = lister.in_menu(run.plans.at(id));
-    json.add("strategies", Json::list(strategies[id]));
-    return json;
+    Json document = lister.in_menu(run.plans.at(id));
+    document.add("strategies", Json::list(strategies[id]));
+    return document;
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/reports/round_report.hpp"
 #include "apps/text/page.hpp"
 #include "apps/text/wording.hpp"
 #include "base/phrases.hpp"
@@ -98,8 +99,12 @@ std::string jobs_text(const json& jobs) {
 
 std::string service_text(const json& overview) {
   Page page;
-  add_clusters(member(overview, "clusters"), page);
-  add_jobs(member(overview, "jobs"), page);
+  // `operate` has a loop, and neither clusters that report nor jobs.
+  if (member(overview, "loops").empty() || !member(overview, "clusters").empty()) {
+    add_clusters(member(overview, "clusters"), page);
+    add_jobs(member(overview, "jobs"), page);
+  }
+  add_loops(member(overview, "loops"), page);
   add_plans(member(overview, "plans"), page);
   return page.text();
 }

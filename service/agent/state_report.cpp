@@ -30,6 +30,8 @@ void report_state(const ServiceClient& service, const AgentOptions& options, Sha
   std::string query;
   for (const auto& [key, value] : options.labels)
     query += fmt::format("{}label={}%3D{}", query.empty() ? '?' : '&', url_escaped(key), url_escaped(value));
+  if (options.apply.provider.kind != ProviderOptions::Kind::none)
+    query += query.empty() ? "?provider=true" : "&provider=true";
   service.send({.method = "PUT",
                 .path = fmt::format("/v1/clusters/{}/state{}", url_escaped(options.cluster), query),
                 .headers = {{"Content-Type", "application/octet-stream"}},

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/input/timestamp.hpp"
 #include "formats/plan/plan_file.hpp"
 #include "live/apply/plan_progress.hpp"
 #include "live/client/members.hpp"
@@ -42,11 +43,15 @@ AgentTask read_task(const json& entry) {
                  .cancelled = member(entry, "cancelled") == true};
   for (const json& part : member(entry, "parts"))
     task.parts.push_back({member(part, "job"), text_in(part, "container")});
+  if (const json& round = member(entry, "round"); round.is_object()) {
+    task.round = {parse_timestamp(text_in(round, "deadline"))};
+    if (member(round, "most_moves").is_number()) task.round->most_moves = integer_in(round, "most_moves");
+  }
   try {
     if (!task.is_job && text_in(entry, "kind") != "plan") throw InputError("it is neither a job nor a plan");
     task.plan = parse_plan(member(entry, "plan").dump(), "its plan");
-    if (!task.plan.provision.empty())
-      throw InputError("it adds nodes, which an agent does not do; use `stowage apply --provider`");
+    if (!task.plan.provision.empty() && !task.round)
+      throw InputError("it adds nodes, and is no round's plan; use `stowage apply --provider`");
     if (task.is_job) mark_manifest(task);
   } catch (const InputError& error) {
     task.fault = error.what();
@@ -81,6 +86,7 @@ void send_news(const ServiceClient& service, const std::string& cluster, const s
   json body = {{"state", news.state}};
   if (!news.reason.empty()) body["reason"] = fmt::format("{:.1000}", news.reason);
   if (!news.nodes.empty()) body["nodes"] = news.nodes;
+  if (!news.effects.is_null()) body["effects"] = news.effects;
   for (const auto& [job, succeeded, exit_code] : news.parts) {
     json part = {{"job", job}, {"state", succeeded ? "succeeded" : "failed"}};
     if (exit_code) part["exit_code"] = *exit_code;

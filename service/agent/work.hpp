@@ -24,11 +24,18 @@ struct AgentTask {
     std::string container;
   };
 
+  /// What a round of a loop allows the apply of its plan.
+  struct Bounds {
+    std::optional<Timestamp> deadline;
+    std::optional<int> most_moves;
+  };
+
   std::string id;
   bool is_job = true;
   bool started = false;
   bool cancelled = false;
   std::vector<Part> parts;
+  std::optional<Bounds> round;
 
   /// A job's creates one object, whose manifest has `mark` and lacks `time_to_live`.
   Plan plan;
@@ -53,6 +60,7 @@ struct TaskNews {
   std::string reason;
   std::vector<std::string> nodes;
   std::vector<Part> parts;
+  nlohmann::json effects;  ///< Of a round's plan. Otherwise null.
 
   bool is_final() const { return state != "started"; }
   bool operator==(const TaskNews&) const = default;

@@ -4,9 +4,14 @@
 
 #include <fmt/format.h>
 
-#include "base/phrases.hpp"
+#include "cluster/input_error.hpp"
+#include "live/apply/abort.hpp"
+#include "live/apply/plan_progress.hpp"
+#include "live/providers/provider.hpp"
 #include "service/agent/cut_off.hpp"
+#include "service/agent/events.hpp"
 #include "service/agent/job_outcome.hpp"
+#include "service/agent/round_apply.hpp"
 
 namespace stowage {
 namespace {
@@ -21,10 +26,6 @@ constexpr ApplyOptions::Seconds wait_for_new_pods{60};
 
 constexpr std::size_t most_warnings_remembered = 1000;
 
-std::string reason_of(const ApplyReport& report) {
-  return report.differences.empty() ? report.reason : report.reason + ": " + some_of(report.differences);
-}
-
 }  // namespace
 
 Worker::Worker(const ServiceClient& service, const AgentOptions& options, SharedCache& cache)
@@ -34,6 +35,7 @@ Worker::Worker(const ServiceClient& service, const AgentOptions& options, Shared
       warn_(options.apply.warn),
       client_(options.apply.connection),
       cache_(cache) {
+  make_provider(apply_, PatientApi(client_, Seconds(0), nullptr));
   apply_.warn = [this](const std::string& warning) { warn_once(warning); };
 }
 
@@ -89,6 +91,8 @@ void Worker::follow(const AgentTask& job, const WorkObject& object) {
 
 void Worker::attend_to(const AgentTask& task) {
   if (!task.is_job) {
+    if (task.cancelled && task.round)
+      return end_round(task, {"cancelled", "it was called off"}, task.started);
     if (task.cancelled) tell(task, {"cancelled"});
     return;
   }
@@ -129,6 +133,7 @@ void Worker::create(const Jobs& jobs) {
     const Jobs batch = std::move(due.back());
     due.pop_back();
     ApplyOptions options = apply_;
+    options.provider = {};
     const auto is_ordered = [](const AgentTask* job) {
       return job->creation().pod.controller == Controller::stateful_set;
     };
@@ -159,8 +164,51 @@ void Worker::create(const Jobs& jobs) {
   }
 }
 
+void Worker::tidy_up() {
+  if (untidy_.empty()) return;
+  for (const std::string& node : abort_plan(apply_, untidy_).uncordoned)
+    apply_.report_progress("Lifted our cordon from " + node);
+  untidy_.clear();
+}
+
+/// Nobody is there to resume the plan or to abort it, so what it leaves is undone before the service is told.
+void Worker::end_round(const AgentTask& task, const TaskNews& news, bool is_untidy) {
+  told_[task.id] = {news};
+  if (is_untidy) untidy_ = PlanProgress(task.plan).id();
+  tidy_up();
+  tell(task, news);
+}
+
+void Worker::carry_out_round(const AgentTask& task) {
+  const Events events(client_, apply_.warn);
+  ApplyOptions options = options_for_round(apply_, task);
+  options.resume = task.started;
+  options.report_move = [&](const MoveReport& move) { events.tell_of_move(move); };
+  std::vector<Blocker> unremovable;
+  options.approve = [&](const ApplyPreview& preview) {
+    // To empty a node that stays would move pods and save nothing.
+    if (!preview.resumes) unremovable = preview.not_removed;
+    if (unremovable.empty()) tell(task, {"started"});
+    return unremovable.empty();
+  };
+  ApplyReport report;
+  try {
+    report = apply_with_cache(task.plan, options, *cache_.get());
+  } catch (const InputError& error) {
+    return end_round(task, {"failed", error.what()}, task.started);
+  }
+  if (report.left_behind) return;
+  if (!unremovable.empty()) report.not_removed = std::move(unremovable);
+  const bool is_untidy = is_begun(task) && !has_ended_in_order(report);
+  if (is_untidy) report.released.clear();
+  events.tell_of_nodes(report);
+  end_round(task, news_of_round(report, is_begun(task)), is_untidy);
+}
+
 void Worker::carry_out(const AgentTask& plan) {
+  if (plan.round) return carry_out_round(plan);
   ApplyOptions options = apply_;
+  options.provider = {};
   options.resume = plan.started;
   options.approve = [&](const ApplyPreview&) {
     tell(plan, {"started"});
@@ -173,6 +221,7 @@ void Worker::carry_out(const AgentTask& plan) {
 }
 
 void Worker::do_round() {
+  tidy_up();
   std::vector<AgentTask> tasks = fetch_work(service_, cluster_);
   std::erase_if(told_,
                 [&](const auto& each) { return std::ranges::count(tasks, each.first, &AgentTask::id) == 0; });
@@ -201,7 +250,10 @@ void Worker::do_round() {
   for (const Jobs& batch : batches_of(tasks)) create(batch);
   const auto plan =
       std::ranges::find_if(tasks, [](const AgentTask& task) { return !task.is_job && !task.cancelled; });
-  if (plan != tasks.end()) guarded(*plan, [&] { carry_out(*plan); });
+  if (plan == tasks.end()) return;
+  // With no bookmark, it was cut off either before its first step or after its last.
+  if (plan->round && plan->started) return end_round(*plan, {"cancelled", "it was cut off"}, true);
+  guarded(*plan, [&] { carry_out(*plan); });
 }
 
 }  // namespace stowage

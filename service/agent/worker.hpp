@@ -12,7 +12,7 @@ namespace stowage {
 /// Brings the cluster in line with the service's list of work. All that it must know is in those two.
 class Worker {
  public:
-  /// All must outlive it. Throws InputError for a bad kubeconfig.
+  /// All must outlive it. Throws InputError for a bad kubeconfig or provider.
   Worker(const ServiceClient& service, const AgentOptions& options, SharedCache& cache);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
@@ -41,6 +41,9 @@ class Worker {
   std::vector<Jobs> batches_of(std::span<const AgentTask> tasks);
   void create(const Jobs& jobs);
   void carry_out(const AgentTask& plan);
+  void carry_out_round(const AgentTask& task);
+  void end_round(const AgentTask& task, const TaskNews& news, bool is_untidy);
+  void tidy_up();
 
   const ServiceClient& service_;
   const std::string& cluster_;
@@ -50,6 +53,7 @@ class Worker {
   SharedCache& cache_;
   std::map<std::string, Told> told_;  ///< By task. It saves requests, and keeps news through an outage.
   std::set<std::string> warned_;
+  std::string untidy_;      ///< The id of a round's plan whose cordons and orders are yet to be undone.
   bool has_swept_ = false;  ///< For pods that were left detached before it started.
 };
 

@@ -7,17 +7,12 @@
 
 #include "base/phrases.hpp"
 #include "formats/document/binding.hpp"
+#include "service/api/values.hpp"
 
 namespace stowage::service {
 namespace {
 
-using Document = nlohmann::json;
-
 constexpr std::size_t longest_reason = 2000;
-
-std::string text_of(const Document& document) {
-  return document.dump(-1, ' ', false, Document::error_handler_t::replace);
-}
 
 /// A stored plan is JSON already, and may be large.
 std::string with_plan(const Document& document, const std::string& plan) {
@@ -25,10 +20,6 @@ std::string with_plan(const Document& document, const std::string& plan) {
   if (!plan.empty()) text.insert(text.size() - 1, ",\"plan\":" + plan);
   return text;
 }
-
-Document or_null(const std::string& text) { return text.empty() ? Document() : Document(text); }
-
-std::string moment(Time time) { return describe_time(static_cast<Timestamp>(time.count())); }
 
 Document amounts_of(const Resources& resources) {
   Document amounts = Document::object();
@@ -77,6 +68,21 @@ PartRecord part_of(const JsonField& entry) {
   return part;
 }
 
+std::vector<std::string> names_in(const JsonField& object, std::string_view key) {
+  std::vector<std::string> names;
+  if (const auto list = given(object, key)) {
+    for (const JsonField& name : list->items()) names.emplace_back(name.text());
+  }
+  return names;
+}
+
+Effects effects_of(const JsonField& object) {
+  Effects effects{0, names_in(object, "workloads"), names_in(object, "nodes"), names_in(object, "released"),
+                  names_in(object, "unremovable")};
+  if (const auto moves = given(object, "moves")) bind::whole(effects.moves, 0).read(*moves);
+  return effects;
+}
+
 }  // namespace
 
 std::string document_of(const JobView& job) {
@@ -96,19 +102,23 @@ std::string document_of(const JobView& job) {
                   {"reasons", record.reasons},
                   {"submission", or_null(record.submission)},
                   {"placements", std::move(placements)},
-                  {"exit_code", record.exit_code ? Document(*record.exit_code) : Document()}});
+                  {"exit_code", or_null(record.exit_code)}});
 }
 
 std::string document_of(const WorkView& work) {
   Document parts = Document::array();
   for (const PartRecord& part : work.parts)
     parts.push_back({{"job", part.job}, {"container", part.container}});
-  return with_plan({{"id", work.work.id},
-                    {"kind", work.work.proposal == 0 ? "job" : "plan"},
-                    {"state", work_states.at(static_cast<int>(work.work.state))},
-                    {"cancelled", work.work.cancelled},
-                    {"parts", std::move(parts)}},
-                   work.work.plan);
+  Document document = {{"id", work.work.id},
+                       {"kind", work.work.proposal == 0 ? "job" : "plan"},
+                       {"state", work_states.at(static_cast<int>(work.work.state))},
+                       {"cancelled", work.work.cancelled},
+                       {"parts", std::move(parts)}};
+  if (const std::optional<RoundRecord>& round = work.round) {
+    document["round"] = {
+        {"id", round->id}, {"deadline", moment(round->deadline)}, {"most_moves", or_null(round->most_moves)}};
+  }
+  return with_plan(document, work.work.plan);
 }
 
 std::string document_of(const PlanRecord& plan) {
@@ -128,7 +138,7 @@ std::string document_of(const ClusterView& cluster, Time now) {
   const auto if_known = [&](Document value) { return cluster.has_state ? std::move(value) : Document(); };
   return text_of({{"name", standing.name},
                   {"stale", cluster.stale},
-                  {"reported", cluster.reported ? Document(moment(*cluster.reported)) : Document()},
+                  {"reported", moment(cluster.reported)},
                   {"age", cluster.reported ? Document((now - *cluster.reported).count()) : Document()},
                   {"unavailable", or_null(standing.unavailable)},
                   {"has_plan", cluster.guided},
@@ -165,9 +175,8 @@ Outcome read_outcome(std::string_view body) {
   Outcome outcome{state_of(root, {started, refused, succeeded, failed, cancelled})};
   if (const auto reason = given(root, "reason"))
     outcome.reason = printable(reason->text().substr(0, longest_reason));
-  if (const auto nodes = given(root, "nodes")) {
-    for (const JsonField& node : nodes->items()) outcome.nodes.emplace_back(node.text());
-  }
+  outcome.nodes = names_in(root, "nodes");
+  if (const auto effects = given(root, "effects")) outcome.effects = effects_of(*effects);
   if (const auto parts = given(root, "parts")) {
     for (const JsonField& entry : parts->items()) outcome.parts.push_back(part_of(entry));
   }

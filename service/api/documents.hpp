@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scheduler/queue_standings.hpp"
-#include "service/engine/jobs.hpp"
+#include "service/engine/loops.hpp"
 
 // The API's JSON. docs/openapi.yaml describes it.
 
@@ -10,6 +10,7 @@ namespace stowage::service {
 struct WorkView {
   WorkRecord work;
   std::vector<PartRecord> parts;
+  std::optional<RoundRecord> round;  ///< Whose plan it is.
 };
 
 std::string document_of(const JobView& job);
@@ -17,6 +18,10 @@ std::string document_of(const WorkView& work);
 std::string document_of(const PlanRecord& plan);
 std::string document_of(const ClusterView& cluster, Time now);
 std::string document_of(const QueueReport& queues);
+
+// In loop_documents.cpp.
+std::string document_of(const RoundRecord& round);
+std::string document_of(const LoopView& loop, Time now);
 
 /// {"KEY": [documents]}
 template <typename Item, typename... More>

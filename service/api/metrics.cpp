@@ -25,13 +25,54 @@ void add_counts(std::string& text, std::string_view name, std::string_view help,
     text += fmt::format("stowage_{}{{state=\"{}\"}} {}\n", name, states[at], counts[at]);
 }
 
+/// `value_of` gives none for a loop that has no such figure yet.
+void add_loop_metrics(std::string& text, const std::vector<LoopView>& loops, Time now) {
+  using Value = std::optional<double>;
+  using View = const LoopView&;
+  const auto add = [&](std::string_view name, std::string_view help,
+                       const std::function<Value(View)>& value_of) {
+    add_head(text, name, help);
+    for (const LoopView& loop : loops) {
+      if (const Value value = value_of(loop))
+        text += fmt::format("stowage_{}{{cluster=\"{}\"}} {}\n", name, escaped(loop.cluster), *value);
+    }
+  };
+  const auto is_in = [](View loop, RoundState state) { return loop.latest && loop.latest->state == state; };
+  add("loop_paused", "1 while it is paused.", [](View loop) { return loop.ledger.is_paused(); });
+  add("loop_stopped", "1 while it has stopped itself.",
+      [](View loop) { return !loop.why_stopped().empty(); });
+  add("loop_waiting", "1 while its plan waits for approval.",
+      [&](View loop) { return is_in(loop, RoundState::waiting); });
+  add("loop_applying", "1 while its plan is being applied.",
+      [&](View loop) { return is_in(loop, RoundState::applying); });
+  add("loop_rivals", "Other tools that also consolidate, or may.",
+      [](View loop) { return loop.ledger.rivals.size(); });
+  add("loop_moves_in_a_day", "The moves of the last 24 hours.",
+      [&](View loop) { return loop.ledger.moves_in_a_day(now); });
+  add("loop_round_age_seconds", "Since its last round.",
+      [&](View loop) { return loop.latest ? Value((now - loop.latest->until).count()) : Value(); });
+  add("loop_round_seconds", "How long its last round took to decide.",
+      [](View loop) { return loop.latest ? Value(loop.latest->took.count()) : Value(); });
+  add("loop_price", "The cluster's price for an hour, at its last round.",
+      [](View loop) { return loop.latest ? Value(loop.latest->price) : Value(); });
+  add("loop_saving_on_offer", "For an hour, by a plan that is advised or waits for approval.",
+      [&](View loop) {
+        return is_in(loop, RoundState::advised) || is_in(loop, RoundState::waiting)
+                   ? loop.latest.value().promised
+                   : 0;
+      });
+  add("loop_saving_promised", "For an hour, by the last plan that was applied.",
+      [](View loop) { return loop.last_applied ? Value(loop.last_applied->promised) : Value(); });
+  add("loop_saving_seen", "For an hour, after the last plan that was applied.",
+      [](View loop) { return loop.last_applied ? loop.last_applied->seen : Value(); });
+}
+
 }  // namespace
 
 std::string metrics_of(Engine& engine, Time now) {
   std::string text;
   add_counts(text, "jobs", "Jobs by state.", job_states, engine.store.job_counts());
-  add_counts(text, "plans", "Recovery and rebalancing plans by state.", plan_states,
-             engine.store.plan_counts());
+  add_counts(text, "plans", "Plans by state.", plan_states, engine.store.plan_counts());
   add_head(text, "queue_limit", "The most jobs that may be queued, blocked or pending.");
   text += fmt::format("stowage_queue_limit {}\n", engine.policy.max_queued);
 
@@ -58,6 +99,7 @@ std::string metrics_of(Engine& engine, Time now) {
       [](View each) { return each.standing.load; });
   add("cluster_room", "The free share of the scarcer of cpu and memory.", true,
       [](View each) { return each.standing.room; });
+  if (engine.policy.loop) add_loop_metrics(text, engine.loops.views(), now);
   return text;
 }
 

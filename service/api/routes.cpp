@@ -40,6 +40,13 @@ Number number_in(const Request& request, const char* name, Number otherwise) {
   return text.empty() ? otherwise : number_of<Number>(text, name);
 }
 
+bool flag_in(const Request& request, const char* name) {
+  const std::string text = parameter(request, name);
+  if (!among(text, {"", "true", "false"}))
+    throw InputError({.field = name}, text, "is neither true nor false");
+  return text == "true";
+}
+
 template <typename State>
 std::optional<State> state_in(const Request& request, const char* name,
                               std::span<const std::string_view> states) {
@@ -54,6 +61,7 @@ std::optional<State> state_in(const Request& request, const char* name,
 Labels labels_in(const Request& request) {
   Labels labels;
   for (const auto& [name, text] : request.query) {
+    if (name != "label") continue;
     const std::size_t sign = text.find('=');
     if (sign == 0 || sign == std::string::npos || printable(text) != text)
       throw InputError({.field = name}, text, "is not KEY=VALUE");
@@ -124,6 +132,7 @@ class Api {
     const auto guide = service_.call([&](Engine& engine, Time) { return engine.clusters.guide_of(name); });
     ClusterReport report = read_report(name, request.body, limits_.unpacked_snapshot, labels_in(request),
                                        guide, service_.policy());
+    report.has_provider = flag_in(request, "provider");
     service_.run([&](Engine& engine, Time now) { engine.clusters.report(std::move(report), now); });
     return {200, "{}"};
   }
@@ -146,7 +155,8 @@ class Api {
     service_.run([&](Engine& engine, Time) {
       for (WorkRecord& work : engine.store.unfinished_work(request.captures[0])) {
         std::vector<PartRecord> parts = engine.store.parts_of_work(work.id);
-        views.push_back({std::move(work), std::move(parts)});
+        std::optional<RoundRecord> round = engine.store.round_of_plan(work.proposal);
+        views.push_back({std::move(work), std::move(parts), std::move(round)});
       }
     });
     return {200, list_document("work", views)};
@@ -186,6 +196,30 @@ class Api {
                      [&](Engine& engine, Time now) { return engine.proposals.reject(id, now); }))};
   }
 
+  Response list_loops(const Request& /*request*/) {
+    const auto views = service_.call([](Engine& engine, Time) { return engine.loops.views(); });
+    return {200, list_document("loops", views, service_.now())};
+  }
+
+  Response pause_or_resume(const Request& request) {
+    const std::string& name = request.captures[0];
+    const LoopView view = service_.call([&](Engine& engine, Time now) {
+      // A name with a slip in it must not pass for a pause.
+      if (!engine.clusters.has_reported_since(name, {})) engine.loops.view(name);
+      request.path.ends_with("/pause") ? engine.loops.pause(name, now) : engine.loops.resume(name, now);
+      return engine.loops.view(name);
+    });
+    return {200, document_of(view, service_.now())};
+  }
+
+  Response list_rounds(const Request& request) {
+    const Store::RoundQuery query{parameter(request, "cluster"), flag_in(request, "with_plan"),
+                                  number_in<Id>(request, "before", 0), page_in(request).limit};
+    return {200, list_document("rounds", service_.call([&](Engine& engine, Time) {
+              return engine.store.rounds(query);
+            }))};
+  }
+
   Response health(const Request& /*request*/) {
     return service_.is_failing() ? error_response(503, "the database is failing")
                                  : Response{200, R"({"status":"ok"})"};
@@ -223,7 +257,12 @@ std::vector<Route> api_routes(Service& service, const ApiLimits& limits) {
           {"GET", "/v1/jobs/{id}", clients, to(&Api::get_job), {"wait", "unless"}},
           {"DELETE", "/v1/jobs/{id}", clients, to(&Api::cancel)},
           {"GET", "/v1/clusters", clients, to(&Api::list_clusters)},
-          {"PUT", "/v1/clusters/{name}/state", own_agent, to(&Api::put_state), {"label"}, limits.snapshot},
+          {"PUT",
+           "/v1/clusters/{name}/state",
+           own_agent,
+           to(&Api::put_state),
+           {"label", "provider"},
+           limits.snapshot},
           {"GET", "/v1/clusters/{name}/queues", clients, to(&Api::get_queues)},
           {"PUT", "/v1/clusters/{name}/plan", operators, to(&Api::set_guide), {}, limits.plan},
           {"DELETE", "/v1/clusters/{name}/plan", operators, to(&Api::set_guide)},
@@ -233,6 +272,10 @@ std::vector<Route> api_routes(Service& service, const ApiLimits& limits) {
           {"GET", "/v1/plans/{id}", clients, to(&Api::get_plan)},
           {"POST", "/v1/plans/{id}/approve", operators, to(&Api::approve), {}, ignored_body},
           {"POST", "/v1/plans/{id}/reject", operators, to(&Api::reject), {}, ignored_body},
+          {"GET", "/v1/loops", clients, to(&Api::list_loops)},
+          {"POST", "/v1/loops/{name}/pause", operators, to(&Api::pause_or_resume), {}, ignored_body},
+          {"POST", "/v1/loops/{name}/resume", operators, to(&Api::pause_or_resume), {}, ignored_body},
+          {"GET", "/v1/rounds", clients, to(&Api::list_rounds), {"cluster", "with_plan", "before", "limit"}},
           {"GET", "/healthz", anyone, to(&Api::health)},
           {"GET", "/metrics", clients, to(&Api::metrics)}};
 }

@@ -26,8 +26,11 @@ HttpEndpoint endpoint_of(const ServiceAccess& access) {
 
 }  // namespace
 
-ServiceClient::ServiceClient(ServiceAccess access) : access_(std::move(access)), http_(endpoint_of(access_)) {
-  if (!token().empty()) http_.require_private();
+ServiceClient::ServiceClient(ServiceAccess access) : access_(std::move(access)) {
+  const auto http = std::make_shared<const HttpClient>(endpoint_of(access_));
+  if (!token().empty()) http->require_private();
+  url_ = http->url();
+  answer_ = [http](const HttpRequest& request) { return http->send(request); };
 }
 
 std::string ServiceClient::token() const {
@@ -46,15 +49,15 @@ json ServiceClient::send(HttpRequest request) const {
   if (!request.body.empty() &&
       std::ranges::count(request.headers, "Content-Type", &HttpHeaders::value_type::first) == 0)
     request.headers.emplace_back("Content-Type", "application/json");
-  const HttpReply reply = http_.send(request);
+  const HttpReply reply = answer_(request);
   json body = reply.body.empty() ? json() : json::parse(reply.body, nullptr, false);
   if (!reply.ok()) {
     const std::string error = text_in(body, "error");
-    throw ApiError(reply.status, fmt::format("{} answered {}: {:.2000}", http_.url(), reply.status,
+    throw ApiError(reply.status, fmt::format("{} answered {}: {:.2000}", url_, reply.status,
                                              error.empty() ? reply.body.substr(0, 200) : error));
   }
   if (body.is_discarded())
-    throw ApiError(reply.status, http_.url() + " did not answer in JSON; is it `stowage serve`?");
+    throw ApiError(reply.status, url_ + " did not answer in JSON; is it `stowage serve`?");
   return body;
 }
 

@@ -24,6 +24,9 @@ class ServiceClient {
   /// Throws InputError for a bad URL or file, and for a token that would travel in the clear.
   explicit ServiceClient(ServiceAccess access);
 
+  /// For a service in this process, which `answer` stands for.
+  explicit ServiceClient(std::function<HttpReply(const HttpRequest&)> answer) : answer_(std::move(answer)) {}
+
   /// The reply's JSON, or null for an empty one. The body is JSON unless a header says otherwise. Throws
   /// ApiError, with the service's own words where it has given any.
   nlohmann::json send(HttpRequest request) const;
@@ -35,7 +38,8 @@ class ServiceClient {
   std::string token() const;
 
   ServiceAccess access_;
-  HttpClient http_;
+  std::string url_ = "the service";
+  std::function<HttpReply(const HttpRequest&)> answer_;
 };
 
 /// A member as a path or a person needs it: text as it is, a number in digits, and null as nothing.

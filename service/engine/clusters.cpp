@@ -34,6 +34,7 @@ void Clusters::reload() {
     if (const auto found = stored.find(name); found != stored.end() && found->second.reported) {
       found->second.input = before.input;
       found->second.warnings = before.warnings;
+      found->second.has_provider = before.has_provider;
     } else {
       fleet_.remove(name);
     }
@@ -60,6 +61,7 @@ void Clusters::report(ClusterReport report, Time now) {
   known.input = std::move(report.input);
   known.reported = now;
   known.warnings = std::move(report.warnings);
+  known.has_provider = report.has_provider;
   install(known, std::move(report.prepared));
   known.outdated = known.guide != known.input->guide;
 }

@@ -38,6 +38,7 @@ class Clusters {
   /// The best first.
   std::vector<ClusterView> views(Time now);
 
+  bool has_provider(const std::string& cluster) const { return known_.at(cluster).has_provider; }
   bool is_stale(const std::string& cluster, Time now) const;
   bool has_reported_since(const std::string& cluster, Time time) const;
 
@@ -59,6 +60,7 @@ class Clusters {
     std::vector<std::string> warnings;
     std::map<Id, Plan> held;  ///< By work.
     bool outdated = false;    ///< The fleet's copy has bookings or a guide that no longer hold.
+    bool has_provider = false;
   };
 
   void install(Known& known, PreparedCluster prepared);

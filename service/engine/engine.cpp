@@ -10,22 +10,33 @@
 
 namespace stowage::service {
 
-Engine::Engine(const std::filesystem::path& file, ServicePolicy given, Time now)
+Engine::Engine(const std::optional<std::filesystem::path>& file, ServicePolicy given, Time now)
     : policy(std::move(given)),
       store(file),
       clusters(store, policy, now),
       jobs(store, clusters, policy),
-      proposals(store, policy),
+      proposals(store, policy, [this](const PlanRecord& plan, Time time) { loops.follow(plan, time); }),
+      loops(store, proposals, policy),
       last_upkeep_(now) {}
 
 void Engine::reload() {
   clusters.reload();
   jobs.reload();
+  loops.reload();
+}
+
+void Engine::prune(Time now) {
+  if (now < next_pruning_) return;
+  const Seconds keep = policy.keep.value_or(std::chrono::days(30));
+  bool has_more = store.prune_rounds(now - keep);
+  if (policy.keep) has_more |= store.prune_jobs_and_plans(now, keep);
+  next_pruning_ = has_more ? now : now + std::min<Seconds>(keep / 4, std::chrono::minutes(1));
 }
 
 void Engine::tick(Time now) {
   proposals.expire(now);
   jobs.dispatch(now);
+  prune(now);
 }
 
 std::vector<std::shared_ptr<const ClusterInput>> Engine::upkeep_due(Time now) {
@@ -61,6 +72,7 @@ WorkRecord Engine::report_work(const std::string& cluster, Id id, const Outcome&
   store.update(*work);
   if (work->proposal != 0) {
     proposals.settle(*work);
+    loops.settle(*work, outcome, now);
   } else {
     jobs.settle(*work, outcome.parts, now);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "service/engine/jobs.hpp"
+#include "service/engine/loops.hpp"
 #include "service/engine/proposals.hpp"
 
 namespace stowage::service {
@@ -12,13 +13,13 @@ namespace stowage::service {
 class Engine {
  public:
   /// Throws StoreError.
-  Engine(const std::filesystem::path& file, ServicePolicy given, Time now);
+  Engine(const std::optional<std::filesystem::path>& file, ServicePolicy given, Time now);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
 
   void reload();
 
-  /// Does what is due: expiry, retries and a batch.
+  /// Does what is due: expiry, retries, a batch and pruning.
   void tick(Time now);
 
   /// The clusters to make `upkeep_plans` for: none, or once an interval all that are reporting.
@@ -32,9 +33,13 @@ class Engine {
   Clusters clusters;
   Jobs jobs;
   Proposals proposals;
+  Loops loops;
 
  private:
+  void prune(Time now);
+
   Time last_upkeep_;
+  Time next_pruning_{};
 };
 
 }  // namespace stowage::service

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "service/engine/clusters.hpp"
+#include "service/loop/ledger.hpp"
 
 namespace stowage::service {
 
@@ -16,7 +17,8 @@ struct Outcome {
   WorkState state = WorkState::started;
   std::string reason;
   std::vector<std::string> nodes;
-  std::vector<PartRecord> parts;  ///< Only the job, the state and the exit code of those that have ended.
+  std::vector<PartRecord> parts;   ///< Only the job, the state and the exit code of those that have ended.
+  std::optional<Effects> effects;  ///< Of a round's plan.
 };
 
 /// A job's life, from its submission to its end. The unfinished ones are also kept in memory.

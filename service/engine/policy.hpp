@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "scheduler/fleet/batcher.hpp"
 #include "scheduler/fleet/fleet.hpp"
-#include "service/records.hpp"
+#include "service/loop/loop_policy.hpp"
 
 namespace stowage::service {
 
@@ -25,6 +26,14 @@ struct ServicePolicy {
   std::size_t max_queued_bytes = std::size_t{256} << 20;  ///< and their bodies together.
 
   std::map<std::string, Settings> configs;  ///< By cluster. The one under "" is for the others.
+
+  std::optional<LoopPolicy> loop;  ///< With one, clusters are consolidated.
+
+  /// Gives a snapshot its prices and its catalog before a round, and adds any warnings. May be empty.
+  std::function<void(const Settings&, Snapshot&, std::vector<std::string>&)> price;
+
+  /// How long what has finished is kept. With none, jobs are kept for good, and rounds for 30 days.
+  std::optional<Seconds> keep;
 };
 
 }  // namespace stowage::service

@@ -6,12 +6,23 @@
 
 namespace stowage::service {
 
-void Proposals::propose(PlanRecord plan, Time now) {
-  if (store_.has_plan_in_the_way(plan.cluster, plan.steps, now)) return;
+Id Proposals::add(PlanRecord plan, Time now) {
+  if (store_.has_plan_in_the_way(plan.cluster, plan.steps, now)) return 0;
   plan.created = now;
-  plan.expires = now + policy_.plan_expiry;
-  const Id id = store_.add_plan(plan);
-  if (policy_.auto_apply) approve(id, now);
+  if (plan.expires == Time() || plan.expires > now + policy_.plan_expiry)
+    plan.expires = now + policy_.plan_expiry;
+  return store_.add_plan(plan);
+}
+
+void Proposals::propose(PlanRecord plan, Time now) {
+  const Id id = add(std::move(plan), now);
+  if (id != 0 && policy_.auto_apply) approve(id, now);
+}
+
+void Proposals::end_as(PlanRecord& plan, PlanState state, Time now) {
+  plan.state = state;
+  store_.update(plan);
+  listener_(plan, now);
 }
 
 PlanRecord Proposals::get(Id id) {
@@ -28,8 +39,7 @@ PlanRecord Proposals::decide(Id id, PlanState verdict, Time now) {
   if (plan.state != PlanState::waiting && !withdrawn)
     throw Refusal(Refusal::conflict, fmt::format("plan {} is no longer waiting: it is {}", id,
                                                  plan_states.at(static_cast<int>(plan.state))));
-  plan.state = verdict;
-  store_.update(plan);
+  end_as(plan, verdict, now);
   if (verdict == PlanState::approved)
     store_.add_work({.cluster = plan.cluster, .proposal = id, .plan = plan.plan});
   return plan;
@@ -40,14 +50,20 @@ PlanRecord Proposals::approve(Id id, Time now) { return decide(id, PlanState::ap
 PlanRecord Proposals::reject(Id id, Time now) { return decide(id, PlanState::rejected, now); }
 
 void Proposals::expire(Time now) {
-  for (PlanRecord& plan : store_.plans_expiring(PlanState::waiting, now)) {
-    plan.state = PlanState::expired;
-    store_.update(plan);
-  }
+  for (PlanRecord& plan : store_.plans_expiring(PlanState::waiting, now))
+    end_as(plan, PlanState::expired, now);
   for (PlanRecord& plan : store_.plans_expiring(PlanState::approved, now)) {
-    if (!withdraw(plan)) continue;
-    plan.state = PlanState::expired;
-    store_.update(plan);
+    if (withdraw(plan)) end_as(plan, PlanState::expired, now);
+  }
+}
+
+void Proposals::call_off(Id id, Time now) {
+  PlanRecord plan = get(id);
+  if (plan.state == PlanState::waiting || (plan.state == PlanState::approved && withdraw(plan)))
+    return end_as(plan, PlanState::expired, now);
+  for (WorkRecord& work : store_.unfinished_work(plan.cluster)) {
+    work.cancelled |= work.proposal == id;
+    if (work.proposal == id) store_.update(work);
   }
 }
 

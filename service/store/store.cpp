@@ -115,7 +115,8 @@ std::array<std::int64_t, States> counts_of(const Database& database, const char*
 
 }  // namespace
 
-Store::Store(const std::filesystem::path& file) : database_(writable_path(file), SQLite::OPEN_READWRITE) {
+Store::Store(const std::optional<std::filesystem::path>& file)
+    : database_(file ? writable_path(*file) : ":memory:", SQLite::OPEN_READWRITE) {
   try {
     take_and_migrate(database_);
   } catch (const StoreError& error) {

@@ -12,7 +12,8 @@ namespace stowage::service {
 class Store {
  public:
   /// Creates or migrates the file. Throws StoreError when it is in use, newer, or another program's.
-  explicit Store(const std::filesystem::path& file);
+  /// With no file, the records last only as long as this does.
+  explicit Store(const std::optional<std::filesystem::path>& file);
 
   void begin();
   void commit();  ///< Returns when the changes are on the disk.
@@ -59,6 +60,33 @@ class Store {
   void set_reported(std::string_view cluster, Time time);
   void set_guide(std::string_view cluster, std::string_view plan);
   std::vector<ClusterRecord> clusters();
+
+  // In loop_records.cpp.
+
+  void set_ledger(std::string_view cluster, std::string_view ledger);
+  void set_sightings(std::string_view cluster, std::string_view sightings);
+  std::vector<LoopRecord> loops();
+
+  /// Adds one whose id is 0, and returns its id.
+  Id put(const RoundRecord& round);
+  std::optional<RoundRecord> round_of_plan(Id proposal);
+  std::optional<RoundRecord> round_at(std::string_view cluster, Time time);
+
+  struct RoundQuery {
+    std::string cluster;  ///< Empty for all.
+    bool only_with_plans = false;
+    Id before = 0;  ///< 0 for the latest.
+    std::int64_t limit = 1;
+  };
+  std::vector<RoundRecord> rounds(const RoundQuery& query);  ///< The latest first.
+
+  // In pruning.cpp. Each deletes at most one batch, and returns whether more may be left.
+
+  /// A job counts as finished from the first call that finds it so, and a plan from its expiry.
+  bool prune_jobs_and_plans(Time now, Seconds keep);
+
+  /// With their plans. A cluster keeps its latest round.
+  bool prune_rounds(Time before);
 
  private:
   Database database_;

@@ -172,3 +172,17 @@ test("a bad --run stops the service from starting", () => {
     assert.match(stderr, complaint);
   }
 });
+
+test("it shows a loop's rounds, and pauses and resumes it", async (t) => {
+  const { page, faults, call } = await serve(t, "--consolidate");
+  const loop = page.locator("#loops .proposal", { hasText: "east" });
+  await loop.getByRole("button", { name: "Pause" }).click();
+  await page.locator("#loops td", { hasText: "by an operator" }).waitFor();
+  assert.match(
+    JSON.stringify(await call("GET", "v1/loops")),
+    /"cluster":"east","moves_in_a_day":0,"paused":true/,
+  );
+  await loop.getByRole("button", { name: "Resume" }).click();
+  await loop.locator(".badge", { hasText: "running" }).waitFor();
+  assert.deepEqual(faults, []);
+});

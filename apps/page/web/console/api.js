@@ -45,6 +45,7 @@
  * @property {{pod: string, from: string | null, to: string, start_first?: boolean}[][]} waves
  * @property {string[]} cleanup
  * @property {string[]} release
+ * @property {{node: string, instance_type: string}[]} [provision]
  * @property {{exposure?: unknown, outages?: string[]}} [notes] A plan of release 0.1 says nothing of outages.
  */
 
@@ -59,6 +60,28 @@
  * @property {string} expires
  * @property {string | null} reason
  * @property {PlanFile} plan
+ */
+
+/**
+ * @typedef {object} Round
+ * @property {string} cluster
+ * @property {string} time
+ * @property {string} state
+ * @property {string} reason
+ * @property {number} price
+ * @property {boolean} relative_prices
+ * @property {number | null} promised
+ * @property {number | null} seen
+ * @property {number | null} moved
+ */
+
+/**
+ * @typedef {object} Loop
+ * @property {string} cluster
+ * @property {boolean} paused
+ * @property {string | null} stopped
+ * @property {number} moves_in_a_day
+ * @property {string[]} warnings
  */
 
 /** Calls the service that served the page. The token stays in memory, and travels only as a header. */

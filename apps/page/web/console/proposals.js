@@ -29,7 +29,8 @@ function outagesOf({ notes }) {
 
 /** @param {Proposal["plan"]} plan */
 function stepsOf(plan) {
-  const { waves, cleanup, release } = plan;
+  const { waves, cleanup, release, provision = [] } = plan;
+  const bought = provision.map(({ node, instance_type: type }) => `${node} (${type})`);
   const outages = outagesOf(plan);
   const rows = waves.flatMap((wave, i) =>
     wave.map(({ pod, from, to, start_first: first = false }) => [
@@ -45,6 +46,7 @@ function stepsOf(plan) {
   return [
     outages !== "" && make("p", "note", outages),
     cleanup.length > 0 && make("p", "note", `It first clears ${cleanup.join(", ")}.`),
+    bought.length > 0 && make("p", "note", `It adds ${bought.join(", ")}.`),
     pages.element,
     release.length > 0 && make("p", "note", `It releases ${release.join(", ")}.`),
   ];
@@ -70,7 +72,7 @@ function entryOf(proposal, decide) {
 }
 
 /**
- * The service's plans for recovery and rebalancing, to approve or reject.
+ * The service's plans, to approve or reject.
  * @param {Api} api
  */
 export function proposals(api) {
@@ -94,6 +96,6 @@ export function proposals(api) {
   const view = records(api, "plans", filters, (/** @type {Proposal[]} */ items) =>
     items.map((each) => entryOf(each, decide)),
   );
-  const lead = "Recovery and rebalancing wait here for an operator.";
+  const lead = "The plans that the service makes wait here for an operator.";
   return card({ id: "proposals", title: "Plans to approve", lead, tools: [view.tool] }, said, view.element);
 }

@@ -20,6 +20,9 @@ const tones = {
   stale: "warn",
   fatal: "bad",
   failed: "bad",
+  paused: "warn",
+  partial: "warn",
+  stopped: "bad",
 };
 
 /** @param {string} state */

@@ -4,17 +4,20 @@ import { report } from "../views/report.js";
 import { messageOf } from "./api.js";
 import { clusters, queues } from "./clusters.js";
 import { jobs } from "./jobs.js";
+import { loops } from "./loops.js";
 import { proposals } from "./proposals.js";
 /** @import { Api } from "./api.js" */
 
 /** @typedef {{hash: string, label: string, open: () => Promise<HTMLElement>}} Tab */
 
-/** @type {(api: Api, runs: string[]) => Tab[]} */
-function tabsOf(api, runs) {
-  const fleet = async () =>
-    make("div", "stack", ...[proposals, clusters, queues, jobs].map((view) => view(api)));
+/** @typedef {{has_fleet: boolean, has_loops: boolean}} Parts What the service does. */
+
+/** @type {(api: Api, runs: string[], parts: Parts) => Tab[]} */
+function tabsOf(api, runs, { has_fleet: hasFleet, has_loops: hasLoops }) {
+  const views = [proposals, ...(hasLoops ? [loops] : []), ...(hasFleet ? [clusters, queues, jobs] : [])];
+  const fleet = async () => make("div", "stack", ...views.map((view) => view(api)));
   return [
-    { hash: "#fleet", label: "Fleet", open: fleet },
+    { hash: "#fleet", label: hasFleet ? "Fleet" : "Cluster", open: fleet },
     ...runs.map((name) => ({
       hash: `#run/${name}`,
       label: `Run: ${name}`,
@@ -28,9 +31,10 @@ function tabsOf(api, runs) {
  * @param {Api} api
  * @param {HTMLElement} nav
  * @param {HTMLElement} main
+ * @param {Parts} parts
  */
-export async function showTabs(api, nav, main) {
-  const tabs = tabsOf(api, (await api.call("console/runs")).runs);
+export async function showTabs(api, nav, main, parts) {
+  const tabs = tabsOf(api, (await api.call("console/runs")).runs, parts);
   const links = tabs.map(({ hash, label }) => make("a", { href: hash }, label));
   /** @type {Map<Tab, HTMLElement>} */
   const opened = new Map();

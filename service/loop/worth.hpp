@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cluster/run.hpp"
+
+namespace stowage::service {
+
+/// What a round allows a plan, beside the limits of the run's settings.
+struct Bar {
+  double min_saving = 0;  ///< A share of the price.
+  int most_moves = 0;
+  std::optional<double> hours_left;  ///< Of the window.
+};
+
+struct Pick {
+  int id = 0;           ///< 0 when no plan is worth carrying out.
+  std::string why_not;  ///< For 0.
+};
+
+/// The plan that the run's strategy, by default steady, takes among those that clear the bar and pay for
+/// their moves at steady's rates. One that only releases empty nodes needs no least saving, and the others
+/// count theirs from it.
+Pick pick_worthwhile(const RunSummary& run, const Bar& bar);
+
+}  // namespace stowage::service
