@@ -12,7 +12,7 @@ RUN mkdir /notices && cp LICENSE docs/licence.md /notices \
 FROM debian:12-slim
 COPY --from=build /runtime-packages /tmp/
 RUN apt-get update \
- && xargs -a /tmp/runtime-packages apt-get install -y --no-install-recommends ca-certificates \
+ && xargs -a /tmp/runtime-packages apt-get install -y --no-install-recommends ca-certificates tzdata \
  && rm -rf /var/lib/apt/lists/* /tmp/runtime-packages
 COPY --from=build /src/build/stowage /usr/local/bin/
 COPY --from=build /notices /usr/local/share/stowage/notices

@@ -88,7 +88,7 @@ bool on_path(const std::string& program) {
 
 std::optional<std::string> ControlPlane::missing_program() {
   for (const char* program : {"etcd", "kube-apiserver", "kube-controller-manager", "kube-scheduler",
-                              "kubectl", "curl", "openssl", "python3"}) {
+                              "kubectl", "helm", "curl", "openssl", "python3"}) {
     if (!on_path(program)) return program;
   }
   return std::nullopt;

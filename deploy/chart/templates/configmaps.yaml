@@ -1,0 +1,22 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: stowage-inputs
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "stowage.labels" . | nindent 4 }}
+data:
+  config.json: {{ toJson .Values.config | toJson }}
+  catalog: {{ toJson .Values.catalog }}
+  prices: {{ toJson .Values.prices }}
+{{- if ne .Values.mode "advise" }}
+---
+# The leader writes its memory here. It is made beforehand, so that the account need not create ConfigMaps.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: stowage-operate
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "stowage.labels" . | nindent 4 }}
+{{- end }}
