@@ -35,3 +35,7 @@ stowage_compile_options(placement)
 add_executable(dispatch dispatch.cpp)
 target_link_libraries(dispatch PRIVATE benchmark_flags stowage::scheduler)
 stowage_compile_options(dispatch)
+
+add_executable(week week.cpp simulated_week/churn.cpp simulated_week/keepers.cpp simulated_week/world.cpp)
+target_link_libraries(week PRIVATE benchmark_flags stowage::loop)
+stowage_compile_options(week)

@@ -13,6 +13,7 @@ from pathlib import Path
 from suite import (
     awkward,
     catalog,
+    operate,
     placement,
     plan_quality,
     production,
@@ -46,6 +47,8 @@ SECTIONS = {
     "company": Section(production.company),
     "after-peak": Section(production.after_peak),
     "catalog": Section(catalog.catalog, ("stowage", "generate_cluster")),
+    "week": Section(operate.week, ("week",)),
+    "rounds": Section(operate.rounds, ("stowage", "generate_cluster"), needs_shared=False),
     "speed": Section(speed.speed, ("stowage", "generate_cluster", "compare_fronts")),
     "gaps": Section(speed.gaps, ("stowage", "generate_cluster")),
     "replanning": Section(replanning.replanning),
