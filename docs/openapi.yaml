@@ -308,7 +308,7 @@ components:
           properties:
             id: {type: integer}
             deadline: {type: [string, "null"], format: date-time, description: The end of its window.}
-            most_moves: {type: [integer, "null"], description: What is left of the day's budget.}
+            most_moves: {type: [integer, "null"], description: With its repairs.}
         plan: {$ref: "#/components/schemas/PlanFile"}
         parts:
           type: array
@@ -335,6 +335,7 @@ components:
             nodes: {$ref: "#/components/schemas/Texts", description: They got pods or could not be emptied.}
             released: {$ref: "#/components/schemas/Texts", description: They are empty and cordoned.}
             unremovable: {$ref: "#/components/schemas/Texts"}
+            scarce: {$ref: "#/components/schemas/Texts", description: Instance types of which the cloud had none.}
         parts:
           type: array
           description: Those that have ended. The others take the state of the work.

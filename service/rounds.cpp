@@ -70,7 +70,7 @@ void FleetRounds::run_round(const ClusterInput& input, bool has_provider) {
     if (service_.policy().price) service_.policy().price(input.settings, snapshot, warnings);
     for (const std::string& warning : warnings) rounds.warn_once(warning);
     rounds.run(std::move(snapshot), input.settings,
-               {.has_provider = has_provider, .stop = &service_.is_ending()}, begun);
+               {.has_provider = has_provider, .looks_again = false, .stop = &service_.is_ending()}, begun);
   } catch (const std::exception& error) {
     rounds.warn_once(fmt::format("no round: {}", error.what()));
   }

@@ -15,10 +15,13 @@
 #include "apps/reports/round_report.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
+#include "cluster/input_error.hpp"
 #include "formats/input/environment.hpp"
+#include "live/apply/patient_api.hpp"
 #include "service/api/documents.hpp"
 #include "service/api/routes.hpp"
 #include "service/operate/annotations.hpp"
+#include "service/operate/succession.hpp"
 
 namespace stowage {
 namespace {
@@ -74,7 +77,13 @@ service::OperateOptions operate_options_of(const Arguments& arguments) {
 Exit pause_or_resume(const Arguments& arguments) {
   const ApplyOptions options = apply_options_of(arguments);
   const bool pauses = arguments.has("--pause");
-  service::annotate_as_paused(KubeClient(options.connection), options.space, pauses);
+  const KubeClient client(options.connection);
+  const std::string memory =
+      object_path("/api/v1", "configmaps", fmt::format("{}/{}", options.space, service::loop_object_name));
+  if (client.send({.path = memory}).status == 404)
+    throw InputError({.field = "--namespace"}, options.space,
+                     "has no loop that acts, as it has no ConfigMap stowage-operate");
+  service::annotate_as_paused(client, options.space, pauses);
   print_result(fmt::format("The loop in the namespace {} is {}.\n", options.space,
                            pauses ? "paused, and winds down any apply" : "resumed"));
   return Exit::done;
@@ -115,6 +124,11 @@ Exit run_operate(const Arguments& arguments) {
   std::optional<std::filesystem::path> database;
   if (arguments.has("--db")) database = arguments.text("--db");
   service::Service running(database, operating_policy_of(arguments), print_warning);
+  if (arguments.has("--retire")) {
+    service::retire(running, options);
+    print_result("No apply of the loop is under way.\n");
+    return Exit::done;
+  }
   if (options.once) return run_once(arguments, running, options);
 
   std::vector<service::Route> routes = operating_routes(running, access.has_tokens());
@@ -139,6 +153,7 @@ Command operate_command() {
       {"--once", "", "Do one round and end, as in a CronJob"},
       {"--pause", "", "Pause the loop that runs in the cluster, and end"},
       {"--resume", "", "Let that loop go on after a pause, or after it has stopped itself, and end"},
+      {"--retire", "", "Have that loop wind down any apply, as before uninstalling it, and end"},
       {"--interval", "TIME", "Between rounds. The default is 5m"}};
   const std::vector<Option> others = {
       {"--cluster", "NAME", "What metrics and the console call the cluster"},
@@ -157,8 +172,8 @@ Command operate_command() {
   return {.name = "operate",
           .summary = "Keep a live cluster consolidated, round by round",
           .options = std::move(options),
-          .exclusive = {{"--yes", "--await-approval", "--pause", "--resume"},
-                        {"--once", "--await-approval", "--pause", "--resume"},
+          .exclusive = {{"--yes", "--await-approval", "--pause", "--resume", "--retire"},
+                        {"--once", "--await-approval", "--pause", "--resume", "--retire"},
                         {"--steering", "--no-steering"}},
           .run = run_operate};
 }

@@ -36,6 +36,8 @@ std::vector<Option> loop_options() {
        "A node that is new, or was given pods, is kept for so long. The default is 30m"},
       {"--look-ahead", "TIME",
        "Keep room for the most replicas that are expected within it. The default is 24h"},
+      {"--max-growth", "SHARE",
+       "Buy nodes for Pending pods only up to so much over last week's highest price. The default is 100%"},
       {"--pending-grace", "TIME",
        "Leave a Pending pod to an autoscaler for so long. The default is 10m where one is seen, and else 0"}};
 }
@@ -48,6 +50,7 @@ service::LoopPolicy loop_policy_of(const Arguments& arguments) {
                   arguments.has("--time-zone") ? arguments.text("--time-zone") : "UTC"},
       .moves_a_day = move_budget_of(arguments),
       .pending_grace = time_or_zero(arguments, "--pending-grace")};
+  policy.max_growth = arguments.share("--max-growth").value_or(policy.max_growth);
   policy.cooldown = time_or_zero(arguments, "--cooldown").value_or(policy.cooldown);
   policy.node_cooldown = time_or_zero(arguments, "--node-cooldown").value_or(policy.node_cooldown);
   policy.look_ahead = time_or_zero(arguments, "--look-ahead").value_or(policy.look_ahead);

@@ -27,14 +27,15 @@ std::string amount_in(const json& round, const char* key) {
 std::string round_sentences(const json& round) {
   const Money money = money_of(round);
   std::string text = fmt::format("{}: {}.", text_in(round, "state"), text_in(round, "reason"));
-  if (text_in(round, "kind").empty())
-    return fmt::format("{} The price is {}.", text, money.words(round.value("price", 0.0)));
-  const double promised = round.value("promised", 0.0);
+  const std::string price = money.words(round.value("price", 0.0));
+  if (text_in(round, "kind").empty()) return fmt::format("{} The price is {}.", text, price);
   const int purchases = integer_in(round, "purchases");
-  text += fmt::format(
-      " With {}{}, the plan {} {}, of {}.", counted(integer_in(round, "moves"), "move"),
-      purchases > 0 ? " and " + counted(purchases, "new node") : "", promised < -1e-9 ? "costs" : "saves",
-      money.words(std::abs(promised) < 1e-9 ? 0 : std::abs(promised)), amount_in(round, "price"));
+  text += fmt::format(" The plan has {}{}", counted(integer_in(round, "moves"), "move"),
+                      purchases > 0 ? " and " + counted(purchases, "new node") : "");
+  if (const double promised = round.value("promised", 0.0); std::abs(promised) > 1e-9)
+    text += fmt::format(", and takes the price from {} to {}", price,
+                        money.words(round.value("price", 0.0) - promised));
+  text += '.';
   if (member(round, "moved").is_number())
     text += fmt::format(" It made {}.", counted(integer_in(round, "moved"), "move"));
   if (member(round, "seen").is_number())

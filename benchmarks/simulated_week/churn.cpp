@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "cluster/family.hpp"
 
@@ -83,9 +84,9 @@ void Churn::reconcile(const std::string& family, const Deployment& deployment) {
   std::ptrdiff_t excess = std::ssize(own) - deployment.wanted - (rolls && waits ? 1 : 0);
   std::ranges::sort(own, std::greater(),
                     [&](const Pod* pod) { return std::tuple(is_old(pod), pod->pending(), pod->name); });
-  std::vector<std::string> stopped;
-  for (std::ptrdiff_t at = 0; at < excess; ++at) stopped.push_back(own[at]->name);
-  std::erase_if(pods, [&](const Pod& pod) { return std::ranges::count(stopped, pod.name) > 0; });
+  std::set<std::string> stopped;
+  for (std::ptrdiff_t at = 0; at < excess; ++at) stopped.insert(own[at]->name);
+  std::erase_if(pods, [&](const Pod& pod) { return stopped.contains(pod.name); });
   for (excess -= rolls && !waits && excess == 0 ? 1 : 0; excess < 0; ++excess) {
     Pod& pod = pods.emplace_back(deployment.model);
     pod.name = world_.new_name(pod.space + "/pod");

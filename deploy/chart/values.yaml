@@ -13,7 +13,8 @@ imagePullSecrets: []
 # The default is 1 to advise, and otherwise 2, of which one leads.
 replicas: null
 
-# With a schedule such as "30 2 * * *", a CronJob does one round at each of those times, and there is no Deployment.
+# With a schedule such as "0 * * * *", a CronJob does one round at each of those times, and there is no Deployment.
+# It learns the daily peak only from the hours at which it runs, so run it hourly and give `windows`.
 schedule: ""
 
 clusterName: default

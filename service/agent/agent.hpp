@@ -17,6 +17,7 @@ struct AgentOptions {
   ServiceAccess service;
   std::chrono::duration<double> interval{15};  ///< Between reports of the cluster's state.
   bool once = false;                           ///< One report and one round of work.
+  bool tells_of_work = true;                   ///< A line of progress whenever the service is told something.
 
   /// Its `stop`, `report_progress` and `warn` serve the whole agent, and must be set. `warn` is called from
   /// two threads. `approve` and `resume` are the agent's own.

@@ -1,18 +1,24 @@
 #include "service/agent/round_apply.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "base/phrases.hpp"
+#include "base/text.hpp"
 #include "live/apply/passing_blockers.hpp"
 
 namespace stowage {
 namespace {
 
 using Ending = ApplyReport::Outcome;
+
+/// That is an everyday answer of a cloud, and another type may well be had.
+bool met_no_capacity(const AddedNode& node) {
+  return node.state == AddedNode::State::unavailable &&
+         lower_case(node.detail).find("capacity") != std::string::npos;
+}
 
 nlohmann::json effects_of(const ApplyReport& report) {
   int moves = 0;
@@ -27,13 +33,18 @@ nlohmann::json effects_of(const ApplyReport& report) {
   }
   for (const Blocker& blocker : report.left) nodes.insert(blocker.node);
   for (const Blocker& blocker : report.not_removed) unremovable.insert(blocker.node);
+  std::set<std::string> scarce;
+  for (const AddedNode& node : report.added) {
+    if (met_no_capacity(node)) scarce.insert(node.instance_type);
+  }
   workloads.erase("");
   nodes.erase("");
   return {{"moves", moves},
           {"workloads", workloads},
           {"nodes", nodes},
           {"released", report.released},
-          {"unremovable", unremovable}};
+          {"unremovable", unremovable},
+          {"scarce", scarce}};
 }
 
 std::string with_blocker(const std::string& lead, const Blocker& blocker) {
@@ -47,7 +58,7 @@ std::string mishap_in(const ApplyReport& report) {
     if (blocker.reason == failed_move_reason) return with_blocker("a move failed", blocker);
   }
   for (const AddedNode& node : report.added) {
-    if (node.state == AddedNode::State::unavailable || node.state == AddedNode::State::unsettled)
+    if (node.state >= AddedNode::State::unavailable && !met_no_capacity(node))
       return fmt::format("a new {} could not be had: {}", node.instance_type, node.detail);
   }
   return report.detached.empty() ? "" : some_of(report.detached) + " is still detached";
@@ -67,9 +78,7 @@ ApplyOptions options_for_round(ApplyOptions options, const AgentTask& task) {
   int planned = 0;
   for (const Wave& wave : task.plan.waves)
     planned += std::ranges::count_if(wave, [](const Move& move) { return !move.from.empty(); });
-  const RepairMargin usual;
-  const int margin = std::max(usual.moves, static_cast<int>(std::ceil(usual.share * planned)));
-  options.repair_margin = {std::clamp(*most_moves - planned, 0, margin), 0};
+  options.repair_margin = {std::max(*most_moves - planned, 0), 0};
   return options;
 }
 
@@ -81,18 +90,21 @@ bool has_ended_in_order(const ApplyReport& report) {
 TaskNews news_of_round(const ApplyReport& report, bool was_begun) {
   TaskNews news{"succeeded", reason_of(report)};
   const std::string mishap = mishap_in(report);
+  const bool only_lacked_capacity = std::ranges::any_of(report.added, [&](const AddedNode& node) {
+    return met_no_capacity(node) && report.reason.ends_with(node.detail);
+  });
   if (!was_begun) {
     // A plan that its provider cannot carry out would be made again and again.
     const bool is_hopeless = report.outcome == Ending::declined && report.not_removed.empty();
     news.state = is_hopeless ? "failed" : "refused";
     if (!report.not_removed.empty())
       news.reason = with_blocker("its provider cannot remove a node", report.not_removed.front());
-  } else if (report.outcome == Ending::stopped && !report.outdated) {
+  } else if (report.outcome == Ending::stopped && !report.outdated && !only_lacked_capacity) {
     news.state = "failed";
   } else if (!mishap.empty()) {
     news = {"failed", mishap};
   } else if (!has_ended_in_order(report)) {
-    news.state = "cancelled";
+    news = {"cancelled", report.reason};
   } else if (!report.not_removed.empty()) {
     news.reason = with_blocker(report.reason, report.not_removed.front());
   } else if (!report.left.empty()) {

@@ -31,6 +31,7 @@ constexpr std::size_t most_warnings_remembered = 1000;
 Worker::Worker(const ServiceClient& service, const AgentOptions& options, SharedCache& cache)
     : service_(service),
       cluster_(options.cluster),
+      tells_of_work_(options.tells_of_work),
       apply_(options.apply),
       warn_(options.apply.warn),
       client_(options.apply.connection),
@@ -60,6 +61,7 @@ void Worker::tell(const AgentTask& task, const TaskNews& news) {
   if (told.delivered) return;
   send_news(service_, cluster_, task.id, news);
   told.delivered = true;
+  if (!tells_of_work_) return;
   const std::string name = task.is_job && task.fault.empty() ? task.creation().job : "a plan";
   apply_.report_progress(fmt::format("Work {} ({}): {}{}{}", task.id, name, news.state,
                                      news.reason.empty() ? "" : ": ", news.reason));

@@ -47,6 +47,7 @@ class Worker {
 
   const ServiceClient& service_;
   const std::string& cluster_;
+  bool tells_of_work_;
   ApplyOptions apply_;
   std::function<void(const std::string&)> warn_;
   KubeClient client_;

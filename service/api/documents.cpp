@@ -77,8 +77,12 @@ std::vector<std::string> names_in(const JsonField& object, std::string_view key)
 }
 
 Effects effects_of(const JsonField& object) {
-  Effects effects{0, names_in(object, "workloads"), names_in(object, "nodes"), names_in(object, "released"),
-                  names_in(object, "unremovable")};
+  Effects effects{0,
+                  names_in(object, "workloads"),
+                  names_in(object, "nodes"),
+                  names_in(object, "released"),
+                  names_in(object, "unremovable"),
+                  names_in(object, "scarce")};
   if (const auto moves = given(object, "moves")) bind::whole(effects.moves, 0).read(*moves);
   return effects;
 }

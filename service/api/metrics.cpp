@@ -25,6 +25,10 @@ void add_counts(std::string& text, std::string_view name, std::string_view help,
     text += fmt::format("stowage_{}{{state=\"{}\"}} {}\n", name, states[at], counts[at]);
 }
 
+bool is_whole(const LoopView& loop) {
+  return loop.last_applied && loop.last_applied->state == RoundState::applied;
+}
+
 /// `value_of` gives none for a loop that has no such figure yet.
 void add_loop_metrics(std::string& text, const std::vector<LoopView>& loops, Time now) {
   using Value = std::optional<double>;
@@ -61,10 +65,10 @@ void add_loop_metrics(std::string& text, const std::vector<LoopView>& loops, Tim
                    ? loop.latest.value().promised
                    : 0;
       });
-  add("loop_saving_promised", "For an hour, by the last plan that was applied.",
-      [](View loop) { return loop.last_applied ? Value(loop.last_applied->promised) : Value(); });
-  add("loop_saving_seen", "For an hour, after the last plan that was applied.",
-      [](View loop) { return loop.last_applied ? loop.last_applied->seen : Value(); });
+  add("loop_saving_promised", "For an hour, by the last plan, if it was applied in full.",
+      [](View loop) { return is_whole(loop) ? Value(loop.last_applied.value().promised) : Value(); });
+  add("loop_saving_seen", "For an hour, after that plan.",
+      [](View loop) { return is_whole(loop) ? loop.last_applied.value().seen : Value(); });
 }
 
 }  // namespace

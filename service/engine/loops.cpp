@@ -1,6 +1,7 @@
 #include "service/engine/loops.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -28,6 +29,14 @@ RoundState state_after(const Outcome& outcome) {
   return outcome.state == WorkState::failed ? RoundState::failed : RoundState::dropped;
 }
 
+/// For whoever is to approve its plan.
+std::string worth_of(const RoundRecord& round) {
+  const double share = round.price > 0 ? round.promised / round.price : 0;
+  if (std::abs(share) < 1e-9) return fmt::format("The price stays, and {}.", round.reason);
+  return fmt::format("The price {} by {:.1f}%, as {}.", share > 0 ? "falls" : "rises", 100 * std::abs(share),
+                     round.reason);
+}
+
 /// What a round set out to do is the first sentence of its reason.
 void add_ending(RoundRecord& round, RoundState state, std::string_view ending, Time now) {
   round.state = state;
@@ -50,6 +59,7 @@ RoundReport::RoundReport(std::string cluster, RoundDecision decided, const Sight
           .kind = round.kind,
           .moves = round.moves,
           .expires = round.deadline.value_or(Time()),
+          .reason = worth_of(round),
           .steps = steps,
           .plan = plan_json(*std::exchange(decision.plan, std::nullopt))};
 }
@@ -143,6 +153,7 @@ void Loops::propose(RoundRecord& round, PlanRecord plan, Time now) {
   }
   round.state = RoundState::waiting;
   save(round);
+  change(round.cluster, [&](Ledger& ledger) { ledger.last_plan = round.proposal; });
   if (policy_.auto_apply) proposals_.approve(round.proposal, now);
   round = store_.round_of_plan(round.proposal).value();
 }
@@ -243,6 +254,7 @@ void Loops::restore(const LoopRecord& loop, const std::vector<RoundRecord>& roun
   if (ledger.applying != ledger_of(loop.cluster).applying ||
       (!rounds.empty() && !store_.round_at(loop.cluster, rounds.back().time)))
     abandon(loop.cluster, now);
+  store_.number_plans_after(ledger.last_plan);
   change(loop.cluster, [&](Ledger& ours) { ours = std::move(ledger); });
   store_.set_sightings(loop.cluster, known_.at(loop.cluster).sightings = loop.sightings);
   for (RoundRecord round : rounds) {

@@ -1,6 +1,7 @@
 #include "service/loop/consolidator.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,6 +9,7 @@
 #include "base/phrases.hpp"
 #include "cluster/family.hpp"
 #include "cluster/price.hpp"
+#include "live/apply.hpp"
 #include "live/apply/surprises.hpp"
 #include "optimizer/optimize.hpp"
 #include "optimizer/searches.hpp"
@@ -26,6 +28,11 @@ constexpr Seconds grace_beside_an_autoscaler = std::chrono::minutes(10);
 
 /// A grade that falls so soon after an apply may be the apply's doing.
 constexpr Seconds aftermath = std::chrono::minutes(10);
+
+constexpr Seconds blip{30};
+
+/// Under the ceiling of `max_growth`, so many may be bought whatever they cost. A small cluster needs that.
+constexpr std::size_t nodes_past_the_ceiling = 3;
 
 bool has_time_left(const std::map<std::string, Time>& rests, const std::string& name, Time now) {
   const auto until = rests.find(name);
@@ -58,23 +65,33 @@ class Consolidator::Round {
 
   RoundDecision decide() && {
     take_stock();
-    if (is_told_to_wait()) return std::move(result_);
+    if (!reopens_nodes() && !is_told_to_wait() && !waits_for_a_node()) act_or_hold();
+    return std::move(result_);
+  }
+
+ private:
+  void act_or_hold() {
     const std::string trouble = trouble_with_the_grade();
-    if (condition_.is_mostly_fatal) {
-      end_as(RoundState::stopped, trouble);
-      return std::move(result_);
-    }
     apply_cooldowns();
-    if (reopens_nodes() || does_duties()) return std::move(result_);
+    if (!condition_.is_mostly_fatal && does_duties()) return;
     if (!trouble.empty()) {
       end_as(RoundState::stopped, trouble);
     } else if (!situation_.only_duties && !must_wait()) {
       consolidate();
     }
-    return std::move(result_);
   }
 
- private:
+  /// A node that misses a heartbeat is no reason to move its pods, or to stop.
+  bool waits_for_a_node() {
+    const Sightings& seen = loop_.sightings_;
+    for (const std::string& node :
+         condition_.grade > seen.usual_grade ? condition_.sick_nodes : condition_.fatal_nodes) {
+      if (situation_.looks_again && now_ - seen.sick.at(node) < std::min(blip, 2 * policy_.interval))
+        return end_as(RoundState::idle, fmt::format("it waits to see whether {} recovers", node));
+    }
+    return false;
+  }
+
   bool end_as(RoundState state, std::string reason) {
     result_.round.state = state;
     result_.round.reason = std::move(reason);
@@ -84,13 +101,14 @@ class Consolidator::Round {
   void take_stock() {
     Sightings& seen = loop_.sightings_;
     if (seen.worse_since && *seen.worse_since <= ledger_.resumed_at) seen.accept(condition_.grade);
-    seen.record(snapshot_, condition_.grade, now_);
+    const double price = price_of_nodes(snapshot_, settings_);
+    if (ledger_.resumed_at > std::exchange(loop_.last_look_, now_) && now_ - ledger_.resumed_at < aftermath)
+      seen.accept(price, now_);
+    seen.record(snapshot_, condition_, price, now_);
     result_.grade = condition_.grade;
     result_.rivals = neighbours_.rivals;
-    result_.round = {.time = now_,
-                     .until = now_,
-                     .price = price_of_nodes(snapshot_, settings_),
-                     .relative_prices = has_relative_prices(snapshot_)};
+    result_.round = {
+        .time = now_, .until = now_, .price = price, .relative_prices = has_relative_prices(snapshot_)};
     for (const Pod& pod : snapshot_.pods) {
       if (pod.node_bound || pod.terminating()) continue;
       used_nodes_.insert(pod.node);
@@ -110,6 +128,8 @@ class Consolidator::Round {
       open_price_ += *node.price;
     }
     if (!situation_.has_provider && !policy_.only_advises) snapshot_.catalog.clear();
+    std::erase_if(snapshot_.catalog,
+                  [&](const InstanceType& type) { return has_time_left(ledger_.types, type.name, now_); });
   }
 
   bool is_told_to_wait() {
@@ -145,6 +165,8 @@ class Consolidator::Round {
       if (now_ - loop_.sightings_.nodes.at(node.name) >= policy_.node_cooldown &&
           !has_time_left(ledger_.nodes, node.name, now_))
         continue;
+      if (!node.scale_down_disabled && !used_nodes_.contains(node.name))
+        free_soon_[node.name] = node.price.value_or(0);
       node.scale_down_disabled = true;
       ++resting_nodes_;
       held.insert(&node);
@@ -171,7 +193,7 @@ class Consolidator::Round {
     for (const Blocker& needed :
          nodes_needed_by_pending_pods(snapshot_, settings_, result_.released, {}, {})) {
       result_.reopen.push_back(needed.node);
-      result_.released.erase(needed.node);
+
       pod = needed.pod;
     }
     if (pod.empty()) return false;
@@ -179,13 +201,31 @@ class Consolidator::Round {
                   fmt::format("it opens {} again, for {}", some_of(result_.reopen), pod));
   }
 
+  /// Why the plan buys too much, as for a mistyped count of replicas. Empty when it does not.
+  std::string excess_of(const Plan& plan) const {
+    const double usual = loop_.sightings_.usual_price(now_);
+    const double price =
+        plan.provision.size() > nodes_past_the_ceiling ? plan.objectives[Objective::resource] : open_price_;
+    if (plan.provision.empty() || usual == 0 || price <= usual * (1 + policy_.max_growth)) return "";
+    return fmt::format(
+        "Pending pods need {}, which would take the price {:.0f}% over its usual highest, and --max-growth "
+        "is {:g}%",
+        counted(std::ssize(plan.provision), "node"), 100 * (plan.objectives[Objective::resource] / usual - 1),
+        100 * policy_.max_growth);
+  }
+
   bool does_duties() {
     const Seconds grace =
         policy_.pending_grace.value_or(neighbours_.adds_nodes ? grace_beside_an_autoscaler : Seconds(0));
-    Duties duties = find_duties(snapshot_, settings_,
-                                {condition_, loop_.sightings_, now_ - grace, moves_left()}, control_);
+    const DutyTerms terms{condition_, loop_.sightings_, now_ - grace, moves_left()};
+    Duties duties = find_duties(snapshot_, settings_, terms, control_);
+    const std::string excess = duties.plan ? excess_of(*duties.plan) : "";
+    if (!excess.empty()) {
+      snapshot_.catalog.clear();
+      duties = find_duties(snapshot_, settings_, terms, control_);
+    }
     awaiting_room_ = std::move(duties.waiting);
-    if (!duties.plan) return false;
+    if (!duties.plan) return !excess.empty() && end_as(RoundState::stopped, excess);
     propose("duties", std::move(*duties.plan), std::move(duties.reason));
     return true;
   }
@@ -193,6 +233,7 @@ class Consolidator::Round {
   bool must_wait() {
     if (!awaiting_room_.empty())
       return end_as(RoundState::idle, "an autoscaler may be adding nodes for " + some_of(awaiting_room_));
+    if (!situation_.doubt.empty()) return end_as(RoundState::stopped, situation_.doubt);
     opening_ = policy_.windows.at_or_after(now_);
     return opening_.from > now_ && end_as(RoundState::idle, "the next window opens on " +
                                                                 policy_.windows.on_the_clock(opening_.from));
@@ -225,18 +266,27 @@ class Consolidator::Round {
       if (pod && !resting_workloads_.contains(family_of(snapshot_.pods[*pod]))) ++holds[blocker.reason];
     }
     std::vector<std::string> parts;
+    parts.reserve(holds.size());
     for (const auto& [hold, nodes] : holds) parts.push_back(fmt::format("{} by {}", nodes, hold));
     return parts.empty() ? text : fmt::format("{}. Nodes are held: {}", text, fmt::join(parts, ", "));
   }
 
-  void consolidate() {
-    const ReplicaHistory& history = loop_.sightings_.replicas;
-    const Peak peak = history.peak(snapshot_, now_, policy_.look_ahead);
-    if (!history.knows_a_day() && policy_.look_ahead > Seconds(0) && !settings_.growth.autoscalers) {
+  void warn_of_risks() {
+    if (!loop_.sightings_.replicas.knows_a_day() && policy_.look_ahead > Seconds(0) &&
+        !settings_.growth.autoscalers) {
       result_.warnings.emplace_back(
-          "less than a day of this cluster is known, so its daily peak may be yet to come. --prometheus "
-          "gives its past, and growth.autoscalers in the config keeps room for what autoscalers may add");
+          "not every hour of the day has been seen yet, so plans may release what the daily peak needs. "
+          "growth.autoscalers in the config keeps room for what autoscalers may add, and `operate "
+          "--prometheus` learns the peak at once");
     }
+    if (settings_.survive == Survive::none && !policy_.only_advises)
+      result_.warnings.emplace_back(
+          "plans keep no room for the loss of a node, as the production profile would");
+  }
+
+  void consolidate() {
+    const Peak peak = loop_.sightings_.replicas.peak(snapshot_, now_, policy_.look_ahead);
+    warn_of_risks();
     const double min_saving =
         policy_.min_saving.value_or(settings_.choose.steady.margin.value_or(usual_min_saving));
     const Settings settings = settings_with_room_for(peak);
@@ -290,7 +340,7 @@ class Consolidator::Round {
     }
     Bar bar{min_saving, moves_left()};
     if (opening_.until) bar.hours_left = (*opening_.until - now_) / std::chrono::hours(1);
-    const Pick pick = pick_worthwhile(run.summary, bar);
+    const Pick pick = pick_worthwhile(charged_for_filling(run, free_soon_), bar);
     if (pick.id == 0) {
       end_as(RoundState::idle, pick.why_not + circumstances(run.summary, peak));
     } else {
@@ -306,7 +356,10 @@ class Consolidator::Round {
     std::string reason = fmt::format("it releases {}{}", some_of(plan.release), remarks);
     propose("consolidation", std::move(plan), std::move(reason));
     result_.round.deadline = opening_.until;
-    result_.round.most_moves = moves_left();
+    const int planned = result_.round.moves;
+    const RepairMargin margin;
+    result_.round.most_moves = std::min(
+        moves_left(), planned + std::max(margin.moves, static_cast<int>(std::ceil(margin.share * planned))));
   }
 
   void propose(const char* kind, Plan plan, std::string reason) {
@@ -343,6 +396,7 @@ class Consolidator::Round {
   std::set<std::string> resting_workloads_;
   double held_price_ = 0;  ///< Of the nodes that those keep.
   std::set<std::string_view> used_nodes_;
+  std::map<std::string, double> free_soon_;  ///< The prices of the empty nodes that only a cooldown keeps.
   std::vector<std::string> awaiting_room_;
   Windows::Opening opening_;
 };

@@ -17,6 +17,8 @@ struct Situation {
   bool has_provider = false;
   bool can_reopen = false;   ///< Someone will lift the cordons that a round asks for.
   bool only_duties = false;  ///< For a look between two rounds, or while a plan waits for approval.
+  bool looks_again = true;   ///< Soon, so that it can wait and see whether a node recovers.
+  std::string doubt;         ///< What is unknown that a consolidation would need. Usually empty.
   const std::atomic<bool>* stop = nullptr;
 };
 
@@ -56,6 +58,7 @@ class Consolidator {
   Sightings sightings_;
   std::optional<Run> whole_run_;
   std::optional<Lull> lull_;
+  Time last_look_{};
   int searches_ = 0;
 };
 

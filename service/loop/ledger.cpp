@@ -14,7 +14,7 @@ int Ledger::moves_in_a_day(Time now) const {
 
 void Ledger::begin(const RoundRecord& round, std::string plan_id, Time now) {
   applying = std::move(plan_id);
-  moves[round.time] = round.moves;
+  moves[round.time] = round.most_moves.value_or(round.moves);
   forget_the_past(now);
 }
 
@@ -31,6 +31,7 @@ void Ledger::end(const RoundRecord& round, const std::optional<Effects>& effects
   }
   rest(effects->nodes, now + policy.node_cooldown);
   rest(effects->unremovable, now + std::chrono::days(1));
+  for (const std::string& type : effects->scarce) types[type] = now + std::chrono::hours(1);
   released.insert(effects->released.begin(), effects->released.end());
 }
 
@@ -48,6 +49,7 @@ void Ledger::forget_the_past(Time now) {
   const auto has_passed = [&](const auto& each) { return each.second <= now; };
   std::erase_if(workloads, has_passed);
   std::erase_if(nodes, has_passed);
+  std::erase_if(types, has_passed);
   std::erase_if(moves, [&](const auto& each) { return now - each.first >= std::chrono::days(1); });
 }
 

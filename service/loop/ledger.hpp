@@ -15,6 +15,7 @@ struct Effects {
   std::vector<std::string> nodes;        ///< Those that got pods, and those that it could not empty.
   std::vector<std::string> released;     ///< Empty and cordoned, and still there.
   std::vector<std::string> unremovable;  ///< By its provider.
+  std::vector<std::string> scarce;       ///< The instance types of which the cloud had none.
 };
 
 /// What a loop has done to its cluster, and has been told, as far as that bears on the next round.
@@ -34,14 +35,17 @@ struct Ledger {
   std::map<Time, int> moves;              ///< Of the last day, by the time of their round.
   std::map<std::string, Time> workloads;  ///< Until when each stays where it is.
   std::map<std::string, Time> nodes;      ///< Until when each is not released.
+  std::map<std::string, Time> types;      ///< Until when each instance type is not bought.
   std::set<std::string> released;         ///< Emptied and cordoned by the loop, and still there.
 
   std::vector<std::string> rivals;  ///< A warning for each other tool that consolidates.
 
+  Id last_plan = 0;  ///< A successor numbers its plans from here, so that a late approval meets no other.
+
   bool is_paused() const { return paused || !annotation.empty(); }
   int moves_in_a_day(Time now) const;
 
-  /// The planned moves count from the start, as a crash may leave unknown how many were made.
+  /// All the moves that it may make count from the start, as a crash may leave unknown how many were made.
   void begin(const RoundRecord& round, std::string plan_id, Time now);
   void end(const RoundRecord& round, const std::optional<Effects>& effects, const LoopPolicy& policy,
            Time now);

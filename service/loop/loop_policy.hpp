@@ -29,6 +29,8 @@ struct LoopPolicy {
   Seconds look_ahead = std::chrono::hours(24);
   std::optional<Seconds> pending_grace;  ///< Without one, 10 minutes beside an autoscaler, and else none.
 
+  double max_growth = 1;  ///< Of the price, over its usual highest, by nodes for duties.
+
   int threads = 0;  ///< 0 uses every core.
 };
 

@@ -80,7 +80,7 @@ double size_of(const Pod& pod) {
 void ReplicaHistory::record(const Snapshot& snapshot, Time now) {
   const std::int64_t hour = std::max(hour_of(now), last_hour);
   const bool is_new_hour = hour > std::exchange(last_hour, hour);
-  if (first_hour == 0) first_hour = hour;
+  hours_seen |= 1U << hour % hours_a_day;
   const std::map<std::string, FamilyCount> counts = count_families(snapshot);
   for (const auto& [name, count] : counts) families.try_emplace(name);
   for (auto& [name, changes] : families) {
@@ -123,7 +123,8 @@ void ReplicaHistory::learn_from(const Usage& usage, const Snapshot& snapshot) {
         earlier.emplace_back(hour, pods);
     }
     changes.insert(changes.begin(), earlier.begin(), earlier.end());
-    if (first_hour == 0 || changes.front().first < first_hour) first_hour = changes.front().first;
+    for (const auto& [hour, pods] : counts)
+      hours_seen |= 1U << (hour % hours_a_day + hours_a_day) % hours_a_day;
   }
 }
 

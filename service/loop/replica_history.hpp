@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <map>
 #include <string>
 #include <utility>
@@ -27,8 +28,8 @@ struct ReplicaHistory {
   using Changes = std::vector<std::pair<std::int64_t, int>>;  ///< From which hour since 1970 on, how many.
 
   std::map<std::string, Changes> families;
-  std::int64_t first_hour = 0;  ///< Both are 0 while it is empty.
   std::int64_t last_hour = 0;
+  std::uint32_t hours_seen = 0;  ///< A bit for each hour of the day.
 
   void record(const Snapshot& snapshot, Time now);
 
@@ -39,7 +40,8 @@ struct ReplicaHistory {
   /// is also expected to be no lower than a week before, so that a weekend does not pass for a decline.
   Peak peak(const Snapshot& snapshot, Time now, Seconds ahead) const;
 
-  bool knows_a_day() const { return last_hour - first_hour >= 24; }
+  /// A process that looks only at night never does.
+  bool knows_a_day() const { return std::popcount(hours_seen) >= 20; }
 };
 
 }  // namespace stowage::service

@@ -24,9 +24,10 @@ namespace stowage::service {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Ledger, paused, annotation, resumed, resumed_at, stopped,
                                                 stops_duties, applying, ended, grade_before, moves, workloads,
-                                                nodes, released, rivals)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReplicaHistory, families, first_hour, last_hour)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sightings, replicas, nodes, pending, usual_grade, worse_since)
+                                                nodes, types, released, rivals, last_plan)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReplicaHistory, families, last_hour, hours_seen)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Sightings, replicas, nodes, pending, sick, prices,
+                                                usual_grade, worse_since)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(RoundRecord, time, until, state, kind, reason, took, price,
                                                 relative_prices, promised, seen, moves, releases, purchases,
                                                 moved, deadline, most_moves)

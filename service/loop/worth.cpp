@@ -1,6 +1,7 @@
 #include "service/loop/worth.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -18,6 +19,23 @@ constexpr double longest_payback_hours = 24;
 double price_of(const PlanSummary& plan) { return plan.objectives[Objective::resource]; }
 
 }  // namespace
+
+RunSummary charged_for_filling(const Run& run, const std::map<std::string, double>& nodes) {
+  RunSummary summary = run.summary;
+  for (PlanSummary& plan : summary.plans) {
+    std::set<std::int32_t> targets;
+    for (const auto& wave : run.steps[plan.id].waves) {
+      for (const PlanSteps::Step& step : wave) {
+        if (run.roster.pods[step.pod].node >= 0) targets.insert(step.to);
+      }
+    }
+    for (const std::int32_t target : targets) {
+      if (const auto node = nodes.find(run.roster.nodes[target]); node != nodes.end())
+        plan.objectives[Objective::resource] += node->second;
+    }
+  }
+  return summary;
+}
 
 Pick pick_worthwhile(const RunSummary& run, const Bar& bar) {
   const Tariff tariff(run);
@@ -48,7 +66,7 @@ Pick pick_worthwhile(const RunSummary& run, const Bar& bar) {
   };
   using Any = const PlanSummary&;
   const auto saves = [&](Any plan) { return fmt::format("a plan would save {:.1f}%", 100 * saving(plan)); };
-  require([&](Any plan) { return price_of(plan) < price_of(*base); },
+  require([&](Any plan) { return saving(plan) > 1e-9; },
           [](Any) { return std::string("no plan is cheaper"); });
   require([&](Any plan) { return saving(plan) >= bar.min_saving; },
           [&](Any plan) {

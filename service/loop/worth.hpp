@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 
@@ -23,5 +24,9 @@ struct Pick {
 /// their moves at steady's rates. One that only releases empty nodes needs no least saving, and the others
 /// count theirs from it.
 Pick pick_worthwhile(const RunSummary& run, const Bar& bar);
+
+/// The run's summary, with each plan dearer by the price of those of these nodes that it puts pods on. They
+/// would otherwise go for nothing, so to fill them and release others saves nothing.
+RunSummary charged_for_filling(const Run& run, const std::map<std::string, double>& nodes);
 
 }  // namespace stowage::service

@@ -111,4 +111,26 @@ std::optional<RoundRecord> operate(Service& service, const OperateOptions& optio
   return std::nullopt;
 }
 
+void retire(Service& service, const OperateOptions& options) {
+  const KubeClient client(options.apply.connection);
+  const std::string path = object_path("/apis/coordination.k8s.io/v1", "leases",
+                                       fmt::format("{}/{}", options.apply.space, loop_object_name));
+  std::optional<Lease> lease;
+  for (const Moment start = now();; std::this_thread::sleep_for(std::chrono::milliseconds(500))) {
+    try {
+      if (!lease) {
+        if (const ApiReply reply = client.send({"DELETE", path}); reply.status != 404) reply.json();
+        lease.emplace(client, options.apply.space, loop_object_name);
+        // The leader notices at its next renewal, and may begin an apply until then.
+        std::this_thread::sleep_for(std::chrono::seconds(3));
+      }
+      const Term cleared_up(service, options, client, &*lease);
+      return;
+    } catch (const ApiError& error) {
+      const bool may_pass = error.status() == 409 || error.transient();
+      if (!may_pass || now() - start > options.apply.api_timeout || *options.apply.stop) throw;
+    }
+  }
+}
+
 }  // namespace stowage::service

@@ -40,4 +40,8 @@ struct OperateOptions {
 /// and are tried again, but `once` throws them: with status 409 when another process leads.
 std::optional<RoundRecord> operate(Service& service, const OperateOptions& options);
 
+/// Takes the lead by force, waits for the leader to wind its apply down, and clears up whatever is left. No
+/// replica can lead again for the lease's duration. Throws as `operate` does with `once`.
+void retire(Service& service, const OperateOptions& options);
+
 }  // namespace stowage::service

@@ -27,9 +27,12 @@ Term::Term(Service& service, const OperateOptions& options, const KubeClient& cl
       cluster_(options, cache_, [this](std::string_view text) { warn_once(std::string(text)); }),
       router_(api_routes(service), Access()),
       own_service_([this](const HttpRequest& request) { return ask_service(request); }),
-      agent_{.cluster = options.cluster, .apply = options.apply} {
+      agent_{.cluster = options.cluster, .tells_of_work = false, .apply = options.apply} {
   agent_.apply.stop = &must_halt_;
-  agent_.apply.enrich = [this](Snapshot& snapshot) { cluster_.enrich(snapshot); };
+  agent_.apply.enrich = [this](Snapshot& snapshot) {
+    cluster_.enrich(snapshot);
+    heed_lost_nodes(snapshot);
+  };
   if (lease_ != nullptr) {
     succession_.emplace(service, client, options.cluster, options.apply.space,
                         [this](std::string_view text) { warn_once(std::string(text)); });
@@ -44,7 +47,7 @@ Term::Term(Service& service, const OperateOptions& options, const KubeClient& cl
   relay_ = std::jthread([this](const std::stop_token& stop) {
     do {
       if (*options_.apply.stop || (lease_ != nullptr && lease_->lost())) is_over_ = true;
-      must_halt_ = is_over_ || is_paused_;
+      must_halt_ = is_over_ || is_paused_ || has_lost_a_node_;
     } while (pause_for(50ms, stop));
   });
   watcher_ = std::jthread([this](const std::stop_token& stop) { keep_watch(stop); });
@@ -89,6 +92,16 @@ void Term::heed_annotations() {
   if (is_paused_) must_halt_ = true;
 }
 
+/// No round runs during an apply, so one that has lost a node is wound down, to let the next round see to
+/// that.
+void Term::heed_lost_nodes(const Snapshot& snapshot) {
+  const std::vector<std::string> fatal = Condition(snapshot, cluster_.settings()).fatal_nodes;
+  if (!fatal_at_first_) fatal_at_first_ = fatal;
+  if (std::ranges::includes(*fatal_at_first_, fatal) || has_lost_a_node_.exchange(true)) return;
+  must_halt_ = true;
+  options_.apply.report_progress("A node has turned fatal, so the apply is wound down");
+}
+
 void Term::keep_watch(const std::stop_token& stop) {
   while (pause_for(1s, stop)) {
     try {
@@ -123,6 +136,8 @@ void Term::look() {
                           {.has_provider = options_.apply.provider.kind != ProviderOptions::Kind::none,
                            .can_reopen = lease_ != nullptr,
                            .only_duties = !is_round,
+                           .looks_again = !options_.once,
+                           .doubt = cluster_.doubt(),
                            .stop = &is_over_},
                           begun);
   for (const std::string& node : result ? result->reopen : std::vector<std::string>())
@@ -136,10 +151,13 @@ void Term::look() {
 
 void Term::work() {
   if (!worker_) return;
+  fatal_at_first_.reset();
+  if (has_lost_a_node_.exchange(false)) must_halt_ = is_over_ || is_paused_;
   try {
     succession_.value().save();
     worker_->do_round();
     succession_.value().save();
+    if (has_lost_a_node_) next_look_ = {};
   } catch (const Superseded&) {
     is_over_ = true;
     throw;

@@ -38,6 +38,7 @@ class Term {
   HttpReply ask_service(const HttpRequest& request);
   void take_over();
   void heed_annotations();
+  void heed_lost_nodes(const Snapshot& snapshot);
   void keep_watch(const std::stop_token& stop);
   void look();
   void work();
@@ -51,6 +52,8 @@ class Term {
   std::atomic<bool> is_over_ = false;
   std::atomic<bool> must_halt_ = false;  ///< So is it while the loop is paused.
   std::atomic<bool> is_paused_ = false;
+  std::atomic<bool> has_lost_a_node_ = false;
+  std::optional<std::vector<std::string>> fatal_at_first_;  ///< In the apply under way.
   std::mutex annotations_mutex_;
   std::optional<Annotations> annotations_;
 

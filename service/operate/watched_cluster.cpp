@@ -35,21 +35,38 @@ Usage WatchedCluster::measure(const Snapshot& snapshot, std::vector<std::string>
   return usage;
 }
 
+/// Duties must go on while Prometheus is down, so the last forecast then stays.
+void WatchedCluster::renew_forecast(Snapshot& snapshot, ReplicaHistory& history,
+                                    std::vector<std::string>& warnings) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < next_measuring_) return;
+  Usage usage;
+  try {
+    usage = measure(snapshot, warnings);
+  } catch (const ApiError& error) {
+    warnings.push_back(failure_ = std::string("usage cannot be measured: ") + error.what());
+    next_measuring_ = now + std::chrono::minutes(5);
+    return;
+  }
+  history.learn_from(usage, snapshot);
+  if (!usage.empty()) {
+    for (std::string& warning : forecast_usage(snapshot, usage, settings_).warnings)
+      warnings.push_back(std::move(warning));
+  }
+  forecast_ = std::move(snapshot.forecast);
+  settings_.forecast.from_usage = options_.settings.forecast.from_usage || !forecast_.empty();
+  measured_ = now;
+  next_measuring_ = now + std::chrono::hours(1);
+}
+
+std::string WatchedCluster::doubt() const {
+  return measured_ && std::chrono::steady_clock::now() - *measured_ < std::chrono::hours(3) ? "" : failure_;
+}
+
 Snapshot WatchedCluster::look(ClusterCache::Freshness freshness, ReplicaHistory& history) {
   LiveState state = cache_.get()->read(freshness);
   Snapshot& snapshot = state.snapshot;
-  const auto now = std::chrono::steady_clock::now();
-  if (!measured_ || now - *measured_ >= std::chrono::hours(1)) {
-    const Usage usage = measure(snapshot, state.warnings);
-    history.learn_from(usage, snapshot);
-    if (!usage.empty()) {
-      for (std::string& warning : forecast_usage(snapshot, usage, settings_).warnings)
-        state.warnings.push_back(std::move(warning));
-    }
-    forecast_ = std::move(snapshot.forecast);
-    settings_.forecast.from_usage = options_.settings.forecast.from_usage || !forecast_.empty();
-    measured_ = now;
-  }
+  renew_forecast(snapshot, history, state.warnings);
   for (const std::string& warning : state.warnings) warn_(warning);
   enrich(snapshot);
   return std::move(snapshot);

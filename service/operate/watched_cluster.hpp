@@ -22,7 +22,11 @@ class WatchedCluster {
   /// The options' own, and whether loads come from usage.
   const Settings& settings() const { return settings_; }
 
+  /// Why the usage is too old to consolidate by. Empty when it is not.
+  std::string doubt() const;
+
  private:
+  void renew_forecast(Snapshot& snapshot, ReplicaHistory& history, std::vector<std::string>& warnings);
   Usage measure(const Snapshot& snapshot, std::vector<std::string>& warnings) const;
 
   const OperateOptions& options_;
@@ -32,6 +36,8 @@ class WatchedCluster {
   std::optional<PrometheusClient> prometheus_;
   Forecast forecast_;
   std::optional<std::chrono::steady_clock::time_point> measured_;
+  std::chrono::steady_clock::time_point next_measuring_;
+  std::string failure_;  ///< Of the last try to measure.
 };
 
 }  // namespace stowage::service

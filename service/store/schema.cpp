@@ -39,8 +39,8 @@ const std::vector<std::vector<const char*>> migrations = {
         "ALTER TABLE jobs ADD COLUMN ended REAL",
         "CREATE INDEX finished_jobs ON jobs (ended) WHERE state >= 5",
         "CREATE INDEX work_of_plans ON work (proposal) WHERE proposal != 0",
-        "CREATE TABLE loops (cluster TEXT PRIMARY KEY, ledger TEXT NOT NULL DEFAULT '', sightings TEXT NOT "
-        "NULL DEFAULT '')",
+        R"(CREATE TABLE loops (cluster TEXT PRIMARY KEY, ledger TEXT NOT NULL DEFAULT '',
+         sightings TEXT NOT NULL DEFAULT ''))",
         R"(CREATE TABLE rounds (id INTEGER PRIMARY KEY AUTOINCREMENT, cluster TEXT NOT NULL, proposal INTEGER NOT NULL,
          time REAL NOT NULL, until REAL NOT NULL, has_plan INTEGER NOT NULL, record TEXT NOT NULL))",
         "CREATE INDEX rounds_by_time ON rounds (cluster, time)",

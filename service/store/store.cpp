@@ -216,9 +216,18 @@ std::vector<PartRecord> Store::parts_of_work(Id work) {
 
 Id Store::add_plan(const PlanRecord& plan) {
   database_.run(
-      "INSERT INTO plans (cluster, kind, moves, created, expires, steps, plan) VALUES (?, ?, ?, ?, ?, ?, ?)",
-      plan.cluster, plan.kind, plan.moves, plan.created.count(), plan.expires.count(), plan.steps, plan.plan);
+      "INSERT INTO plans (cluster, kind, moves, created, expires, reason, steps, plan) VALUES (?, ?, ?, ?, "
+      "?, ?, ?, ?)",
+      plan.cluster, plan.kind, plan.moves, plan.created.count(), plan.expires.count(), plan.reason,
+      plan.steps, plan.plan);
   return database_.getLastInsertRowid();
+}
+
+void Store::number_plans_after(Id id) {
+  database_.run("DELETE FROM sqlite_sequence WHERE name = 'plans' AND seq < ?", id);
+  database_.run(
+      "INSERT INTO sqlite_sequence SELECT 'plans', ? WHERE 'plans' NOT IN (SELECT name FROM sqlite_sequence)",
+      id);
 }
 
 void Store::update(const PlanRecord& plan) {

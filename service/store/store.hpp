@@ -47,6 +47,7 @@ class Store {
   std::vector<PartRecord> parts_of_work(Id work);
 
   Id add_plan(const PlanRecord& plan);
+  void number_plans_after(Id id);
   void update(const PlanRecord& plan);
   std::optional<PlanRecord> plan(Id id);
   std::vector<PlanRecord> plans(std::optional<PlanState> state, Page page);

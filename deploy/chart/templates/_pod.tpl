@@ -8,12 +8,17 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 {{ .Values.existingSecret | default "stowage-operate" | quote }}
 {{- end }}
 
-{{/* The template of the Deployment's pods, or of the CronJob's. */}}
+{{/* The template of the Deployment's pods, of the CronJob's, or of the hook's that retires the loop. */}}
 {{- define "stowage.pod" -}}
 {{- $once := ne .Values.schedule "" -}}
+{{- $retires := hasKey . "retires" -}}
 metadata:
   labels:
+    {{- if $retires }}
+    app.kubernetes.io/name: stowage-retire
+    {{- else }}
     {{- include "stowage.labels" . | nindent 4 }}
+    {{- end }}
   annotations:
     # The config is read once, at the start.
     stowage/config: {{ toJson .Values.config | sha256sum | quote }}
@@ -54,14 +59,16 @@ spec:
     - --profile={{ .Values.profile }}
     - --threads={{ .Values.threads }}
     - --db=/data/stowage.db
-    {{- if eq .Values.mode "apply" }}
+    {{- if $retires }}
+    - --retire
+    {{- else if eq .Values.mode "apply" }}
     - --yes
     {{- else if eq .Values.mode "approve" }}
     - --await-approval
     {{- end }}
-    {{- if $once }}
+    {{- if and $once (not $retires) }}
     - --once
-    {{- else }}
+    {{- else if not $once }}
     - --listen=0.0.0.0:7070
     - --tokens=/tokens/tokens
     {{- end }}

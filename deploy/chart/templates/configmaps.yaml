@@ -9,7 +9,6 @@ data:
   config.json: {{ toJson .Values.config | toJson }}
   catalog: {{ toJson .Values.catalog }}
   prices: {{ toJson .Values.prices }}
-{{- if ne .Values.mode "advise" }}
 ---
 # The leader writes its memory here. It is made beforehand, so that the account need not create ConfigMaps.
 apiVersion: v1
@@ -19,4 +18,3 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels:
     {{- include "stowage.labels" . | nindent 4 }}
-{{- end }}

@@ -150,6 +150,40 @@ TEST_F(LoopRounds, APendingPodGetsANodeOutsideTheWindowAndNothingIsReleased) {
   EXPECT_THAT(refusal(), HasSubstr("the next window"));
 }
 
+TEST_F(LoopRounds, BuysNoFleetForAMistypedCountOfReplicas) {
+  cluster.add_type("large", 16, 64, 2);
+  cluster.add_replicas("big", std::vector<std::string>(10, ""), {}, 12);
+  EXPECT_EQ(refusal(),
+            "stopped: Pending pods need 10 nodes, which would take the price 500% over its usual highest, "
+            "and --max-growth is 100%");
+  policy.max_growth = 5;
+  EXPECT_THAT(plan().provision, SizeIs(10));
+}
+
+TEST_F(LoopRounds, BuysAnotherTypeWhileTheCloudHasNoneOfTheBest) {
+  add_pod_that_fits_nowhere();
+  cluster.add_type("dearer", 16, 64, 3);
+  ledger.end({}, Effects{.scarce = {"large"}}, policy, situation.now);
+  EXPECT_EQ(plan().provision.at(0).instance_type, "dearer");
+  situation.now += 1h;
+  EXPECT_EQ(plan().provision.at(0).instance_type, "large");
+}
+
+TEST_F(LoopRounds, DoesNotFillEmptyNodesThatWillSoonGoAnyway) {
+  for (const char* pod : {"web-1", "web-2", "web-3", "web-4"}) cluster.pod(pod).requests["cpu"] = 5000;
+  refusal();
+  for (const char* name : {"e", "f"}) cluster.add_node(name).price = 1;
+  situation.now += policy.interval;
+  EXPECT_THAT(refusal(), HasSubstr("no plan is cheaper"));
+}
+
+TEST_F(LoopRounds, DoesItsDutiesButNoMoreWhileUsageIsUnknown) {
+  situation.doubt = "usage cannot be measured";
+  EXPECT_EQ(refusal(), "stopped: usage cannot be measured");
+  add_pod_that_fits_nowhere();
+  EXPECT_EQ(round().round.kind, "duties");
+}
+
 TEST_F(LoopRounds, APendingPodIsLeftToAnAutoscalerAtFirst) {
   add_pod_that_fits_nowhere();
   cluster.add_pod("cluster-autoscaler-1", "a", 0.1).labels["app"] = "cluster-autoscaler";
@@ -170,6 +204,7 @@ TEST_F(LoopRounds, AFatalNodeIsEmptiedWhateverElseHoldsAndConsolidationWaitsForT
   policy.moves_a_day = {0, 0};
   ledger.workloads["web"] = situation.now + 1h;
   cluster.node("a").ready = false;
+  EXPECT_EQ(refusal(), "idle: it waits to see whether a recovers");
   situation.now += 1min;
   EXPECT_THAT(testing::moves_of(plan()), ElementsAre(::testing::StartsWith("web-1 a>")));
   cluster.pod("web-1").opted_out = true;
@@ -212,6 +247,7 @@ TEST_F(LoopRounds, LeavesAnothersCordonAloneAndOpensItsOwnForAPendingPod) {
   situation.has_provider = false;
   situation.can_reopen = true;
   refusal();
+  ledger.paused = true;
   cluster.add_pod("big-1", "", 12);
   EXPECT_THAT(round().reopen, ElementsAre("ours"));
 }

@@ -51,7 +51,7 @@ TEST_F(EngineLoops, RecordsThePromisedSavingAndTheOneThatIsSeenAcrossARestart) {
   EXPECT_EQ(waiting.state, RoundState::waiting);
   engine().proposals.approve(waiting.proposal, now);
   tell(WorkState::started);
-  EXPECT_EQ(ledger().moves_in_a_day(now), 3);
+  EXPECT_EQ(ledger().moves_in_a_day(now), 3 + 5) << "its repairs may have been made too";
   running.reset();
   tell(WorkState::succeeded, "", Effects{4, {"shop/ReplicaSet/web"}});
   EXPECT_EQ(ledger().moves_in_a_day(now), 4);
@@ -104,6 +104,13 @@ TEST_F(EngineLoops, AFormerLeaderDropsThePlanThatItsSuccessorHasDealtWith) {
   EXPECT_THAT(engine().store.unfinished_work("east"), ::testing::IsEmpty());
   EXPECT_THAT(engine().store.rounds({.limit = 9}), ::testing::SizeIs(1));
   EXPECT_EQ(ledger().stopped, "why");
+}
+
+TEST_F(EngineLoops, ASuccessorUsesNoPlansNumberAgainAndSaysWhatItsPlanIsWorth) {
+  engine().loops.restore({"east", stored_form(Ledger{.last_plan = 7})}, {}, now);
+  EXPECT_EQ(round().proposal, 8);
+  EXPECT_THAT(engine().proposals.get(8).reason,
+              ::testing::StartsWith("The price falls by 75.0%, as it releases"));
 }
 
 TEST_F(EngineLoops, OldRoundsGoWithTheirPlans) {

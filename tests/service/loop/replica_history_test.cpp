@@ -49,6 +49,11 @@ TEST_F(ReplicaPeaks, AWeekendIsNoDeclineButALastingFallIs) {
   EXPECT_THAT(expected(with(2), 7 * 24), ElementsAre(Pair("web", 8)));
 }
 
+TEST_F(ReplicaPeaks, NightlyLooksNeverKnowADay) {
+  for (int day = 0; day < 30; ++day) history.record(with(2), at(24 * day + 2));
+  EXPECT_FALSE(history.knows_a_day());
+}
+
 TEST_F(ReplicaPeaks, ForgetsWhatIsOlderThanAWeek) {
   for (int hour = 0; hour < 1000; ++hour) history.record(with(1 + hour % 2, hour < 10 ? 1 : 0), at(hour));
   ASSERT_EQ(history.families.size(), 1);

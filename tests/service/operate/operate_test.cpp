@@ -34,6 +34,11 @@ class Operate : public Operating {
     return paths;
   }
 
+  static void set_not_ready(const std::string& name) {
+    rig().patch(fmt::format("/api/v1/nodes/{}/status", name),
+                {{"status", {{"conditions", Json::array({{{"type", "Ready"}, {"status", "False"}}})}}}});
+  }
+
   static Finished tell_loop(const char* option) {
     return stowage({"operate", option, "--kubeconfig", rig().admin_kubeconfig()});
   }
@@ -56,7 +61,7 @@ TEST_F(Operate, AdvisesWithReadRightsAndFollowsChangesWithoutListingAgain) {
   replica->await("advised: it releases");
   const std::size_t lists = requests_of({"list"}).size();
   rig().create(node_object("d"));
-  replica->await("of 24.");
+  replica->await("from 24 to");
   rig().remove("/api/v1/nodes/d");
   EXPECT_TRUE(eventually([&] { return replica->rounds().at(0).at("price") == 18; })) << replica->log();
   EXPECT_THAT(requests_of({"list"}), SizeIs(lists));
@@ -128,8 +133,7 @@ TEST_F(Operate, APendingPodAndAFatalNodeDoNotWaitForAWindow) {
 
   // The grade falls soon after an apply, which stops consolidation but no duty.
   const std::string sick = pods_of("web").at(0).at("spec").at("nodeName");
-  rig().patch(fmt::format("/api/v1/nodes/{}/status", sick),
-              {{"status", {{"conditions", Json::array({{{"type", "Ready"}, {"status", "False"}}})}}}});
+  set_not_ready(sick);
   ASSERT_TRUE(is(operate_once(options), "applied"));
   EXPECT_THAT(apps_on(sick), IsEmpty());
   EXPECT_TRUE(is(operate_once(options), "stopped"));
@@ -201,6 +205,55 @@ TEST_F(Operate, LeavesNoCordonWhenItIsToldToEnd) {
   EXPECT_EQ(ended.status, 0) << ended.err;
   EXPECT_THAT(cordoned_nodes(), IsEmpty());
   EXPECT_THAT(rig().items("/apis/coordination.k8s.io/v1/namespaces/stowage/leases"), IsEmpty());
+}
+
+TEST_F(Operate, WindsAnApplyDownForANodeThatIsLostMeanwhile) {
+  install({"mode=apply"});
+  set_sparse_scene();
+  rig().create(node_object("d", 8));
+  rig().create(pod_object({"ballast"}, "d"));
+  rig().create(node_object("lost"));
+  rig().create(pod_object({"stranger"}, "lost"));
+  const auto replica =
+      operate({"--yes", "--wave-pause=5s", "--config", scratch.write("config.yaml", "waves: {moves: 1}")});
+  replica->await("Pausing for");
+  set_not_ready("lost");
+  replica->await("stopped: just after an apply, the cluster's grade fell");
+  EXPECT_THAT(replica->log(), HasSubstr("A node has turned fatal"));
+  EXPECT_THAT(evictions(), SizeIs(1));
+  EXPECT_THAT(cordoned_nodes(), IsEmpty());
+}
+
+TEST_F(Operate, DoesItsDutiesWithAnotherTypeWhenOneIsScarceAndPrometheusIsDown) {
+  install({"mode=apply", "provider=karpenter"});
+  set_sparse_cloud();
+  rig().create(deployment_object({"big", 1, 6000}));
+  ASSERT_TRUE(eventually([] { return !pods_of("big").empty(); }));
+  const std::string types =
+      scratch.write("types.csv", contents_of(catalog()) + "c8-scarce,0.3,8,32768,110,8000,32768\n");
+  // A server of our own, which is no Prometheus.
+  const auto other = operate({});
+  const Words options{
+      "--yes", "--provider=karpenter", "--catalog", types, "--pending-grace=0", "--prometheus", other->url()};
+  ASSERT_TRUE(is(operate_once(options), "dropped"));
+  ASSERT_TRUE(is(operate_once(options), "applied"));
+  await_serving("big", 1);
+  EXPECT_THAT(text_at(operate_once(options).report, "/reason"), HasSubstr("usage cannot be measured"));
+}
+
+TEST_F(Operate, KeepsItsRightsUntilItsApplyHasWoundDown) {
+  install({"mode=apply"});
+  set_sparse_scene();
+  const auto replica = start_slow_apply();
+  EXPECT_THAT(helm({"upgrade", "stowage", source_path("deploy/chart")}).err,
+              HasSubstr("an apply is under way"));
+  EXPECT_THAT(helm({"get", "hooks", "stowage"}).out,
+              ::testing::AllOf(HasSubstr("pre-delete"), HasSubstr("- --retire")));
+  const Finished retired = stowage(arguments_with({"--retire"}));
+  EXPECT_EQ(retired.status, 0) << retired.err;
+  EXPECT_THAT(cordoned_nodes(), IsEmpty());
+  EXPECT_FALSE(rig().has(lease_path));
+  EXPECT_THAT(evictions(), SizeIs(1));
 }
 
 TEST_F(Operate, MovesNoPodForANodeThatItsProviderCannotRemove) {

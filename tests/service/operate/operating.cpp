@@ -48,7 +48,7 @@ void Operating::TearDown() {
     EXPECT_THAT(cloud->calls(), ::testing::Each(::testing::Not(::testing::HasSubstr("in use"))));
   }
   Applying::TearDown();
-  EXPECT_EQ(helm({"uninstall", "stowage"}).status, 0);
+  EXPECT_EQ(helm({"uninstall", "stowage", "--no-hooks", "--ignore-not-found"}).status, 0);
   eventually([] {
     rig().remove("/api/v1/namespaces/stowage/pods");
     return rig().items("/api/v1/namespaces/stowage/pods").empty() &&

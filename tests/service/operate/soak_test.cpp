@@ -52,8 +52,9 @@ class OperateSoak : public Operating {
   std::unique_ptr<Replica> replica_with(Words options) const {
     options.insert(options.end(),
                    {"--provider=karpenter", "--catalog", catalog(), "--cooldown=10s", "--node-cooldown=10s",
-                    "--look-ahead=0", "--pending-grace=0", "--moves-per-day=100000", "--repair-wait=20s",
-                    "--threads=1", "--config", scratch.write("config.yaml", "search: {evaluations: 9}")});
+                    "--look-ahead=0", "--pending-grace=0", "--max-growth=1000%", "--moves-per-day=100000",
+                    "--repair-wait=20s", "--threads=1", "--config",
+                    scratch.write("config.yaml", "search: {evaluations: 9}")});
     return operate(options);
   }
 
