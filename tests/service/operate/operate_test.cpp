@@ -245,7 +245,7 @@ TEST_F(Operate, KeepsItsRightsUntilItsApplyHasWoundDown) {
   install({"mode=apply"});
   set_sparse_scene();
   const auto replica = start_slow_apply();
-  EXPECT_THAT(helm({"upgrade", "stowage", source_path("deploy/chart")}).err,
+  EXPECT_THAT(helm({"upgrade", "stowage", source_path("deploy/chart"), "--set", "mode=advise"}).err,
               HasSubstr("an apply is under way"));
   EXPECT_THAT(helm({"get", "hooks", "stowage"}).out,
               ::testing::AllOf(HasSubstr("pre-delete"), HasSubstr("- --retire")));
