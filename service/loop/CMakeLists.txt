@@ -5,6 +5,9 @@ stowage_library(loop
     ledger.cpp
     neighbours.cpp
     replica_history.cpp
+    round.cpp
+    round_consolidation.cpp
+    round_duties.cpp
     sightings.cpp
     stored_forms.cpp
     windows.cpp
