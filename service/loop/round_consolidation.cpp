@@ -19,6 +19,9 @@ namespace {
 
 constexpr double usual_min_saving = 0.02;
 
+/// With more, each plan that the next search must mend and verify takes a good part of a second.
+constexpr std::ptrdiff_t most_pods_for_a_whole_front = 20'000;
+
 }  // namespace
 
 /// The future replicas of `growth` are what the search keeps room for.
@@ -129,7 +132,9 @@ void Consolidator::Round::search(const Settings& settings, const Peak& peak, dou
     propose_release(named_plan(run.summary, run.roster, pick.id, run.steps[pick.id]),
                     circumstances(run.summary, peak));
   }
-  if (run.summary.evaluations > 0) loop_.whole_run_ = std::move(run);
+  if (run.summary.evaluations == 0) return;
+  loop_.whole_run_ =
+      pods_ > most_pods_for_a_whole_front ? thinned_for_rounds(std::move(run), pick.id) : std::move(run);
 }
 
 void Consolidator::Round::propose_release(Plan plan, const std::string& remarks) {

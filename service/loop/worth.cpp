@@ -1,7 +1,9 @@
 #include "service/loop/worth.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <set>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -35,6 +37,27 @@ RunSummary charged_for_filling(const Run& run, const std::map<std::string, doubl
     }
   }
   return summary;
+}
+
+Run thinned_for_rounds(Run run, int picked) {
+  const Tariff tariff(run.summary);
+  const std::vector<PlanSummary> plans = std::exchange(run.summary.plans, {});
+  const auto best_within = [&](int moves) {
+    return std::ranges::min(plans, {},
+                            [&](const PlanSummary& plan) {
+                              return std::pair(plan.moves > moves, tariff.cost(plan, plans.front()));
+                            })
+        .id;
+  };
+  const int best = best_within(std::numeric_limits<int>::max());
+  std::set<int> ids{0, plans.size() > 1 ? 1 : 0, picked, best};
+  for (const int part : {2, 4, 8}) ids.insert(best_within(plans[best].moves / part));
+  std::vector<PlanSteps> steps = std::exchange(run.steps, {});
+  for (const int id : ids) {
+    run.summary.plans.emplace_back(plans[id]).id = static_cast<int>(run.steps.size());
+    run.steps.push_back(std::move(steps[id]));
+  }
+  return run;
 }
 
 Pick pick_worthwhile(const RunSummary& run, const Bar& bar) {

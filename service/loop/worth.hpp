@@ -29,4 +29,9 @@ Pick pick_worthwhile(const RunSummary& run, const Bar& bar);
 /// would otherwise go for nothing, so to fill them and release others saves nothing.
 RunSummary charged_for_filling(const Run& run, const std::map<std::string, double>& nodes);
 
+/// The run with only the plans that a later round may well take: the cheapest, the one that was picked, and
+/// the best at steady's rates, also within a half, a quarter and an eighth of its moves. They are numbered
+/// anew.
+Run thinned_for_rounds(Run run, int picked);
+
 }  // namespace stowage::service

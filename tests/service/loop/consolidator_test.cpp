@@ -2,8 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include "optimizer/optimize.hpp"
 #include "planner/verify.hpp"
 #include "service/loop/stored_forms.hpp"
+#include "service/loop/worth.hpp"
 #include "tests/service/loop/sparse_cluster.hpp"
 
 namespace stowage::service {
@@ -65,6 +67,17 @@ TEST_F(LoopRounds, SearchesAgainAtOnceWhenThePriceHasRisenForTheWork) {
   EXPECT_THAT(refusal(), HasSubstr("no plan is cheaper. Nodes are held: 4 by sole-replica"));
   situation.now += policy.interval;
   EXPECT_TRUE(round_on(testing::sparse_cluster().snapshot()).plan);
+}
+
+TEST_F(LoopRounds, AThinnedFrontIsStillOneToStartFrom) {
+  cluster.settings.search = {};
+  const Snapshot snapshot = cluster.snapshot();
+  const stowage::Run whole = optimize(snapshot, cluster.settings);
+  const stowage::Run thinned = thinned_for_rounds(whole, 0);
+  EXPECT_LT(thinned.steps.size(), whole.steps.size());
+  const stowage::Run mended = optimize(snapshot, cluster.settings, {.start_from = &thinned});
+  EXPECT_EQ(mended.summary.evaluations, 0);
+  EXPECT_EQ(mended.summary.plans.at(pick_worthwhile(mended.summary, {.most_moves = 9}).id).nodes, 1);
 }
 
 TEST_F(LoopRounds, ASavingMustPassTheThreshold) {
