@@ -35,6 +35,7 @@ endforeach()
 if(STOWAGE_COMMAND)
   add_subdirectory(optimizer/ranks)
   add_subdirectory(service)
+  add_subdirectory(sizing)
   add_subdirectory(apps)
 endif()
 

@@ -28,6 +28,7 @@ add_executable(stowage
   commands/rebalance.cpp
   commands/recover.cpp
   commands/report.cpp
+  commands/rightsize.cpp
   commands/serve.cpp
   commands/snapshot.cpp
   commands/status.cpp
@@ -46,8 +47,10 @@ add_executable(stowage
   options/search_options.cpp
   options/server_options.cpp
   options/service_options.cpp
+  options/sizing_options.cpp
   reports/apply_report.cpp
   reports/availability.cpp
+  reports/bill_report.cpp
   reports/blockers.cpp
   reports/choice_report.cpp
   reports/dispatch_report.cpp
@@ -64,6 +67,8 @@ add_executable(stowage
   reports/run_json.cpp
   reports/run_report.cpp
   reports/service_report.cpp
+  reports/sizing_report.cpp
+  reports/sizing_rows.cpp
   reports/stuck_pod.cpp
   shell/completion.cpp
   shell/man_page.cpp
@@ -74,11 +79,12 @@ add_executable(stowage
   workflows/dispatch_batch.cpp
   workflows/follow_job.cpp
   workflows/profile_advice.cpp
+  workflows/run_input.cpp
   workflows/scheduling_run.cpp
   workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live
                       stowage::operate stowage::optimizer stowage::page stowage::ranks stowage::scheduler
-                      stowage::service stowage::wording CLI11::CLI11 fmt::fmt)
+                      stowage::service stowage::sizing stowage::wording CLI11::CLI11 fmt::fmt)
 set_target_properties(stowage PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 stowage_compile_options(stowage)
 add_custom_command(TARGET stowage POST_BUILD COMMAND stowage __manual > ${PROJECT_BINARY_DIR}/stowage.1

@@ -20,7 +20,7 @@ std::vector<Command> all_commands() {
           snapshot_command(), inspect_command(), optimize_command(), plans_command(), choose_command(),
           explain_command(), report_command(), verify_command(), apply_command(), operate_command(),
           // Load and health.
-          forecast_command(), backtest_command(), fit_health_command(),
+          forecast_command(), backtest_command(), rightsize_command(), fit_health_command(),
           // Day-to-day placement.
           place_command(), queues_command(), recover_command(), rebalance_command(), drain_command(),
           // Several clusters.

@@ -39,3 +39,7 @@ stowage_compile_options(dispatch)
 add_executable(week week.cpp simulated_week/churn.cpp simulated_week/keepers.cpp simulated_week/world.cpp)
 target_link_libraries(week PRIVATE benchmark_flags stowage::loop)
 stowage_compile_options(week)
+
+add_executable(request_sizes request_sizes.cpp)
+target_link_libraries(request_sizes PRIVATE benchmark_flags stowage::sizing)
+stowage_compile_options(request_sizes)

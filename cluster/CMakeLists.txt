@@ -1,6 +1,7 @@
 stowage_library(cluster
   SOURCES
     capacity_type.cpp
+    containers.cpp
     creation.cpp
     fingerprint.cpp
     input_error.cpp

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cluster/bill.hpp"
 #include "cluster/plan.hpp"
 
 namespace stowage {
@@ -121,6 +122,10 @@ struct RunSummary {
   std::vector<Blocker> blockers;
   std::vector<std::string> excused;         ///< Pods that `Settings::survive` cannot protect today either.
   std::optional<SteadyBasis> steady_basis;  ///< None in a run of release 0.1.
+
+  // The command adds these.
+  std::optional<SizingWorth> sizing;  ///< For a what-if.
+  std::optional<Bill> bill;
 
   bool operator==(const RunSummary&) const = default;
 };

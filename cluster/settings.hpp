@@ -18,6 +18,7 @@
 #include "cluster/objectives.hpp"
 #include "cluster/queues.hpp"
 #include "cluster/resources.hpp"
+#include "cluster/what_if.hpp"
 
 namespace stowage {
 
@@ -184,6 +185,10 @@ struct Settings {
   bool live_migration = false;  ///< A move stops nothing, as when a VM migrates. CSV clusters only.
   ChoiceSettings choose;
   ProvisionSettings provision;
+
+  /// The sizes that the snapshot was given in place of its own. A plan that has any is valid only on a
+  /// cluster that has them.
+  std::vector<AssumedSize> what_if;
 
   bool operator==(const Settings&) const = default;
 };

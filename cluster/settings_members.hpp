@@ -115,12 +115,15 @@ inline constexpr auto members_of<ProvisionSettings> =
                  &ProvisionSettings::node_start_seconds, &ProvisionSettings::wave_seconds);
 
 template <>
+inline constexpr auto members_of<AssumedSize> = list_members(&AssumedSize::workload, &AssumedSize::requests);
+
+template <>
 inline constexpr auto members_of<Settings> = list_members(
     &Settings::allow, &Settings::limits, &Settings::prices, &Settings::occupancy, &Settings::utilization,
     &Settings::loss, &Settings::health, &Settings::resolution, &Settings::strategies, &Settings::search,
     &Settings::price_per_node, &Settings::forecast, &Settings::partitions, &Settings::queues,
     &Settings::own_queue_label, &Settings::controllers, &Settings::schedulers, &Settings::survive,
     &Settings::growth, &Settings::hold, &Settings::lift, &Settings::least_nodes, &Settings::waves,
-    &Settings::live_migration, &Settings::choose, &Settings::provision);
+    &Settings::live_migration, &Settings::choose, &Settings::provision, &Settings::what_if);
 
 }  // namespace stowage

@@ -1,6 +1,7 @@
 # The headers that programs may include. What they declare keeps working in every later release, but for the
 # members of Problem and Placement that are marked as serving the search.
 set(public_headers
+  cluster/bill.hpp
   cluster/catalog.hpp
   cluster/choice.hpp
   cluster/constraints.hpp
@@ -24,6 +25,7 @@ set(public_headers
   cluster/stuck.hpp
   cluster/taint.hpp
   cluster/usage.hpp
+  cluster/what_if.hpp
   formats/config/config.hpp
   formats/health/alerts.hpp
   formats/health/model_file.hpp

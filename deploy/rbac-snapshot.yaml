@@ -11,7 +11,7 @@ metadata:
   name: stowage-read
 rules:
 - apiGroups: [""]
-  resources: [namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, resourcequotas, services]
+  resources: [limitranges, namespaces, nodes, persistentvolumeclaims, persistentvolumes, pods, resourcequotas, services]
   verbs: [get, list]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]

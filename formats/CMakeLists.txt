@@ -34,6 +34,7 @@ stowage_library(formats
     kubernetes/quotas.cpp
     kubernetes/requests.cpp
     kubernetes/selectors.cpp
+    kubernetes/sizing_objects.cpp
     kubernetes/start_first.cpp
     kubernetes/storage_objects.cpp
     kubernetes/surroundings.cpp

@@ -15,6 +15,7 @@
 #include "formats/kubernetes/damaged_dump.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/examples.hpp"
+#include "formats/sizing_reader.hpp"
 #include "formats/yarn/yarn_inputs.hpp"
 
 namespace stowage {
@@ -85,7 +86,12 @@ InputError nothing_to_plan(std::span<const fs::path> paths, const std::string& s
 }  // namespace
 
 LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
+  return read_snapshot_and_sizes(paths, nullptr);
+}
+
+LoadedSnapshot read_snapshot_and_sizes(std::span<const fs::path> paths, SizingFacts* sizing) {
   Inventory inventory;
+  if (sizing != nullptr) inventory.sizing.emplace();
   YarnInputs yarn;
   std::vector<fs::path> tables;
   std::set<fs::path> unnamed_tables;
@@ -103,7 +109,10 @@ LoadedSnapshot read_snapshot(std::span<const fs::path> paths) {
   }
 
   LoadedSnapshot loaded;
-  loaded.usage = std::exchange(inventory.usage, {}).finish(loaded.warnings);
+  if (sizing != nullptr && inventory.sizing)
+    *sizing = std::move(*inventory.sizing).finish(inventory.surroundings);
+  loaded.usage = std::exchange(inventory.usage, {})
+                     .finish(loaded.warnings, sizing != nullptr ? &sizing->usage : nullptr);
   const std::string skipped_note = fmt::format(
       "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table, nor YARN's. To read "
       "one, name it itself.",

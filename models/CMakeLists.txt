@@ -1,5 +1,6 @@
 stowage_library(models
   SOURCES
+    assumed_sizes.cpp
     class_index.cpp
     counters/relations.cpp
     counters/spreads.cpp

@@ -69,17 +69,17 @@ Signature signature_of(const Snapshot& snapshot, const Pod& pod, const Keys& key
 
 std::vector<PodClass> classify(const Snapshot& snapshot, const Tenancy& tenancy, const HostNeedsFinder& needs,
                                std::vector<ClassId>& class_of) {
-  struct Family {
+  struct Siblings {
     int workload = -1;
     std::map<Signature, ClassId> classes;
   };
   const Keys keys = selected_keys(snapshot);
-  std::unordered_map<std::string_view, Family> families;
+  std::unordered_map<std::string_view, Siblings> families;
   std::vector<PodClass> classes;
   int workloads = 0;
   class_of.clear();
   for (const Pod& pod : snapshot.pods) {
-    Family& family = families[pod.workload];
+    Siblings& family = families[pod.workload];
     if (family.classes.empty() && !pod.workload.empty()) family.workload = workloads++;
     Signature signature = signature_of(snapshot, pod, keys);
     signature.tenancy = tenancy.key_of(pod);

@@ -8,6 +8,7 @@
 #include "cluster/family.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/new_nodes.hpp"
+#include "models/assumed_sizes.hpp"
 #include "planner/exposure.hpp"
 #include "planner/replay.hpp"
 
@@ -48,6 +49,8 @@ std::variant<Step, std::string> resolved(const Snapshot& snapshot, const Replay&
 }  // namespace
 
 Verdict verify_on(const Model& model, const Plan& plan, Scoring scoring) {
+  if (std::string awaited = sizes_awaited_by(plan, model.problem().snapshot()); !awaited.empty())
+    return {Violation{0, "what-if", std::move(awaited)}};
   for (const Provision& added : plan.provision) {
     if (added.wave < 1 || added.wave > std::ssize(plan.waves)) {
       return {Violation{

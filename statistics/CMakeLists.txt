@@ -14,5 +14,6 @@ stowage_library(statistics
     health_fit/assessment.cpp
     health_fit/health_fit.cpp
     health_fit/logistic.cpp
+    sizing/size_estimate.cpp
   USES cluster
   LINKS Eigen3::Eigen)

@@ -48,6 +48,7 @@ Command explain_command();
 Command report_command();
 Command forecast_command();
 Command backtest_command();
+Command rightsize_command();
 Command fit_health_command();
 Command place_command();
 Command queues_command();

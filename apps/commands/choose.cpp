@@ -10,6 +10,7 @@
 #include "apps/reports/choice_report.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/purchase.hpp"
+#include "apps/reports/sizing_report.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
@@ -127,6 +128,7 @@ Exit run_choose(const Arguments& arguments) {
   if (plan.notes.purchase)
     add_purchase(page, new_node_groups(reader.snapshot(), plan.provision), *plan.notes.purchase);
   add_availability(page, plan);
+  add_what_if_notice(page, summary.settings);
   if (choice.steady) add_steady_account(page, considered);
   if (output == "-" || output == "/dev/stdout") {
     print_result(plan_json(std::move(plan)));

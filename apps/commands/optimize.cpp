@@ -11,6 +11,7 @@
 #include "apps/options/fleet_options.hpp"
 #include "apps/options/inputs.hpp"
 #include "apps/options/search_options.hpp"
+#include "apps/options/sizing_options.hpp"
 #include "apps/reports/choice_report.hpp"
 #include "apps/reports/fleet_report.hpp"
 #include "apps/reports/forecast_report.hpp"
@@ -19,6 +20,7 @@
 #include "apps/text/progress.hpp"
 #include "apps/text/shell_line.hpp"
 #include "apps/workflows/profile_advice.hpp"
+#include "apps/workflows/run_input.hpp"
 #include "base/parallel.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/output/descriptor.hpp"
@@ -100,16 +102,6 @@ RunReport report_of(const Arguments& arguments, const RankInput& input, const Fo
   return report;
 }
 
-/// Leaves in `forecast` how any usage became the snapshot's forecast.
-RankInput read_input(const Arguments& arguments, const SearchOptions& options, ForecastReport& forecast) {
-  Inputs inputs = load_inputs(arguments);
-  if (inputs.snapshot.nodes.empty())
-    throw InputError("the snapshot has no nodes, so there is nothing to optimize");
-  Settings settings = options.applied_to(inputs.settings());
-  forecast = std::move(inputs.forecast);
-  return {std::move(inputs.snapshot), std::move(settings), options.threads()};
-}
-
 /// Drops what is written to standard error while it lives.
 class Hush {
  public:
@@ -125,8 +117,7 @@ class Hush {
 
 RankInput read_as_follower(const Arguments& arguments) {
   const Hush hush;  // Rank 0 gives the same warnings.
-  ForecastReport unshown;
-  RankInput input = read_input(arguments, SearchOptions(arguments), unshown);
+  RankInput input = load_run_input(arguments, SearchOptions(arguments)).search;
   // Launchers signal every rank. This one must live to hand in its tasks, and stops when rank 0 says so.
   catch_interruptions();
   return input;
@@ -144,8 +135,8 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
   if (launch.size > 1) leader.emplace(launch);
 
   const SearchOptions options(arguments);
-  ForecastReport forecast;
-  RankInput input = read_input(arguments, options, forecast);
+  RunInput loaded = load_run_input(arguments, options);
+  RankInput& input = loaded.search;
   const Snapshot& snapshot = input.snapshot;
   const Settings& settings = input.settings;
   if (leader) leader->gather(snapshot, settings, input.threads);
@@ -181,15 +172,19 @@ std::optional<RunReport> optimize_one(const Arguments& arguments, Clock::time_po
     }
     control.stop = &catch_interruptions();
     control.save_checkpoint = [&](std::string_view bytes) { writer.write_checkpoint(bytes); };
-    writer.write(leader ? optimize_on(*leader, snapshot, settings, control)
-                        : optimize(snapshot, settings, control));
+    std::optional<SizingWorth> worth = worth_without_new_sizes(loaded, control);
+    Run run =
+        leader ? optimize_on(*leader, snapshot, settings, control) : optimize(snapshot, settings, control);
+    run.summary.sizing = std::move(worth);
+    run.summary.bill = std::move(loaded.bill);
+    writer.write(run);
     display.clear();
     if (leader) {
       print_aside(fmt::format("{} ranks had {} threads in all. Tasks by rank: {}.\n", launch.size,
                               leader->count(), fmt::join(leader->tasks_done(), ", ")));
     }
   }
-  RunReport report = report_of(arguments, input, forecast, has_time);
+  RunReport report = report_of(arguments, input, loaded.forecast, has_time);
   free_at_exit(std::move(input.snapshot));
   return report;
 }
@@ -254,7 +249,7 @@ Command optimize_command() {
   Command command{
       .name = "optimize",
       .summary = "Search for a front of legal plans, and store it as a run",
-      .options = with_input_options(with_search_options(
+      .options = with_input_options(with_search_options(with_sizing_options(
           {{.name = "--output",
             .value = "RUN",
             .help = "The folder to write",
@@ -265,7 +260,10 @@ Command optimize_command() {
            {"--start-from", "RUN", "Mend the plans of an earlier run, and search only if much has changed"},
            cluster_option,
            {"--best", "K", "Of a fleet, plan only the K best clusters, each into RUN/NAME"},
-           json_option})),
+           json_option,
+           cost_by_option,
+           {"--rightsize", "",
+            "Plan a what-if on the sizes that `rightsize` advises, and show what they are worth"}}))),
       .exclusive = {{"--resume", "--overwrite"}},
       .run = run_optimize};
   command.options.front().required = false;

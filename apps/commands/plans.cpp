@@ -4,6 +4,7 @@
 #include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/run_report.hpp"
+#include "apps/reports/sizing_report.hpp"
 #include "apps/text/console.hpp"
 #include "apps/text/json.hpp"
 #include "formats/run/run_folder.hpp"
@@ -42,6 +43,7 @@ std::string plans_text(const RunReader& reader) {
                   money.unit(),
                   cheapest_plan(summary, true) != nullptr ? "New counts the nodes that a plan adds. " : ""));
   add_exposures(page, reader);
+  add_what_if_notice(page, summary.settings);
   return page.text();
 }
 

@@ -8,10 +8,12 @@
 #include "apps/reports/availability.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/purchase.hpp"
+#include "apps/reports/sizing_report.hpp"
 #include "apps/text/console.hpp"
 #include "apps/workflows/scheduling_run.hpp"
 #include "cluster/fingerprint.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "models/assumed_sizes.hpp"
 #include "models/node_health.hpp"
 #include "planner/survey.hpp"
 
@@ -94,6 +96,7 @@ void print_approval(const Snapshot& snapshot, const Settings& settings, Plan pla
   // What the file says of itself is not to be trusted.
   plan.notes = {.exposure = summary.exposure, .outages = verdict.outages, .excused = verdict.excused};
   add_availability(page, plan);
+  add_what_if_notice(page, settings);
   print_result(page.text());
 }
 
@@ -103,6 +106,9 @@ Exit run_verify(const Arguments& arguments) {
   std::vector<Plan> plans(files.size());
   std::ranges::transform(files, plans.begin(), read_plan);
   Inputs inputs = load_inputs(arguments, plans.front().settings.value_or(Settings{}));
+  if (arguments.has("--what-if"))
+    inputs.snapshot =
+        with_assumed_sizes(std::move(inputs.snapshot), plans.front().settings.value_or(Settings{}));
 
   // A later plan may name the snapshot as it was read, or as the plans before it leave it.
   std::vector<std::string> fingerprints;
@@ -111,7 +117,8 @@ Exit run_verify(const Arguments& arguments) {
     const std::string file = files[i] == "-" ? "the plan on standard input" : files[i];
     fingerprints.push_back(fingerprint_of(inputs.snapshot));
     const bool same_snapshot = std::ranges::count(fingerprints, plan.fingerprint) > 0;
-    if (!same_snapshot) warn_of_other_snapshot(file, plan, inputs, fingerprints.back());
+    if (!same_snapshot && sizes_awaited_by(plan, inputs.snapshot).empty())
+      warn_of_other_snapshot(file, plan, inputs, fingerprints.back());
     const Settings settings = inputs.settings(plan.settings.value_or(Settings{}));
     for (const std::string& gap : signal_gaps(inputs.snapshot, settings.health.model)) print_warning(gap);
     const Verdict verdict = verify(inputs.snapshot, settings, plan);
@@ -145,7 +152,8 @@ Command verify_command() {
                {.name = "--after",
                 .value = "EARLIER_PLAN",
                 .help = "A plan that is verified and carried out first. Repeat it for several, in order",
-                .repeats = true}}),
+                .repeats = true},
+               {"--what-if", "", "Give the snapshot the sizes that the plan assumes"}}),
           .run = run_verify};
 }
 

@@ -1,6 +1,8 @@
 #include "apps/options/inputs.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -14,7 +16,7 @@
 #include "formats/config/config.hpp"
 #include "formats/kubernetes/dump_reader.hpp"
 #include "formats/kubernetes/start_first.hpp"
-#include "formats/snapshot_reader.hpp"
+#include "formats/sizing_reader.hpp"
 #include "formats/usage/windowed_reader.hpp"
 #include "formats/yarn/yarn_config.hpp"
 #include "statistics/forecast/look_back.hpp"
@@ -66,6 +68,16 @@ void check_settings_suit(const Snapshot& snapshot, const Settings& settings) {
   print_warning(fmt::format(
       "The snapshot lacks the Deployment of {}, which therefore cannot start first. Take it with: {}",
       counted(pods, "pod"), dump_command));
+}
+
+/// As for whole pods, what is `given` of a resource takes the place of what the snapshot recorded.
+void replace_by_resource(std::vector<ContainerSeries>& recorded, std::vector<ContainerSeries> by_container,
+                         const Usage& given) {
+  std::set<std::string_view> resources;
+  for (const Series& series : given) resources.insert(series.resource);
+  std::erase_if(recorded,
+                [&](const ContainerSeries& each) { return resources.contains(each.series.resource); });
+  std::ranges::move(by_container, std::back_inserter(recorded));
 }
 
 /// Holds `work` to --threads, in a command that has it.
@@ -146,7 +158,7 @@ UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings) 
 }
 
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
-                             const Settings& otherwise) {
+                             const Settings& otherwise, SizingFacts* sizing) {
   Inputs inputs;
   const std::optional<ConfigFile> config = load_all_but_the_cluster(arguments, inputs);
   const std::vector<std::string>& names = arguments.all("SNAPSHOT");
@@ -154,11 +166,13 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Usa
   std::vector<UsageFile> given;
   for (const std::string& text : arguments.all("--usage")) given.push_back(UsageFile::named(text));
   LoadedSnapshot loaded;
-  with_allowed_threads(arguments, [&] { loaded = read_snapshot(paths); });
+  with_allowed_threads(arguments, [&] { loaded = read_snapshot_and_sizes(paths, sizing); });
   inputs.snapshot = std::move(loaded.snapshot);
   if (config) inputs.config = config->settings(traits_of(inputs.snapshot), inputs.profile);
+  std::vector<ContainerSeries> by_container;
   usage = read_usage_within(needed(inputs.snapshot, inputs.settings(otherwise)), inputs.snapshot, paths,
-                            given, loaded.warnings);
+                            given, loaded.warnings, sizing != nullptr ? &by_container : nullptr);
+  if (sizing != nullptr) replace_by_resource(sizing->usage, std::move(by_container), usage);
   add_other_resources(usage, std::move(loaded.usage));
   for (const std::string& warning : loaded.warnings) print_warning(warning);
   if (!inputs.queues) inputs.queues = std::move(loaded.queues);
@@ -168,9 +182,7 @@ Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const Usa
   return inputs;
 }
 
-Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
-  Usage usage;
-  Inputs inputs = load_inputs_and_usage(arguments, usage, forecast_window, otherwise);
+void add_forecast(const Arguments& arguments, const Usage& usage, Inputs& inputs, const Settings& otherwise) {
   with_allowed_threads(arguments, [&] {
     if (!usage.empty()) inputs.forecast = forecast_usage(inputs.snapshot, usage, inputs.settings(otherwise));
   });
@@ -178,6 +190,12 @@ Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
   if (inputs.config && inputs.config->forecast.from_usage && inputs.snapshot.forecast.empty()) {
     print_warning("the config has forecast.from_usage, but there is no usage, so loads are requests");
   }
+}
+
+Inputs load_inputs(const Arguments& arguments, const Settings& otherwise) {
+  Usage usage;
+  Inputs inputs = load_inputs_and_usage(arguments, usage, forecast_window, otherwise);
+  add_forecast(arguments, usage, inputs, otherwise);
   return inputs;
 }
 

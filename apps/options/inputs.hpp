@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "apps/cli/command.hpp"
+#include "cluster/containers.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/snapshot.hpp"
 #include "formats/config/config_file.hpp"
@@ -56,9 +57,14 @@ using UsageNeeded = std::function<UsageWindow(const Snapshot&, const Settings&)>
 /// What a forecast can look at.
 UsageWindow forecast_window(const Snapshot& snapshot, const Settings& settings);
 
-/// As `load_inputs`, but leaves the usage that is `needed` as it was read, and makes no forecast of it.
+/// As `load_inputs`, but leaves the usage that is `needed` as it was read, and makes no forecast of it. Also
+/// fills any `sizing`.
 Inputs load_inputs_and_usage(const Arguments& arguments, Usage& usage, const UsageNeeded& needed,
-                             const Settings& otherwise = {});
+                             const Settings& otherwise = {}, SizingFacts* sizing = nullptr);
+
+/// What `load_inputs` does with the usage.
+void add_forecast(const Arguments& arguments, const Usage& usage, Inputs& inputs,
+                  const Settings& otherwise = {});
 
 /// For a command that has done with its snapshot. Freeing 150,000 pods one by one takes a second, which the
 /// end of the process does at once. A later call frees the snapshot of the one before.

@@ -53,8 +53,8 @@ Json breach_json(const Inspection::Breach& breach) {
 
 }  // namespace
 
-std::string inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
-                            const ForecastReport& forecast) {
+Json inspection_json(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                     const ForecastReport& forecast) {
   Json holds = Json::object();
   for (const auto& [hold, pods] : found.holds) holds.add(name_of(hold), pods);
   Json unsupported = Json::object();
@@ -66,35 +66,34 @@ std::string inspection_json(const Snapshot& snapshot, const Settings& settings, 
   }
 
   return Json::object(
-             {{"nodes", found.nodes},
-              {"pods", found.pods},
-              {"pending", found.pending},
-              {"terminating", found.terminating},
-              {"movable", found.movable},
-              {"workloads", found.workloads},
-              {"periods", snapshot.forecast.periods},
-              {"usage", usage_json(forecast, false)},
-              {"fingerprint", fingerprint_of(snapshot)},
-              {"totals", totals_json(found)},
-              {"objectives", found.objectives},
-              {"constant", Json::list(found.constant, [](Objective each) { return name_of(each); })},
-              {"relative_prices", found.relative_prices},
-              {"monthly_price", Money(found.relative_prices).monthly(found.objectives[Objective::resource])},
-              {"grade", name_of(found.grade)},
-              {"alerts", Json::list(snapshot.alerts, [](const Alert& alert) { return alert.name; })},
-              {"health_is_a_prior", health_is_a_prior(settings)},
-              {"sick_nodes", Json::list(found.sick_nodes,
-                                        [&](const auto& sick) { return sick_node_json(snapshot, sick); })},
-              {"stuck_pods",
-               Json::list(found.stuck, [&](const auto& stuck) { return stuck_pod_json(snapshot, stuck); })},
-              {"broken_rules", Json::list(found.breaches, breach_json)},
-              {"holds", holds},
-              {"unsupported", unsupported},
-              {"cannot_start_first", not_first},
-              {"blockers", Json::list(found.blockers, blocker_json)},
-              {"exposure", Json(std::optional(found.exposure))},
-              {"excused", Json::list(found.excused)}})
-      .text();
+      {{"nodes", found.nodes},
+       {"pods", found.pods},
+       {"pending", found.pending},
+       {"terminating", found.terminating},
+       {"movable", found.movable},
+       {"workloads", found.workloads},
+       {"periods", snapshot.forecast.periods},
+       {"usage", usage_json(forecast, false)},
+       {"fingerprint", fingerprint_of(snapshot)},
+       {"totals", totals_json(found)},
+       {"objectives", found.objectives},
+       {"constant", Json::list(found.constant, [](Objective each) { return name_of(each); })},
+       {"relative_prices", found.relative_prices},
+       {"monthly_price", Money(found.relative_prices).monthly(found.objectives[Objective::resource])},
+       {"grade", name_of(found.grade)},
+       {"alerts", Json::list(snapshot.alerts, [](const Alert& alert) { return alert.name; })},
+       {"health_is_a_prior", health_is_a_prior(settings)},
+       {"sick_nodes",
+        Json::list(found.sick_nodes, [&](const auto& sick) { return sick_node_json(snapshot, sick); })},
+       {"stuck_pods",
+        Json::list(found.stuck, [&](const auto& stuck) { return stuck_pod_json(snapshot, stuck); })},
+       {"broken_rules", Json::list(found.breaches, breach_json)},
+       {"holds", holds},
+       {"unsupported", unsupported},
+       {"cannot_start_first", not_first},
+       {"blockers", Json::list(found.blockers, blocker_json)},
+       {"exposure", Json(std::optional(found.exposure))},
+       {"excused", Json::list(found.excused)}});
 }
 
 }  // namespace stowage

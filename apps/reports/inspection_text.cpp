@@ -223,8 +223,8 @@ void add_unsupported(Page& page, const Inspection& found) {
 
 }  // namespace
 
-std::string inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
-                            const ForecastReport& forecast) {
+Page inspection_text(const Snapshot& snapshot, const Settings& settings, const Inspection& found,
+                     const ForecastReport& forecast) {
   Page page;
   add_totals(page, snapshot, found);
   add_usage_counts(page, forecast);
@@ -237,7 +237,7 @@ std::string inspection_text(const Snapshot& snapshot, const Settings& settings, 
   add_obstacles_to_starting_first(page, snapshot);
   add_unsupported(page, found);
   add_blockers(page, snapshot, found.blockers);
-  return page.text();
+  return page;
 }
 
 }  // namespace stowage

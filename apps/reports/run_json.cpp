@@ -1,10 +1,12 @@
 #include <array>
 
+#include "apps/reports/bill_report.hpp"
 #include "apps/reports/blockers.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/plan_lines.hpp"
 #include "apps/reports/purchase.hpp"
 #include "apps/reports/run_report.hpp"
+#include "apps/reports/sizing_report.hpp"
 #include "optimizer/choose.hpp"
 
 namespace stowage {
@@ -99,6 +101,8 @@ Json run_json(const RunReader& reader) {
                        {"default_strategy", default_strategy_of(run.settings)},
                        {"menu", menu_json(run, lister)},
                        {"ladder", ladder_json(run, lister)},
+                       {"what_if", sizing_worth_json(run)},
+                       {"cost", run.bill ? bill_json(*run.bill, money) : Json()},
                        {"price_bound", run.price_bound ? Json(*run.price_bound) : Json()},
                        {"monthly_price_bound", run.price_bound ? money.monthly(*run.price_bound) : Json()},
                        {"baselines", Json::list(run.baselines, baseline_json)},

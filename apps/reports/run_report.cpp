@@ -8,6 +8,7 @@
 #include "apps/reports/blockers.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/reports/plan_lines.hpp"
+#include "apps/reports/sizing_report.hpp"
 #include "apps/text/wording.hpp"
 #include "base/phrases.hpp"
 #include "optimizer/choose.hpp"
@@ -120,7 +121,8 @@ void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reade
   add_front(page, reader);
   add_price_bound(page, run, !snapshot.catalog.empty());
   add_baselines(page, run);
-  add_ladder(page, run);
+  run.sizing ? add_sizing_worth(page, run) : add_ladder(page, run);
+  add_what_if_notice(page, run.settings);
 }
 
 }  // namespace stowage

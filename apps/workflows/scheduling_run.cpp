@@ -9,6 +9,7 @@
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "models/assumed_sizes.hpp"
 #include "planner/survey.hpp"
 #include "planner/verify.hpp"
 
@@ -47,7 +48,10 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
   Settings inherited = guide ? guide->settings.value_or(Settings{}) : Settings{};
   inherited.allow = {};
   inherited.lift = {};
+  inherited.what_if = {};
   Inputs inputs = load_inputs(arguments, inherited);
+  if (const std::string awaited = guide ? sizes_awaited_by(*guide, inputs.snapshot) : ""; !awaited.empty())
+    throw InputError({arguments.text("--plan")}, "cannot guide: " + awaited);
   if (inherited.forecast.from_usage && inputs.snapshot.forecast.empty())
     print_warning("the chosen plan was made with measured usage, but none is given, so loads are requests");
   for (std::size_t i = 0; i < earlier.size(); ++i) {

@@ -64,6 +64,7 @@ SECTIONS = {
     "dispatch": Section(studies.dispatch, ("dispatch",), needs_shared=False),
     "service": Section(service.service, needs_shared=False),
     "forecasts": Section(studies.forecasts, ("forecasts",)),
+    "rightsize": Section(studies.request_sizes, ("request_sizes",)),
 }
 
 

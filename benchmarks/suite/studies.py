@@ -17,6 +17,10 @@ def forecasts(bench: Bench) -> str:
     return measure(PROGRAMS / "forecasts", BITBRAINS.snapshot, *([1] if bench.quick else [])).output
 
 
+def request_sizes(_: Bench) -> str:
+    return measure(PROGRAMS / "request_sizes", BITBRAINS.snapshot).output
+
+
 def surrogate(bench: Bench) -> str:
     parts = []
     for cluster, evaluations, effort, seeds in bench.size(

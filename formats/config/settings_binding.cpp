@@ -14,6 +14,7 @@
 #include "formats/config/health_binding.hpp"
 #include "formats/config/provision_settings_binding.hpp"
 #include "formats/config/queues_binding.hpp"
+#include "formats/document/resources_binding.hpp"
 
 namespace stowage {
 namespace {
@@ -174,6 +175,12 @@ void refuse_unless_group_and_kind(std::string_view name, const JsonField& field)
     field.fail("is not an API group and a kind, with no version, such as ray.io/RayCluster");
 }
 
+Binding bind_assumed_size(AssumedSize& size) {
+  return object({{"workload", bind::name(size.workload), bind::Need::required,
+                  "Such as shop/Deployment/web, or the name of one pod or VM."},
+                 {"requests", bind_resources(size.requests), bind::Need::required, "Of each of its pods."}});
+}
+
 std::string problem_with_strategy(const Settings& settings) {
   std::vector<std::string_view> known(built_in_strategies.begin(), built_in_strategies.end());
   for (const auto& [name, weights] : settings.strategies) known.push_back(name);
@@ -226,6 +233,10 @@ Binding bind_settings(Settings& settings, std::vector<bind::Member> first) {
   first.push_back(bind::Member("provision", bind_provision_settings(settings.provision),
                                "Which nodes a plan may add with --catalog, and what nodes cost.")
                       .written_if(settings.provision != ProvisionSettings{}));
+  first.push_back(
+      bind::Member("what_if", bind::list(settings.what_if, bind_assumed_size),
+                   "Sizes that optimize assumes. Its plans are refused until the cluster has them.")
+          .written_if(!settings.what_if.empty()));
   return bind::checked(object(std::move(first)), [&settings] { return problem_with_strategy(settings); });
 }
 

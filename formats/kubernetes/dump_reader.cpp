@@ -120,18 +120,22 @@ class DumpReader final : public ObjectHandler {
       return std::nullopt;
     }
     if (is_record(value)) {
-      read_record(value, file_, inventory_.usage, inventory_.warnings);
+      recognised_ = true;
+      read_record(value, file_, inventory_.usage, inventory_.warnings,
+                  inventory_.sizing ? &inventory_.sizing->facts() : nullptr);
       return std::nullopt;
     }
     auto kind = stated_kind(value);
     if (kind == ObjectKind::other) refuse_api_replies(value);
     if (!kind) kind = expected ? expected : kind_by_shape(value);
     recognised_ = recognised_ || kind.has_value();
+    const bool is_other = !kind || kind == ObjectKind::other;
+    if (is_other && inventory_.sizing && inventory_.sizing->add(value)) return std::nullopt;
     if (!kind && !inventory_.surroundings.add(value, inventory_.warnings) &&
         !inventory_.node_pools.add(value, inventory_.warnings))
       ++unknown_in_document_;
     if (kind == ObjectKind::other) inventory_.add_other(value);
-    if (!kind || kind == ObjectKind::other) return std::nullopt;
+    if (!kind || is_other) return std::nullopt;
     ours_ = ours_ || value.peek("metadata").is_object();
     inventory_.add(*kind, value);
     return kind;
@@ -148,6 +152,7 @@ class DumpReader final : public ObjectHandler {
   std::optional<ObjectKind> note_list(Field list) {
     const auto kind = kind_of_items(list);
     if (stated_kind(list)) recognised_ = true;
+    if (inventory_.sizing) inventory_.sizing->note_list(list);
     if (kind == ObjectKind::other) return kind;
     if (kind) inventory_.listed.insert(*kind);
     ours_ = ours_ || kind || list.peek("metadata").peek("continue");
@@ -242,7 +247,7 @@ bool read_dump(Source& source, Inventory& inventory) {
     if (yaml) {
       feed_yaml(source, reader);
     } else {
-      parse_ahead(source, reader);
+      parse_ahead(source, reader, inventory.depth());
     }
     return reader.finish();
   } catch (const InputError& error) {

@@ -63,7 +63,7 @@ std::string full_name(ObjectKind kind, Field metadata) {
   return is_namespaced(kind) ? namespace_of(metadata) + "/" + name : name;
 }
 
-ParsedObject parse_object(ObjectKind kind, Field object) {
+ParsedObject parse_object(ObjectKind kind, Field object, Depth depth) {
   const Field metadata = object["metadata"];
   ParsedObject parsed{.kind = kind, .name = full_name(kind, metadata)};
   object.name_object(fmt::format("{} {}", name_of(kind), parsed.name));
@@ -76,6 +76,8 @@ ParsedObject parse_object(ObjectKind kind, Field object) {
       parsed.value = read_pod_state(object);
       if (const auto* live = std::get_if<LivePod>(&std::get<PodState>(parsed.value)))
         parsed.time = std::max(parsed.time, live->pod.deleted.value_or(0));
+      if (depth == Depth::containers)
+        parsed.containers = std::make_shared<PodContainers>(read_pod_containers(object, parsed.name));
       break;
     case ObjectKind::budget:
       parsed.value = read_budget(object, parsed.name, parsed.warnings);
@@ -99,7 +101,7 @@ ParsedObject parse_object(ObjectKind kind, Field object) {
   return parsed;
 }
 
-void Inventory::add(ObjectKind kind, Field object) { add(parse_object(kind, object)); }
+void Inventory::add(ObjectKind kind, Field object) { add(parse_object(kind, object, depth())); }
 
 void Inventory::add(ParsedObject object) {
   if (++objects > max_objects) {
@@ -109,6 +111,7 @@ void Inventory::add(ParsedObject object) {
   listed.insert(object.kind);
   time = std::max(time, object.time);
   std::ranges::move(object.warnings, std::back_inserter(warnings));
+  if (object.containers && sizing) sizing->add_pod(object.name, object.age, std::move(*object.containers));
   const auto keep = [&]<typename Value>(Value& value) {
     std::get<Copies<Value>&>(std::tie(pods, nodes, budgets, volumes, claims, namespaces, csi_nodes))
         .push_back({std::move(object.name), object.age, files.size() - 1, std::move(value)});

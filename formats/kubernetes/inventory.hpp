@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -17,6 +18,7 @@
 #include "formats/kubernetes/kind.hpp"
 #include "formats/kubernetes/node_object.hpp"
 #include "formats/kubernetes/node_pools.hpp"
+#include "formats/kubernetes/sizing_objects.hpp"
 #include "formats/kubernetes/storage_objects.hpp"
 #include "formats/kubernetes/surroundings.hpp"
 #include "formats/kubernetes/workloads.hpp"
@@ -60,10 +62,11 @@ struct ParsedObject {
   Timestamp time = 0;                       ///< The latest that it shows to have passed.
   std::variant<PodState, NodeObject, Budget, PersistentVolume, Claim, Labels, CsiNode> value;
   std::vector<std::string> warnings;
+  std::shared_ptr<PodContainers> containers;  ///< A pod's, at that depth.
 };
 
 /// For any kind but `other`. A field that it reads must be in live/snapshot/allow_list.cpp.
-ParsedObject parse_object(ObjectKind kind, Field object);
+ParsedObject parse_object(ObjectKind kind, Field object, Depth depth = Depth::pods);
 
 /// The objects read so far from all inputs, in the order met and with any repeats.
 struct Inventory {
@@ -80,6 +83,7 @@ struct Inventory {
   DaemonSets daemon_sets;
   ClaimedGpus gpus;
   Collector usage;
+  std::optional<SizingObjects> sizing;  ///< Set it first, to have it filled.
 
   std::vector<std::string> files;  ///< Objects come from the last.
   std::set<ObjectKind> listed;     ///< The kinds of which there was an object or a list, even an empty one.
@@ -91,6 +95,8 @@ struct Inventory {
   using Listing = std::pair<ObjectKind, std::string>;
   std::map<Listing, std::size_t> continued_in_file;
   std::set<Listing> ended;
+
+  Depth depth() const { return sizing ? Depth::containers : Depth::pods; }
 
   /// Reads an object of any kind but `other`.
   void add(ObjectKind kind, Field object);

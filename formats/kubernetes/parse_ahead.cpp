@@ -22,14 +22,15 @@ constexpr std::size_t largest_batch_bytes = std::size_t{2} << 20;
 /// Reading and splitting take one thread, which cannot keep more than a few others busy.
 constexpr int most_batches = 16;
 
-std::unique_ptr<PlainObject> parse_if_plain(JsonParser& parser, std::string& json) try {
+std::unique_ptr<PlainObject> parse_if_plain(JsonParser& parser, std::string& json, Depth depth) try {
   const Field object = parser.parse(json, {});
   if (object.peek("items") || is_record(object)) return nullptr;
   const auto stated = stated_kind(object);
   const auto kind = stated ? stated : kind_by_shape(object);
   if (!kind || kind == ObjectKind::other) return nullptr;
   // NOLINTNEXTLINE(modernize-make-unique): this builds it in place, and a pod is slow to move.
-  return std::unique_ptr<PlainObject>(new PlainObject{parse_object(*kind, object), stated.has_value()});
+  return std::unique_ptr<PlainObject>(
+      new PlainObject{parse_object(*kind, object, depth), stated.has_value()});
 } catch (const InputError&) {
   return nullptr;
 }
@@ -51,11 +52,11 @@ class PieceBatch {
 
   bool is_large() const { return text_.size() > largest_batch_bytes; }
 
-  void parse() {
+  void parse(Depth depth) {
     if (is_large()) return;
     for (Piece& piece : pieces_) {
       if (piece.role == Role::head) continue;
-      piece.object = parse_if_plain(parser_, json_of(piece));
+      piece.object = parse_if_plain(parser_, json_of(piece), depth);
       if (piece.object) piece.object->is_item = piece.role == Role::item;
     }
   }
@@ -130,7 +131,7 @@ class BatchFiller final : public JsonSplitter::Handler {
 
 }  // namespace
 
-void parse_ahead(Source& source, ObjectHandler& handler) {
+void parse_ahead(Source& source, ObjectHandler& handler, Depth depth) {
   BatchFiller filler(source);
   std::deque<PieceBatch> batches;
   batches.emplace_back(source.name());
@@ -147,7 +148,7 @@ void parse_ahead(Source& source, ObjectHandler& handler) {
                         filler.fill(batches[slot]);
                         return !filler.ended() && !batches[slot].is_large();
                       },
-                  .transform = [&](std::size_t slot) { batches[slot].parse(); },
+                  .transform = [&](std::size_t slot) { batches[slot].parse(depth); },
                   .consume = [&](std::size_t slot) { batches[slot].hand_to(handler); }});
   }
 }

@@ -22,6 +22,6 @@ class ObjectHandler : public JsonSplitter::Handler {
 /// Splits all of a JSON source, and parses its plain objects on all threads. The handler gets the pieces one
 /// at a time and in order. One that is faulty or unusual comes as text, so the first error and its position
 /// are the same on any number of threads.
-void parse_ahead(Source& source, ObjectHandler& handler);
+void parse_ahead(Source& source, ObjectHandler& handler, Depth depth = Depth::pods);
 
 }  // namespace stowage

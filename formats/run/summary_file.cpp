@@ -8,6 +8,7 @@
 #include "formats/config/choices.hpp"
 #include "formats/config/settings_binding.hpp"
 #include "formats/document/limits.hpp"
+#include "formats/document/resources_binding.hpp"
 #include "formats/input/source.hpp"
 #include "formats/plan/blocker_binding.hpp"
 #include "formats/plan/exposure_binding.hpp"
@@ -66,6 +67,34 @@ Binding bind_baseline(Baseline& baseline) {
   return object({{"name", bind::text(baseline.name)}, {"result", bind_plan_summary(baseline.result)}});
 }
 
+Binding bind_gain(SizingWorth::Gain& gain) {
+  return object({{"workload", bind::name(gain.workload)},
+                 {"replicas", whole(gain.replicas)},
+                 {"today", bind_resources(gain.today)},
+                 {"advised", bind_resources(gain.advised)},
+                 {"saving", measured(gain.saving)}});
+}
+
+Binding bind_sizing_worth(SizingWorth& worth) {
+  return object({{"repacked", bind::optional(worth.repacked, measured)},
+                 {"with_new_nodes", bind::optional(worth.with_new_nodes, measured)},
+                 {"gains", list(worth.gains, bind_gain)}});
+}
+
+Binding bind_bill_share(Bill::Share& share) {
+  return object({{"name", bind::text(share.name)},
+                 {"pods", whole(share.pods)},
+                 {"used", measured(share.used)},
+                 {"unused", measured(share.unused)},
+                 {"idle", measured(share.idle)}});
+}
+
+Binding bind_bill(Bill& bill) {
+  return object({{"by", bind::name(bill.by)},
+                 {"shares", list(bill.shares, bind_bill_share)},
+                 {"unmeasured", whole(bill.unmeasured)}});
+}
+
 Binding bind_data_file(std::string& name) {
   return bind::checked(bind::name(name),
                        [&name] { return is_data_file_name(name) ? "" : "is not a file of a run"; });
@@ -73,26 +102,30 @@ Binding bind_data_file(std::string& name) {
 
 Binding bind_summary(SummaryFile& contents) {
   RunSummary& summary = contents.summary;
-  return object({bind::format(run_format),
-                 {"stop", bind::choice(summary.stop, stop_names)},
-                 {"fingerprint", bind::text(summary.fingerprint)},
-                 {"reading", whole(contents.reading)},
-                 {"evaluations", whole(summary.evaluations)},
-                 {"relative_prices", bind::flag(summary.relative_prices)},
-                 {"price_bound", bind::optional(summary.price_bound, measured)},
-                 {"plans", list(summary.plans, bind_plan_summary)},
-                 {"baselines", list(summary.baselines, bind_baseline)},
-                 {"resolution", bind_scores(summary.resolution)},
-                 {"constant", list(summary.constant, bind_objective)},
-                 {"accuracy", list(summary.accuracy, bind_accuracy)},
-                 {"history", list(summary.history, bind_progress)},
-                 {"blockers", list(summary.blockers, bind_blocker)},
-                 {"excused", list(summary.excused, bind::name)},
-                 bind::Member("steady_basis", bind::optional(summary.steady_basis, bind_steady_basis))
-                     .written_if(summary.steady_basis.has_value()),
-                 {"settings", bind_settings(summary.settings)},
-                 {"snapshot_file", bind_data_file(contents.snapshot_file), bind::Need::required},
-                 {"plans_file", bind_data_file(contents.plans_file), bind::Need::required}});
+  return object(
+      {bind::format(run_format),
+       {"stop", bind::choice(summary.stop, stop_names)},
+       {"fingerprint", bind::text(summary.fingerprint)},
+       {"reading", whole(contents.reading)},
+       {"evaluations", whole(summary.evaluations)},
+       {"relative_prices", bind::flag(summary.relative_prices)},
+       {"price_bound", bind::optional(summary.price_bound, measured)},
+       {"plans", list(summary.plans, bind_plan_summary)},
+       {"baselines", list(summary.baselines, bind_baseline)},
+       {"resolution", bind_scores(summary.resolution)},
+       {"constant", list(summary.constant, bind_objective)},
+       {"accuracy", list(summary.accuracy, bind_accuracy)},
+       {"history", list(summary.history, bind_progress)},
+       {"blockers", list(summary.blockers, bind_blocker)},
+       {"excused", list(summary.excused, bind::name)},
+       bind::Member("steady_basis", bind::optional(summary.steady_basis, bind_steady_basis))
+           .written_if(summary.steady_basis.has_value()),
+       bind::Member("sizing", bind::optional(summary.sizing, bind_sizing_worth))
+           .written_if(summary.sizing.has_value()),
+       bind::Member("bill", bind::optional(summary.bill, bind_bill)).written_if(summary.bill.has_value()),
+       {"settings", bind_settings(summary.settings)},
+       {"snapshot_file", bind_data_file(contents.snapshot_file), bind::Need::required},
+       {"plans_file", bind_data_file(contents.plans_file), bind::Need::required}});
 }
 
 }  // namespace

@@ -81,13 +81,17 @@ void Collector::trim() {
   trimmer_.trim(all);
 }
 
-Usage Collector::finish(std::vector<std::string>& warnings) && {
+Usage Collector::finish(std::vector<std::string>& warnings, std::vector<ContainerSeries>* containers) && {
   if (trimmer_.has_trimmed()) trim();
   Usage usage;
   std::map<std::string, Tally> clashes;
   for (auto& [key, parts] : subjects_) {
     bool clash = false;
-    for (auto& [name, samples] : parts.by_name) clash |= settle(samples);
+    for (auto& [name, samples] : parts.by_name) {
+      clash |= settle(samples);
+      if (containers != nullptr && !name.empty() && key.first.kind != Subject::Kind::node)
+        containers->push_back({name, {key.first, key.second, samples, parts.file}});
+    }
     if (clash) clashes[parts.file].add(key.first.name);
     usage.push_back({key.first, key.second, total_of(parts.by_name), parts.file});
     parts.by_name.clear();

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "cluster/usage.hpp"
+#include "cluster/containers.hpp"
 #include "formats/usage/window.hpp"
 
 namespace stowage {
@@ -41,8 +41,9 @@ class Collector {
   Timestamp latest() const { return latest_; }
 
   /// At each time a subject has the sum of its parts, or its own series where that is more. Of two samples of
-  /// one part at one time, the higher counts.
-  Usage finish(std::vector<std::string>& warnings) &&;
+  /// one part at one time, the higher counts. Any `containers` gets a copy of the parts of pods and
+  /// workloads.
+  Usage finish(std::vector<std::string>& warnings, std::vector<ContainerSeries>* containers = nullptr) &&;
 
  private:
   struct Parts {

@@ -1,5 +1,8 @@
 #include "formats/usage/recorded_usage.hpp"
 
+#include <functional>
+#include <utility>
+
 #include "formats/usage/written_time.hpp"
 
 namespace stowage {
@@ -20,13 +23,15 @@ std::vector<UsageSample> read_samples(Field values, const std::string& resource)
   return samples;
 }
 
-void read_recorded_usage(Field object, const std::string& file, Collector& usage) {
+void for_each_recorded(Field object, const std::string& file,
+                       const std::function<void(ContainerSeries)>& take) {
   const std::string resource(object["resource"].required_text());
   for (const Field series : object["series"].items()) {
     const bool of_node = static_cast<bool>(series["node"]);
     const Subject subject{of_node ? Subject::Kind::node : Subject::Kind::pod,
                           std::string(series[of_node ? "node" : "pod"].required_text())};
-    usage.add({subject}, resource, file, read_samples(series["values"], resource), false);
+    take({std::string(series["container"].text()),
+          {subject, resource, read_samples(series["values"], resource), file}});
   }
 }
 
@@ -37,15 +42,22 @@ bool is_record(Field object) {
   return !version.is_object() && !version.is_list() && version.text() == record_api_version;
 }
 
-void read_record(Field object, const std::string& file, Collector& usage,
-                 std::vector<std::string>& warnings) {
+void read_record(Field object, const std::string& file, Collector& usage, std::vector<std::string>& warnings,
+                 SizingFacts* sizing) {
   const Field kind = object["kind"];
   if (kind.text() == "Usage") {
-    read_recorded_usage(object, file, usage);
+    for_each_recorded(object, file, [&](ContainerSeries each) {
+      usage.add({each.series.subject, each.container}, each.series.resource, file,
+                std::move(each.series.samples), false);
+    });
+  } else if (kind.text() == "OomKills" || kind.text() == "Throttling") {
+    if (sizing == nullptr) return;
+    auto& known = kind.text() == "OomKills" ? sizing->oom_kills : sizing->throttling;
+    for_each_recorded(object, file, [&](ContainerSeries each) { known.push_back(std::move(each)); });
   } else if (kind.text() == "Warning") {
     warnings.push_back("When " + file + " was taken: " + std::string(object["text"].required_text()));
   } else {
-    kind.refuse("is neither Usage nor Warning");
+    kind.refuse("is none of Usage, OomKills, Throttling and Warning");
   }
 }
 

@@ -69,7 +69,7 @@ class UsageReader {
     }
   }
 
-  Usage finish() && {
+  Usage finish(std::vector<ContainerSeries>* containers = nullptr) && {
     for (const TopSample& each : from_top_) {
       if (each.time) collect(each, *each.time);
     }
@@ -77,7 +77,7 @@ class UsageReader {
     for (const TopSample& each : from_top_) {
       if (!each.time) collect(each, now);
     }
-    return std::move(collector_).finish(warnings_);
+    return std::move(collector_).finish(warnings_, containers);
   }
 
  private:
@@ -180,11 +180,11 @@ Usage read_usage_for(const Snapshot& snapshot, std::span<const fs::path> paths,
 
 Usage read_usage_within(const std::optional<UsageWindow>& window, const Snapshot& snapshot,
                         std::span<const fs::path> paths, std::span<const UsageFile> given,
-                        std::vector<std::string>& warnings) {
+                        std::vector<std::string>& warnings, std::vector<ContainerSeries>* containers) {
   UsageReader reader(snapshot, warnings, window);
   for (const UsageFile& file : find_usage_files(paths, given))
     reader.add(file, std::ranges::count(given, file.path, &UsageFile::path) == 0);
-  return std::move(reader).finish();
+  return std::move(reader).finish(containers);
 }
 
 void add_other_resources(Usage& usage, Usage fallback) {

@@ -14,6 +14,7 @@
 #include "live/apply/node_removal.hpp"
 #include "live/apply/rights.hpp"
 #include "live/apply/surprises.hpp"
+#include "models/assumed_sizes.hpp"
 
 namespace stowage {
 namespace {
@@ -266,6 +267,9 @@ class Application {
     if (!options_.dry_run) pods_.emplace(api_, cache_);
     LiveState state = read_live_state(api_, cache_);
     if (options_.enrich) options_.enrich(state.snapshot);
+    // An apply that is resumed has passed this already, and may have pods waiting at its gate.
+    if (std::string awaited = resumed_ ? "" : sizes_awaited_by(plan_, state.snapshot); !awaited.empty())
+      return end_as(Ending::stopped, std::move(awaited));
     const Settings settings = settings_for(plan_, state.snapshot, state.warnings);
     for (const std::string& warning : state.warnings) warn(warning);
     choose_repair();

@@ -2,6 +2,7 @@ target_sources(stowage_live PRIVATE
   allow_list.cpp
   collections.cpp
   draft.cpp
+  history_queries.cpp
   metrics_api.cpp
   objects.cpp
   prometheus.cpp

@@ -44,7 +44,7 @@ Kept containers(const char* name) {
 }
 
 Kept container_statuses(const char* name) {
-  const Kept terminated = some("terminated", {"finishedAt"});
+  const Kept terminated = some("terminated", {"finishedAt", "reason"});
   return some(name,
               {"name", "restartCount", "allocatedResources", some("resources", {"requests"}),
                some("state", {some("running", {"startedAt"}), terminated}), some("lastState", {terminated})});
@@ -84,7 +84,8 @@ Kept pod() {
       some("annotations", {"kubernetes.io/config.mirror", "stowage/move", "karpenter.sh/do-not-disrupt",
                            "karpenter.sh/do-not-evict", "cluster-autoscaler.kubernetes.io/safe-to-evict",
                            "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
-                           "descheduler.alpha.kubernetes.io/prefer-no-eviction", bare("vpaUpdates")});
+                           "descheduler.alpha.kubernetes.io/prefer-no-eviction", bare("vpaUpdates"),
+                           bare("kubernetes.io/limit-ranger")});
   return some(
       "",
       {metadata({"labels", marks, "generation", "deletionTimestamp", "deletionGracePeriodSeconds",
@@ -147,7 +148,13 @@ Kept deployment() {
 }
 
 Kept autoscaler() {
-  return some("", {metadata({}), some("spec", {"maxReplicas", some("scaleTargetRef", {"kind", "name"})})});
+  const auto share_of = [](const char* name) {
+    return some(name, {"name", "container", some("target", {"averageUtilization"})});
+  };
+  return some("", {metadata({some("annotations", {bare("autoscaling.alpha.kubernetes.io/metrics")})}),
+                   some("spec", {"maxReplicas", some("scaleTargetRef", {"kind", "name"}),
+                                 "targetCPUUtilizationPercentage",
+                                 some("metrics", {share_of("resource"), share_of("containerResource")})})});
 }
 
 Kept quota() {
@@ -194,6 +201,9 @@ const Kept& allow_list(std::string_view kind) {
       {"Service", some("", {metadata({}), some("spec", {"selector"})})},
       {"HorizontalPodAutoscaler", autoscaler()},
       {"ResourceQuota", quota()},
+      {"LimitRange",
+       some("",
+            {metadata({}), some("spec", {some("limits", {"type", "min", "max", "maxLimitRequestRatio"})})})},
       {"ResourceSlice", resource_slice()},
       {"ResourceClaim", resource_claim()},
       {"NodePool", node_pool()}};

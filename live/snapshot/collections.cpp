@@ -1,5 +1,6 @@
 #include "live/snapshot/collections.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -40,6 +41,9 @@ constexpr auto all_collections = std::to_array<Collection>(
       "ResourceSlice"},
      {ObjectKind::other, karpenter_group, "nodepools", "their limits are not known", "NodePool"}});
 
+constexpr Collection limit_ranges{ObjectKind::other, "", "limitranges", "advised sizes are not held to them",
+                                  "LimitRange"};
+
 /// Before Kubernetes 1.34, devices were served under this version, and so were NodePools before
 /// Karpenter 1.0.
 constexpr std::string_view earlier_version = "v1beta1";
@@ -48,11 +52,11 @@ void list_in_served_version(Collection collection, const std::function<void(cons
   try {
     return list(collection);
   } catch (const ApiError& error) {
-    if (error.status() != 404 ||
-        (collection.group != "resource.k8s.io" && collection.group != karpenter_group))
+    if (error.status() != 404 || (collection.group != "resource.k8s.io" &&
+                                  collection.group != karpenter_group && collection.version != "v2"))
       throw;
   }
-  collection.version = earlier_version;
+  collection.version = collection.version == "v2" ? "v1" : earlier_version;
   list(collection);
 }
 
@@ -86,11 +90,20 @@ std::string Collection::item_for(nlohmann::json& object) const {
 }
 
 std::string Collection::empty_list() const {
-  if (kind == ObjectKind::other) return "";
-  return fmt::format(R"({{"apiVersion":"{}","items":[],"kind":"{}List"}})", api_version(), name_of(kind));
+  if (kind == ObjectKind::other && other_kind != limit_ranges.other_kind) return "";
+  return fmt::format(R"({{"apiVersion":"{}","items":[],"kind":"{}List"}})", api_version(),
+                     kind == ObjectKind::other ? other_kind : name_of(kind));
 }
 
 std::span<const Collection> snapshot_collections() { return all_collections; }
+
+std::vector<Collection> collections_of_a_file() {
+  std::vector<Collection> collections(all_collections.begin(), all_collections.end());
+  // Only this version says plainly what an autoscaler scales on.
+  std::ranges::find(collections, "autoscaling", &Collection::group)->version = "v2";
+  collections.push_back(limit_ranges);
+  return collections;
+}
 
 void list_if_served(Collection collection, const std::function<void(const Collection&)>& list,
                     const std::function<void(const std::string&)>& warn) {
@@ -109,8 +122,8 @@ void list_if_served(Collection collection, const std::function<void(const Collec
     if (!forbidden && collection.kind == ObjectKind::other) return;
     // A cluster that has no Karpenter forbids this too. Where it matters, --catalog says what is missing.
     if (collection.group == karpenter_group) return;
-    // The roles of release 0.1 lack it, and it matters only to new nodes.
-    if (collection.other_kind == "DaemonSet") return;
+    // The roles of release 0.1 lack these, which matter only to new nodes and new sizes.
+    if (collection.other_kind == "DaemonSet" || collection.other_kind == limit_ranges.other_kind) return;
     warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
                      collection.without, forbidden ? " " + needed_right(name) : ""));
   }

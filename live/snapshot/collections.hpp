@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -26,12 +27,16 @@ struct Collection {
   /// One of its objects as a snapshot file has it, which takes the object apart. Empty for one of no use.
   std::string item_for(nlohmann::json& object) const;
 
-  /// What tells a file's reader that there are none, and not that they were left out. Empty for `other`.
+  /// What tells a file's reader that there are none, and not that they were left out. Empty where it need not
+  /// know.
   std::string empty_list() const;
 };
 
 /// Those that a snapshot is made from, in the order in which to list them. Pods are first.
 std::span<const Collection> snapshot_collections();
+
+/// The same, with what right-sizing reads.
+std::vector<Collection> collections_of_a_file();
 
 /// Calls `list` with the collection, and again under another version if it is not served under this one.
 /// A kind that is forbidden or not served is a warning if plans are still safe without it. All else throws

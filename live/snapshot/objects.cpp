@@ -30,7 +30,7 @@ std::size_t add_collection(const KubeClient& client, const Collection& collectio
 
 std::map<ObjectKind, std::size_t> add_objects(const KubeClient& client, SnapshotDraft& draft) {
   std::map<ObjectKind, std::size_t> counts;
-  for (const Collection& collection : snapshot_collections()) {
+  for (const Collection& collection : collections_of_a_file()) {
     list_if_served(
         collection,
         [&](const Collection& served) { counts[served.kind] += add_collection(client, served, draft); },

@@ -63,7 +63,7 @@ void add_series(Field reply, double scale, UsageRecords& records, std::set<std::
         fmt::format("{}/{}", labels["namespace"].required_text(), labels["pod"].required_text());
     const std::vector<UsageSample> samples = samples_of(series, scale);
     if (samples.empty()) continue;
-    records.add("pod", name, samples);
+    records.add("pod", name, samples, labels["container"].text());
     pods.insert(name);
   }
 }
@@ -76,17 +76,6 @@ PrometheusClient::PrometheusClient(PrometheusSource source, const PrometheusAcce
       source_.history / source_.step > most_points_in_all)
     throw InputError("the step must be at least a second, and the history from 1 to 1000000 steps");
   if (login_.identity.needs_privacy()) http_.require_private();
-}
-
-std::string PrometheusClient::query_for(const std::string& resource) const {
-  const std::string selector = fmt::format(R"({{namespace!="",pod!="",container!="",container!="POD"{}{}}})",
-                                           source_.matchers.empty() ? "" : ",", source_.matchers);
-  const std::string series = resource == "cpu"
-                                 ? fmt::format("rate(container_cpu_usage_seconds_total{}[{}s])", selector,
-                                               std::max<std::chrono::seconds>(source_.step, 5min).count())
-                                 : "container_memory_working_set_bytes" + selector;
-  // A container has two series when its kubelet is scraped twice, and for a while after it restarts.
-  return fmt::format("sum by (namespace, pod) (max by (namespace, pod, container) ({}))", series);
 }
 
 HttpReply PrometheusClient::ask(const std::string& query, Timestamp first, Timestamp last) const {
@@ -136,10 +125,10 @@ Field PrometheusClient::parse_whole(HttpReply& reply, JsonParser& parser) const 
                              http_.url()));
 }
 
-std::set<std::string> PrometheusClient::add_resource(const std::string& resource, Timestamp end,
-                                                     std::int64_t points, SnapshotDraft& draft) const {
+std::set<std::string> PrometheusClient::add_result(const HistoryQuery& query, Timestamp end,
+                                                   std::int64_t points, SnapshotDraft& draft) const {
   const std::int64_t step = source_.step.count();
-  UsageRecords records(resource, draft);
+  UsageRecords records(query.resource, draft, query.record);
   JsonParser parser("Prometheus at " + http_.url());
   std::set<std::string> pods;
   std::set<std::string> warnings;
@@ -148,7 +137,7 @@ std::set<std::string> PrometheusClient::add_resource(const std::string& resource
     const Timestamp last = std::min(end, first + (points - 1) * step);
     std::this_thread::sleep_for(250ms * tries++);
     try {
-      HttpReply reply = ask(query_for(resource), first, last);
+      HttpReply reply = ask(query.text, first, last);
       if (const int factor = shortening_after(reply); factor > 1 && last > first) {
         points = std::max<std::int64_t>(1, ((last - first) / step + 1) / factor);
         tries = 0;
@@ -161,7 +150,7 @@ std::set<std::string> PrometheusClient::add_resource(const std::string& resource
       for (const std::string& note : notes) {
         if (warnings.size() < most_warnings_kept) warnings.insert(quoted(note));
       }
-      add_series(root, resource == "cpu" ? 1000 : 1, records, pods);
+      add_series(root, query.resource == "cpu" ? 1000 : 1, records, pods);
       first = last + step;
       tries = 0;
     } catch (const ApiError& error) {
@@ -172,24 +161,31 @@ std::set<std::string> PrometheusClient::add_resource(const std::string& resource
   records.flush();
   draft.commit();
   for (const std::string& warning : warnings)
-    draft.warn(fmt::format("The history of {} may be partial. Prometheus warned: {}", resource, warning));
+    draft.warn(
+        fmt::format("The history of {} may be partial. Prometheus warned: {}", query.subject, warning));
   return pods;
 }
 
-MeasuredPods PrometheusClient::add_history(Timestamp end, std::size_t pods, SnapshotDraft& draft) const {
-  const std::int64_t points =
-      std::clamp<std::int64_t>(samples_in_a_reply / static_cast<std::int64_t>(pods + 1), 6, most_points);
+MeasuredPods PrometheusClient::add_history(Timestamp end, std::size_t pods, SnapshotDraft& draft,
+                                           Depth depth) const {
+  const auto series = static_cast<std::int64_t>(pods + 1) * (depth == Depth::containers ? 2 : 1);
+  const std::int64_t points = std::clamp<std::int64_t>(samples_in_a_reply / series, 6, most_points);
+  const std::vector<HistoryQuery> queries = history_queries(source_, depth);
   MeasuredPods measured;
-  for (const std::string resource : {"cpu", "memory"}) {
-    measured[resource] = add_resource(resource, end, points, draft);
-    if (measured[resource].empty())
+  for (const HistoryQuery& query : queries) {
+    const bool is_usage = query.record == "Usage";
+    if (!is_usage && count_pods(measured) == 0) break;
+    std::set<std::string> found = add_result(query, end, points, draft);
+    if (!is_usage) continue;
+    if (found.empty())
       draft.warn(
-          fmt::format("Prometheus has no history of {}: nothing matches {}", resource, query_for(resource)));
+          fmt::format("Prometheus has no history of {}: nothing matches {}", query.subject, query.text));
+    measured[query.resource] = std::move(found);
   }
   if (count_pods(measured) > 0) return measured;
   throw ApiError(404, fmt::format("Prometheus at {} has no history of any pod. Does it scrape the kubelets' "
                                   "cAdvisor? Nothing matches {}",
-                                  http_.url(), query_for("memory")));
+                                  http_.url(), queries.at(1).text));
 }
 
 }  // namespace stowage

@@ -2,6 +2,7 @@
 
 #include "formats/kubernetes/field.hpp"
 #include "live/client/http.hpp"
+#include "live/snapshot/history_queries.hpp"
 #include "live/snapshot/prometheus_login.hpp"
 #include "live/snapshot/usage_records.hpp"
 #include "live/take_snapshot.hpp"
@@ -16,16 +17,16 @@ class PrometheusClient {
 
   /// Adds the history up to `end`, in queries that are the shorter the more `pods` there are. Throws ApiError
   /// when one keeps failing or coming back partial, or when there is no history at all.
-  MeasuredPods add_history(Timestamp end, std::size_t pods, SnapshotDraft& draft) const;
+  MeasuredPods add_history(Timestamp end, std::size_t pods, SnapshotDraft& draft,
+                           Depth depth = Depth::pods) const;
 
  private:
-  std::string query_for(const std::string& resource) const;
   HttpReply ask(const std::string& query, Timestamp first, Timestamp last) const;
   Field parse_whole(HttpReply& reply, JsonParser& parser) const;
   [[noreturn]] void fail(const HttpReply& reply) const;
   std::string quoted(std::string text) const;
-  std::set<std::string> add_resource(const std::string& resource, Timestamp end, std::int64_t points,
-                                     SnapshotDraft& draft) const;
+  std::set<std::string> add_result(const HistoryQuery& query, Timestamp end, std::int64_t points,
+                                   SnapshotDraft& draft) const;
 
   PrometheusSource source_;
   HttpClient http_;

@@ -37,7 +37,8 @@ SnapshotSummary take_snapshot_with_access(const Connection& connection, const Sn
   SnapshotDraft draft;
   auto counts = add_objects(client, draft);
   MeasuredPods with_history;
-  if (prometheus) with_history = prometheus->add_history(now(), counts[ObjectKind::pod], draft);
+  if (prometheus)
+    with_history = prometheus->add_history(now(), counts[ObjectKind::pod], draft, Depth::containers);
   MeasuredPods with_sample;
   if (options.metrics) with_sample = add_samples(client, with_history, draft);
   draft.write(file);

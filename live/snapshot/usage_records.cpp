@@ -16,10 +16,11 @@ std::size_t count_pods(const MeasuredPods& measured) {
 }
 
 void UsageRecords::add(std::string_view subject, const std::string& name,
-                       std::span<const UsageSample> samples) {
+                       std::span<const UsageSample> samples, std::string_view container) {
   const auto out = std::back_inserter(series_);
-  fmt::format_to(out, R"({}{{"{}":{},"values":[)", series_.empty() ? "" : ",", subject,
-                 nlohmann::json(name).dump());
+  fmt::format_to(
+      out, R"({}{{"{}":{},{}"values":[)", series_.empty() ? "" : ",", subject, nlohmann::json(name).dump(),
+      container.empty() ? "" : fmt::format(R"("container":{},)", nlohmann::json(container).dump()));
   const std::string_view unit = resource_ == "cpu" ? "m" : "";
   for (const UsageSample& sample : samples) {
     // The margin keeps a product such as 2.007 * 1000 from being rounded up for its last bit.
@@ -32,8 +33,8 @@ void UsageRecords::add(std::string_view subject, const std::string& name,
 
 void UsageRecords::flush() {
   if (series_.empty()) return;
-  draft_.add(fmt::format(R"({{"apiVersion":"{}","kind":"Usage","resource":"{}","series":[{}]}})",
-                         record_api_version, resource_, series_));
+  draft_.add(fmt::format(R"({{"apiVersion":"{}","kind":"{}","resource":"{}","series":[{}]}})",
+                         record_api_version, kind_, resource_, series_));
   series_.clear();
 }
 

@@ -16,13 +16,15 @@ using MeasuredPods = std::map<std::string, std::set<std::string>>;
 
 std::size_t count_pods(const MeasuredPods& measured);
 
-/// Packs series of cpu or of memory into a draft's Usage items, of about a megabyte each.
+/// Packs series of cpu or of memory into a draft's items of one kind, of about a megabyte each.
 class UsageRecords {
  public:
-  UsageRecords(std::string resource, SnapshotDraft& draft) : resource_(std::move(resource)), draft_(draft) {}
+  UsageRecords(std::string resource, SnapshotDraft& draft, std::string_view kind = "Usage")
+      : resource_(std::move(resource)), draft_(draft), kind_(kind) {}
 
   /// `subject` is "pod" or "node". Amounts are rounded up, to millicores or bytes.
-  void add(std::string_view subject, const std::string& name, std::span<const UsageSample> samples);
+  void add(std::string_view subject, const std::string& name, std::span<const UsageSample> samples,
+           std::string_view container = "");
 
   /// Adds what is left to the draft.
   void flush();
@@ -32,6 +34,7 @@ class UsageRecords {
  private:
   std::string resource_;
   SnapshotDraft& draft_;
+  std::string_view kind_;
   std::string series_;
 };
 

@@ -70,6 +70,8 @@ void Clusters::set_guide(const std::string& cluster, const std::optional<Plan>& 
   check_cluster_name(cluster);
   if (!guide && !guide_of(cluster))
     throw Refusal(Refusal::not_found, fmt::format("{} has no chosen plan", cluster));
+  if (guide && guide->settings && !guide->settings->what_if.empty())
+    throw InputError("the plan is a what-if; once its sizes are live, plan again without them");
   Known& known = known_[cluster];
   if (known.input) prepare_again(known, guide);
   known.guide = guide;

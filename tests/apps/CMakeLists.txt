@@ -2,6 +2,7 @@ stowage_tests(apps
   SOURCES
     availability_test.cpp
     bare_clusters_test.cpp
+    bill_test.cpp
     choosing_test.cpp
     completion_test.cpp
     drain_test.cpp
@@ -16,11 +17,13 @@ stowage_tests(apps
     node_files_test.cpp
     process.cpp
     ranks_test.cpp
+    rightsize_test.cpp
     scheduler_test.cpp
     settings_options_test.cpp
     stored_files_test.cpp
     survival_test.cpp
     usage_test.cpp
+    what_if_test.cpp
   LINKS nlohmann_json::nlohmann_json)
 target_compile_definitions(apps_tests PRIVATE STOWAGE_COMMAND="$<TARGET_FILE:stowage>")
 set_source_files_properties(ranks_test.cpp PROPERTIES

@@ -26,7 +26,7 @@ stowage_kubernetes_tests(apply
   SUITES
     ApplyBeside ApplyCompany ApplyCrash ApplyCrashBy ApplyFaults ApplyFirst ApplyFirstThen ApplyMoves ApplyMovesBy
     ApplyNodeCommands ApplyNodes ApplyNodesBy ApplyPaced ApplyRepair ApplyRepairKilled ApplyRepairNeeded
-    ApplySlow ApplyStops ApplyWhole
+    ApplySlow ApplyStops ApplyWhatIf ApplyWhole
   SOURCES
     apply_company_test.cpp
     apply_crash_test.cpp
@@ -41,5 +41,6 @@ stowage_kubernetes_tests(apply
     apply_slow_test.cpp
     apply_start_first_test.cpp
     apply_stops_test.cpp
+    apply_what_if_test.cpp
     apply_whole_test.cpp)
 add_dependencies(apply_tests stowage)

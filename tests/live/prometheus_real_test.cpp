@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/sizing_reader.hpp"
 #include "formats/usage/usage_reader.hpp"
 #include "live/client/http.hpp"
 #include "tests/live/prometheus_fixture.hpp"
@@ -44,7 +45,31 @@ class RealPrometheus : public WithHistory {
         }
       }
     }
-    return text + "# EOF\n";
+    return text + troubles() + "# EOF\n";
+  }
+
+  /// app is throttled in half of its periods, and OOM-killed once, at its limit. proxy's kill was long ago.
+  std::string troubles() const {
+    std::string text;
+    const auto add = [&](std::string_view metric, std::string_view labels,
+                         const std::function<int(int)>& value) {
+      for (int minute = 0; minute < 26 * 60; ++minute)
+        text += fmt::format("{}{{namespace=\"shop\",pod=\"web\",{}}} {} {}\n", metric, labels, value(minute),
+                            now - 25 * 3600L + 60L * minute);
+    };
+    const std::string app = R"(container="app")";
+    const std::string proxy = R"(container="proxy")";
+    add("container_cpu_cfs_periods_total", app, [](int minute) { return 600 * minute; });
+    add("container_cpu_cfs_throttled_periods_total", app, [](int minute) { return 300 * minute; });
+    add("kube_pod_container_resource_limits", app + R"(,resource="memory")", [](int) { return 3'000'000; });
+    add("kube_pod_container_status_restarts_total", app, [](int minute) { return minute < 600 ? 0 : 1; });
+    add("kube_pod_container_status_restarts_total", proxy, [](int) { return 1; });
+    for (const std::string& each : {app, proxy})
+      add("kube_pod_container_status_last_terminated_reason", each + R"(,reason="OOMKilled")",
+          [](int) { return 1; });
+    add("container_oom_events_total", R"(container="unlimited")",
+        [](int minute) { return minute < 900 ? 0 : 1; });
+    return text;
   }
 
   /// Returns its URL, once it is ready.
@@ -91,6 +116,25 @@ TEST_F(RealPrometheus, GivesItsHistoryForTheRightPassword) {
   const Finished done = snapshot_from(url, {"--prometheus-user", "me"});
   ASSERT_EQ(done.status, 0) << done.err;
   expect_whole_history();
+}
+
+TEST_F(RealPrometheus, GivesEachContainersUsageOomKillsAndThrottling) {
+  ASSERT_EQ(snapshot_from(start({})).status, 0);
+  SizingFacts facts;
+  read_snapshot_and_sizes({&file, 1}, &facts);
+  const auto seen_in = [](const std::vector<ContainerSeries>& all) {
+    std::set<std::pair<std::string, double>> seen;
+    for (const auto& [container, series] : all) {
+      for (const UsageSample& sample : series.samples) seen.emplace(container, sample.amount);
+    }
+    return seen;
+  };
+  using ::testing::ElementsAre;
+  using ::testing::Pair;
+  EXPECT_THAT(seen_in(facts.usage),
+              ElementsAre(Pair("app", 250), Pair("app", 1e6), Pair("proxy", 250), Pair("proxy", 1e6)));
+  EXPECT_THAT(seen_in(facts.oom_kills), ElementsAre(Pair("app", 3e6), Pair("unlimited", 0)));
+  EXPECT_THAT(seen_in(facts.throttling), ElementsAre(Pair("app", 500)));
 }
 
 TEST_F(RealPrometheus, GivesItInPiecesWhenAQueryIsTooLarge) {
