@@ -26,5 +26,6 @@ stowage_docs_test(Docs.Examples examples_test)
 stowage_docs_test(Docs.Links links_test)
 stowage_docs_test(Docs.Options options_test)
 stowage_docs_test(Docs.Schemas schemas_test ENVIRONMENT_MODIFICATION STOWAGE_PRINT_SCHEMAS=set:$<TARGET_FILE:print_schemas>)
-stowage_docs_test(Kubernetes.Tutorial tutorial_test RESOURCE_LOCK control_plane
+stowage_docs_test(Kubernetes.Tutorial tutorial_test
                   SKIP_REGULAR_EXPRESSION "is not on PATH: scripts/install-kubernetes")
+stowage_needs_control_plane(Kubernetes.Tutorial)
