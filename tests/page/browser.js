@@ -1,13 +1,56 @@
 import { existsSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
-/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+import playwright from "playwright-core";
+/** @import { Browser, BrowserContextOptions, BrowserType, Page } from "playwright-core" */
 
-export function launch() {
+/** STOWAGE_BROWSER is "chromium", the default, or "firefox". */
+export const isFirefox = process.env.STOWAGE_BROWSER === "firefox";
+
+/** The options of a test that emulates a touch screen or the system's theme, which Playwright cannot in Firefox. */
+export const emulates = { skip: isFirefox };
+
+/** Playwright turns off updates and telemetry. These stop the rest of what Firefox fetches by itself. */
+const offline = {
+  "network.dns.disabled": true,
+  "network.trr.mode": 5,
+  "network.captive-portal-service.enabled": false,
+  "services.settings.server": "data:,#remote-settings-dummy/v1",
+  "browser.region.network.url": "",
+  "browser.region.update.enabled": false,
+  "dom.push.connection.enabled": false,
+  "extensions.blocklist.enabled": false,
+  "extensions.systemAddon.update.enabled": false,
+};
+
+/** @param {string[]} names */
+function programOnPath(...names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath = folders.map((folder) => join(folder, "chromium")).find(existsSync);
-  if (!executablePath) throw new Error("chromium is not on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const found = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  if (!found) throw new Error(`${names.join(" or ")} is not on PATH`);
+  return found;
+}
+
+/** @param {string} downloads The folder in which Firefox saves files. */
+export function launch(downloads = tmpdir()) {
+  if (!isFirefox) {
+    const args = ["--disable-gpu", "--disable-quic"];
+    return playwright.chromium.launch({ executablePath: programOnPath("chromium"), args });
+  }
+  // `playwright.firefox` needs Playwright's own build. This drives an ordinary one, through WebDriver BiDi.
+  const { _bidiFirefox: firefox } = /** @type {{_bidiFirefox: BrowserType}} */ (
+    /** @type {unknown} */ (playwright)
+  );
+  return firefox.launch({
+    executablePath: programOnPath("firefox-esr", "firefox"),
+    firefoxUserPrefs: {
+      ...offline,
+      "browser.download.dir": downloads,
+      "browser.download.folderList": 2,
+      "browser.download.alwaysOpenPanel": false,
+    },
+    env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
+  });
 }
 
 /**

@@ -3,12 +3,13 @@
 
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { launch, settled, visit } from "./browser.js";
+import { isFirefox, launch, settled, visit } from "./browser.js";
 /** @import { TestContext } from "node:test" */
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
@@ -19,7 +20,8 @@ export const ordinary = join(root, "examples/ordinary.yaml");
 export const csvExample = join(root, "examples/csv");
 export const firstRun = join(root, "tests/apps/release_0_1/run");
 export const scratch = mkdtempSync(join(tmpdir(), "stowage-page-"));
-export const browser = await launch();
+const downloads = mkdtempSync(join(scratch, "downloads-"));
+export const browser = await launch(downloads);
 
 after(async () => {
   await browser.close();
@@ -81,12 +83,30 @@ export async function open(test, run, options) {
 /** @param {Page} page */
 export const selectedId = async (page) => Number((await page.innerText("#verdict")).split(" ")[1]);
 
+/** Playwright does not hear of Firefox's downloads. A file is empty, beside a .part, until it is whole. */
+async function takeDownload() {
+  for (let tries = 0; tries < 1200; tries++) {
+    const [path, ...others] = readdirSync(downloads).map((name) => join(downloads, name));
+    if (
+      path &&
+      others.length === 0 &&
+      !path.endsWith(".part") &&
+      statSync(path, { throwIfNoEntry: false })?.size
+    ) {
+      const text = readFileSync(path, "utf8");
+      rmSync(path);
+      return text;
+    }
+    await setTimeout(50);
+  }
+  throw new Error("no file was downloaded");
+}
+
 /** @type {(page: Page, label: string | RegExp) => Promise<string>} Presses a button, and returns the file. */
 export async function downloaded(page, label) {
-  const [file] = await Promise.all([
-    page.waitForEvent("download"),
-    page.getByRole("button", { name: label }).click(),
-  ]);
+  const press = () => page.getByRole("button", { name: label }).click();
+  if (isFirefox) return press().then(takeDownload);
+  const [file] = await Promise.all([page.waitForEvent("download"), press()]);
   return readFileSync(await file.path(), "utf8");
 }
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { settled } from "./browser.js";
+import { emulates, settled } from "./browser.js";
 import { list, node } from "./clusters.js";
 import {
   csvExample,
@@ -103,7 +103,7 @@ test("an axis is brushed by mouse and by keys", async (t) => {
   assert.equal((await highlighted(page)).length, plans.length - 1);
 });
 
-test("a finger picks and brushes, and nothing overflows a tablet", async (t) => {
+test("a finger picks and brushes, and nothing overflows a tablet", emulates, async (t) => {
   const page = await open(t, "example", tablet);
   const today = await boxOf(page.locator("#front path.today"));
   await page.touchscreen.tap(today.middle + 10, today.y + 10);
@@ -122,7 +122,7 @@ test("a finger picks and brushes, and nothing overflows a tablet", async (t) => 
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), tablet.viewport.width);
 });
 
-test("the theme follows the system and the switch, on the heat map too", async (t) => {
+test("the theme follows the system and the switch, on the heat map too", emulates, async (t) => {
   const page = await open(t, "example", { colorScheme: "dark" });
   const picture = () =>
     page

@@ -40,7 +40,7 @@ export async function showTabs(api, nav, main, parts) {
   const opened = new Map();
 
   async function show() {
-    const tab = tabs.find(({ hash }) => hash === location.hash) ?? tabs[0];
+    const tab = tabs.find(({ hash }) => hash === location.hash.split("?")[0]) ?? tabs[0];
     links.forEach((link, i) => (link.ariaCurrent = tabs[i] === tab ? "page" : null));
     const holder = opened.get(tab) ?? make("div", "", make("p", "lead", "Loading…"));
     fill(main, holder);
