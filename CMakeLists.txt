@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Stowage VERSION 0.1.0 DESCRIPTION "A multi-objective cluster optimizer" LANGUAGES C CXX)
+project(Stowage VERSION 0.2.0 DESCRIPTION "A multi-objective cluster optimizer" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(STOWAGE_COMMAND "Build the command and its service, beside the libraries" ${PROJECT_IS_TOP_LEVEL})

@@ -1,4 +1,4 @@
-# From the top of the source tree: docker build -f deploy/Dockerfile -t stowage:0.1.0 .
+# From the top of the source tree: docker build -f deploy/Dockerfile -t stowage:0.2.0 .
 FROM debian:12-slim AS build
 WORKDIR /src
 COPY . .

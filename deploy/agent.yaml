@@ -28,7 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
       - name: stowage
-        image: stowage:0.1.0
+        image: stowage:0.2.0
         args: [agent, --cluster, $(CLUSTER), --token-file, /agent/token, --ca, /agent/ca.crt]
         env:
         - name: CLUSTER

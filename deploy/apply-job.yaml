@@ -24,7 +24,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
       - name: stowage
-        image: stowage:0.1.0
+        image: stowage:0.2.0
         args: [apply, /plan/plan.json, --yes]
         env:
         # Where the webhook listens, and how it finds its own pod to put a Service in front of.

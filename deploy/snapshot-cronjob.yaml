@@ -30,7 +30,7 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
           - name: stowage
-            image: stowage:0.1.0
+            image: stowage:0.2.0
             args: [snapshot, -o, /snapshots/cluster.json]
             resources:
               requests: {cpu: 100m, memory: 256Mi}

@@ -9,7 +9,7 @@ if(STOWAGE_GIT_URL)
   FetchContent_Declare(Stowage GIT_REPOSITORY ${STOWAGE_GIT_URL} GIT_TAG ${STOWAGE_GIT_TAG})
   FetchContent_MakeAvailable(Stowage)
 else()
-  find_package(Stowage 0.1 REQUIRED)
+  find_package(Stowage 0.2 REQUIRED)
 endif()
 
 add_executable(cheapest_plan cheapest_plan.cpp)
