@@ -73,13 +73,16 @@ add_executable(stowage
   shell/completion.cpp
   shell/man_page.cpp
   text/console.cpp
+  text/markdown.cpp
   text/page.cpp
   text/progress.cpp
   text/shell_line.cpp
+  workflows/chosen_plan.cpp
   workflows/dispatch_batch.cpp
   workflows/follow_job.cpp
   workflows/profile_advice.cpp
   workflows/run_input.cpp
+  workflows/run_summary.cpp
   workflows/scheduling_run.cpp
   workflows/served_runs.cpp)
 target_link_libraries(stowage PRIVATE stowage::agent stowage::console stowage::formats stowage::json stowage::live

@@ -73,6 +73,7 @@ Exit dispatch(std::vector<std::string> words) {
   const auto arguments = parse_arguments(*command, words);
   if (!arguments) return Exit::done;
   refuse_harmful_output(*arguments);
+  refuse_misnamed_output(*command, *arguments);
   return command->run(*arguments);
 }
 

@@ -13,6 +13,12 @@ namespace stowage {
 
 enum class Exit { done = 0, negative_verdict = 1, bad_input = 2 };
 
+/// What an output's name may promise.
+struct OutputFormats {
+  std::vector<std::string_view> extensions;  ///< Those that it is written in. None for a folder.
+  std::string_view advice;                   ///< For whoever names another.
+};
+
 struct Option {
   std::string name;   ///< "--seed", or "RUN" for a positional argument. Arguments knows it by this.
   std::string value;  ///< What help calls its value: "N". Empty for a flag and for a positional argument.
@@ -21,6 +27,7 @@ struct Option {
   bool repeats = false;
   char letter = 0;                             ///< Its short form.
   std::vector<std::string_view> usual_values;  ///< What a shell offers for its value.
+  OutputFormats formats;                       ///< Of --output.
 
   bool positional() const { return !name.starts_with('-'); }
 };
@@ -37,6 +44,7 @@ inline const Option help_option{.name = "--help", .help = "Print this help", .le
 inline const Option json_option{"--json", "", "Print JSON, with every list whole"};
 inline const Option run_argument{
     .name = "RUN", .help = "The folder that `stowage optimize` wrote", .required = true};
+inline const OutputFormats plan_formats{{".json"}, "A plan is JSON, which `apply` reads"};
 
 Command snapshot_command();
 Command inspect_command();

@@ -1,7 +1,12 @@
 #include "apps/cli/output_guard.hpp"
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
+#include <fmt/format.h>
+
+#include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/run/summary_file.hpp"
 
@@ -9,6 +14,22 @@ namespace stowage {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Those by which a program or a person would expect a certain format.
+constexpr auto telling_extensions = std::to_array<std::string_view>(
+    {".7z",  ".bz2",     ".csv",  ".doc",  ".docx",  ".gif",  ".gz",       ".htm", ".html",
+     ".ini", ".jpeg",    ".jpg",  ".json", ".jsonl", ".lz4",  ".markdown", ".md",  ".ndjson",
+     ".ods", ".parquet", ".pdf",  ".png",  ".pptx",  ".svg",  ".tar",      ".tgz", ".toml",
+     ".tsv", ".xls",     ".xlsx", ".xml",  ".xz",    ".yaml", ".yml",      ".zip", ".zst"});
+
+bool honours(const OutputFormats& formats, std::string_view extension) {
+  const auto has = [](const auto& list, std::string_view each) { return std::ranges::count(list, each) > 0; };
+  // JSON is YAML too.
+  if (extension == ".yaml" || extension == ".yml") extension = ".json";
+  if (extension == ".htm") extension = ".html";
+  if (extension == ".markdown") extension = ".md";
+  return has(formats.extensions, extension) || !has(telling_extensions, extension);
+}
 
 bool belongs_to_a_run(const fs::path& file) {
   const std::string name = file.filename().string();
@@ -33,6 +54,32 @@ bool leads_to(const std::string& value, const fs::path& file) {
 }
 
 }  // namespace
+
+bool is_standard_output(const std::string& output) { return output == "-" || output == "/dev/stdout"; }
+
+std::string extension_of(const std::string& output) {
+  return lower_case(fs::path(output).extension().string());
+}
+
+void refuse_misnamed_output(const Command& command, const Arguments& arguments) {
+  const auto option = std::ranges::find(command.options, "--output", &Option::name);
+  if (option == command.options.end() || !arguments.has("--output")) return;
+  const OutputFormats& formats = option->formats;
+  const std::string& output = arguments.text("--output");
+  const bool packs = fs::path(output).extension() == ".gz" && honours(formats, ".gz");
+  const std::string extension = extension_of(packs ? fs::path(output).stem().string() : output);
+  std::error_code missing;
+  if (honours(formats, extension) || fs::is_directory(output, missing)) return;
+  if (formats.extensions.empty()) {
+    throw InputError(
+        {output}, fmt::format("is named like a {} file, but {} writes a folder. Leave the extension out, or "
+                              "end the name with a slash",
+                              extension, command.name));
+  }
+  throw InputError({output},
+                   fmt::format("is named like a {} file, but {} writes only {}. {}", extension, command.name,
+                               fmt::join(formats.extensions, " or "), formats.advice));
+}
 
 void refuse_harmful_output(const Arguments& arguments) {
   if (!arguments.values.contains("--output") || !arguments.has("--output")) return;

@@ -1,6 +1,7 @@
 #include <sstream>
 
 #include "apps/cli/command.hpp"
+#include "apps/cli/output_guard.hpp"
 #include "apps/reports/health_fit.hpp"
 #include "apps/text/console.hpp"
 #include "cluster/input_error.hpp"
@@ -53,7 +54,7 @@ Exit run_fit_health(const Arguments& arguments) {
   const std::string output = arguments.text_or_empty("--output");
   if (arguments.has("--output")) write_file(output, health_model_json(file_of(loaded.history, fit)));
   const std::string report = (arguments.has("--json") ? health_fit_json : health_fit_text)(loaded, fit);
-  if (output == "-") {
+  if (is_standard_output(output)) {
     print_aside(report);
   } else {
     print_result(report);
@@ -74,7 +75,8 @@ Command fit_health_command() {
            {.name = "--output",
             .value = "MODEL",
             .help = "The file to write, for --health-model",
-            .letter = 'o'},
+            .letter = 'o',
+            .formats = {{".json"}, "A model is JSON, which `--health-model` reads"}},
            {"--label", "COLUMN", "The outcome, where 1 is a failure. By default label, failed or the like"},
            {"--time", "COLUMN", "Dates or numbers. By default time, date, day or the like"},
            {"--split", "TIME",

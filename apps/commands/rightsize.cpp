@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include "apps/cli/output_guard.hpp"
 #include "apps/options/sizing_options.hpp"
 #include "apps/reports/sizing_report.hpp"
 #include "apps/reports/sizing_rows.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
-#include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/traits.hpp"
 #include "formats/output/write_file.hpp"
@@ -17,11 +17,11 @@
 namespace stowage {
 namespace {
 
-auto rows_writer_for(const std::filesystem::path& file) {
-  const std::string extension = lower_case(file.extension().string());
-  if (extension == ".json") return sizing_json;
-  if (extension == ".csv" || file == "-") return sizing_csv;
-  throw InputError({file.string()}, "ends in neither .csv nor .json; for kustomize, use --patches FOLDER");
+auto rows_writer_for(const std::string& output) {
+  const std::string extension = extension_of(output);
+  if (extension == ".yaml" || extension == ".yml")
+    throw InputError({output}, "ends in neither .csv nor .json; for kustomize, use --patches FOLDER");
+  return extension == ".json" ? sizing_json : sizing_csv;
 }
 
 /// A size that is live needs no new patch, so to replace the old ones would take it back.
@@ -57,13 +57,14 @@ Exit run_rightsize(const Arguments& arguments) {
   const std::string output = arguments.text_or_empty("--output");
   const auto write_rows = arguments.has("--output") ? rows_writer_for(output) : nullptr;
   const bool json = arguments.has("--json");
-  if (json && output == "-") throw InputError("--json and -o - would both write to standard output");
+  if (json && is_standard_output(output))
+    throw InputError("--json and -o - would both write to standard output");
   if (arguments.has("--patches")) require_fresh_folder(arguments.text("--patches"));
   SizedInputs sized = load_and_advise(arguments);
   if (arguments.has("--patches") && !traits_of(sized.inputs.snapshot).has_namespaces)
     throw InputError("--patches is for Kubernetes; write the sizes of a CSV cluster with -o FILE.csv");
   const Money money(has_relative_prices(sized.inputs.snapshot));
-  const bool for_a_script = json || output == "-";
+  const bool for_a_script = json || is_standard_output(output);
   Page page;
   if (!for_a_script) add_sizing_advice(page, sized.advice, sized.policy, money);
   if (write_rows != nullptr) write_file(output, write_rows(sized.advice, money));
@@ -87,7 +88,8 @@ Command rightsize_command() {
               with_sizing_options({{.name = "--output",
                                     .value = "FILE",
                                     .help = "Write every row, as .csv or .json. - is CSV on standard output",
-                                    .letter = 'o'},
+                                    .letter = 'o',
+                                    .formats = {{".csv", ".json"}, "A spreadsheet opens the first"}},
                                    {"--patches", "FOLDER", "Write a kustomize component to this new folder"},
                                    json_option})),
           .run = run_rightsize};

@@ -37,7 +37,8 @@ Command snapshot_command() {
        .value = "FILE",
        .help = "Where to write it: gzipped if it ends in .gz, or - for standard output",
        .required = true,
-       .letter = 'o'}};
+       .letter = 'o',
+       .formats = {{".json", ".gz"}, "A snapshot is a Kubernetes List in JSON, gzipped or not"}}};
   for (const auto& more : {measuring_options(), connection_options()})
     options.insert(options.end(), more.begin(), more.end());
   return {.name = "snapshot",

@@ -50,7 +50,7 @@ void add_stranding(Page& page, std::string_view when, const Exposure& exposure,
     page.section(fmt::format("{}, any one node or zone can be lost, and every pod placed again.", when));
   } else {
     page.section(fmt::format("{}, the worst loss of one node, and of one zone, would strand:", when));
-    page.table("ll", {loss_row("node", exposure.node), loss_row("zone", exposure.zone)});
+    page.pairs({loss_row("node", exposure.node), loss_row("zone", exposure.zone)});
   }
   add_excused(page, excused);
 }

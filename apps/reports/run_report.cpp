@@ -113,6 +113,10 @@ void add_baselines(Page& page, const RunSummary& run) {
 
 }  // namespace
 
+void add_savings_ladder(Page& page, const RunSummary& run) {
+  run.sizing ? add_sizing_worth(page, run) : add_ladder(page, run);
+}
+
 void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reader) {
   const RunSummary& run = reader.summary();
   // The menu comes late, so that it is still on the screen at the end.
@@ -121,7 +125,7 @@ void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reade
   add_front(page, reader);
   add_price_bound(page, run, !snapshot.catalog.empty());
   add_baselines(page, run);
-  run.sizing ? add_sizing_worth(page, run) : add_ladder(page, run);
+  add_savings_ladder(page, run);
   add_what_if_notice(page, run.settings);
 }
 

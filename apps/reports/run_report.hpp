@@ -6,6 +6,9 @@
 
 namespace stowage {
 
+/// Adds what re-packing, other node types and new sizes are each worth. A run with only the first has none.
+void add_savings_ladder(Page& page, const RunSummary& run);
+
 /// Adds the surrogates' accuracy, what blocks nodes, the menu, and what its plans are measured against.
 void add_run_report(Page& page, const Snapshot& snapshot, const RunReader& reader);
 

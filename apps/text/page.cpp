@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/text/markdown.hpp"
 #include "base/phrases.hpp"
 
 namespace stowage {
@@ -85,13 +86,22 @@ std::vector<std::size_t> widths_for(std::string_view alignment, const Rows& rows
 
 }  // namespace
 
+void Page::block(std::string_view markdown) {
+  text_.append(text_.empty() ? "" : "\n").append(markdown) += '\n';
+}
+
+void Page::heading(std::string_view text) {
+  markdown_ ? block("### " + markdown_prose(text)) : section(text);
+}
+
 void Page::line(std::string_view text) {
+  if (markdown_) return block(markdown_prose(text));
   const std::string safe = printable(text);
   for (const std::string_view part : wrapped(safe, page_width)) text_.append(part) += '\n';
 }
 
 void Page::gap() {
-  if (!text_.empty()) text_ += '\n';
+  if (!text_.empty() && !markdown_) text_ += '\n';
 }
 
 void Page::section(std::string_view text) {
@@ -99,12 +109,21 @@ void Page::section(std::string_view text) {
   line(text);
 }
 
-void Page::command(std::string_view text) { text_.append(gutter).append(printable(text)) += '\n'; }
+void Page::command(std::string_view text) {
+  if (markdown_) return block(fmt::format("```sh\n{}\n```", printable(text)));
+  text_.append(gutter).append(printable(text)) += '\n';
+}
 
 void Page::table(std::string_view alignment, Rows rows) {
+  if (markdown_) return block(markdown_table(alignment, rows));
   for (auto& cells : rows) std::ranges::transform(cells, cells.begin(), printable);
   const std::vector<std::size_t> widths = widths_for(alignment, rows);
   for (const auto& cells : rows) row(alignment, widths, cells);
+}
+
+void Page::pairs(Rows rows) {
+  if (markdown_) rows.emplace(rows.begin());
+  table("ll", std::move(rows));
 }
 
 void Page::excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows, std::size_t most) {
@@ -112,7 +131,9 @@ void Page::excerpt(std::string_view alignment, std::vector<std::string> header, 
   rows.resize(rows.size() - left_out);
   rows.insert(rows.begin(), std::move(header));
   table(alignment, std::move(rows));
-  if (left_out > 0) command(fmt::format("and {} more, which --json lists", left_out));
+  if (left_out == 0) return;
+  markdown_ ? line(fmt::format("And {} more.", left_out))
+            : command(fmt::format("and {} more, which --json lists", left_out));
 }
 
 void Page::row(std::string_view alignment, const std::vector<std::size_t>& widths,

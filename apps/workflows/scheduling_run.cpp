@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "apps/cli/output_guard.hpp"
 #include "apps/reports/availability.hpp"
 #include "apps/text/console.hpp"
 #include "base/phrases.hpp"
@@ -73,9 +74,9 @@ SchedulingInputs load_scheduling_inputs(const Arguments& arguments) {
 
 void deliver_plan(const Arguments& arguments, Plan plan, Page page, const Json& json) {
   const std::string output = arguments.text_or_empty("--output");
-  if (arguments.has("--json") && output == "-")
+  if (arguments.has("--json") && is_standard_output(output))
     throw InputError("--json and -o - would both write to standard output");
-  if (output == "-" || output == "/dev/stdout") {
+  if (is_standard_output(output)) {
     print_result(plan_json(std::move(plan)));
     print_aside(page.text());
     return;

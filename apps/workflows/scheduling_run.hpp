@@ -15,7 +15,8 @@ namespace stowage {
 inline const Option plan_output_option{.name = "--output",
                                        .value = "PLAN",
                                        .help = "The plan to write, or - for standard output",
-                                       .letter = 'o'};
+                                       .letter = 'o',
+                                       .formats = plan_formats};
 
 /// A subcommand's `own` options, then those of all three, then the inputs'.
 std::vector<Option> with_scheduling_options(std::vector<Option> own);

@@ -15,12 +15,14 @@ stowage_tests(apps
     measured_load_test.cpp
     new_nodes_test.cpp
     node_files_test.cpp
+    output_names_test.cpp
     process.cpp
     ranks_test.cpp
     rightsize_test.cpp
     scheduler_test.cpp
     settings_options_test.cpp
     stored_files_test.cpp
+    summary_test.cpp
     survival_test.cpp
     usage_test.cpp
     what_if_test.cpp
