@@ -24,6 +24,7 @@ stowage_library(page
   SOURCES
     ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp
     html.cpp
+    node_answers.cpp
     node_loads.cpp
     part_writer.cpp
     plan_part.cpp

@@ -58,7 +58,21 @@ NodeLoads::OfResource load_of(const Placement& placement, const std::vector<bool
   return result;
 }
 
+bool is_past_a_knee(const Placement& placement, NodeId node) {
+  for (int column = 0; column < placement.problem().sizes().width(); ++column) {
+    const std::optional<double> knee = knee_of(placement.problem(), column);
+    const double supply = supply_of(placement, node, column);
+    if (knee && supply > 0 && placement.peak_load(node, column) / supply - *knee >= 1e-12) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+std::optional<double> knee_of(const Problem& problem, int column) {
+  const HotSpot shape = problem.settings().occupancy.of(problem.sizes().columns()[column].kind, {1, 0, 0});
+  return shape.a == 0 && shape.b == 0 ? std::nullopt : std::optional(shape.knee);
+}
 
 std::vector<int> shown_columns(const Sizes& sizes) {
   std::vector<int> all(sizes.columns().size());
@@ -73,8 +87,10 @@ std::vector<int> shown_columns(const Sizes& sizes) {
 NodeLoads node_loads(const Placement& placement, const std::vector<bool>& released) {
   const Problem& problem = placement.problem();
   NodeLoads loads;
-  for (NodeId node = 0; node < problem.node_count(); ++node)
+  for (NodeId node = 0; node < problem.node_count(); ++node) {
     loads.pod_counts.push_back(static_cast<std::int32_t>(placement.pods_on(node).size()));
+    loads.hot.push_back(!released[node] && is_past_a_knee(placement, node) ? 1 : 0);
+  }
   for (const int column : shown_columns(problem.sizes()))
     loads.resources.push_back(load_of(placement, released, column));
   return loads;

@@ -72,6 +72,7 @@ void write_steps(PartWriter& part, const Packed& plan, const Packed& base, std::
 
 void write_loads(PartWriter& part, const NodeLoads& loads, const NodeLoads& base) {
   part.changes(loads.pod_counts, base.pod_counts);
+  part.changes(loads.hot, base.hot);
   for (std::size_t i = 0; i < loads.resources.size(); ++i) {
     const NodeLoads::OfResource& load = loads.resources[i];
     part.changes(load.peaks, base.resources.empty() ? PartWriter::Values() : base.resources[i].peaks);

@@ -19,6 +19,9 @@ class PlanPacker {
   /// Of `named`, only the objectives, the new nodes, the purchase and the outages are read.
   std::string pack(int id, const PlanSteps& steps, const Plan& named, NodeLoads loads);
 
+  /// What is left, in bytes.
+  std::size_t room() const { return room_; }
+
   /// A plan in the form that others are compared with.
   struct Packed {
     int id = -1;

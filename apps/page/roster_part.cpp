@@ -10,19 +10,15 @@
 namespace stowage {
 namespace {
 
-enum class Mention { none, by_name, moved };
-
-std::vector<Mention> mentions_of(std::size_t pods, std::span<const PlanSteps> plans) {
-  std::vector<Mention> mentions(pods);
+/// By pod: whether any plan moves it.
+std::vector<bool> moved_pods(std::size_t pods, std::span<const PlanSteps> plans) {
+  std::vector<bool> moved(pods);
   for (const PlanSteps& plan : plans) {
-    for (const auto* list : {&plan.cleanup, &plan.left_pending, &plan.left_on_fatal_nodes}) {
-      for (const int pod : *list) mentions.at(pod) = std::max(mentions.at(pod), Mention::by_name);
-    }
     for (const auto& wave : plan.waves) {
-      for (const auto& step : wave) mentions.at(step.pod) = Mention::moved;
+      for (const auto& step : wave) moved.at(step.pod) = true;
     }
   }
-  return mentions;
+  return moved;
 }
 
 /// The 16 bytes of a UUID as Kubernetes spells it. Empty for any other text.
@@ -68,7 +64,7 @@ std::vector<std::string_view> workloads_of(const Roster& roster) {
 }  // namespace
 
 std::string roster_part(const Roster& roster, std::span<const PlanSteps> plans) {
-  const std::vector<Mention> mentions = mentions_of(roster.pods.size(), plans);
+  const std::vector<bool> moved = moved_pods(roster.pods.size(), plans);
   const std::vector<std::string_view> workloads = workloads_of(roster);
   std::vector<std::string_view> names;
   std::vector<std::int32_t> workload;
@@ -77,8 +73,8 @@ std::string roster_part(const Roster& roster, std::span<const PlanSteps> plans) 
   PackedUids uids;
   for (std::size_t i = 0; i < roster.pods.size(); ++i) {
     const Roster::Entry& pod = roster.pods[i];
-    names.push_back(mentions[i] == Mention::none ? std::string_view() : pod.name);
-    uids.add(mentions[i] == Mention::moved ? pod.uid : std::string_view());
+    names.emplace_back(pod.name);
+    uids.add(moved[i] ? pod.uid : std::string_view());
     const auto found = std::ranges::lower_bound(workloads, std::string_view(pod.workload));
     workload.push_back(static_cast<std::int32_t>(found - workloads.begin()));
     home.push_back(pod.node);

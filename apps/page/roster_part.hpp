@@ -7,7 +7,7 @@
 
 namespace stowage {
 
-/// The pods, packed for web/data/roster.js. It has the names and UIDs of only those that `plans` need.
+/// The pods, packed for web/data/roster.js. It has the UIDs of only those that `plans` move.
 std::string roster_part(const Roster& roster, std::span<const PlanSteps> plans);
 
 }  // namespace stowage

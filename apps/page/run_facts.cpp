@@ -5,7 +5,6 @@
 #include <functional>
 #include <numeric>
 
-#include "apps/page/node_loads.hpp"
 #include "apps/reports/inspection.hpp"
 #include "apps/text/money.hpp"
 #include "base/phrases.hpp"
@@ -19,6 +18,7 @@ namespace stowage {
 namespace {
 
 constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
+constexpr std::array<std::string_view, 3> losses_survived = {"none", "node", "zone"};
 
 Json priced_line(const PlanSummary& plan, Money money) {
   Json json(plan);
@@ -34,7 +34,8 @@ Json purchase_line(const std::optional<Purchase>& purchase) {
                        {"payback_hours", purchase->payback_hours ? Json(*purchase->payback_hours) : Json()}});
 }
 
-Json plan_line(const RunSummary& run, const PlanSummary& plan, const PlanSteps& steps) {
+Json plan_line(const RunSummary& run, const PlanSummary& plan, const PlanSteps& steps,
+               const NodeLoads& loads) {
   int first = 0;
   for (const auto& wave : steps.waves)
     first += static_cast<int>(std::ranges::count_if(wave, &PlanSteps::Step::start_first));
@@ -43,13 +44,17 @@ Json plan_line(const RunSummary& run, const PlanSummary& plan, const PlanSteps& 
   json.add("released", static_cast<int>(std::ranges::count_if(steps.release, is_old)));
   json.add("purchase", purchase_line(plan.purchase));
   json.add("start_first_moves", first);
+  json.add("hot_nodes", static_cast<int>(std::ranges::count(loads.hot, 1)));
   return json;
 }
 
-void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> steps) {
+void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> steps,
+               std::span<const NodeLoads> loads) {
   const Money money(run.relative_prices);
-  json.add("plans",
-           Json::list(run.plans, [&](const auto& plan) { return plan_line(run, plan, steps[plan.id]); }));
+  json.add("plans", Json::list(run.plans, [&](const auto& plan) {
+             return plan_line(run, plan, steps[plan.id], loads[plan.id]);
+           }));
+  json.add("survive", losses_survived.at(static_cast<std::size_t>(run.settings.survive)));
   json.add("excused", Json::list(run.excused));
   json.add("price_bound", run.price_bound ? Json(money.shown(*run.price_bound)) : Json());
   json.add("baselines", Json::list(run.baselines, [&](const Baseline& baseline) {
@@ -106,7 +111,10 @@ void add_horizon(Json& json, const Problem& problem) {
   const ForecastSettings& forecast = problem.settings().forecast;
   json.add("resources", Json::list(shown_columns(sizes), [&](int column) {
              const Sizes::Column& resource = sizes.columns()[column];
-             return Json::object({{"name", resource.name}, {"forecast", resource.curve >= 0}});
+             const std::optional<double> knee = knee_of(problem, column);
+             return Json::object({{"name", resource.name},
+                                  {"forecast", resource.curve >= 0},
+                                  {"knee", knee ? Json(*knee) : Json()}});
            }));
   json.add("periods", sizes.periods());
   json.add("period_seconds", forecast.from_usage ? Json(forecast.period_seconds) : Json());
@@ -127,23 +135,44 @@ Json group_line(const BlockerGroup& group, Money money) {
                        {"variant", variant}});
 }
 
-Json blocker_line(const Blocker& blocker) {
+Json what_if_line(const RunSummary& run) {
+  if (run.settings.what_if.empty()) return {};
+  Json json = Json::object({{"workloads", static_cast<int>(run.settings.what_if.size())}});
+  if (!run.sizing) return json;
+  const auto shown = [&](std::optional<double> price) {
+    return price ? Json(Money(run.relative_prices).shown(*price)) : Json();
+  };
+  json.add("ladder", Json::object({{"repacked", shown(run.sizing->repacked)},
+                                   {"with_new_nodes", shown(run.sizing->with_new_nodes)}}));
+  return json;
+}
+
+Json bill_line(const Bill& bill, Money money) {
+  const auto line = [&](const Bill::Share& share) {
+    return Json::object({{"name", share.name},
+                         {"pods", share.pods},
+                         {"used", money.shown(share.used)},
+                         {"unused", money.shown(share.unused)},
+                         {"idle", money.shown(share.idle)}});
+  };
   return Json::object(
-      {{"node", blocker.node}, {"pod", blocker.pod}, {"reason", blocker.reason}, {"detail", blocker.detail}});
+      {{"by", bill.by}, {"unmeasured", bill.unmeasured}, {"shares", Json::list(bill.shares, line)}});
 }
 
 }  // namespace
 
-Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, const Problem& problem,
-                  const std::string& folder) {
+Json page_summary(const RunSummary& run, std::span<const PlanSteps> plans, std::span<const NodeLoads> loads,
+                  const Problem& problem, const std::string& folder) {
   const Timestamp time = problem.snapshot().time;
   Json json = Json::object({{"folder", folder},
                             {"fingerprint", run.fingerprint},
                             {"time", time > 0 ? Json(describe_time(time)) : Json()},
                             {"pods", problem.pod_count()},
                             {"relative_prices", run.relative_prices},
+                            {"what_if", what_if_line(run)},
+                            {"has_bill", run.bill.has_value()},
                             {"health_is_a_prior", health_is_a_prior(run.settings)}});
-  add_front(json, run, plans);
+  add_front(json, run, plans, loads);
   add_choice(json, run);
   add_search(json, run);
   add_horizon(json, problem);
@@ -172,11 +201,23 @@ Json page_nodes(const RunSummary& run, const Problem& problem, std::span<const P
   });
 }
 
+Json page_costs(const RunSummary& run) {
+  const Money money(run.relative_prices);
+  const auto line = [&](const SizingWorth::Gain& gain) {
+    return Json::object({{"workload", gain.workload},
+                         {"pods", gain.replicas},
+                         {"today", Json(gain.today)},
+                         {"advised", Json(gain.advised)},
+                         {"saving", money.shown(gain.saving)}});
+  };
+  return Json::object({{"bill", run.bill ? bill_line(*run.bill, money) : Json()},
+                       {"gains", Json::list(run.sizing.value_or(SizingWorth{}).gains, line)}});
+}
+
 Json page_blockers(const RunSummary& run, const Snapshot& snapshot, int id, const PlanSteps& steps) {
   const auto line = [&](const BlockerGroup& group) { return group_line(group, Money(run.relative_prices)); };
-  return Json::object({{"plan", id},
-                       {"groups", Json::list(rank_blockers(snapshot, run.settings, steps), line)},
-                       {"nodes", Json::list(run.blockers, blocker_line)}});
+  return Json::object(
+      {{"plan", id}, {"groups", Json::list(rank_blockers(snapshot, run.settings, steps), line)}});
 }
 
 }  // namespace stowage

@@ -1,3 +1,5 @@
+#include "scheduler/explain/node_answer.hpp"
+
 #include <algorithm>
 
 #include "cluster/input_error.hpp"
@@ -44,16 +46,9 @@ void find_what_sticks(const Model& model, const PlanSteps& steps, NodeId node, N
 
 }  // namespace
 
-NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
-                        const std::string& name) {
-  require_new_nodes(snapshot, steps);
-  const auto found = snapshot.find_node(name);
-  if (!found) throw InputError({}, name, "is no node of the run's snapshot");
-  const NodeId node = *found;
-  if (is_absent(snapshot.nodes[node]) && !is_added_by(steps, node))
-    throw InputError({}, name, "is a new node of other plans, which this one does not add");
-  const Model model(snapshot, settings);
+NodeAnswer node_answer(const Model& model, const PlanSteps& steps, NodeId node) {
   const Problem& problem = model.problem();
+  const Snapshot& snapshot = problem.snapshot();
   NodeAnswer answer{.price = problem.node(node).price};
   const Layout end = end_of(problem, steps);
   for (const PodId pod : problem.movable()) {
@@ -65,7 +60,7 @@ NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, cons
   answer.causes = causes_keeping(model.start(), node);
   if (!answer.causes.empty()) {
     answer.verdict = NodeAnswer::Verdict::cannot;
-    if (const auto looser = allowing(settings, answer.causes))
+    if (const auto looser = allowing(problem.settings(), answer.causes))
       answer.variant = with_released(Model(snapshot, *looser), steps, {&node, 1});
     if (answer.causes.front().reason == "no-other-node") {
       State today(model);
@@ -77,6 +72,17 @@ NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, cons
   answer.verdict = answer.variant ? NodeAnswer::Verdict::not_worth : NodeAnswer::Verdict::no_room;
   if (!answer.variant) find_what_sticks(model, steps, node, answer);
   return answer;
+}
+
+NodeAnswer explain_node(const Snapshot& snapshot, const Settings& settings, const PlanSteps& steps,
+                        const std::string& name) {
+  require_new_nodes(snapshot, steps);
+  const auto found = snapshot.find_node(name);
+  if (!found) throw InputError({}, name, "is no node of the run's snapshot");
+  const NodeId node = *found;
+  if (is_absent(snapshot.nodes[node]) && !is_added_by(steps, node))
+    throw InputError({}, name, "is a new node of other plans, which this one does not add");
+  return node_answer(Model(snapshot, settings), steps, node);
 }
 
 }  // namespace stowage

@@ -17,11 +17,6 @@ namespace {
 
 constexpr Work work_of_a_trial = 20'000'000;
 
-bool ends_with_node(const Problem& problem, const PlanSteps& steps, NodeId node) {
-  return (!problem.is_new(node) || is_added_by(steps, node)) &&
-         !std::ranges::binary_search(steps.release, node);
-}
-
 }  // namespace
 
 void require_new_nodes(const Snapshot& snapshot, const PlanSteps& steps) {
@@ -32,6 +27,11 @@ void require_new_nodes(const Snapshot& snapshot, const PlanSteps& steps) {
 
 bool is_added_by(const PlanSteps& steps, NodeId node) {
   return std::ranges::count(steps.provision, node, &PlanSteps::NewNode::node) > 0;
+}
+
+bool ends_with_node(const Problem& problem, const PlanSteps& steps, NodeId node) {
+  return (!problem.is_new(node) || is_added_by(steps, node)) &&
+         !std::ranges::binary_search(steps.release, node);
 }
 
 void go_to_end(State& state, const PlanSteps& steps) {

@@ -12,6 +12,7 @@ namespace stowage {
 void require_new_nodes(const Snapshot& snapshot, const PlanSteps& steps);
 
 bool is_added_by(const PlanSteps& steps, NodeId node);
+bool ends_with_node(const Problem& problem, const PlanSteps& steps, NodeId node);
 
 /// Puts a fresh state where the plan ends.
 void go_to_end(State& state, const PlanSteps& steps);

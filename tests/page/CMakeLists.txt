@@ -11,8 +11,9 @@ function(firefox_test file pattern)
   set_property(TEST Page.${file}.firefox PROPERTY FAIL_REGULAR_EXPRESSION "ℹ pass 0")
 endfunction()
 
-foreach(name choice console download names new_nodes size views)
+foreach(name answers choice console download names new_nodes sharing size views)
   page_test(${name} ${name})
 endforeach()
 
+firefox_test(sharing "a colleague")
 firefox_test(views "linked between|run of release")

@@ -68,7 +68,10 @@ export async function visit(browser, url, options = {}) {
     (message) => ["error", "warning"].includes(message.type()) && faults.push(`console: ${message.text()}`),
   );
   page.on("pageerror", (error) => faults.push(`thrown: ${error.stack}`));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(`request: ${request.url()}`));
+  page.on(
+    "request",
+    (request) => request.url().startsWith(url.split("#")[0]) || faults.push(`request: ${request.url()}`),
+  );
   await page.goto(url);
   return { page, faults };
 }

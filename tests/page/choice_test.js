@@ -34,7 +34,7 @@ for (const [run, plans] of Object.entries(fronts)) {
       );
       const limit = trial % 3 ? "" : `${plans[Math.floor(random() * plans.length)].moves}`;
       await page
-        .locator("#controls input[id]")
+        .locator(".sliders input[id]")
         .evaluateAll(
           (inputs, values) =>
             inputs.forEach((input, i) =>

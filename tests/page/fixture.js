@@ -69,9 +69,13 @@ export function makeReport(run, ...words) {
   return JSON.parse(read(`${run}/run.json`)).plans;
 }
 
-/** @type {(test: TestContext, run: string, options?: BrowserContextOptions) => Promise<Page>} */
-export async function open(test, run, options) {
-  const { page, faults } = await visit(browser, pathToFileURL(join(scratch, `${run}.html`)).href, options);
+/** @type {(test: TestContext, run: string, options?: BrowserContextOptions & {hash?: string}) => Promise<Page>} */
+export async function open(test, run, { hash = "", ...options } = {}) {
+  const { page, faults } = await visit(
+    browser,
+    pathToFileURL(join(scratch, `${run}.html`)).href + hash,
+    options,
+  );
   test.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);

@@ -53,12 +53,10 @@ test("names stay text in every view", async (t) => {
     names.map((name) => [name, name, "large"]).sort(),
   );
   assert.deepEqual((await page.locator(".group b").allTextContents()).sort(), [...names, "a"].sort());
-  assert.deepEqual((await rowsOf(page, "#blockers details"))[0].slice(0, 2), [
-    "<b>held</b>",
-    "<i>holder</i>",
-  ]);
+  await page.getByLabel("Find a node").fill("<B>held");
+  assert.equal((await rowsOf(page, ".node-panel"))[0][0], "<i>holder</i>");
   assert.equal(await page.title(), `Stowage: ${run}`);
-  assert.equal(await page.locator("main :is(img, script)").count(), 0);
+  assert.equal(await page.locator("main :is(img, script, td > i:not(.bar))").count(), 0);
 });
 
 test("commands reach the shell whole", async (t) => {
@@ -68,7 +66,7 @@ test("commands reach the shell whole", async (t) => {
   const explained = [];
   for (let i = 0; i < names.length + 2; i++) {
     await page.press(".heat", "ArrowRight");
-    explained.push(JSON.parse(paste(`${await page.textContent(".node-panel code")} --json`)).node);
+    explained.push(JSON.parse(paste(`${await page.textContent(".node-panel .command code")} --json`)).node);
   }
   assert.deepEqual(explained.sort(), [...names, "large", "<b>held</b>"].sort());
 });

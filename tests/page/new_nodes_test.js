@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { settled } from "./browser.js";
 import { catalog, list, node, oversizedCluster, pod } from "./clusters.js";
-import { makeReport, open, rowsOf, stepTo, write } from "./fixture.js";
+import { makeReport, open, rowsOf, selectedId, stepTo, write } from "./fixture.js";
 /** @import { Page } from "playwright-core" */
 
 write("cluster.json", oversizedCluster());
@@ -38,7 +38,7 @@ test("the headline gives money a month, the new nodes, the overlap and its payba
   );
   assert.match(words, /needs a provider/);
   await page.getByLabel("Compare with").selectOption({ index: 0 });
-  const rows = (await rowsOf(page, "#compare")).map((row) => row.slice(0, 3).join("|"));
+  const rows = (await rowsOf(page, "#figures")).map((row) => row.slice(0, 3).join("|"));
   assert.ok(
     rows.some((row) => /^Price a month .*\|438\|4,380$/.test(row)),
     rows.join("\n"),
@@ -47,6 +47,18 @@ test("the headline gives money a month, the new nodes, the overlap and its payba
     rows.some((row) => /^New nodes .*\|3\|0$/.test(row)),
     rows.join("\n"),
   );
+});
+
+test("the ladder sets new nodes against packing alone, and leads to each step's plan", async (t) => {
+  const page = await open(t, "bought");
+  const packed = plans.findIndex((plan) => plan.id > 0 && !plan.purchase);
+  assert.deepEqual(await rowsOf(page, "#ladder"), [
+    ["Today", "", "4,380", "", "", ""],
+    ["Re-packed", "", "1,460", "2,920", "66.7%", `Plan ${packed}`],
+    ["With other node types", "", "438", "3,942", "90%", "Plan 1"],
+  ]);
+  await page.locator("#ladder button").first().click();
+  assert.equal(await selectedId(page), packed);
 });
 
 test("a new node shows only in the plans that add it", async (t) => {

@@ -9,7 +9,8 @@ const plans = makeReport("loose", "loose.json");
 const sizeOf = (/** @type {string} */ file) => Buffer.byteLength(read(file));
 
 test("a page that cannot hold every plan names those left out, and their command", async (t) => {
-  const kilobytes = Math.floor(sizeOf("loose.html") / 1000) - 12;
+  const kilobytes =
+    Math.floor(Buffer.byteLength(read("loose.html").replace(/"trials-\d+": *"[^"]*"/g, "")) / 1000) - 12;
   const { status, stderr } = attempt("report", "loose", "-o", "small.html", "--max-kb", `${kilobytes}`);
   assert.equal(status, 0);
   assert.match(stderr, /did not fit/);
@@ -23,6 +24,15 @@ test("a page that cannot hold every plan names those left out, and their command
       stowage("choose", "loose", "--strategy", name, "-o", "-"),
     );
   }
+  await settled(page);
+  await page.getByLabel("Find a node").fill("kept");
+  await page.locator("#node-list td button").first().click();
+  assert.match(
+    await page.innerText(".node-panel"),
+    /Nothing holds node-\d+, but plan \d+ keeps it[^]*was not tried/,
+  );
+  assert.match(paste(await page.innerText(".node-panel .command code")), /can be released|needs it/);
+
   const id = Number(/are left out: (\d+)/.exec(await page.innerText("#omissions"))?.[1]);
   await stepTo(page, id);
   await settled(page);

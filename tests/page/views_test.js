@@ -144,7 +144,10 @@ test("the heat map gives each node's load, grade and fate", async (t) => {
   await page.getByRole("button", { name: "cheapest" }).click();
   await settled(page);
   await page.press(".heat", "ArrowRight");
-  assert.match(await page.innerText(".facts"), /^big\s+Health: healthy.*Pods: 1 → 2\s+cpu: 20% → 40%$/s);
+  assert.match(
+    await page.innerText(".facts"),
+    /^big\s+Health: healthy.*Pods: 1 → 2 \(1 arrives\)\s+cpu: 20% → 40%$/s,
+  );
   await page.press(".heat", "ArrowRight");
   assert.match(await page.innerText(".facts"), /^small.*cpu: 50% → released$/s);
   assert.match(
@@ -235,7 +238,7 @@ test("the workloads that go down are counted and named", async (t) => {
 test("a run of release 0.1 claims nothing of outages, and downloads as the command writes it", async (t) => {
   stowage("report", firstRun, "-o", "first.html");
   const page = await open(t, "first");
-  assert.doesNotMatch(await page.innerText("main"), /goes down|go down|Stranded/);
+  assert.doesNotMatch(await page.innerText("main"), /goes down|go down|Workloads down|Stranded|Who pays/);
   assert.equal(await downloaded(page, /^Download/), stowage("choose", firstRun, "-o", "-"));
 });
 
@@ -261,10 +264,10 @@ test("blockers are those of explain, with planned effects apart from upper limit
 test("two plans are compared, and the search is accounted for", async (t) => {
   const page = await open(t, "example");
   await stepTo(page, 1);
-  assert.match(await page.innerText("#compare thead"), /Plan 1\s+Today/);
+  assert.match(await page.innerText("#figures thead"), /Plan 1 \(.*cheapest.*\)\s+Today/);
   await page.getByLabel("Compare with").selectOption({ index: 0 });
   const { moves, nodes } = plans[1];
-  assert.deepEqual((await rowsOf(page, "#compare"))[1].slice(1), [`${moves}`, "0", `+${moves}`, "worse"]);
+  assert.deepEqual((await rowsOf(page, "#figures"))[1].slice(1), [`${moves}`, "0", `+${moves}`, "worse"]);
   await page.getByText(`Plan 1 alone releases ${9 - nodes}, and plan 0 alone 0.`).waitFor();
   const { history, accuracy } = JSON.parse(read("example/run.json"));
   assert.equal(await page.locator(".knot").count(), history.length);

@@ -1,7 +1,7 @@
 import { make } from "../ui/dom.js";
 /** @import { NodeFacts } from "../data/types.js" */
 
-/** @typedef {{load: number, released: boolean, isNew: boolean, grade: NodeFacts["grade"]}} Cell `load` is in percent, or -1. */
+/** @typedef {{load: number, released: boolean, isNew: boolean, isHot: boolean, grade: NodeFacts["grade"]}} Cell `load` is in percent, or -1. */
 
 /** Colours by percent of load. Lightness alone orders them, so they need no sense of hue. */
 function rampOf(/** @type {CSSStyleDeclaration} */ style) {
@@ -16,15 +16,16 @@ function rampOf(/** @type {CSSStyleDeclaration} */ style) {
 /** The colours of the present theme. */
 export function palette() {
   const style = getComputedStyle(document.documentElement);
-  const [line, ink, paper, warning, fatal, fresh] = [
+  const [line, ink, paper, warning, fatal, fresh, hot] = [
     "faint",
     "ink",
     "card",
     "warning-mark",
     "fatal-mark",
     "chosen",
+    "hot-mark",
   ].map((name) => style.getPropertyValue(`--${name}`));
-  return { ramp: rampOf(style), line, ink, paper, warning, fatal, fresh, font: style.fontFamily };
+  return { ramp: rampOf(style), line, ink, paper, warning, fatal, fresh, hot, font: style.fontFamily };
 }
 
 /** @typedef {ReturnType<typeof palette>} Palette */
@@ -60,7 +61,7 @@ function paintCorner(pen, x, y, side, colours) {
 }
 
 /** @type {(pen: CanvasRenderingContext2D, cell: Cell, x: number, y: number, size: number, colours: Palette) => void} */
-function paintCell(pen, { load, released, isNew, grade }, x, y, size, colours) {
+function paintCell(pen, { load, released, isNew, isHot, grade }, x, y, size, colours) {
   const roomy = size >= 28;
   if (released || load < 0) {
     pen.strokeStyle = colours.line;
@@ -74,6 +75,11 @@ function paintCell(pen, { load, released, isNew, grade }, x, y, size, colours) {
     pen.fillRect(x, y, size, size);
     pen.fillStyle = text;
     if (roomy) pen.fillText(`${load}`, x + size / 2, y + size / 2 + 1);
+  }
+  if (isHot) {
+    const height = Math.max(2, Math.round(size / 8));
+    pen.fillStyle = colours.hot;
+    pen.fillRect(x, y + size - height, size, height);
   }
   if (isNew) paintCorner(pen, x, y, roomy ? 15 : 0.7 * size, colours);
   if (grade === "healthy") return;

@@ -21,7 +21,7 @@ function tabsOf(api, runs, { has_fleet: hasFleet, has_loops: hasLoops }) {
     ...runs.map((name) => ({
       hash: `#run/${name}`,
       label: `Run: ${name}`,
-      open: async () => report(await api.call(`console/runs/${name}`)),
+      open: async () => report(await api.call(`console/runs/${name}`), `run/${name}`),
     })),
   ];
 }

@@ -65,3 +65,16 @@ export function choose(summary, weights, maxMoves) {
     .filter((_, i) => distances[i] <= least * (1 + 1e3 * rounding))
     .reduce((chosen, plan) => (plan.moves < chosen.moves ? plan : chosen)).id;
 }
+
+/**
+ * By plan, the strategies that choose it within the run's own limits.
+ * @param {Summary} summary
+ */
+export function strategiesByPlan(summary) {
+  const chosen = summary.strategies.map(({ weights }) =>
+    weights ? choose(summary, weights, null) : chooseSteadily(summary, null),
+  );
+  return summary.plans.map(({ id }) =>
+    summary.strategies.filter((_, i) => chosen[i] === id).map(({ name }) => name),
+  );
+}

@@ -48,6 +48,7 @@ export function readDetails(part, summary, base) {
     leftOnFatalNodes: part.series(),
     underFloor: part.series(),
     podCounts: part.changes(base?.podCounts),
+    hot: part.changes(base?.hot),
     loads: summary.resources.map((_, i) => ({
       peaks: part.changes(base?.loads[i].peaks),
       mean: part.series(),
@@ -84,4 +85,21 @@ export function follow(details, roster) {
 export function presentIn(nodes, details) {
   const added = new Set(details.added);
   return nodes.flatMap(({ order }, node) => (!order || added.has(node) ? [node] : []));
+}
+
+/**
+ * By node, how many pods a plan takes away, brings, and clears.
+ * @param {Details} details
+ * @param {Roster} roster
+ */
+export function trafficOf(details, roster) {
+  const [left, arrived, cleared] = [0, 1, 2].map(() => new Int32Array(details.podCounts.length));
+  follow(details, roster).ends.forEach((end, pod) => {
+    const home = roster.home[pod];
+    if (end === home) return;
+    if (home >= 0) left[home]++;
+    arrived[end]++;
+  });
+  for (const pod of details.cleanup) cleared[roster.home[pod]]++;
+  return { left, arrived, cleared };
 }

@@ -1,4 +1,4 @@
-import { figure, percent, whole } from "../ui/wording.js";
+import { allOf, figure, figureBeside, percent, sumOfMoney, whole } from "../ui/wording.js";
 /** @import { Exposure, Objective, PlanSummary, Summary } from "./types.js" */
 
 /**
@@ -38,10 +38,20 @@ export const price = {
   ...objective("resource", "Price", "The price of the kept nodes", 1, figure),
   of: (plan) => plan.price,
 };
-export const health = objective("health", "Health", "The chance that a pod's node stays well", -1, (value) =>
+const health = objective("health", "Risk", "The mean chance that a pod's node fails", -1, (value) =>
   percent(value, 2),
 );
-export const hotSpots = objective("occupancy", "Hot spots", "How far nodes run past the knee", 1, figure);
+
+/** @type {Measure} Health, as the commands print it. */
+export const risk = { ...health, sense: 1, of: (plan) => 1 - plan.objectives.health };
+export const hotSpots = objective(
+  "occupancy",
+  "Hot spots",
+  "How far nodes run past the knee, summed",
+  1,
+  figure,
+);
+export const hotNodes = count("hot_nodes", "Hot nodes", "Kept nodes whose peak load is past the knee");
 export const utilization = objective("utilization", "Utilization", "Load over supply", -1, percent);
 export const moves = count("moves", "Moves", "Evictions of running pods");
 export const nodes = count("nodes", "Nodes", "The nodes at the end");
@@ -66,14 +76,21 @@ export const objectives = [
   ),
   hotSpots,
   utilization,
-  objective("loss", "Disruption", "What the moves cost", 1, figure),
-  objective("quality", "Wishes met", "The share of soft rules that are met", -1, percent),
+  objective("loss", "Loss", "What the moves cost", 1, figure),
+  objective("quality", "Wishes", "The share of soft rules that are met", -1, percent),
 ];
 
 /** @type {Measure[]} */
-export const measures = [price, moves, nodes, ...objectives.filter((each) => each !== price)];
+export const measures = [
+  price,
+  moves,
+  nodes,
+  risk,
+  ...objectives.filter((each) => each !== price && each !== health),
+];
 
 export const otherCounts = [
+  hotNodes,
   count("waves", "Waves", "Rounds of evictions"),
   count("left_pending", "Left Pending", "Pods that still have no node"),
   count("left_on_fatal_nodes", "Left on fatal nodes", "Movable pods that stay on a fatal node"),
@@ -96,9 +113,16 @@ export const strandedByNode = harm(
   ({ node }) => node.pods,
 );
 
+export const outages = harm(
+  "outages",
+  "Workloads down",
+  "Those left without a Ready pod for a while",
+  (exposure) => exposure.outages,
+);
+
 /** A run of release 0.1 has none of these. */
 export const harms = [
-  harm("outages", "Workloads down", "Those left without a Ready pod for a while", ({ outages }) => outages),
+  outages,
   strandedByNode,
   harm("zone", "Stranded by a lost zone", "The same for one zone", ({ zone }) => zone.pods),
 ];
@@ -120,10 +144,29 @@ export const labelOf = (measure, summary) =>
   measure === price && !summary.relative_prices ? "Price a month" : measure.label;
 
 /**
+ * A price with no unit. The cells of a column share the decimals of its `largest`.
+ * @type {(amount: number, summary: Summary, largest?: number) => string}
+ */
+export const sum = (amount, summary, largest = amount) =>
+  (summary.relative_prices ? figureBeside : sumOfMoney)(amount, largest);
+
+/**
  * "9,680 a month", or for a relative price the bare figure.
  * @type {(amount: number, summary: Summary) => string}
  */
-export const money = (amount, summary) => `${figure(amount)}${summary.relative_prices ? "" : " a month"}`;
+export const money = (amount, summary) =>
+  `${sum(amount, summary)}${summary.relative_prices ? "" : " a month"}`;
 
 /** @param {Summary} summary */
 export const addsNodes = (summary) => summary.plans.some((plan) => plan.purchase);
+
+/**
+ * "70% for cpu and memory". Empty when no resource has a knee.
+ * @param {Summary} summary
+ */
+export function kneesOf({ resources }) {
+  const knees = new Set(resources.flatMap(({ knee }) => knee ?? []));
+  const names = (/** @type {number} */ knee) =>
+    resources.filter((each) => each.knee === knee).map(({ name }) => name);
+  return [...knees].map((knee) => `${percent(knee)} for ${allOf(names(knee))}`).join(", and ");
+}

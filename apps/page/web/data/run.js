@@ -2,7 +2,7 @@ import { readDetails } from "./details.js";
 import { Part } from "./part.js";
 import { readRoster } from "./roster.js";
 import { ownTurn } from "./turns.js";
-/** @import { Blockers, Details, NodeFacts, ReportData, Roster } from "./types.js" */
+/** @import { Blockers, Costs, Details, Hold, NodeFacts, ReportData, Roster, Trial } from "./types.js" */
 
 const mostRemembered = 24;
 
@@ -33,6 +33,24 @@ export class Run {
   /** @returns {Promise<Blockers>} */
   blockers() {
     return this.#read("blockers", (part) => part.json());
+  }
+
+  /** @returns {Promise<Hold[]>} By node. */
+  holds() {
+    return this.#read("holds", (part) => part.json());
+  }
+
+  /**
+   * @param {number} id
+   * @returns {Promise<Record<number, Trial | undefined>>} By node.
+   */
+  async trials(id) {
+    return `trials-${id}` in this.#parts ? this.#read(`trials-${id}`, (part) => part.json()) : {};
+  }
+
+  /** @returns {Promise<Costs>} */
+  costs() {
+    return this.#read("costs", (part) => part.json());
   }
 
   /** The text of a plan file that has only what all plans share. */

@@ -2,13 +2,13 @@ import { choose, chooseSteadily, isWithinLimits } from "./choose.js";
 import { measures, objectives } from "./measures.js";
 /** @import { Objectives, PlanSummary, Summary } from "./types.js" */
 
-/** @typedef {"choice" | "hover" | "brush"} Change */
+/** @typedef {"choice" | "hover" | "brush" | "view"} Change */
 
 /** What the operator has chosen, is pointing at and has brushed. Every view follows it. */
 export class Selection {
   #summary;
   /** @type {Record<Change, (() => void)[]>} */
-  #listeners = { choice: [], hover: [], brush: [] };
+  #listeners = { choice: [], hover: [], brush: [], view: [] };
   /** @type {Map<string, [number, number]>} */
   #ranges = new Map();
 
@@ -26,6 +26,12 @@ export class Selection {
   plan;
   /** @type {PlanSummary | null} */
   hovered = null;
+  /** Whether the limit on moves was raised to admit the picked plan. */
+  wasLimitRaised = false;
+  /** @type {PlanSummary | null} The plan to compare with, once the operator has named one. */
+  other = null;
+  /** The name of the node that is explained, or "". */
+  node = "";
 
   /** @param {Summary} summary */
   constructor(summary) {
@@ -46,6 +52,11 @@ export class Selection {
   follow(changes, listener) {
     for (const change of changes) this.#listeners[change].push(listener);
     listener();
+  }
+
+  /** The operator's limit on moves, or else the run's. */
+  get moveLimit() {
+    return this.maxMoves ?? this.#summary.limits.moves ?? Infinity;
   }
 
   get hasWeights() {
@@ -73,7 +84,17 @@ export class Selection {
   pick(plan) {
     this.plan = plan;
     this.byId = true;
+    if (plan.moves > this.moveLimit) {
+      this.maxMoves = plan.moves;
+      this.wasLimitRaised = true;
+    }
     this.#tell("choice");
+  }
+
+  /** @param {Partial<Pick<Selection, "other" | "node">>} change */
+  look(change) {
+    Object.assign(this, change);
+    this.#tell("view");
   }
 
   /** @param {PlanSummary | null} plan */
@@ -124,6 +145,8 @@ export class Selection {
   #decide() {
     this.byId = !this.hasWeights;
     if (!this.byId) this.plan = this.#chosen();
+    else if (this.plan.moves > this.moveLimit) this.plan = this.#summary.plans[0];
+    this.wasLimitRaised = false;
     this.#tell("choice");
   }
 

@@ -1,4 +1,4 @@
-// What apps/page/report_data.cpp writes, and what the page makes of it.
+// What apps/page/report.cpp writes, and what the page makes of it.
 
 /** @typedef {"health" | "resource" | "residual" | "occupancy" | "utilization" | "loss" | "quality"} Objective */
 /** @typedef {Record<Objective, number>} Objectives */
@@ -33,6 +33,7 @@
  * @property {number} left_on_fatal_nodes
  * @property {Objectives} objectives
  * @property {number} start_first_moves
+ * @property {number} hot_nodes Kept nodes whose peak is past a knee. A greedy method's result lacks it.
  * @property {Exposure | null} exposure Null in a run of release 0.1.
  */
 
@@ -49,6 +50,10 @@
  * @property {number | null} price_bound
  * @property {PlanSummary[]} plans By id.
  * @property {{name: string, result: PlanSummary}[]} baselines
+ * @property {{workloads: number, ladder?: {repacked: number | null, with_new_nodes: number | null}} | null} what_if
+ *   Set when the plans assume new sizes. The ladder has the cheapest prices at today's sizes.
+ * @property {boolean} has_bill
+ * @property {"none" | "node" | "zone"} survive
  * @property {string[]} excused Pods that --survive cannot protect.
  * @property {Objectives} resolution
  * @property {Objective[]} constant
@@ -60,7 +65,7 @@
  *   `costs` is by plan.
  * @property {{objective: Objective, correlation: number | null, rmse: number | null}[]} accuracy
  * @property {{evaluations: number, hypervolume: number}[]} history
- * @property {{name: string, forecast: boolean}[]} resources Those whose load the page holds.
+ * @property {{name: string, forecast: boolean, knee: number | null}[]} resources Those whose load the page holds.
  * @property {number} periods
  * @property {number | null} period_seconds Null when the forecast is the user's own.
  */
@@ -80,7 +85,7 @@
 
 /**
  * @typedef {object} Roster
- * @property {string[]} names Empty for a pod that no plan names.
+ * @property {string[]} names
  * @property {string[]} workloads Sorted, starting with "".
  * @property {Int32Array} workload By pod.
  * @property {Int32Array} home By pod: its node in the snapshot, or -1.
@@ -114,6 +119,7 @@
  * @property {Int32Array} leftOnFatalNodes
  * @property {Int32Array} underFloor
  * @property {Int32Array} podCounts By node.
+ * @property {Int32Array} hot By node: 1 or 0.
  * @property {Load[]} loads In the order of the summary's resources.
  */
 
@@ -131,7 +137,33 @@
  * @typedef {object} Blockers
  * @property {number} plan The one from which remedies were planned.
  * @property {BlockerGroup[]} groups
- * @property {{node: string, pod: string, reason: string, detail: string}[]} nodes
+ */
+
+/** @typedef {{pod: string, reason: string, detail: string, remedy: string}} Cause */
+
+/**
+ * @typedef {object} Hold What is true of a node in every plan.
+ * @property {Cause[]} causes Not all of many, but one at least for each reason.
+ * @property {number} cause_count
+ * @property {boolean} can_be_allowed Whether --allow would lift every cause.
+ * @property {number[]} released_by The first few plans.
+ * @property {number} released_by_count
+ */
+
+/**
+ * @typedef {object} Trial Of releasing one more node than a plan does.
+ * @property {Cause[]} causes Of its failure. None for a node that is held.
+ * @property {{nodes: number, rule: string, reason: string}[]} obstacles For the pod of the first cause.
+ * @property {{moves: number, saving: number, objectives: Objectives} | null} variant As a change to the plan.
+ */
+
+/** @typedef {{name: string, pods: number, used: number, unused: number, idle: number}} Share */
+
+/**
+ * @typedef {object} Costs
+ * @property {{by: string, unmeasured: number, shares: Share[]} | null} bill
+ * @property {{workload: string, pods: number, today: Record<string, number>, advised: Record<string, number>, saving: number}[]} gains
+ *   Sizes are one pod's, in cores and GiB.
  */
 
 export {};

@@ -55,10 +55,10 @@ export function table(header, rows) {
  * @param {string} title
  * @param {string[]} names
  */
-export function namesList(title, names) {
+export function namesList(title, names, isOpen = false) {
   if (names.length === 0) return null;
   const summary = make("summary", "", `${title} (${whole(names.length)})`);
-  return make("details", "", summary, make("pre", "", names.join("\n")));
+  return make("details", isOpen ? { open: "" } : "", summary, make("pre", "", names.join("\n")));
 }
 
 /** @param {[mark: string, label: string][]} entries */

@@ -11,13 +11,36 @@ export function whole(value) {
 }
 
 /**
- * About four significant digits.
- * @param {number} value
+ * With the decimals that give `largest` about four significant digits.
+ * @type {(value: number, largest: number) => string}
  */
-export function figure(value) {
-  const decimals = 3 - Math.floor(Math.log10(Math.abs(value) || 1));
+export function figureBeside(value, largest) {
+  const decimals = 3 - Math.floor(Math.log10(Math.abs(largest) || 1));
   return formats[Math.max(0, Math.min(formats.length - 1, decimals))].format(value);
 }
+
+/** @param {number} value */
+export const figure = (value) => figureBeside(value, value);
+
+/**
+ * As money_beside in apps/text/money.cpp.
+ * @type {(amount: number, largest: number) => string}
+ */
+export function sumOfMoney(amount, largest) {
+  if (largest !== 0 && Math.abs(largest) < 0.1) return figureBeside(amount, largest);
+  return Math.abs(largest) < 100 ? (Math.round(100 * amount) / 100 + 0).toFixed(2) : whole(amount);
+}
+
+/** @param {string[]} names */
+export const allOf = (names) => new Intl.ListFormat("en-GB").format(names);
+
+/**
+ * "a, b and 3 more".
+ * @param {(string | number)[]} named
+ * @param {number} count
+ */
+export const someOf = (named, count) =>
+  named.join(", ") + (count > named.length ? ` and ${whole(count - named.length)} more` : "");
 
 /** @param {number} share */
 export function percent(share, decimals = 1) {

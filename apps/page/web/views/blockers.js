@@ -23,10 +23,11 @@ function effectOf({ variant, planned, remedy, price }, summary) {
 }
 
 /** @param {string} step Of a remedy. */
-const stepOf = (step) => make("div", "", step.startsWith("--") ? make("code", "", step) : step || "None");
+export const stepOf = (step) =>
+  make("div", "", step.startsWith("--") ? make("code", "", step) : step || "None");
 
 /** @type {(blockers: Blockers, summary: Summary) => HTMLElement[]} */
-function tablesOf({ groups, nodes, plan }, summary) {
+function tablesOf({ groups, plan }, summary) {
   const ranked = pagedTable(
     ["Nodes stay only for", "#Nodes", "#Price held", "Smallest change", "Effect"],
     8,
@@ -39,11 +40,6 @@ function tablesOf({ groups, nodes, plan }, summary) {
     make("span", "", ...groups[i].remedy.split("; ").map(stepOf)),
     make("span", "", ...effectOf(groups[i], summary)),
   ]);
-  const each = pagedTable(["Node", "Blocked by", "Reason"], 10, "None is held by a pod.");
-  each.show(nodes.length, (i) => {
-    const { node, pod, reason, detail } = nodes[i];
-    return [node, pod, detail ? `${reason}: ${detail}` : reason];
-  });
   const note = [
     "The price held is an upper limit on what a change could save.",
     groups.some(({ planned }) => planned) &&
@@ -52,11 +48,7 @@ function tablesOf({ groups, nodes, plan }, summary) {
   ]
     .filter(Boolean)
     .join(" ");
-  return [
-    ranked.element,
-    make("details", "", make("summary", "", "Node by node"), each.element),
-    make("p", "note", note),
-  ];
+  return [ranked.element, make("p", "note", note)];
 }
 
 /**
@@ -78,7 +70,7 @@ export function blockers(run, selection) {
     );
     lead.textContent =
       held > 0
-        ? `${counted(held, "node")}, priced at ${price} in all, cannot be released by any plan.`
+        ? `${counted(held, "node")}, priced at ${price} in all, cannot be released by any plan. "Node by node", above, names the pods.`
         : "No node is held in place.";
     if (held > 0) fill(body, ...tablesOf(found, run.summary), copyable(command));
     body.ariaBusy = "false";

@@ -1,4 +1,4 @@
-import { follow } from "../data/details.js";
+import { strategiesByPlan } from "../data/choose.js";
 import {
   addsNodes,
   harms,
@@ -9,17 +9,15 @@ import {
   otherCounts,
   price,
 } from "../data/measures.js";
-import { ownTurn } from "../data/turns.js";
 import { fill, make } from "../ui/dom.js";
 import { badge, card, menu, table } from "../ui/widgets.js";
-import { counted, whole, withSign } from "../ui/wording.js";
-import { deferred, leftOut } from "./deferred.js";
+import { counted, withSign } from "../ui/wording.js";
+import { deferred } from "./deferred.js";
+import { differences } from "./differences.js";
 /** @import { Measure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
 /** @import { PlanSummary } from "../data/types.js" */
-
-const nameOf = (/** @type {PlanSummary} */ plan) => (plan.id === 0 ? "Today" : `Plan ${plan.id}`);
 
 /** @type {(measure: Measure, ours: PlanSummary, theirs: PlanSummary) => (string | Node)[]} */
 function rowOf({ label, meaning, of, show, sense }, ours, theirs) {
@@ -37,22 +35,6 @@ function rowOf({ label, meaning, of, show, sense }, ours, theirs) {
   ];
 }
 
-/** @type {(run: Run, ours: number, theirs: number) => Promise<HTMLElement>} */
-async function overlapOf(run, ours, theirs) {
-  if (!run.hasDetails(theirs)) return leftOut(run, theirs);
-  const [a, b, roster] = await Promise.all([run.details(ours), run.details(theirs), run.roster()]);
-  await ownTurn();
-  const released = new Set(b.release);
-  const both = a.release.filter((node) => released.has(node)).length;
-  const [here, there] = [a, b].map((details) => follow(details, roster).ends);
-  let apart = 0;
-  for (let pod = 0; pod < here.length; pod++) if (here[pod] !== there[pod]) apart++;
-  const text =
-    `Both release ${counted(both, "node")}. Plan ${ours} alone releases ${whole(a.release.length - both)}, and plan ` +
-    `${theirs} alone ${whole(b.release.length - both)}. They differ in where they leave ${counted(apart, "pod")}.`;
-  return make("p", "note", text);
-}
-
 /**
  * The selected plan beside another.
  * @param {Run} run
@@ -60,16 +42,19 @@ async function overlapOf(run, ours, theirs) {
  */
 export function compare(run, selection) {
   const { plans } = run.summary;
-  const usual = () => (selection.plan.id === 1 ? plans[0] : (plans[1] ?? plans[0]));
-  let other = usual();
-  let asked = false;
+  const presets = strategiesByPlan(run.summary);
+  const nameOf = (/** @type {PlanSummary} */ { id }) =>
+    (id === 0 ? "Today" : `Plan ${id}`) + (presets[id].length > 0 ? ` (${presets[id].join(", ")})` : "");
+  // Until the operator names the other plan, it steps aside so that no plan is set against itself.
+  const otherPlan = () => selection.other ?? (selection.plan.id === 1 ? plans[0] : (plans[1] ?? plans[0]));
+  let other = otherPlan();
   const compared = [
     ...measures,
     ...(addsNodes(run.summary) ? [newNodes] : []),
     ...otherCounts,
     ...(run.today.exposure ? harms : []),
   ];
-  const [figures, overlap] = [make("div"), make("div")];
+  const [figures, overlap] = [make("div", { id: "figures" }), make("div")];
 
   function showFigures() {
     const header = [
@@ -88,24 +73,20 @@ export function compare(run, selection) {
   async function showOverlap() {
     const [ours, theirs] = [selection.plan, other];
     if (!run.hasDetails(ours.id)) return;
-    const words = await overlapOf(run, ours.id, theirs.id);
+    const words = await differences(run, [ours.id, theirs.id]);
     if (ours === selection.plan && theirs === other) fill(overlap, words);
   }
 
   const labels = plans.map(
     (plan) => `${nameOf(plan)}: ${money(price.of(plan), run.summary)}, ${counted(plan.moves, "move")}`,
   );
-  const choice = menu("Compare with", labels, other.id, (id) => {
-    other = plans[id];
-    asked = true;
-    showFigures();
-    showOverlap();
-  });
-  selection.follow(["choice"], () => {
-    // Until the operator names the other plan, it steps aside so that no plan is set against itself.
-    if (!asked) other = usual();
+  const choice = menu("Compare with", labels, other.id, (id) => selection.look({ other: plans[id] }));
+  selection.follow(["choice", "view"], () => {
+    const before = other;
+    other = otherPlan();
     for (const select of choice.querySelectorAll("select")) select.selectedIndex = other.id;
     showFigures();
+    if (other !== before) showOverlap();
   });
   const details = deferred(run, selection, overlap, showOverlap, () => {});
   return card({ id: "compare", title: "Two plans compared", tools: [choice] }, figures, details);

@@ -2,16 +2,18 @@ import { isWithinLimits } from "../data/choose.js";
 import { chooseCommand } from "../data/commands.js";
 import { money, objectives } from "../data/measures.js";
 import { planFile } from "../data/plan_file.js";
+import { largestLimit } from "../data/query.js";
 import { download, fill, make } from "../ui/dom.js";
+import { onSlide } from "../ui/slider.js";
 import { button, card, copyable } from "../ui/widgets.js";
 import { counted, figure, percent } from "../ui/wording.js";
+import { glance } from "./glance.js";
 /** @import { ObjectiveMeasure } from "../data/measures.js" */
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
 
 const usualTop = 5;
 const sliderSteps = 50;
-const largestLimit = 2 ** 31 - 1;
 
 /** @type {(run: Run, selection: Selection) => HTMLElement} */
 function presets({ summary }, selection) {
@@ -30,15 +32,13 @@ function presets({ summary }, selection) {
 function weightSlider({ key, label, meaning }, { summary }, selection) {
   const input = make("input", { type: "range", id: `weight-${key}`, min: "0" });
   const value = make("span", "number");
-  input.addEventListener("input", () =>
-    selection.weigh({ ...selection.weights, [key]: input.valueAsNumber }, null),
-  );
+  onSlide(input, () => selection.weigh({ ...selection.weights, [key]: input.valueAsNumber }, null));
   selection.follow(["choice"], () => {
-    // A strategy's weights stay exact, even between the slider's steps, and may need a longer scale.
-    if (selection.strategy !== null) {
-      const top = Math.ceil(Math.max(1e-9, ...Object.values(selection.weights)) / usualTop) * usualTop;
-      Object.assign(input, { max: top, step: top / sliderSteps, value: selection.weights[key] });
-    }
+    // A strategy's or an address's weights stay exact, even between the slider's steps, and may need a longer scale.
+    const top = Math.ceil(Math.max(1e-9, ...Object.values(selection.weights)) / usualTop) * usualTop;
+    if (selection.strategy !== null || top > Number(input.max))
+      Object.assign(input, { max: top, step: top / sliderSteps });
+    input.value = `${selection.weights[key]}`;
     value.textContent = selection.isSteady ? "–" : figure(selection.weights[key]);
   });
   const aside = summary.constant.includes(key) ? "constant" : key === label.toLowerCase() ? "" : key;
@@ -53,7 +53,6 @@ function moveLimit({ summary }, selection) {
     type: "range",
     min: "0",
     max: `${most}`,
-    value: `${most}`,
     "aria-label": "Limit on moves",
   });
   const box = make("input", {
@@ -63,22 +62,27 @@ function moveLimit({ summary }, selection) {
     max: `${largestLimit}`,
     placeholder: `${summary.limits.moves ?? "any"}`,
   });
-  slider.addEventListener("input", () => {
-    box.value = slider.valueAsNumber < most ? slider.value : "";
-    selection.limit(box.value === "" ? null : box.valueAsNumber);
-  });
-  box.addEventListener("input", () => {
-    if (!box.reportValidity()) return;
-    slider.value = box.value || `${most}`;
-    selection.limit(box.value === "" ? null : box.valueAsNumber);
+  const isAny = () => slider.valueAsNumber === most && summary.limits.moves === null;
+  onSlide(slider, () => selection.limit(isAny() ? null : slider.valueAsNumber));
+  box.addEventListener(
+    "input",
+    () => box.reportValidity() && selection.limit(box.value === "" ? null : box.valueAsNumber),
+  );
+  selection.follow(["choice"], () => {
+    slider.value = `${Math.min(most, selection.moveLimit)}`;
+    if (box.valueAsNumber !== selection.maxMoves) box.value = `${selection.maxMoves ?? ""}`;
   });
   return make("div", "slider limit", make("label", { for: box.id }, "Most moves"), box, slider);
 }
 
 /** @type {(run: Run, selection: Selection) => string} */
-function remark({ summary, front }, { hasWeights, byId, plan, maxMoves }) {
-  if (!hasWeights) return "One weight at least must be above 0. The last plan stays selected.";
-  if (byId) return "Picked by hand. A slider or a strategy chooses by weights again.";
+function remark({ summary, front }, { hasWeights, byId, plan, maxMoves, wasLimitRaised }) {
+  if (!hasWeights) return "One weight at least must be above 0. Until then, no plan is chosen anew.";
+  if (byId) {
+    const raised = wasLimitRaised ? ", and the limit on moves was raised to admit it" : "";
+    const outside = summary.limits.met[plan.id] ? "" : " It is outside the run's limits.";
+    return `Picked by hand${raised}.${outside} A slider or a strategy chooses by weights again.`;
+  }
   if (plan.id > 0) return "";
   if (front.length === 0) return "The run has no plans.";
   if (front.some((each) => isWithinLimits(summary, each, maxMoves))) return "No plan is worth its moves.";
@@ -134,6 +138,7 @@ export function controls(run, selection) {
   const sliders = objectives.map((measure) => weightSlider(measure, run, selection));
   return card(
     { id: "controls", title: "What matters to you" },
+    glance(run, selection),
     presets(run, selection),
     fixedTerms(run, selection),
     make("div", "sliders", ...sliders, moveLimit(run, selection)),

@@ -1,4 +1,5 @@
 import { addLine, chartIn } from "../charts/frame.js";
+import { kneesOf } from "../data/measures.js";
 import { fill, make, onWidth } from "../ui/dom.js";
 import { card, legend } from "../ui/widgets.js";
 import { figure, percent } from "../ui/wording.js";
@@ -11,8 +12,8 @@ import { barRow } from "./price_bars.js";
 const full = 1000;
 const share = (/** @type {number} */ thousandths) => percent(thousandths / full, 0);
 
-/** @type {(holder: HTMLElement, summary: Summary, before: Load, after: Load) => void} */
-function drawCurves(holder, { periods, period_seconds: seconds }, before, after) {
+/** @type {(holder: HTMLElement, summary: Summary, before: Load, after: Load, knee: number | null) => void} */
+function drawCurves(holder, { periods, period_seconds: seconds }, before, after, knee) {
   const timeOf = (/** @type {number} */ period) => (seconds ? (period * seconds) / 3600 : period + 1);
   const { svg, x, y } = chartIn(holder, {
     width: holder.clientWidth,
@@ -28,6 +29,12 @@ function drawCurves(holder, { periods, period_seconds: seconds }, before, after)
   /** @type {(curve: Int32Array) => [number, number][]} */
   const points = (curve) => Array.from(curve, (value, period) => [x(timeOf(period)), y(value)]);
   addLine(svg, "band", [...points(after.high), ...points(after.mean).reverse()]);
+  if (knee !== null)
+    addLine(
+      svg,
+      "knee",
+      x.range().map((at) => [at, y(knee * full)]),
+    );
   addLine(svg, "curve before thin", points(before.busiest));
   addLine(svg, "curve before", points(before.mean));
   addLine(svg, "curve after thin", points(after.busiest));
@@ -37,11 +44,18 @@ function drawCurves(holder, { periods, period_seconds: seconds }, before, after)
     `The busiest node peaks at ${share(Math.max(...after.busiest))}.`;
 }
 
-/** @type {(before: Load, after: Load, id: number) => HTMLElement} */
-function levelBars(before, after, id) {
+/** @type {(before: Load, after: Load, id: number, knee: number | null) => HTMLElement} */
+function levelBars(before, after, id, knee) {
   /** @type {(label: string, kind: string, curve: Int32Array) => HTMLElement} */
-  const row = (label, kind, [value]) => barRow(label, kind, value / full, share(value));
-  return make("div", "bars", row("Today", "today", before.mean), row(`Plan ${id}`, "chosen", after.mean));
+  const row = (label, kind, [value]) => barRow(label, kind, value / full, share(value), knee);
+  return make(
+    "div",
+    "bars",
+    row("Mean, today", "today", before.mean),
+    row(`Mean, plan ${id}`, "chosen", after.mean),
+    row("Busiest, today", "today", before.busiest),
+    row(`Busiest, plan ${id}`, "chosen", after.busiest),
+  );
 }
 
 /**
@@ -68,17 +82,26 @@ export function forecast(run, selection) {
     ["line before", "Mean, today"],
     ["line before thin", "Busiest node, today"],
   ]);
+  const knees = kneesOf(summary);
   const any = curved.includes(true);
   const body = deferred(
     run,
     selection,
-    make("div", "", any && curves, any && keys, curved.includes(false) && levels),
+    make(
+      "div",
+      "",
+      any && curves,
+      any && keys,
+      curved.includes(false) && levels,
+      knees !== "" && legend([["knee", `The knee: ${knees}. A node past it is hot.`]]),
+    ),
     (id) => Promise.all([run.details(0), run.details(id)]),
     ([before, after], id) => {
       redraw = () =>
         holders.forEach((holder, i) => {
-          if (curved[i]) drawCurves(holder, summary, before.loads[i], after.loads[i]);
-          else fill(holder, levelBars(before.loads[i], after.loads[i], id));
+          const { knee } = summary.resources[i];
+          if (curved[i]) drawCurves(holder, summary, before.loads[i], after.loads[i], knee);
+          else fill(holder, levelBars(before.loads[i], after.loads[i], id, knee));
         });
       redraw();
     },

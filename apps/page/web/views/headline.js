@@ -1,12 +1,15 @@
 import {
   addsNodes,
-  health,
-  hotSpots,
+  hotNodes,
+  kneesOf,
   labelOf,
   money,
   nodes,
+  outages,
   price,
+  risk,
   strandedByNode,
+  sum,
   utilization,
 } from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
@@ -34,15 +37,18 @@ function verdict(plan, today) {
 }
 
 /** @type {(plan: PlanSummary, summary: Summary) => string} */
-function againstToday(plan, { plans: [today], relative_prices: relative }) {
-  const unit = relative ? "in relative units" : "a month";
+function againstToday(plan, summary) {
+  const [today] = summary.plans;
+  const unit = summary.relative_prices ? "in relative units" : "a month";
   const [now, then] = [price.of(today), price.of(plan)];
-  if (same(then, now) && !plan.purchase) return `The price stays at ${figure(now)} ${unit}.`;
+  if (same(then, now) && !plan.purchase) return `The price stays at ${sum(now, summary)} ${unit}.`;
   const added = plan.purchase ? `adds ${counted(plan.purchase.nodes, "node")} and ` : "";
   const released = `${whole(plan.released)} of ${plan.purchase ? `today's ${whole(today.nodes)}` : counted(today.nodes, "node")}`;
   const when = plan.waves > 0 ? ` after ${counted(plan.waves, "wave")}` : "";
-  const change = same(then, now) ? "stays at" : `${then < now ? "falls" : "rises"} from ${figure(now)} to`;
-  return `It ${added}releases ${released}${when}, and the price ${change} ${figure(then)} ${unit}.`;
+  const change = same(then, now)
+    ? "stays at"
+    : `${then < now ? "falls" : "rises"} from ${sum(now, summary)} to`;
+  return `It ${added}releases ${released}${when}, and the price ${change} ${sum(then, summary, now)} ${unit}.`;
 }
 
 /** @param {PlanSummary} plan */
@@ -108,8 +114,9 @@ function againstBound(plan, summary) {
 
 /** @type {(measure: Measure, plan: PlanSummary, summary: Summary) => HTMLElement} */
 function tile(measure, plan, summary) {
-  const { meaning, of, show, sense } = measure;
+  const { meaning, of, sense } = measure;
   const [now, then] = [of(summary.plans[0]), of(plan)];
+  const show = measure === price ? (/** @type {number} */ amount) => sum(amount, summary, now) : measure.show;
   const better = sense * (then - now) < 0;
   const change =
     show(now) === show(then)
@@ -132,7 +139,14 @@ function tile(measure, plan, summary) {
 export function headline({ summary, today, front }, selection) {
   const title = make("h1", { id: "verdict", "aria-live": "polite" });
   const [first, second, tiles] = [make("p"), make("p"), make("dl", "tiles")];
-  const shown = [price, nodes, utilization, hotSpots, health, ...(today.exposure ? [strandedByNode] : [])];
+  const shown = [
+    price,
+    nodes,
+    utilization,
+    hotNodes,
+    risk,
+    ...(today.exposure ? [outages, strandedByNode] : []),
+  ];
   selection.follow(["choice"], () => {
     const { plan } = selection;
     fill(title, ...verdict(plan, today));
@@ -155,5 +169,19 @@ export function headline({ summary, today, front }, selection) {
     first,
     second,
   );
-  return make("section", { id: "headline", class: "card" }, words, priceBars(summary, selection), tiles);
+  const knees = kneesOf(summary);
+  const terms = make(
+    "small",
+    "",
+    knees !== "" && `A node is hot when its peak load is past the knee: ${knees}. `,
+    "Risk is the mean chance that a pod's node fails.",
+  );
+  return make(
+    "section",
+    { id: "headline", class: "card" },
+    words,
+    priceBars(summary, selection),
+    tiles,
+    terms,
+  );
 }

@@ -23,6 +23,12 @@ const pitchFor = (nodes, width) => Math.max(5, Math.min(44, Math.floor(Math.sqrt
 const linesOf = (members, columns) =>
   d3.range(0, members.length, columns).map((first) => members.slice(first, first + columns));
 
+/** @type {(members: number[], cells: Cell[]) => string} */
+function hotAmong(members, cells) {
+  const count = members.filter((node) => cells[node].isHot).length;
+  return count > 0 ? `, ${whole(count)} hot` : "";
+}
+
 /**
  * Draws each group of nodes as it is today, beside room for a plan. A change of plan repaints only that side.
  * @param {HTMLElement} holder
@@ -43,7 +49,12 @@ export function drawNodeMap(holder, { groups, today, onHover, onPick }) {
       return grid;
     });
     grids[0].paint(old.map((node) => today[node]));
-    const label = make("p", "group", make("b", "", name), ` ${counted(old.length, "node")}`);
+    const label = make(
+      "p",
+      "group",
+      make("b", "", name),
+      ` ${counted(old.length, "node")}${hotAmong(old, today)}`,
+    );
     const fate = make("p", "group");
     return { old, members, grids, fate, elements: [label, fate, ...grids.map(({ element }) => element)] };
   });
@@ -57,7 +68,7 @@ export function drawNodeMap(holder, { groups, today, onHover, onPick }) {
       for (const { old, members, grids, fate } of rows) {
         const kept = old.filter((node) => !cells[node].released).length;
         const added = members.length > old.length ? `, ${whole(members.length - old.length)} new` : "";
-        fate.textContent = `${whole(kept)} kept, ${whole(old.length - kept)} released${added}`;
+        fate.textContent = `${whole(kept)} kept, ${whole(old.length - kept)} released${added}${hotAmong(members, cells)}`;
         grids[1].paint(members.map((node) => cells[node]));
       }
     },

@@ -1,8 +1,14 @@
-import { price } from "../data/measures.js";
+import { price, sum } from "../data/measures.js";
 import { fill, make } from "../ui/dom.js";
-import { figure } from "../ui/wording.js";
 /** @import { Selection } from "../data/selection.js" */
 /** @import { Summary } from "../data/types.js" */
+
+/** @type {(kind: string, share: number) => HTMLElement} */
+export function bar(kind, share) {
+  const element = make("i", `bar ${kind}`);
+  element.style.width = `${100 * Math.min(1, share || 0)}%`;
+  return element;
+}
 
 /**
  * A row of a chart of bars.
@@ -10,15 +16,16 @@ import { figure } from "../ui/wording.js";
  * @param {string} kind Its class.
  * @param {number} share Of the full length.
  * @param {string} value
+ * @param {number | null} knee A share to mark.
  */
-export function barRow(label, kind, share, value) {
-  const bar = make("i", `bar ${kind}`);
-  bar.style.width = `${100 * Math.min(1, share || 0)}%`;
+export function barRow(label, kind, share, value, knee = null) {
+  const mark = knee === null ? null : make("i", "knee");
+  if (mark) mark.style.left = `${100 * Math.min(1, knee ?? 0)}%`;
   return make(
     "div",
     `row ${kind}`,
     make("span", "", label),
-    make("span", "track", bar),
+    make("span", "track", bar(kind, share), mark),
     make("span", "number", value),
   );
 }
@@ -28,11 +35,12 @@ export function barRow(label, kind, share, value) {
  * @param {Summary} summary
  * @param {Selection} selection
  */
-export function priceBars({ plans, baselines, price_bound: bound, relative_prices: relative }, selection) {
+export function priceBars(summary, selection) {
+  const { plans, baselines, price_bound: bound, relative_prices: relative } = summary;
   const bars = make("div", "bars");
   const dearest = Math.max(...plans.map(price.of));
   /** @type {(label: string, kind: string, value: number) => HTMLElement} */
-  const row = (label, kind, value) => barRow(label, kind, value / dearest, figure(value));
+  const row = (label, kind, value) => barRow(label, kind, value / dearest, sum(value, summary, dearest));
   const dearestFirst = [...baselines].sort((a, b) => price.of(b.result) - price.of(a.result));
   selection.follow(["choice"], () =>
     fill(

@@ -4,16 +4,20 @@ import { Selection } from "../data/selection.js";
 import { make } from "../ui/dom.js";
 import { copyable, notice } from "../ui/widgets.js";
 import { counted, ranges } from "../ui/wording.js";
+import { bill } from "./bill.js";
 import { blockers } from "./blockers.js";
 import { compare } from "./compare.js";
 import { controls } from "./controls.js";
 import { forecast } from "./forecast.js";
 import { headline } from "./headline.js";
-import { heatMap } from "./heat_map.js";
+import { ladder } from "./ladder.js";
 import { losses } from "./losses.js";
+import { nodes } from "./nodes.js";
 import { parallel } from "./parallel.js";
+import { rightSizing, whatIf } from "./right_sizing.js";
 import { scatter } from "./scatter.js";
 import { search } from "./search.js";
+import { sharing } from "./sharing.js";
 import { waves } from "./waves.js";
 /** @import { ReportData, Summary } from "../data/types.js" */
 
@@ -45,16 +49,30 @@ function footer({ fingerprint, relative_prices: relative, health_is_a_prior: pri
 /**
  * The whole page of a run.
  * @param {ReportData} data
+ * @param {string} [tab] The place in the address at which a console shows it.
  */
-export function report(data) {
+export function report(data, tab) {
   const run = new Run(data);
   const selection = new Selection(run.summary);
-  const views = [scatter, parallel, heatMap, forecast, waves, losses, blockers, compare].map((view) =>
-    view(run, selection),
-  );
+  const faults = sharing(run, selection, tab);
+  const views = [
+    scatter,
+    parallel,
+    ladder,
+    rightSizing,
+    bill,
+    nodes,
+    forecast,
+    waves,
+    losses,
+    blockers,
+    compare,
+  ].map((view) => view(run, selection));
   return make(
     "div",
     "report",
+    faults,
+    whatIf(run.summary),
     headline(run, selection),
     controls(run, selection),
     make("div", "stack", omissions(run), ...views, search(run.summary), footer(run.summary)),

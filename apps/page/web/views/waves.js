@@ -5,6 +5,7 @@ import { pagedTable } from "../ui/pager.js";
 import { button, card, namesList } from "../ui/widgets.js";
 import { counted, kindOfNode, orderOf } from "../ui/wording.js";
 import { deferred } from "./deferred.js";
+import { staying } from "./staying.js";
 /** @import { Run } from "../data/run.js" */
 /** @import { Selection } from "../data/selection.js" */
 /** @import { Details, NodeFacts, Roster } from "../data/types.js" */
@@ -83,9 +84,11 @@ export function waves(run, selection) {
   const wave = make("select", { "aria-label": "Wave" });
   const pages = pagedTable(["#Wave", "Pod", "From", "To", "Order"], 10, "No moves to show.");
   const lists = make("div", "lists");
-  /** @type {{id: number, steps: ReturnType<typeof stepsOf>} | undefined} */
+  const unmoved = make("div", { id: "unmoved", role: "status" });
+  /** @type {(Parameters<typeof staying>[1] & {steps: ReturnType<typeof stepsOf>}) | undefined} */
   let shown;
-  const found = () => shown?.steps.find(search.value.trim().toLowerCase(), wave.selectedIndex) ?? [];
+  const sought = () => search.value.trim().toLowerCase();
+  const found = () => shown?.steps.find(sought(), wave.selectedIndex) ?? [];
 
   function filter() {
     const matches = found();
@@ -93,6 +96,12 @@ export function waves(run, selection) {
       const [number, pod, from, to, , first] = shown?.steps.row(matches[i]) ?? [];
       return [number, pod, from || make("i", "", "Pending"), to, orderOf(from !== "", first === "true")];
     });
+    if (!shown || sought() === "") return fill(unmoved);
+    const all = wave.selectedIndex > 0 ? shown.steps.find(sought(), 0).length : matches.length;
+    const elsewhere =
+      all > matches.length &&
+      make("p", "note", `Other waves have ${counted(all - matches.length, "matching move")}.`);
+    return fill(unmoved, elsewhere, ...staying(sought(), shown, all));
   }
   search.addEventListener("input", filter);
   wave.addEventListener("change", filter);
@@ -105,11 +114,12 @@ export function waves(run, selection) {
   const body = deferred(
     run,
     selection,
-    make("div", "", make("div", "tools filters", search, wave, save), pages.element, lists),
+    make("div", "", make("div", "tools filters", search, wave, save), pages.element, unmoved, lists),
     (id) => Promise.all([run.details(id), run.roster(), run.nodes()]),
     (data, id) => {
-      shown = { id, steps: stepsOf(...data) };
-      const labels = Array.from(data[0].waveSizes, (size, i) => `Wave ${i + 1}: ${counted(size, "pod")}`);
+      const [details, roster, nodes] = data;
+      shown = { summary: run.summary, id, details, roster, nodes, steps: stepsOf(...data) };
+      const labels = Array.from(details.waveSizes, (size, i) => `Wave ${i + 1}: ${counted(size, "pod")}`);
       fill(wave, ...["All waves", ...labels].map((label) => make("option", "", label)));
       fill(lists, ...listsOf(...data));
       filter();
