@@ -10,6 +10,7 @@
 #include "cluster/new_nodes.hpp"
 #include "optimizer/front_search.hpp"
 #include "optimizer/new_node_names.hpp"
+#include "planner/exposure.hpp"
 #include "planner/market/market.hpp"
 #include "planner/replay.hpp"
 #include "planner/survey.hpp"
@@ -97,6 +98,7 @@ Outcome start_with(const Model& wider, const Outcome& without, const RunControl&
 
 Plan named_alone(const Model& model, Outcome plan, std::span<const Provision> shortlist) {
   const Problem& problem = model.problem();
+  plan.steps.outages = outages_in(problem, steps_of(plan.steps, problem));
   Run run{.summary = {.settings = problem.settings(), .plans = {std::move(plan.summary)}},
           .roster = roster_of(problem),
           .steps = {std::move(plan.steps)}};

@@ -236,6 +236,15 @@ TEST_F(LoopRounds, StopsForGoodWhenTheGradeFallsJustAfterAnApply) {
   EXPECT_TRUE(round().plan);
 }
 
+TEST_F(LoopRounds, APlanOfDutiesNamesWhatGoesDown) {
+  cluster.settings.allow = {.holds = {Hold::sole_replica}};
+  cluster.add_deployment("mail", {"a"});
+  cluster.node("a").alerts = {{"DiskFailing", Severity::p0}};
+  round();
+  situation.now += 1min;
+  EXPECT_THAT(plan().notes.outages, ElementsAre(HasSubstr("mail")));
+}
+
 TEST_F(LoopRounds, MovesNothingWhenMostNodesAreFatal) {
   for (const char* node : {"a", "b", "c"}) cluster.node(node).ready = false;
   EXPECT_THAT(refusal(), HasSubstr("stopped: the cluster's grade is fatal, for a, b, c"));
