@@ -60,6 +60,30 @@ paths:
         "200": {$ref: "#/components/responses/Job"}
         "409": {$ref: "#/components/responses/Error", description: It has already succeeded or failed.}
         default: {$ref: "#/components/responses/Error"}
+  /v1/jobs/{id}/request:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    get:
+      summary: Get what a job asks for. Its command and its manifest are left out, as they may hold secrets.
+      responses:
+        "200":
+          description: The request.
+          content: {application/json: {schema: {$ref: "#/components/schemas/JobRequest"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/latest/jobs:
+    get:
+      summary: Search the jobs, the latest first.
+      parameters:
+        - {name: state, in: query, description: Any of these., schema: {type: array, items: {$ref: "#/components/schemas/JobState"}}}
+        - {name: text, in: query, description: "A job's id, the name of its object, or a part of its own name.", schema: {type: string}}
+        - {name: before, in: query, description: The last id of the page before., schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {type: object, properties: {jobs: {type: array, items: {$ref: "#/components/schemas/Job"}}}}
+        default: {$ref: "#/components/responses/Error"}
 
   /v1/clusters:
     get:
@@ -139,7 +163,7 @@ paths:
         "200":
           description: The work, without its plan.
           content: {application/json: {schema: {$ref: "#/components/schemas/Work"}}}
-        "409": {$ref: "#/components/responses/Error", description: It contradicts an earlier outcome.}
+        "409": {$ref: "#/components/responses/Error", description: "It contradicts an earlier outcome, or starts a plan that was withdrawn."}
         default: {$ref: "#/components/responses/Error"}
 
   /v1/plans:
@@ -167,17 +191,45 @@ paths:
     parameters: [{$ref: "#/components/parameters/Id"}]
     post:
       summary: Make a waiting plan work for its cluster's agent.
+      parameters:
+        - {name: revision, in: query, description: The plan's revision as the caller saw it., schema: {type: integer}}
       responses:
         "200": {$ref: "#/components/responses/Plan"}
-        "409": {$ref: "#/components/responses/Error", description: It is no longer waiting.}
+        "409": {$ref: "#/components/responses/Error", description: "It has ended or started, is obsolete, or has another revision."}
         default: {$ref: "#/components/responses/Error"}
   /v1/plans/{id}/reject:
     parameters: [{$ref: "#/components/parameters/Id"}]
     post:
-      summary: Reject a waiting plan.
+      summary: Reject a plan that its agent has not started.
+      parameters:
+        - {name: revision, in: query, description: The plan's revision as the caller saw it., schema: {type: integer}}
       responses:
         "200": {$ref: "#/components/responses/Plan"}
-        "409": {$ref: "#/components/responses/Error", description: It is no longer waiting.}
+        "409": {$ref: "#/components/responses/Error", description: "It has ended or started, is obsolete, or has another revision."}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/plans/{id}/withdraw:
+    parameters: [{$ref: "#/components/parameters/Id"}]
+    post:
+      summary: Take an approval back before the agent starts the plan, which then waits again.
+      parameters:
+        - {name: revision, in: query, description: The plan's revision as the caller saw it., schema: {type: integer}}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        "409": {$ref: "#/components/responses/Error", description: "It has ended or started, is obsolete, or has another revision."}
+        default: {$ref: "#/components/responses/Error"}
+  /v1/latest/plans:
+    get:
+      summary: List plans without their files, the latest first.
+      parameters:
+        - {name: state, in: query, description: Any of these., schema: {type: array, items: {$ref: "#/components/schemas/PlanState"}}}
+        - {name: before, in: query, description: The last id of the page before., schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer, default: 100, maximum: 1000}}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {type: object, properties: {plans: {type: array, items: {$ref: "#/components/schemas/Plan"}}}}
         default: {$ref: "#/components/responses/Error"}
 
   /v1/loops:
@@ -221,6 +273,16 @@ paths:
               schema: {type: object, properties: {rounds: {type: array, items: {$ref: "#/components/schemas/Round"}}}}
         default: {$ref: "#/components/responses/Error"}
 
+  /v1/session:
+    get:
+      summary: Get the caller's role and the service's time.
+      responses:
+        "200":
+          description: Without tokens, every caller is an operator.
+          content:
+            application/json:
+              schema: {type: object, properties: {role: {enum: [operator, client]}, time: {type: string, format: date-time}}}
+        default: {$ref: "#/components/responses/Error"}
   /healthz:
     get:
       summary: Say whether the service is well.
@@ -276,6 +338,17 @@ components:
               replicas: {type: integer}
               nodes: {$ref: "#/components/schemas/Texts", description: As planned until the agent reports them.}
         exit_code: {type: [integer, "null"]}
+    JobRequest:
+      type: object
+      properties:
+        kind: {enum: [listed, Deployment, ReplicaSet, StatefulSet, Job, Pod]}
+        namespace: {type: [string, "null"]}
+        image: {type: [string, "null"], description: Of a listed job.}
+        requests: {type: object, additionalProperties: {type: number}, description: "For each replica, in cores and GiB."}
+        priority: {type: integer}
+        queue: {type: [string, "null"]}
+        clusters: {$ref: "#/components/schemas/Texts", description: Empty allows all.}
+        regions: {$ref: "#/components/schemas/Texts", description: Empty allows all.}
     Cluster:
       type: object
       description: Its grade and figures are null until it has reported to this process.
@@ -289,6 +362,7 @@ components:
         unfinished: {type: integer, description: Submissions.}
         region: {type: [string, "null"]}
         grade: {enum: [healthy, warning, fatal, null]}
+        causes: {$ref: "#/components/schemas/Texts", description: "Why it is not graded healthy, the worst first."}
         nodes: {type: [integer, "null"]}
         health: {type: [number, "null"]}
         load: {type: [number, "null"]}
@@ -356,7 +430,12 @@ components:
         moves: {type: integer}
         created: {type: string, format: date-time}
         expires: {type: string, format: date-time}
-        reason: {type: [string, "null"]}
+        reason: {type: [string, "null"], description: "Why it failed, was done only in part, or is obsolete. Until then, what a round's plan is worth."}
+        why: {type: [string, "null"], description: Why it was made.}
+        undone: {$ref: "#/components/schemas/Texts", description: What is wrong and stays so.}
+        revision: {type: integer, description: How often its state has changed.}
+        changed: {type: [string, "null"], format: date-time, description: When it last did.}
+        started: {type: [string, "null"], format: date-time, description: When its agent began it.}
         plan: {$ref: "#/components/schemas/PlanFile"}
     Round:
       type: object

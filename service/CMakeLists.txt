@@ -9,6 +9,7 @@ stowage_library(service
     api/loop_documents.cpp
     api/metrics.cpp
     api/routes.cpp
+    engine/accounts.cpp
     engine/clusters.cpp
     engine/dispatching.cpp
     engine/engine.cpp
@@ -19,6 +20,7 @@ stowage_library(service
     http/access.cpp
     http/router.cpp
     http/server.cpp
+    obsolete_plans.cpp
     rounds.cpp
     service.cpp
     store/loop_records.cpp

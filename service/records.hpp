@@ -44,6 +44,7 @@ inline constexpr auto round_states =
                                      "partial", "failed", "rejected", "dropped"});
 
 constexpr std::string_view name_of(RoundState state) { return round_states.at(static_cast<int>(state)); }
+constexpr std::string_view name_of(PlanState state) { return plan_states.at(static_cast<int>(state)); }
 constexpr bool is_open(RoundState state) {
   return state == RoundState::waiting || state == RoundState::applying;
 }
@@ -84,6 +85,19 @@ struct WorkRecord {
   std::vector<std::string> nodes;  ///< As planned, until the agent reports them.
   std::string reason;
   std::string plan;  ///< A stowage.plan/1. Dropped when the work has finished.
+
+  /// A plan that was taken back before its agent began it.
+  bool is_withdrawn() const { return proposal != 0 && cancelled && state == WorkState::assigned; }
+};
+
+/// What a plan is for. Release 0.1 kept none.
+struct PlanAccount {
+  std::string why;
+  std::vector<std::string> undone;  ///< What is wrong and stays so, a sentence each.
+
+  // It takes pods off these for being so, and is obsolete once one no longer is.
+  std::vector<std::string> fatal_nodes;
+  std::vector<std::string> hot_nodes;
 };
 
 /// A plan of recovery or rebalancing, or of a round.
@@ -98,6 +112,11 @@ struct PlanRecord {
   std::string reason;
   std::string steps;  ///< Equal for plans that do the same.
   std::string plan;   ///< A stowage.plan/1.
+  PlanAccount account;
+
+  int revision = 0;  ///< How often its state has changed.
+  std::optional<Time> changed;
+  std::optional<Time> started;  ///< By its agent.
 };
 
 /// One look at a cluster by its loop, and what came of it. Looks in a row that change nothing, for the same

@@ -1,10 +1,12 @@
 #include "service/rounds.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "service/loop/stored_forms.hpp"
+#include "service/obsolete_plans.hpp"
 
 namespace stowage::service {
 namespace {
@@ -31,20 +33,23 @@ void ClusterRounds::warn_once(const std::string& warning) {
 
 std::optional<ClusterRounds::Result> ClusterRounds::run(Snapshot snapshot, const Settings& settings,
                                                         Situation situation, Time begun) {
-  const std::optional<RoundRecord> open = service_.call([&](Engine& engine, Time now) {
+  std::optional<RoundRecord> open = service_.call([&](Engine& engine, Time now) {
     situation.ledger = engine.loops.ledger_of(cluster_);
     situation.now = now;
     return engine.loops.open_round(cluster_);
   });
   if (open && open->state == RoundState::applying) return std::nullopt;
+  if (open && std::ranges::count(drop_obsolete_plans(service_, cluster_, snapshot), open->proposal) > 0)
+    open.reset();
   situation.only_duties |= open.has_value();
+  PodsOnFatalNodes stricken = pods_on_fatal_nodes(snapshot, settings);
   RoundDecision decision = consolidator_.decide(std::move(snapshot), settings, situation);
   if (situation.stop != nullptr && *situation.stop) return std::nullopt;
   for (const std::string& warning : decision.warnings) warn_once(warning);
   for (const std::string& warning : decision.rivals) warn_once(warning);
   decision.round.took = service_.now() - begun;
   Result result{.reopen = decision.reopen};
-  RoundReport report(cluster_, std::move(decision), consolidator_.sightings());
+  RoundReport report(cluster_, std::move(decision), consolidator_.sightings(), std::move(stricken));
   result.round =
       service_.call([&](Engine& engine, Time now) { return engine.loops.record(std::move(report), now); });
   return result;

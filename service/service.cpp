@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "service/obsolete_plans.hpp"
 #include "service/refusal.hpp"
 #include "service/store/store_error.hpp"
 
@@ -144,6 +145,8 @@ void Service::keep_up() {
               engine.proposals.propose(plan, time);
             }
           });
+        const auto latest = call([&](Engine& engine, Time) { return engine.clusters.input_of(input->name); });
+        if (latest != input) drop_obsolete_plans(*this, input->name, latest->snapshot);
       } catch (const std::exception& error) {
         log_(fmt::format("{}: no recovery or rebalancing: {}", input->name, error.what()));
       }

@@ -51,8 +51,18 @@ Exit show_job(const Arguments& arguments, const ServiceClient& service) {
 
 Exit decide(const Arguments& arguments, const ServiceClient& service, const std::string& verb) {
   const std::string& id = arguments.text("--" + verb);
-  const json plan =
-      service.send({.method = "POST", .path = fmt::format("/v1/plans/{}/{}", url_escaped(id), verb)});
+  const std::string path = "/v1/plans/" + url_escaped(id);
+  const json before = service.send({.path = path});
+  // A service of release 0.1 counts no revisions.
+  const json& revision = member(before, "revision");
+  const json plan = service.send(
+      {.method = "POST",
+       .path = fmt::format("{}/{}{}", path, verb, revision.is_null() ? "" : "?revision=" + revision.dump())});
+  if (verb == "reject" && text_in(before, "state") == "approved")
+    print_warning(fmt::format("plan {} had been approved, and this rejection takes that back", id));
+  if (verb == "approve" && text_in(before, "state") == "waiting" && !member(before, "changed").is_null())
+    print_warning(
+        fmt::format("an approval of plan {} had been withdrawn; --withdraw takes this one back", id));
   return show(arguments, plan,
               fmt::format("Plan {} for {} is {}.", id, text_in(plan, "cluster"), text_in(plan, "state")));
 }
@@ -142,6 +152,7 @@ Exit run_status(const Arguments& arguments) {
   if (arguments.has("--plan")) return show_plan(arguments, service);
   if (arguments.has("--approve")) return decide(arguments, service, "approve");
   if (arguments.has("--reject")) return decide(arguments, service, "reject");
+  if (arguments.has("--withdraw")) return decide(arguments, service, "withdraw");
   if (arguments.has("--upload-plan")) return upload_plan(arguments, service);
   if (arguments.has("--rounds")) return show_rounds(arguments, service);
   if (arguments.has("--pause")) return pause_or_resume_loop(arguments, service, "pause");
@@ -162,13 +173,14 @@ Command status_command() {
            {"--plan", "PLAN_ID", "Print a plan that the service has proposed"},
            {"--approve", "PLAN_ID", "Let the cluster's agent carry out a waiting plan"},
            {"--reject", "PLAN_ID", "Drop a plan that has not been started"},
+           {"--withdraw", "PLAN_ID", "Take an approval back, so that the plan waits again"},
            {"--upload-plan", "CLUSTER=PLAN", "Have a chosen plan guide placement in a cluster"},
            {"--rounds", "", "Show the latest rounds, with the saving that each promised and the one seen"},
            {"--pause", "CLUSTER", "Pause a cluster's loop"},
            {"--resume", "CLUSTER", "Let it go on after a pause, or after it has stopped itself"},
            json_option}),
-      .exclusive = {{"ID", "--plan", "--approve", "--reject", "--upload-plan", "--rounds", "--pause",
-                     "--resume"}},
+      .exclusive = {{"ID", "--plan", "--approve", "--reject", "--withdraw", "--upload-plan", "--rounds",
+                     "--pause", "--resume"}},
       .run = run_status};
 }
 

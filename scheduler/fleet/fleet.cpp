@@ -54,6 +54,26 @@ std::int64_t Fleet::room_for(const Job& job) {
   return room;
 }
 
+std::vector<bool> Fleet::may_fit_after(const Bookings& ending, std::span<const Job* const> jobs) const {
+  std::vector<std::int64_t> existing(jobs.size());
+  std::vector<std::int64_t> room(jobs.size());
+  for (const auto& [name, cluster] : clusters_) {
+    const Member& member = *cluster.member_;
+    const std::vector<Member::Offer> offers =
+        member.offers_after(ending.contains(name) ? ending.at(name) : std::vector<const Plan*>(), jobs);
+    for (std::size_t at = 0; at < jobs.size(); ++at) {
+      const Job& job = *jobs[at];
+      existing[at] += offers[at].existing;
+      if (!verdict_by_place(job, member).filter.empty()) continue;
+      const bool divides = job.reach.divisible && !job.gang;
+      room[at] = divides ? room[at] + offers[at].most : std::max(room[at], offers[at].most);
+    }
+  }
+  std::vector<bool> fits(jobs.size());
+  for (std::size_t at = 0; at < jobs.size(); ++at) fits[at] = existing[at] + room[at] >= jobs[at]->replicas;
+  return fits;
+}
+
 std::vector<ClusterStanding> Fleet::standings() const {
   std::vector<ClusterStanding> standings;
   standings.reserve(clusters_.size());

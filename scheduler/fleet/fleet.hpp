@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -123,6 +124,12 @@ class Fleet {
 
   /// At most how many replicas of the job those have room for.
   std::int64_t room_for(const Job& job);
+
+  /// Plans that have been booked, by their cluster.
+  using Bookings = std::map<std::string, std::vector<const Plan*>>;
+
+  /// For each job, false if it would not fit even once the pods that those plans create had ended.
+  std::vector<bool> may_fit_after(const Bookings& ending, std::span<const Job* const> jobs) const;
 
   /// The best first: by grade, then room, then load.
   std::vector<ClusterStanding> standings() const;

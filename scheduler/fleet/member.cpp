@@ -149,7 +149,7 @@ ClusterStanding Member::standing() const {
   return standing;
 }
 
-Member::Offer Member::offer(const Job& job) {
+Member::Offer Member::offer_on(Room& room, const QueueLedger& ledger, const Job& job) const {
   std::vector<std::string> unheard;
   Offer offer{gate_.consider(job, unheard)};
   const Pod& pod = offer.admission.creation.pod;
@@ -158,15 +158,39 @@ Member::Offer Member::offer(const Job& job) {
   if (!offer.admission.result.refusal.empty()) return offer;
   offer.tenant = model_.problem().tenancy().tenant_of(pod);
   for (const int partition : offer.tenant.open) {
-    const Room::Count count = room_->count(pod, partition);
+    const Room::Count count = room.count(pod, partition);
     const std::int64_t fits = job.one_per_node ? count.nodes_with_room : count.replicas;
-    const std::int64_t most = std::min(fits, ledger_.headroom(offer.tenant, pod.requests, partition));
+    const std::int64_t most = std::min(fits, ledger.headroom(offer.tenant, pod.requests, partition));
     if (count.nodes == 0 || (offer.room.nodes > 0 && most <= offer.most)) continue;
     offer.room = count;
     offer.most = most;
     offer.held_by_queue = most < fits;
   }
   return offer;
+}
+
+std::vector<Member::Offer> Member::offers_after(std::span<const Plan* const> ending,
+                                                std::span<const Job* const> jobs) const {
+  const Tenancy& tenancy = model_.problem().tenancy();
+  Room room = room_.value();
+  QueueLedger ledger = ledger_;
+  for (const Plan* plan : ending) {
+    // An allotment's plan creates one job, in one wave.
+    const Pod& pod = plan->creates.at(0).pod;
+    const Tenant tenant = tenancy.tenant_of(pod);
+    Resources refund = pod.requests;
+    for (auto& [resource, amount] : refund) amount = -amount;
+    for (const Move& move : plan->waves.at(0)) {
+      const auto node = input_.snapshot.find_node(move.to);
+      if (!node) continue;
+      room.give_back(pod, *node);
+      ledger.count(tenant, refund, tenancy.partitions().of(*node));
+    }
+  }
+  std::vector<Offer> offers;
+  offers.reserve(jobs.size());
+  for (const Job* job : jobs) offers.push_back(offer_on(room, ledger, *job));
+  return offers;
 }
 
 /// Whether more than the fixed rules, capacity and a queue's maximum could bear on the job.

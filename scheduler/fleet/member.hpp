@@ -41,7 +41,12 @@ class Member {
   ClusterStanding standing() const;
 
   bool knows(const Job& job) const;
-  Offer offer(const Job& job);
+  Offer offer(const Job& job) { return offer_on(room_.value(), ledger_, job); }
+
+  /// As if the pods that these plans create had ended.
+  std::vector<Offer> offers_after(std::span<const Plan* const> ending,
+                                  std::span<const Job* const> jobs) const;
+
   Fit fit(const Job& job, const Offer& offer, int replicas);
   void book(const Creation& creation, const Wave& moves);
 
@@ -71,6 +76,7 @@ class Member {
   void make_room_for_pending_pods();
   void take_room(const Pod& pod, const Tenant& tenant, NodeId node);
   bool knows(const Pod& pod) const;
+  Offer offer_on(Room& room, const QueueLedger& ledger, const Job& job) const;
   bool needs_all_rules(const Job& job, const Offer& offer) const;
   Fit fit_under_all_rules(const Job& job, const Offer& offer, int replicas) const;
 

@@ -124,6 +124,16 @@ void Room::book(const Pod& pod, NodeId node) {
   next_ = seat_[node] + 1;
 }
 
+void Room::give_back(const Pod& pod, NodeId node) {
+  if (!open_.contains(node)) return;
+  for (const auto& [resource, amount] : pod.requests) {
+    const auto column = columns_.find(resource);
+    if (column == columns_.end()) continue;
+    column->second.free[node] += static_cast<double>(amount);
+    column->second.total_free += static_cast<double>(amount);
+  }
+}
+
 double Room::free(const std::string& resource) const {
   const auto column = columns_.find(resource);
   return column == columns_.end() ? 0 : column->second.total_free;

@@ -34,6 +34,9 @@ class Room {
   /// Also passes the turn on.
   void book(const Pod& pod, NodeId node);
 
+  /// The pod has left the node. A closed node stays closed.
+  void give_back(const Pod& pod, NodeId node);
+
   /// On the nodes that take pods.
   double free(const std::string& resource) const;
   double supply(const std::string& resource) const;

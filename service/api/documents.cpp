@@ -109,6 +109,18 @@ std::string document_of(const JobView& job) {
                   {"exit_code", or_null(record.exit_code)}});
 }
 
+std::string document_of(const Job& request) {
+  constexpr std::array kinds = {"listed", "Deployment", "ReplicaSet", "StatefulSet", "Job", "Pod"};
+  return text_of({{"kind", kinds.at(static_cast<int>(request.kind))},
+                  {"namespace", or_null(request.pod.space)},
+                  {"image", or_null(request.image)},
+                  {"requests", amounts_of(request.pod.requests)},
+                  {"priority", request.pod.priority},
+                  {"queue", or_null(request.queue)},
+                  {"clusters", request.reach.clusters},
+                  {"regions", request.reach.regions}});
+}
+
 std::string document_of(const WorkView& work) {
   Document parts = Document::array();
   for (const PartRecord& part : work.parts)
@@ -129,11 +141,16 @@ std::string document_of(const PlanRecord& plan) {
   return with_plan({{"id", plan.id},
                     {"cluster", plan.cluster},
                     {"kind", plan.kind},
-                    {"state", plan_states.at(static_cast<int>(plan.state))},
+                    {"state", name_of(plan.state)},
                     {"moves", plan.moves},
                     {"created", moment(plan.created)},
                     {"expires", moment(plan.expires)},
-                    {"reason", or_null(plan.reason)}},
+                    {"reason", or_null(plan.reason)},
+                    {"why", or_null(plan.account.why)},
+                    {"undone", plan.account.undone},
+                    {"revision", plan.revision},
+                    {"changed", moment(plan.changed)},
+                    {"started", moment(plan.started)}},
                    plan.plan);
 }
 
@@ -149,6 +166,7 @@ std::string document_of(const ClusterView& cluster, Time now) {
                   {"unfinished", cluster.unfinished},
                   {"region", or_null(standing.region)},
                   {"grade", if_known(name_of(standing.grade))},
+                  {"causes", cluster.causes},
                   {"nodes", if_known(standing.nodes)},
                   {"health", if_known(standing.health)},
                   {"load", if_known(standing.load)},
@@ -169,6 +187,10 @@ std::string document_of(const QueueReport& queues) {
                           {"queues", std::move(list)}});
   }
   return text_of({{"partitions", std::move(partitions)}, {"warnings", queues.warnings}});
+}
+
+std::string session_document(bool is_operator, Time now) {
+  return text_of({{"role", is_operator ? "operator" : "client"}, {"time", moment(now)}});
 }
 
 Outcome read_outcome(std::string_view body) {

@@ -14,6 +14,7 @@ struct WorkView {
 };
 
 std::string document_of(const JobView& job);
+std::string document_of(const Job& request);  ///< Without its command and manifest, which may hold secrets.
 std::string document_of(const WorkView& work);
 std::string document_of(const PlanRecord& plan);
 std::string document_of(const ClusterView& cluster, Time now);
@@ -22,6 +23,8 @@ std::string document_of(const QueueReport& queues);
 // In loop_documents.cpp.
 std::string document_of(const RoundRecord& round);
 std::string document_of(const LoopView& loop, Time now);
+
+std::string session_document(bool is_operator, Time now);
 
 /// {"KEY": [documents]}
 template <typename Item, typename... More>

@@ -1,6 +1,7 @@
 #include "service/api/routes.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -10,6 +11,7 @@
 #include "formats/plan/plan_file.hpp"
 #include "service/api/documents.hpp"
 #include "service/api/metrics.hpp"
+#include "service/obsolete_plans.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -47,15 +49,32 @@ bool flag_in(const Request& request, const char* name) {
   return text == "true";
 }
 
+int position_of(const std::string& text, const char* name, std::span<const std::string_view> states) {
+  const auto found = std::ranges::find(states, text);
+  if (found == states.end())
+    throw InputError({.field = name}, text, "is not a state; " + suggest(text, states));
+  return static_cast<int>(found - states.begin());
+}
+
 template <typename State>
 std::optional<State> state_in(const Request& request, const char* name,
                               std::span<const std::string_view> states) {
   const std::string text = parameter(request, name);
   if (text.empty()) return std::nullopt;
-  const auto found = std::ranges::find(states, text);
-  if (found == states.end())
-    throw InputError({.field = name}, text, "is not a state; " + suggest(text, states));
-  return static_cast<State>(found - states.begin());
+  return static_cast<State>(position_of(text, name, states));
+}
+
+/// All of them when the query names none.
+std::vector<int> states_in(const Request& request, std::span<const std::string_view> states) {
+  std::set<int> named;
+  for (const auto& [name, text] : request.query) {
+    if (name == "state") named.insert(position_of(text, "state", states));
+  }
+  std::vector<int> chosen;
+  for (int state = 0; state < std::ssize(states); ++state) {
+    if (named.empty() || named.contains(state)) chosen.push_back(state);
+  }
+  return chosen;
 }
 
 Labels labels_in(const Request& request) {
@@ -97,6 +116,19 @@ class Api {
             }))};
   }
 
+  Response find_jobs(const Request& request) {
+    const Store::Search search = search_in(request, job_states);
+    return {200, list_document(
+                     "jobs", service_.call([&](Engine& engine, Time) { return engine.jobs.views(search); }))};
+  }
+
+  Response get_request(const Request& request) {
+    const Id id = id_in(request);
+    return {200, document_of(read_submitted(service_.call([&](Engine& engine, Time) {
+              return engine.store.body_of(engine.jobs.view(id).job.id);
+            })))};
+  }
+
   Response get_job(const Request& request) {
     const Id id = id_in(request);
     const Time deadline = service_.now() + std::min(Seconds(number_in(request, "wait", 0.0)), limits_.wait);
@@ -133,7 +165,9 @@ class Api {
     ClusterReport report = read_report(name, request.body, limits_.unpacked_snapshot, labels_in(request),
                                        guide, service_.policy());
     report.has_provider = flag_in(request, "provider");
+    const auto input = report.input;
     service_.run([&](Engine& engine, Time now) { engine.clusters.report(std::move(report), now); });
+    drop_obsolete_plans(service_, name, input->snapshot);
     return {200, "{}"};
   }
 
@@ -184,16 +218,20 @@ class Api {
     return {200, document_of(service_.call([&](Engine& engine, Time) { return engine.proposals.get(id); }))};
   }
 
-  Response approve(const Request& request) {
-    const Id id = id_in(request);
-    return {200, document_of(service_.call(
-                     [&](Engine& engine, Time now) { return engine.proposals.approve(id, now); }))};
+  Response find_plans(const Request& request) {
+    const Store::Search search = search_in(request, plan_states);
+    return {200, list_document("plans", service_.call([&](Engine& engine, Time) {
+              return engine.store.find_plans(search);
+            }))};
   }
 
-  Response reject(const Request& request) {
+  template <auto Verb>
+  Response decide(const Request& request) {
     const Id id = id_in(request);
+    const int revision = number_in(request, "revision", -1);
+    const Proposals::Seen seen = revision < 0 ? std::nullopt : Proposals::Seen(revision);
     return {200, document_of(service_.call(
-                     [&](Engine& engine, Time now) { return engine.proposals.reject(id, now); }))};
+                     [&](Engine& engine, Time now) { return (engine.proposals.*Verb)(id, now, seen); }))};
   }
 
   Response list_loops(const Request& /*request*/) {
@@ -220,6 +258,12 @@ class Api {
             }))};
   }
 
+  /// It goes through the engine, so that no answer comes from a service that hangs.
+  Response session(const Request& request) {
+    return {200,
+            session_document(request.is_from_operator, service_.call([](Engine&, Time now) { return now; }))};
+  }
+
   Response health(const Request& /*request*/) {
     return service_.is_failing() ? error_response(503, "the database is failing")
                                  : Response{200, R"({"status":"ok"})"};
@@ -239,6 +283,11 @@ class Api {
     return page;
   }
 
+  Store::Search search_in(const Request& request, std::span<const std::string_view> states) const {
+    return {states_in(request, states), parameter(request, "text"), number_in<Id>(request, "before", 0),
+            page_in(request).limit};
+  }
+
   Service& service_;
   ApiLimits limits_;
   std::atomic<int> waiters_ = 0;
@@ -256,6 +305,8 @@ std::vector<Route> api_routes(Service& service, const ApiLimits& limits) {
           {"GET", "/v1/jobs", clients, to(&Api::list_jobs), {"state", "after", "limit"}},
           {"GET", "/v1/jobs/{id}", clients, to(&Api::get_job), {"wait", "unless"}},
           {"DELETE", "/v1/jobs/{id}", clients, to(&Api::cancel)},
+          {"GET", "/v1/jobs/{id}/request", clients, to(&Api::get_request)},
+          {"GET", "/v1/latest/jobs", clients, to(&Api::find_jobs), {"state", "text", "before", "limit"}},
           {"GET", "/v1/clusters", clients, to(&Api::list_clusters)},
           {"PUT",
            "/v1/clusters/{name}/state",
@@ -270,12 +321,30 @@ std::vector<Route> api_routes(Service& service, const ApiLimits& limits) {
           {"POST", "/v1/clusters/{name}/work/{id}", own_agent, to(&Api::report_work), {}, limits.outcome},
           {"GET", "/v1/plans", clients, to(&Api::list_plans), {"state", "after", "limit"}},
           {"GET", "/v1/plans/{id}", clients, to(&Api::get_plan)},
-          {"POST", "/v1/plans/{id}/approve", operators, to(&Api::approve), {}, ignored_body},
-          {"POST", "/v1/plans/{id}/reject", operators, to(&Api::reject), {}, ignored_body},
+          {"POST",
+           "/v1/plans/{id}/approve",
+           operators,
+           to(&Api::decide<&Proposals::approve>),
+           {"revision"},
+           ignored_body},
+          {"POST",
+           "/v1/plans/{id}/reject",
+           operators,
+           to(&Api::decide<&Proposals::reject>),
+           {"revision"},
+           ignored_body},
+          {"POST",
+           "/v1/plans/{id}/withdraw",
+           operators,
+           to(&Api::decide<&Proposals::withdraw>),
+           {"revision"},
+           ignored_body},
+          {"GET", "/v1/latest/plans", clients, to(&Api::find_plans), {"state", "before", "limit"}},
           {"GET", "/v1/loops", clients, to(&Api::list_loops)},
           {"POST", "/v1/loops/{name}/pause", operators, to(&Api::pause_or_resume), {}, ignored_body},
           {"POST", "/v1/loops/{name}/resume", operators, to(&Api::pause_or_resume), {}, ignored_body},
           {"GET", "/v1/rounds", clients, to(&Api::list_rounds), {"cluster", "with_plan", "before", "limit"}},
+          {"GET", "/v1/session", clients, to(&Api::session)},
           {"GET", "/healthz", anyone, to(&Api::health)},
           {"GET", "/metrics", clients, to(&Api::metrics)}};
 }

@@ -7,6 +7,7 @@
 #include "base/phrases.hpp"
 #include "cluster/input_error.hpp"
 #include "formats/plan/plan_file.hpp"
+#include "service/engine/accounts.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -34,6 +35,8 @@ void Clusters::reload() {
     if (const auto found = stored.find(name); found != stored.end() && found->second.reported) {
       found->second.input = before.input;
       found->second.warnings = before.warnings;
+      found->second.causes = before.causes;
+      found->second.ended = before.ended;
       found->second.has_provider = before.has_provider;
     } else {
       fleet_.remove(name);
@@ -51,6 +54,7 @@ void Clusters::install(Known& known, PreparedCluster prepared) {
 void Clusters::prepare_again(Known& known, const std::optional<Plan>& guide) {
   auto input = std::make_shared<const ClusterInput>(with_guide(*known.input, guide, policy_));
   install(known, PreparedCluster(*input));
+  known.causes = causes_of_grade(input->snapshot, input->settings);
   known.input = std::move(input);
 }
 
@@ -61,6 +65,8 @@ void Clusters::report(ClusterReport report, Time now) {
   known.input = std::move(report.input);
   known.reported = now;
   known.warnings = std::move(report.warnings);
+  known.causes = std::move(report.causes);
+  known.ended.clear();
   known.has_provider = report.has_provider;
   install(known, std::move(report.prepared));
   known.outdated = known.guide != known.input->guide;
@@ -149,7 +155,7 @@ std::vector<ClusterView> Clusters::views(Time now) {
     const bool stale = is_stale(standing.name, now);
     standing.warnings.insert(standing.warnings.end(), known.warnings.begin(), known.warnings.end());
     views.push_back({std::move(standing), known.input != nullptr, stale, known.guide.has_value(),
-                     known.reported, known.held.size()});
+                     known.reported, known.held.size(), known.causes});
   }
   return views;
 }
@@ -161,9 +167,18 @@ void Clusters::hold(const std::string& cluster, Id work, Plan plan) {
 
 void Clusters::release(const std::string& cluster, Id work, bool has_run) {
   Known& known = known_.at(cluster);
-  known.held.erase(work);
+  if (auto held = known.held.extract(work); held && has_run) known.ended.push_back(std::move(held.mapped()));
   // Left booked, its replicas would count as existing when the job is tried again.
   known.outdated |= !has_run;
+}
+
+Fleet::Bookings Clusters::bookings() const {
+  Fleet::Bookings all;
+  for (const auto& [name, known] : known_) {
+    for (const auto& [work, plan] : known.held) all[name].push_back(&plan);
+    for (const Plan& plan : known.ended) all[name].push_back(&plan);
+  }
+  return all;
 }
 
 }  // namespace stowage::service

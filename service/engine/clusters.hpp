@@ -12,7 +12,8 @@ struct ClusterView {
   bool stale = true;
   bool guided = false;
   std::optional<Time> reported;
-  std::size_t unfinished = 0;  ///< Submissions.
+  std::size_t unfinished = 0;       ///< Submissions.
+  std::vector<std::string> causes;  ///< Of its grade.
 };
 
 /// The fleet as last reported, with all unfinished work booked on it. Snapshots are not stored: agents send
@@ -52,13 +53,18 @@ class Clusters {
   void hold(const std::string& cluster, Id work, Plan plan);
   void release(const std::string& cluster, Id work, bool has_run);
 
+  /// The work whose room will come free: what is unfinished, or has ended since its cluster's last report.
+  Fleet::Bookings bookings() const;
+
  private:
   struct Known {
     std::shared_ptr<const ClusterInput> input;
     std::optional<Plan> guide;
     std::optional<Time> reported;
     std::vector<std::string> warnings;
+    std::vector<std::string> causes;
     std::map<Id, Plan> held;  ///< By work.
+    std::vector<Plan> ended;  ///< Since its last report.
     bool outdated = false;    ///< The fleet's copy has bookings or a guide that no longer hold.
     bool has_provider = false;
   };

@@ -47,16 +47,6 @@ std::vector<std::string> reasons_of(const Decision& decision) {
   return reasons;
 }
 
-/// False if it would not fit even once the service's other jobs had ended.
-bool may_fit_later(Fleet& fleet, const Job& job, std::map<std::string, double>& amounts) {
-  for (const auto& [resource, amount] : job.pod.requests) {
-    if (static_cast<double>(amount) * job.replicas > amounts[resource]) return false;
-  }
-  Job weightless = job;
-  weightless.pod.requests.clear();
-  return fleet.room_for(weightless) > 0;
-}
-
 }  // namespace
 
 void Jobs::dispatch(Time now) {
@@ -68,27 +58,24 @@ void Jobs::dispatch(Time now) {
   });
   if (!batcher_.due(now)) return;
   Fleet& fleet = clusters_.fleet(now);
-  const std::int64_t taken = use(now).slots;
+  const std::int64_t taken = slots_taken(now);
   const std::int64_t all_slots = policy_.slots ? *policy_.slots : room(fleet) + taken;
   dispatch_batch(fleet, batcher_.take(now, std::max<std::int64_t>(all_slots - taken, 0), all_slots), now);
   if (!policy_.slots) pass_the_starving(fleet, all_slots, now);
-  block_the_rest(fleet, use(now), all_slots, now);
+  if (batcher_.size() == 0) return;
+  try_the_hopeless(fleet, now);
+  block_the_rest(fleet, all_slots, now);
 }
 
-Jobs::Use Jobs::use(Time now) const {
-  Use used;
-  const auto add = [&](int replicas, const Resources& requests) {
-    used.slots += replicas;
-    for (const auto& [resource, amount] : requests)
-      used.amounts[resource] += static_cast<double>(amount) * replicas;
-  };
-  for (const Leftover& each : leftovers_) add(each.replicas, each.requests);
+std::int64_t Jobs::slots_taken(Time now) const {
+  std::int64_t taken = 0;
+  for (const Leftover& each : leftovers_) taken += each.replicas;
   for (const auto& [id, live] : live_) {
     // What a silent cluster holds may still be running, but is no room to wait for.
     if (is_waiting(live.record.state) || (!policy_.slots && clusters_.is_stale(live.cluster, now))) continue;
-    add(live.job.replicas, live.job.pod.requests);
+    taken += live.job.replicas;
   }
-  return used;
+  return taken;
 }
 
 /// The smallest replica may suit few nodes or none, so the next few are weighed too.
@@ -204,29 +191,44 @@ void Jobs::pass_the_starving(Fleet& fleet, std::int64_t all_slots, Time now) {
   }
 }
 
-/// A job for which waiting is no use is tried instead, so that it becomes pending and learns why.
-void Jobs::block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time now) {
-  if (batcher_.size() == 0) return;
-  for (const ClusterStanding& standing : fleet.standings()) {
-    for (const auto& [resource, amount] : standing.free)
-      used.amounts[resource] += standing.unavailable.empty() ? static_cast<double>(amount) : 0;
+/// A job for which waiting is no use is tried instead, so that it becomes pending and learns why. Others may
+/// take the room that a job waits for, so each is asked again after a while.
+void Jobs::try_the_hopeless(Fleet& fleet, Time now) {
+  std::vector<Id> ids;
+  std::vector<const Job*> jobs;
+  for (auto& [id, live] : live_) {
+    if (!live.batched || !batcher_.is_blocked(id)) continue;
+    if (live.screened && now - *live.screened < policy_.batch.max_blocked) continue;
+    live.screened = now;
+    // While the slots are all taken, a silent fleet costs a job no attempt.
+    if (policy_.slots && (live.job.replicas > *policy_.slots || fleet.within_reach(live.job).empty()))
+      continue;
+    ids.push_back(id);
+    jobs.push_back(&live.job);
   }
+  if (ids.empty()) return;
+  const std::vector<bool> may_fit = fleet.may_fit_after(clusters_.bookings(), jobs);
+  for (std::size_t at = 0; at < ids.size(); ++at) {
+    if (may_fit[at]) continue;
+    batcher_.finish(ids[at]);
+    dispatch_alone(fleet, live_.at(ids[at]), now);
+  }
+}
+
+void Jobs::block_the_rest(Fleet& fleet, std::int64_t all_slots, Time now) {
   for (auto next = live_.begin(); next != live_.end();) {
     Live& live = (next++)->second;
     if (!live.batched || !batcher_.is_blocked(live.record.id)) continue;
     const bool too_wide = live.job.replicas > all_slots;
-    if (policy_.slots && too_wide) {
+    if (too_wide && policy_.slots) {
       ++live.record.attempts;
       retry_or_fail(live,
                     {fmt::format("it needs {} slots, and the service has {}", live.job.replicas, all_slots)},
                     now);
-    } else if (!policy_.slots &&
-               (too_wide || (!live.screened && !may_fit_later(fleet, live.job, used.amounts)))) {
+    } else if (too_wide) {
       batcher_.finish(live.record.id);
       dispatch_alone(fleet, live, now);
-    } else {
-      live.screened = true;
-      if (live.record.state == JobState::blocked) continue;
+    } else if (live.record.state != JobState::blocked) {
       live.record.reasons = {
           fmt::format("it waits for other jobs to end: it needs {} of the {} slots there are",
                       live.job.replicas, all_slots)};

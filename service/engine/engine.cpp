@@ -65,16 +65,20 @@ WorkRecord Engine::report_work(const std::string& cluster, Id id, const Outcome&
   if (outcome.state == WorkState::refused &&
       (!outcome.parts.empty() || std::ranges::any_of(parts, has_ended)))
     throw Refusal(Refusal::conflict, fmt::format("work {} cannot be refused, as a part of it has run", id));
+  // The agent may have fetched the plan before it was taken back, and asks this before its first step.
+  const bool is_withdrawn = work->is_withdrawn();
+  if (is_withdrawn && outcome.state == WorkState::started)
+    throw Refusal(Refusal::conflict, fmt::format("work {} has been withdrawn, so it may not start", id));
 
   work->state = outcome.state;
   work->reason = outcome.reason;
   if (!outcome.nodes.empty()) work->nodes = outcome.nodes;
   store.update(*work);
-  if (work->proposal != 0) {
-    proposals.settle(*work);
-    loops.settle(*work, outcome, now);
-  } else {
+  if (work->proposal == 0) {
     jobs.settle(*work, outcome.parts, now);
+  } else if (!is_withdrawn || outcome.state == WorkState::succeeded) {
+    proposals.settle(*work, now);
+    loops.settle(*work, outcome, now);
   }
   return *work;
 }

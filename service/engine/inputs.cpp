@@ -15,6 +15,7 @@
 #include "scheduler/guidance.hpp"
 #include "scheduler/rebalance.hpp"
 #include "scheduler/recover.hpp"
+#include "service/engine/accounts.hpp"
 #include "service/refusal.hpp"
 #include "statistics/forecast/forecast.hpp"
 
@@ -35,7 +36,8 @@ void check_unpacked_size(std::string_view bytes, std::size_t max_bytes) {
   }
 }
 
-void add_plan(std::vector<PlanRecord>& plans, const std::string& cluster, const char* kind, Plan plan) {
+void add_plan(std::vector<PlanRecord>& plans, const std::string& cluster, const char* kind, Plan plan,
+              PlanAccount account) {
   std::vector<std::string> steps = plan.cleanup;
   for (const Wave& wave : plan.waves) {
     for (const Move& move : wave) steps.push_back(fmt::format("{} {} {}", move.pod, move.from, move.to));
@@ -47,7 +49,8 @@ void add_plan(std::vector<PlanRecord>& plans, const std::string& cluster, const 
                    .kind = kind,
                    .moves = moves,
                    .steps = fmt::to_string(fmt::join(steps, "\n")),
-                   .plan = plan_json(std::move(plan))});
+                   .plan = plan_json(std::move(plan)),
+                   .account = std::move(account)});
 }
 
 }  // namespace
@@ -108,7 +111,8 @@ ClusterReport read_report(const std::string& cluster, std::string_view bytes, st
     warnings.insert(warnings.end(), forecast.warnings.begin(), forecast.warnings.end());
   }
   auto kept = std::make_shared<const ClusterInput>(input);
-  return {std::move(kept), PreparedCluster(std::move(input)), std::move(warnings)};
+  std::vector<std::string> causes = causes_of_grade(input.snapshot, input.settings);
+  return {std::move(kept), PreparedCluster(std::move(input)), std::move(warnings), std::move(causes)};
 }
 
 std::vector<PlanRecord> upkeep_plans(const ClusterInput& input) {
@@ -116,8 +120,11 @@ std::vector<PlanRecord> upkeep_plans(const ClusterInput& input) {
   const bool guided = input.guide && !shares_no_node(input.snapshot, *input.guide);
   const SchedulerControl control{guided ? &*input.guide : nullptr};
   std::vector<PlanRecord> plans;
-  add_plan(plans, input.name, "recovery", recover(input.snapshot, input.settings, {}, control).plan);
-  add_plan(plans, input.name, "rebalancing", rebalance(input.snapshot, input.settings, {}, control).plan);
+  const Recovered recovered = recover(input.snapshot, input.settings, {}, control);
+  add_plan(plans, input.name, "recovery", recovered.plan,
+           account_of(recovered, input.snapshot, input.settings));
+  const Rebalanced rebalanced = rebalance(input.snapshot, input.settings, {}, control);
+  add_plan(plans, input.name, "rebalancing", rebalanced.plan, account_of(rebalanced));
   return plans;
 }
 

@@ -19,7 +19,8 @@ struct ClusterReport {
   std::shared_ptr<const ClusterInput> input;
   PreparedCluster prepared;
   std::vector<std::string> warnings;
-  bool has_provider = false;  ///< Its agent can add and remove nodes.
+  std::vector<std::string> causes;  ///< Of its grade.
+  bool has_provider = false;        ///< Its agent can add and remove nodes.
 };
 
 /// `bytes` are a snapshot, gzipped or not. One that unpacks to more than `max_bytes` throws Refusal.

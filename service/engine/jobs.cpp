@@ -46,7 +46,7 @@ void Jobs::admit(JobRecord record, Job job, std::size_t bytes) {
 void Jobs::enqueue(Live& live) {
   batcher_.add(live.record.id, live.record.replicas, live.record.submitted);
   live.batched = true;
-  live.screened = false;
+  live.screened.reset();
 }
 
 Jobs::Accepted Jobs::submit(Job job, std::string_view body, std::string_view key, Time now) {
@@ -144,6 +144,12 @@ std::vector<JobView> Jobs::views(std::optional<JobState> state, Store::Page page
   return views;
 }
 
+std::vector<JobView> Jobs::views(const Store::Search& search) {
+  std::vector<JobView> views;
+  for (JobRecord& record : store_.find_jobs(search)) views.push_back(view_of(std::move(record)));
+  return views;
+}
+
 void Jobs::settle(const WorkRecord& work, const std::vector<PartRecord>& ended, Time now) {
   if (is_finished(work.state))
     clusters_.release(work.cluster, work.id,
@@ -176,7 +182,7 @@ void Jobs::settle(Live& live, Time now) {
   }
   const bool has_begun = count(started) + count(succeeded) > 0;
   if (!policy_.slots && count(failed) + count(succeeded) == std::ssize(parts))
-    leftovers_.push_back({live.cluster, now, live.job.replicas, live.job.pod.requests});
+    leftovers_.push_back({live.cluster, now, live.job.replicas});
   if (count(refused) == std::ssize(parts)) {
     store_.drop_parts_of(live.record.id);
     retry_or_fail(live, std::move(reasons), now);

@@ -42,6 +42,7 @@ class Jobs {
 
   JobView view(Id id);
   std::vector<JobView> views(std::optional<JobState> state, Store::Page page);
+  std::vector<JobView> views(const Store::Search& search);
 
   /// Passes what has become of the work on to its jobs.
   void settle(const WorkRecord& work, const std::vector<PartRecord>& ended, Time now);
@@ -54,15 +55,9 @@ class Jobs {
     JobRecord record;
     Job job;
     std::size_t bytes = 0;
-    std::string cluster;    ///< The first that has a share of it.
-    bool batched = false;   ///< It is in the batcher, waiting or blocked.
-    bool screened = false;  ///< Since it joined the batcher, it was found worth waiting for room.
-  };
-
-  /// What assigned and running jobs take.
-  struct Use {
-    std::int64_t slots = 0;
-    std::map<std::string, double> amounts;
+    std::string cluster;           ///< The first that has a share of it.
+    bool batched = false;          ///< It is in the batcher, waiting or blocked.
+    std::optional<Time> screened;  ///< When it was last found worth waiting for room.
   };
 
   /// A job that has ended, whose room the fleet shows as taken until its cluster reports again.
@@ -70,7 +65,6 @@ class Jobs {
     std::string cluster;
     Time ended;
     int replicas = 0;
-    Resources requests;
   };
 
   void admit(JobRecord record, Job job, std::size_t bytes);
@@ -82,7 +76,7 @@ class Jobs {
   void cancel_unneeded_work_of(Id job);
   JobView view_of(JobRecord record);
 
-  Use use(Time now) const;
+  std::int64_t slots_taken(Time now) const;
   std::int64_t room(Fleet& fleet) const;
   void dispatch_batch(Fleet& fleet, std::vector<Id> batch, Time now);
   Job submission_of(const Live& live) const;
@@ -90,7 +84,8 @@ class Jobs {
   bool dispatch_merged(Fleet& fleet, const std::vector<Id>& ids);
   void assign(const Job& submission, Decision decision, const std::vector<Id>& ids);
   void pass_the_starving(Fleet& fleet, std::int64_t all_slots, Time now);
-  void block_the_rest(Fleet& fleet, Use used, std::int64_t all_slots, Time now);
+  void try_the_hopeless(Fleet& fleet, Time now);
+  void block_the_rest(Fleet& fleet, std::int64_t all_slots, Time now);
 
   Store& store_;
   Clusters& clusters_;

@@ -47,7 +47,8 @@ void add_ending(RoundRecord& round, RoundState state, std::string_view ending, T
 
 }  // namespace
 
-RoundReport::RoundReport(std::string cluster, RoundDecision decided, const Sightings& seen)
+RoundReport::RoundReport(std::string cluster, RoundDecision decided, const Sightings& seen,
+                         PodsOnFatalNodes stricken)
     : decision(std::move(decided)), sightings(stored_form(seen)) {
   RoundRecord& round = decision.round;
   round.cluster = std::move(cluster);
@@ -55,13 +56,16 @@ RoundReport::RoundReport(std::string cluster, RoundDecision decided, const Sight
   // What an operator rejects of a consolidation is the release of these nodes, by whichever moves.
   const std::string steps =
       decision.plan->release.empty() ? round.reason : fmt::to_string(fmt::join(decision.plan->release, "\n"));
+  PlanAccount account = account_of(*decision.plan, std::move(stricken));
+  account.why = worth_of(round);
   plan = {.cluster = round.cluster,
           .kind = round.kind,
           .moves = round.moves,
           .expires = round.deadline.value_or(Time()),
           .reason = worth_of(round),
           .steps = steps,
-          .plan = plan_json(*std::exchange(decision.plan, std::nullopt))};
+          .plan = plan_json(*std::exchange(decision.plan, std::nullopt)),
+          .account = std::move(account)};
 }
 
 Loops::Loops(Store& store, Proposals& proposals, const ServicePolicy& policy)
@@ -192,6 +196,7 @@ RoundRecord Loops::record(RoundReport report, Time now) {
 void Loops::follow(const PlanRecord& plan, Time now) {
   std::optional<RoundRecord> round = store_.round_of_plan(plan.id);
   if (!round) return;
+  if (plan.state == PlanState::waiting) round->state = RoundState::waiting;
   if (plan.state == PlanState::approved) round->state = RoundState::applying;
   if (plan.state == PlanState::expired)
     add_ending(*round, RoundState::dropped, "its plan expired or was called off", now);
@@ -276,7 +281,7 @@ void Loops::abandon(const std::string& cluster, Time now) {
       work.state = WorkState::cancelled;
       work.reason = "the process that had it ended";
       store_.update(work);
-      proposals_.settle(work);
+      proposals_.settle(work, now);
     }
     add_ending(*round, RoundState::dropped, "the process that had it ended", now);
     save(*round);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "service/engine/accounts.hpp"
 #include "service/engine/jobs.hpp"
 #include "service/engine/proposals.hpp"
 #include "service/loop/consolidator.hpp"
@@ -21,7 +22,8 @@ struct LoopView {
 
 /// A round's decision, as the engine takes it. Writing a large plan is slow, so that is done beforehand.
 struct RoundReport {
-  RoundReport(std::string cluster, RoundDecision decided, const Sightings& seen);
+  RoundReport(std::string cluster, RoundDecision decided, const Sightings& seen,
+              PodsOnFatalNodes stricken = {});
 
   RoundDecision decision;  ///< Without its plan.
   std::optional<PlanRecord> plan;

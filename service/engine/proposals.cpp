@@ -5,13 +5,29 @@
 #include "service/refusal.hpp"
 
 namespace stowage::service {
+namespace {
+
+constexpr std::string_view obsolete = "it is obsolete, as ";
+
+void set_state(PlanRecord& plan, PlanState state, Time now) {
+  plan.state = state;
+  plan.changed = now;
+  ++plan.revision;
+}
+
+}  // namespace
 
 Id Proposals::add(PlanRecord plan, Time now) {
   if (store_.has_plan_in_the_way(plan.cluster, plan.steps, now)) return 0;
   plan.created = now;
   if (plan.expires == Time() || plan.expires > now + policy_.plan_expiry)
     plan.expires = now + policy_.plan_expiry;
-  return store_.add_plan(plan);
+  const Id id = store_.add_plan(plan);
+  for (const PlanRecord& other : store_.open_plans(plan.cluster)) {
+    if (other.id != id && other.kind == plan.kind)
+      drop_as_obsolete(other.id, fmt::format("plan {} was made for a later state of the cluster", id), now);
+  }
+  return id;
 }
 
 void Proposals::propose(PlanRecord plan, Time now) {
@@ -19,8 +35,8 @@ void Proposals::propose(PlanRecord plan, Time now) {
   if (id != 0 && policy_.auto_apply) approve(id, now);
 }
 
-void Proposals::end_as(PlanRecord& plan, PlanState state, Time now) {
-  plan.state = state;
+void Proposals::move_to(PlanRecord& plan, PlanState state, Time now) {
+  set_state(plan, state, now);
   store_.update(plan);
   listener_(plan, now);
 }
@@ -31,46 +47,59 @@ PlanRecord Proposals::get(Id id) {
   return std::move(*plan);
 }
 
-PlanRecord Proposals::decide(Id id, PlanState verdict, Time now) {
+PlanRecord Proposals::decide(Id id, PlanState verdict, Time now, Seen seen) {
   PlanRecord plan = get(id);
   if (plan.state == verdict) return plan;
   if (plan.state == PlanState::waiting && now >= plan.expires) plan.state = PlanState::expired;
-  const bool withdrawn = plan.state == PlanState::approved && withdraw(plan);
-  if (plan.state != PlanState::waiting && !withdrawn)
-    throw Refusal(Refusal::conflict, fmt::format("plan {} is no longer waiting: it is {}", id,
-                                                 plan_states.at(static_cast<int>(plan.state))));
-  end_as(plan, verdict, now);
+  const auto refuse = [&](std::string_view text) {
+    throw Refusal(Refusal::conflict, fmt::format("plan {} {}", id, text));
+  };
+  if (plan.state > PlanState::approved) {
+    const bool is_obsolete = plan.reason.starts_with(obsolete);
+    refuse(fmt::format("is no longer waiting: {}",
+                       is_obsolete ? plan.reason : fmt::format("it is {}", name_of(plan.state))));
+  }
+  if (seen && *seen != plan.revision)
+    refuse(fmt::format(
+        "has changed since you saw it: {}, so look at it again",
+        plan.state == PlanState::approved ? "it has been approved" : "an approval was given and withdrawn"));
+  if (plan.state == PlanState::approved && !take_back(plan))
+    refuse("is no longer waiting: it is approved, and its agent has started it");
+  move_to(plan, verdict, now);
   if (verdict == PlanState::approved)
     store_.add_work({.cluster = plan.cluster, .proposal = id, .plan = plan.plan});
   return plan;
 }
 
-PlanRecord Proposals::approve(Id id, Time now) { return decide(id, PlanState::approved, now); }
-
-PlanRecord Proposals::reject(Id id, Time now) { return decide(id, PlanState::rejected, now); }
+void Proposals::drop_as_obsolete(Id id, std::string_view why, Time now) {
+  PlanRecord plan = get(id);
+  if (!take_back(plan)) return;
+  plan.reason = fmt::format("{}{}", obsolete, why);
+  move_to(plan, PlanState::expired, now);
+}
 
 void Proposals::expire(Time now) {
   for (PlanRecord& plan : store_.plans_expiring(PlanState::waiting, now))
-    end_as(plan, PlanState::expired, now);
+    move_to(plan, PlanState::expired, now);
   for (PlanRecord& plan : store_.plans_expiring(PlanState::approved, now)) {
-    if (withdraw(plan)) end_as(plan, PlanState::expired, now);
+    if (take_back(plan)) move_to(plan, PlanState::expired, now);
   }
 }
 
 void Proposals::call_off(Id id, Time now) {
   PlanRecord plan = get(id);
-  if (plan.state == PlanState::waiting || (plan.state == PlanState::approved && withdraw(plan)))
-    return end_as(plan, PlanState::expired, now);
+  if (take_back(plan)) return move_to(plan, PlanState::expired, now);
   for (WorkRecord& work : store_.unfinished_work(plan.cluster)) {
     work.cancelled |= work.proposal == id;
     if (work.proposal == id) store_.update(work);
   }
 }
 
-/// False when its agent has started it.
-bool Proposals::withdraw(const PlanRecord& plan) {
+/// Cancels the work of an approved plan. False when the plan has been started or has ended.
+bool Proposals::take_back(const PlanRecord& plan) {
+  if (plan.state != PlanState::approved) return plan.state == PlanState::waiting;
   for (WorkRecord& work : store_.unfinished_work(plan.cluster)) {
-    if (work.proposal != plan.id || work.state != WorkState::assigned) continue;
+    if (work.proposal != plan.id || work.state != WorkState::assigned || work.cancelled) continue;
     work.cancelled = true;
     store_.update(work);
     return true;
@@ -78,12 +107,14 @@ bool Proposals::withdraw(const PlanRecord& plan) {
   return false;
 }
 
-void Proposals::settle(const WorkRecord& work) {
-  if (!is_finished(work.state)) return;
+void Proposals::settle(const WorkRecord& work, Time now) {
   PlanRecord plan = get(work.proposal);
-  if (plan.state != PlanState::approved && work.state == WorkState::cancelled) return;
-  plan.state = work.state == WorkState::succeeded ? PlanState::applied : PlanState::failed;
-  plan.reason = work.reason;
+  if (work.state == WorkState::started) {
+    plan.started = plan.started.value_or(now);
+  } else if (plan.state == PlanState::approved || work.state != WorkState::cancelled) {
+    set_state(plan, work.state == WorkState::succeeded ? PlanState::applied : PlanState::failed, now);
+    plan.reason = work.reason;
+  }
   store_.update(plan);
 }
 

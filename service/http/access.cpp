@@ -85,21 +85,25 @@ const Access::Grant* Access::grant_of(std::string_view token) const {
   return found;
 }
 
-void Access::check(const Request& request, Audience audience) const {
-  if (!has_tokens()) return check_is_local(request);
-  if (audience == Audience::anyone) return;
+bool Access::check(const Request& request, Audience audience) const {
+  if (!has_tokens()) {
+    check_is_local(request);
+    return true;
+  }
+  if (audience == Audience::anyone) return false;
   const std::string given = request.header("authorization");
   constexpr std::size_t scheme = 7;
   const Grant* grant =
       strncasecmp(given.c_str(), "Bearer ", scheme) == 0 ? grant_of(given.substr(scheme)) : nullptr;
   if (grant == nullptr)
     throw Refusal(Refusal::unknown_caller, "give a known token, as Authorization: Bearer TOKEN");
-  if (grant->role == Audience::operators) return;
+  if (grant->role == Audience::operators) return true;
   if (grant->role == Audience::own_agent &&
       (audience != grant->role || grant->cluster != request.captures.at(0)))
     throw Refusal(Refusal::forbidden,
                   fmt::format("this token is good only for the state and work of {}", grant->cluster));
   if (grant->role != audience) throw Refusal(Refusal::forbidden, "a client's token is not good for this");
+  return false;
 }
 
 }  // namespace stowage::service

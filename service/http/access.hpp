@@ -31,8 +31,8 @@ class Access {
 
   bool has_tokens() const { return !grants_.empty(); }
 
-  /// Throws Refusal.
-  void check(const Request& request, Audience audience) const;
+  /// Throws Refusal. Returns whether the caller is known to be an operator.
+  bool check(const Request& request, Audience audience) const;
 
  private:
   using Digest = std::array<unsigned char, 32>;

@@ -13,6 +13,7 @@ struct Request {
   std::map<std::string, std::string> headers;  ///< By their names in lower case.
   std::vector<std::string> captures;           ///< What stands in the path for the route's {braces}.
   std::string body;
+  bool is_from_operator = false;
 
   /// Empty when it is absent.
   std::string header(const std::string& name) const {

@@ -51,7 +51,7 @@ const Route& Router::route_of(Request& request) const {
 Response Router::answer(Request request, const BodyReader& read_body) const {
   try {
     const Route& route = route_of(request);
-    access_.check(request, route.audience);
+    request.is_from_operator = access_.check(request, route.audience);
     for (const auto& [name, value] : request.query) {
       if (std::ranges::count(route.parameters, name) == 0)
         throw InputError({"the query"}, name, "is not a parameter of this path");

@@ -45,6 +45,13 @@ const std::vector<std::vector<const char*>> migrations = {
          time REAL NOT NULL, until REAL NOT NULL, has_plan INTEGER NOT NULL, record TEXT NOT NULL))",
         "CREATE INDEX rounds_by_time ON rounds (cluster, time)",
         "CREATE INDEX rounds_of_plans ON rounds (proposal)",
+        "ALTER TABLE plans ADD COLUMN why TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE plans ADD COLUMN undone TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE plans ADD COLUMN fatal_nodes TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE plans ADD COLUMN hot_nodes TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE plans ADD COLUMN revision INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE plans ADD COLUMN changed REAL",
+        "ALTER TABLE plans ADD COLUMN started REAL",
         "PRAGMA user_version = 2",
     }};
 

@@ -1,6 +1,8 @@
 #include "service/store/store.hpp"
 
+#include <algorithm>
 #include <cerrno>
+#include <limits>
 
 #include <fcntl.h>
 #include <sqlite3.h>
@@ -53,6 +55,14 @@ std::optional<int> exit_code_in(Row row, int at) {
 
 Time time_in(Row row, int at) { return Time(row.getColumn(at).getDouble()); }
 
+std::optional<Time> any_time_in(Row row, int at) {
+  return row.isColumnNull(at) ? std::nullopt : std::optional(time_in(row, at));
+}
+
+std::optional<double> seconds_of(std::optional<Time> time) {
+  return time ? std::optional(time->count()) : std::nullopt;
+}
+
 Id id_of(Row row) { return row.getColumn(0); }
 
 std::string text_of(Row row) { return row.getColumn(0).getString(); }
@@ -97,12 +107,16 @@ PlanRecord plan_of(Row row) {
           time_in(row, 6),
           row.getColumn(7).getString(),
           row.getColumn(8).getString(),
-          row.getColumn(9).getString()};
+          row.getColumn(9).getString(),
+          {row.getColumn(10).getString(), lines_of(row.getColumn(11).getString()),
+           lines_of(row.getColumn(12).getString()), lines_of(row.getColumn(13).getString())},
+          row.getColumn(14),
+          any_time_in(row, 15),
+          any_time_in(row, 16)};
 }
 
 ClusterRecord cluster_of(Row row) {
-  return {text_of(row), row.isColumnNull(1) ? std::nullopt : std::optional(time_in(row, 1)),
-          row.getColumn(2).getString()};
+  return {text_of(row), any_time_in(row, 1), row.getColumn(2).getString()};
 }
 
 template <std::size_t States>
@@ -111,6 +125,20 @@ std::array<std::int64_t, States> counts_of(const Database& database, const char*
   for (SQLite::Statement query(database, sql); query.executeStep();)
     counts.at(id_of(query)) = query.getColumn(1);
   return counts;
+}
+
+/// A query for each state, since the index by state then spares reading the records of the others.
+template <typename Record>
+std::vector<Record> latest_of(Database& database, Record (*read)(Row), const char* sql,
+                              const Store::Search& search, const auto&... more) {
+  const Id before = search.before == 0 ? std::numeric_limits<Id>::max() : search.before;
+  std::vector<Record> records;
+  for (const int state : search.states)
+    std::ranges::move(database.all(read, sql, state, before, search.limit, more...),
+                      std::back_inserter(records));
+  std::ranges::sort(records, std::greater(), &Record::id);
+  records.resize(std::min<std::size_t>(records.size(), search.limit));
+  return records;
 }
 
 }  // namespace
@@ -171,6 +199,14 @@ std::vector<JobRecord> Store::jobs(std::optional<JobState> state, Page page) {
                        page.after, page.limit);
 }
 
+std::vector<JobRecord> Store::find_jobs(const Search& search) {
+  return latest_of(
+      database_, job_of,
+      "SELECT * FROM jobs WHERE state = ?1 AND id < ?2 AND (?4 = '' OR CAST(id AS TEXT) = ?4 OR "
+      "instr(lower(name), lower(?4)) OR lower(submission) = lower(?4)) ORDER BY id DESC LIMIT ?3",
+      search, search.text);
+}
+
 std::array<std::int64_t, job_states.size()> Store::job_counts() {
   return counts_of<job_states.size()>(database_, "SELECT state, count(*) FROM jobs GROUP BY state");
 }
@@ -216,10 +252,11 @@ std::vector<PartRecord> Store::parts_of_work(Id work) {
 
 Id Store::add_plan(const PlanRecord& plan) {
   database_.run(
-      "INSERT INTO plans (cluster, kind, moves, created, expires, reason, steps, plan) VALUES (?, ?, ?, ?, "
-      "?, ?, ?, ?)",
+      "INSERT INTO plans (cluster, kind, moves, created, expires, reason, steps, plan, why, undone, "
+      "fatal_nodes, hot_nodes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
       plan.cluster, plan.kind, plan.moves, plan.created.count(), plan.expires.count(), plan.reason,
-      plan.steps, plan.plan);
+      plan.steps, plan.plan, plan.account.why, joined(plan.account.undone), joined(plan.account.fatal_nodes),
+      joined(plan.account.hot_nodes));
   return database_.getLastInsertRowid();
 }
 
@@ -231,7 +268,9 @@ void Store::number_plans_after(Id id) {
 }
 
 void Store::update(const PlanRecord& plan) {
-  database_.run("UPDATE plans SET state = ?, reason = ? WHERE id = ?", plan.state, plan.reason, plan.id);
+  database_.run("UPDATE plans SET state = ?, reason = ?, revision = ?, changed = ?, started = ? WHERE id = ?",
+                plan.state, plan.reason, plan.revision, seconds_of(plan.changed), seconds_of(plan.started),
+                plan.id);
 }
 
 std::optional<PlanRecord> Store::plan(Id id) {
@@ -242,6 +281,20 @@ std::vector<PlanRecord> Store::plans(std::optional<PlanState> state, Page page) 
   return database_.all(
       plan_of, "SELECT * FROM plans WHERE (?1 IS NULL OR state = ?1) AND id > ?2 ORDER BY id LIMIT ?3", state,
       page.after, page.limit);
+}
+
+std::vector<PlanRecord> Store::find_plans(const Search& search) {
+  return latest_of(database_, plan_of,
+                   "SELECT id, cluster, kind, state, moves, created, expires, reason, '', '', why, undone, "
+                   "fatal_nodes, hot_nodes, revision, changed, started FROM plans WHERE id IN "
+                   "(SELECT id FROM plans WHERE state = ?1 AND id < ?2 ORDER BY id DESC LIMIT ?3)",
+                   search);
+}
+
+std::vector<PlanRecord> Store::open_plans(std::string_view cluster) {
+  return database_.all(
+      plan_of, "SELECT * FROM plans WHERE state IN (?, ?) AND cluster = ? AND started IS NULL ORDER BY id",
+      PlanState::waiting, PlanState::approved, cluster);
 }
 
 std::vector<PlanRecord> Store::plans_expiring(PlanState state, Time by) {

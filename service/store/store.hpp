@@ -28,12 +28,21 @@ class Store {
     std::int64_t limit = -1;  ///< Negative for all.
   };
 
+  /// Finds the latest first.
+  struct Search {
+    std::vector<int> states;  ///< By position.
+    std::string text;         ///< A job's id, its object's name or a part of its own. Empty for all.
+    Id before = 0;            ///< 0 for the latest.
+    std::int64_t limit = 0;
+  };
+
   Id add_job(const JobRecord& job, std::string_view key, std::string_view body);
   void update(const JobRecord& job);
   std::optional<JobRecord> job(Id id);
   std::optional<Id> job_with_key(std::string_view key);
   std::string body_of(Id job);
   std::vector<JobRecord> jobs(std::optional<JobState> state, Page page);
+  std::vector<JobRecord> find_jobs(const Search& search);
   std::array<std::int64_t, job_states.size()> job_counts();
 
   Id add_work(const WorkRecord& work);
@@ -51,6 +60,8 @@ class Store {
   void update(const PlanRecord& plan);
   std::optional<PlanRecord> plan(Id id);
   std::vector<PlanRecord> plans(std::optional<PlanState> state, Page page);
+  std::vector<PlanRecord> find_plans(const Search& search);      ///< Without their plan files. Reads no text.
+  std::vector<PlanRecord> open_plans(std::string_view cluster);  ///< Waiting, or approved and not started.
   std::vector<PlanRecord> plans_expiring(PlanState state, Time by);
   std::array<std::int64_t, plan_states.size()> plan_counts();
 

@@ -125,6 +125,54 @@ TEST_F(ServiceEngine, SavesRoomForAStarvingJobOnlyWhereItCanGo) {
   EXPECT_EQ(job(later).state, blocked);
 }
 
+TEST_F(ServiceEngine, BlocksOnlyAJobThatWouldFitOnceTheOthersHadEnded) {
+  // Each node has 3 of its 4 cores for jobs, and the cluster 6.
+  const std::string tenants = testing::pod_json("a", "n0", 1) + testing::pod_json("b", "n1", 1);
+  for (const std::optional<std::int64_t> slots : {std::optional<std::int64_t>(), {2}}) {
+    policy.slots = slots;
+    running.emplace(std::nullopt, policy, now);
+    report("east", cluster_json(2, 4, tenants));
+    submit(job_json("runner", 2, R"(, "replicas": 2)"));
+    pass(2);
+    const Id fitting = submit(job_json("fitting", 3));
+    const Id past_the_tenants = submit(job_json("large", 3.5));
+    const Id past_a_node = submit(job_json("huge", 5));
+    pass(2);
+    EXPECT_THAT(job(fitting).reasons, ElementsAre(HasSubstr("waits for other jobs")));
+    for (const Id id : {past_the_tenants, past_a_node})
+      EXPECT_THAT(job(id).reasons, ElementsAre("east: capacity: its nodes have room for 0 of 1"));
+  }
+}
+
+TEST_F(ServiceEngine, StopsBlockingAJobWhoseRoomOthersHaveTaken) {
+  report("east");
+  submit(job_json("runner", 2));
+  pass(2);
+  const Id id = submit(job_json("later", 3));
+  pass(2);
+  EXPECT_EQ(job(id).state, blocked);
+  now += policy.batch.max_blocked;
+  report("east", cluster_json(1, 4, testing::pod_json("tenant", "n0", 2)));
+  pass(0);
+  EXPECT_EQ(job(id).state, pending);
+}
+
+TEST_F(ServiceEngine, FindsTheLatestJobsByStateNameAndId) {
+  for (const char* name : {"render-a", "mail", "render-b", "render-c"}) submit(job_json(name));
+  engine().jobs.cancel(3);
+  const auto found = [&](const Store::Search& search) {
+    std::vector<Id> ids;
+    for (const JobView& view : engine().jobs.views(search)) ids.push_back(view.job.id);
+    return ids;
+  };
+  const std::vector<int> both = {static_cast<int>(queued), static_cast<int>(cancelled)};
+  EXPECT_THAT(found({both, "Render", 0, 2}), ElementsAre(4, 3));
+  EXPECT_THAT(found({both, "render", 3, 2}), ElementsAre(1));
+  EXPECT_THAT(found({{both[0]}, "", 0, 9}), ElementsAre(4, 2, 1));
+  EXPECT_THAT(found({both, "2", 0, 9}), ElementsAre(2));
+  EXPECT_THAT(found({both, "%", 0, 9}), IsEmpty());
+}
+
 TEST_F(ServiceEngine, FreesACancelledJobsRoomAtOnce) {
   report("east");
   const Id first = submit(job_json("a", 4));

@@ -62,6 +62,14 @@ TEST_F(EngineLoops, RecordsThePromisedSavingAndTheOneThatIsSeenAcrossARestart) {
   EXPECT_EQ(latest().seen, 2.5);
 }
 
+TEST_F(EngineLoops, ARoundWaitsAgainWhenItsApprovalIsWithdrawn) {
+  const Id plan = round().proposal;
+  engine().proposals.approve(plan, now);
+  EXPECT_THAT(engine().proposals.withdraw(plan, now).account.why, ::testing::HasSubstr("The price falls"));
+  tell(WorkState::cancelled, "it was called off");
+  EXPECT_EQ(latest().state, RoundState::waiting);
+}
+
 TEST_F(EngineLoops, AFailedApplyStopsItUntilItIsResumedAndAnOutdatedOneDoesNot) {
   policy.auto_apply = true;
   round();
