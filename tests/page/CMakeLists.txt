@@ -17,3 +17,10 @@ endforeach()
 
 firefox_test(sharing "a colleague")
 firefox_test(views "linked between|run of release")
+firefox_test(console "approves, withdraws|keeps the reader's place")
+
+add_test(NAME Kubernetes.Console COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run approval_test.js)
+set_tests_properties(Kubernetes.Console PROPERTIES
+  ENVIRONMENT STOWAGE_COMMAND=$<TARGET_FILE:stowage> SKIP_RETURN_CODE 77 TIMEOUT 900
+  SKIP_REGULAR_EXPRESSION "is not on PATH: scripts/install-kubernetes")
+stowage_needs_control_plane(Kubernetes.Console)

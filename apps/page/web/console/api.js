@@ -10,7 +10,10 @@
  * @property {string | null} unavailable
  * @property {number} unfinished
  * @property {"healthy" | "warning" | "fatal" | null} grade Null until it has reported.
+ * @property {string[]} causes Of its grade.
  * @property {number | null} nodes
+ * @property {number | null} health
+ * @property {number | null} room
  * @property {number | null} load
  * @property {Amounts} free
  * @property {string[]} warnings
@@ -37,7 +40,22 @@
  * @property {number} replicas
  * @property {string} submitted
  * @property {string[]} reasons
- * @property {{cluster: string}[]} placements
+ * @property {number} attempts
+ * @property {string | null} submission
+ * @property {number | null} exit_code
+ * @property {{cluster: string, state: string, replicas: number, nodes: string[]}[]} placements
+ */
+
+/**
+ * @typedef {object} JobRequest
+ * @property {string} kind
+ * @property {string | null} namespace
+ * @property {string | null} image
+ * @property {Amounts} requests
+ * @property {number} priority
+ * @property {string | null} queue
+ * @property {string[]} clusters
+ * @property {string[]} regions
  */
 
 /**
@@ -46,7 +64,7 @@
  * @property {string[]} cleanup
  * @property {string[]} release
  * @property {{node: string, instance_type: string}[]} [provision]
- * @property {{exposure?: unknown, outages?: string[]}} [notes] A plan of release 0.1 says nothing of outages.
+ * @property {{outages?: string[]}} [notes]
  */
 
 /**
@@ -59,7 +77,11 @@
  * @property {string} created
  * @property {string} expires
  * @property {string | null} reason
- * @property {PlanFile} plan
+ * @property {string | null} why
+ * @property {string[]} undone
+ * @property {number} revision
+ * @property {string | null} changed
+ * @property {string | null} started
  */
 
 /**
@@ -68,6 +90,7 @@
  * @property {string} time
  * @property {string} state
  * @property {string} reason
+ * @property {number | null} plan
  * @property {number} price
  * @property {boolean} relative_prices
  * @property {number | null} promised
@@ -81,50 +104,67 @@
  * @property {boolean} paused
  * @property {string | null} stopped
  * @property {number} moves_in_a_day
+ * @property {Round | null} round Its latest.
  * @property {string[]} warnings
  */
+
+/** The service's own words for why it did not do as it was asked. */
+export class Refusal extends Error {
+  /** @param {number} status @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
 
 /** Calls the service that served the page. The token stays in memory, and travels only as a header. */
 export class Api {
   #headers;
+  isOperator = false;
 
   /** @param {string} token Empty when the service needs none. */
   constructor(token) {
     this.#headers = new Headers(token ? { Authorization: `Bearer ${token}` } : {});
+    this.hasToken = token !== "";
   }
 
   /**
-   * Throws an Error with the service's own words when it refuses.
+   * Throws a Refusal, or another Error when no answer comes.
    * @param {string} path Relative to the page, which a proxy may have put under a prefix.
    */
-  async call(path, method = "GET") {
-    const response = await fetch(path, {
-      method,
-      headers: this.#headers,
-      cache: "no-store",
-      redirect: "error",
+  async call(path, { method = "GET", seconds = 20 } = {}) {
+    const signal = AbortSignal.timeout(1000 * seconds);
+    const request = { method, headers: this.#headers, signal };
+    const response = await fetch(path, { ...request, cache: "no-store", redirect: "error" }).catch(() => {
+      throw new Error(
+        signal.aborted ? `the service gave no answer in ${seconds} s` : "the service cannot be reached",
+      );
     });
     if (response.ok) return response.json();
     const refusal = await response.json().catch(() => ({}));
-    throw new Error(refusal.error ?? `the service answered ${response.status}`);
+    throw new Refusal(response.status, refusal.error ?? `the service answered ${response.status}`);
+  }
+
+  /** @param {number} [seconds] How long to wait. */
+  async learnRole(seconds) {
+    this.isOperator = (await this.call("v1/session", { seconds })).role === "operator";
   }
 
   /**
-   * The first records after an id that are in any of the states.
-   * @template {{id: number}} Item
+   * The latest records that are in any of the states, or in any at all when none is given.
    * @param {"jobs" | "plans"} kind
-   * @param {{states: string[], after: number, limit: number}} query
-   * @returns {Promise<Item[]>}
+   * @param {string[]} states
+   * @param {Record<string, string>} query
    */
-  async list(kind, { states, after, limit }) {
-    const replies = await Promise.all(
-      states.map((state) => this.call(`v1/${kind}?state=${state}&after=${after}&limit=${limit}`)),
-    );
-    // A record that changed state between two requests is in both replies.
-    const byId = new Map(replies.flatMap((reply) => reply[kind]).map((item) => [item.id, item]));
-    return [...byId.values()].sort((a, b) => a.id - b.id).slice(0, limit);
+  async latest(kind, states, query) {
+    const parameters = new URLSearchParams(query);
+    for (const state of states) parameters.append("state", state);
+    return (await this.call(`v1/latest/${kind}?${parameters}`))[kind];
   }
 }
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {unknown} error */
+export const statusOf = (error) => (error instanceof Refusal ? error.status : 0);

@@ -1,42 +1,73 @@
 import { make } from "../ui/dom.js";
-import { card, table } from "../ui/widgets.js";
-import { figure, percent, whole } from "../ui/wording.js";
+import { card, copyable, table } from "../ui/widgets.js";
+import { percent, roughTime, whole } from "../ui/wording.js";
 import { live } from "./live.js";
-import { stateBadge } from "./records.js";
-/** @import { Amounts, Api, Cluster, Partition } from "./api.js" */
+import { amountsIn, keyedTable, shortList, stateBadge } from "./parts.js";
+/** @import { Api, Cluster, Partition } from "./api.js" */
 
-/** @param {Amounts} amounts */
-const amountsIn = (amounts) =>
-  Object.entries(amounts)
-    .filter(([, amount]) => amount > 0)
-    .map(([name, amount]) => `${name} ${figure(amount)}`)
-    .join(", ");
+/** @param {number | null} seconds */
+function ago(seconds) {
+  if (seconds === null) return "never";
+  return `${seconds < 120 ? `${whole(seconds)} s` : roughTime(seconds / 3600)} ago`;
+}
 
 /** @param {Cluster} cluster */
-const rowOf = ({ name, grade, stale, age, nodes, load, unfinished, free, unavailable, warnings }) => [
-  make("b", "", name),
-  make("span", "", grade && stateBadge(grade), " ", stale && stateBadge("stale")),
-  age === null ? "never" : `${whole(age)} s ago`,
-  nodes === null ? "" : whole(nodes),
-  load === null ? "" : percent(load, 0),
-  whole(unfinished),
-  amountsIn(free),
-  [unavailable, ...warnings].filter(Boolean).join("; "),
-];
+function rowOf(cluster) {
+  const { name, grade, causes, stale, age, nodes, unfinished, free, unavailable, warnings } = cluster;
+  const shares = [cluster.health, cluster.room, cluster.load];
+  const cells = [
+    make("b", "", name),
+    make("span", "", grade && stateBadge(grade), " ", stale && stateBadge("silent")),
+    ...shares.map((share) => (share === null ? "" : percent(share, 0))),
+    nodes === null ? "" : whole(nodes),
+    amountsIn(free),
+    whole(unfinished),
+    ago(age),
+  ];
+  const remarks = [...(unavailable ? [`It gets no work, as ${unavailable}`] : []), ...causes];
+  const about = make("summary", "", `Warnings about its snapshot (${whole(warnings.length)})`);
+  const notes = [
+    remarks.length > 0 && shortList(remarks),
+    warnings.length > 0 && make("details", "", about, shortList(warnings, Infinity)),
+  ];
+  return { key: name, cells, below: notes.some(Boolean) && make("div", "", ...notes) };
+}
 
-/** @type {(api: Api) => Promise<Cluster[]>} */
-const clustersOf = async (api) => (await api.call("v1/clusters")).clusters;
+/** @param {Api} api */
+function firstSteps({ hasToken }) {
+  const server = new URL(".", location.href).href.replace(/\/$/, "");
+  const quoted = /^[\w:/.-]+$/.test(server) ? server : `'${server.replaceAll("'", "%27")}'`;
+  const command = `stowage agent --cluster east --server ${quoted}${hasToken ? " --token-file east.token" : ""}`;
+  const token =
+    " The file east.token holds a token that the service's --tokens file lists as “TOKEN agent east”.";
+  return make(
+    "div",
+    { class: "first-steps", "data-key": "first steps", "data-still": "" },
+    make("p", "", "No cluster has reported yet. To add one, run its agent where kubectl can reach it:"),
+    copyable(make("code", "", command)),
+    make("p", "lead", `Put your own name for the cluster in the place of “east”.${hasToken ? token : ""}`),
+  );
+}
+
+/** @type {(api: Api) => Promise<Cluster[]>} By name, so that no row moves as their ranks change. */
+async function clustersOf(api) {
+  /** @type {{clusters: Cluster[]}} */
+  const { clusters: all } = await api.call("v1/clusters");
+  return all.sort((a, b) => a.name.localeCompare(b.name, "en"));
+}
 
 /** @param {Api} api */
 export function clusters(api) {
-  const header = ["Cluster", "Grade", "#Reported", "#Nodes", "#Load", "#Unfinished", "Free", "Notes"];
+  const header = ["Cluster", "Grade", "#Health", "#Room", "#Load", "#Nodes", "Free", "#Jobs", "#Reported"];
+  const meanings =
+    "Health is the mean chance that a node stays normal. Room is the free share of the scarcer of cpu and " +
+    "memory, and load the peak of the busier. Jobs are those that are assigned or running.";
   const view = live(
     () => clustersOf(api),
-    (all) => [
-      all.length > 0 ? table(header, all.map(rowOf)) : make("p", "lead", "No agent has reported yet."),
-    ],
+    (all) =>
+      all.length > 0 ? [keyedTable(header, all.map(rowOf)), make("p", "note", meanings)] : [firstSteps(api)],
   );
-  return card({ id: "clusters", title: "Clusters", lead: "Memory and storage are in GiB." }, view.element);
+  return card({ id: "clusters", title: "Clusters" }, view.element);
 }
 
 /** @type {(api: Api, cluster: string) => Promise<string[][]>} */

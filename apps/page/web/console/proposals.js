@@ -1,101 +1,113 @@
 import { make } from "../ui/dom.js";
-import { pagedTable } from "../ui/pager.js";
-import { button, card } from "../ui/widgets.js";
-import { counted, goingDown, moment, orderOf } from "../ui/wording.js";
-import { messageOf } from "./api.js";
-import { records, stateBadge } from "./records.js";
-/** @import { Api, Proposal } from "./api.js" */
+import { card } from "../ui/widgets.js";
+import { action, Results } from "./actions.js";
+import { live } from "./live.js";
+import { entryOf, outagesOf, titleOf } from "./plan_entry.js";
+import { latestFirst, records } from "./records.js";
+/** @import { Api, PlanFile, Proposal } from "./api.js" */
 
-/** @typedef {(proposal: Proposal, verb: "approve" | "reject") => void} Decide */
-
+const current = "Open and recent";
+const [carriedOut, dropped] = [
+  ["applied", "failed"],
+  ["rejected", "expired"],
+];
 const filters = {
-  Open: ["waiting", "approved"],
+  [current]: ["waiting", "approved"],
   Applied: ["applied"],
   Failed: ["failed"],
   Rejected: ["rejected"],
-  Expired: ["expired"],
+  "Expired or obsolete": ["expired"],
 };
 
-/** @param {Proposal} proposal */
-const titleOf = ({ id, kind, cluster, moves }) =>
-  `plan ${id}, ${kind} of ${cluster} in ${counted(moves, "move")}`;
+const verbs = {
+  approve: { question: "Approve and carry out", done: "You approved" },
+  reject: { question: "Reject", done: "You rejected" },
+  withdraw: { question: "Withdraw the approval of", done: "You withdrew the approval of" },
+};
 
-/** @param {Proposal["plan"]} plan */
-function outagesOf({ notes }) {
-  const names = notes?.outages ?? [];
-  if (names.length > 0) return `${goingDown(names.length)}: ${names.join(", ")}.`;
-  return notes?.exposure ? `${goingDown(0)}.` : "";
-}
-
-/** @param {Proposal["plan"]} plan */
-function stepsOf(plan) {
-  const { waves, cleanup, release, provision = [] } = plan;
-  const bought = provision.map(({ node, instance_type: type }) => `${node} (${type})`);
-  const outages = outagesOf(plan);
-  const rows = waves.flatMap((wave, i) =>
-    wave.map(({ pod, from, to, start_first: first = false }) => [
-      `${i + 1}`,
-      pod,
-      from ?? "Pending",
-      to,
-      orderOf(from !== null, first),
-    ]),
-  );
-  const pages = pagedTable(["#Wave", "Pod", "From", "To", "Order"], 8, "It moves no pod.");
-  pages.show(rows.length, (i) => rows[i]);
-  return [
-    outages !== "" && make("p", "note", outages),
-    cleanup.length > 0 && make("p", "note", `It first clears ${cleanup.join(", ")}.`),
-    bought.length > 0 && make("p", "note", `It adds ${bought.join(", ")}.`),
-    pages.element,
-    release.length > 0 && make("p", "note", `It releases ${release.join(", ")}.`),
-  ];
-}
-
-/** @type {(proposal: Proposal, decide: Decide) => HTMLElement} */
-function entryOf(proposal, decide) {
-  const { id, state, created, expires, reason, plan } = proposal;
-  const waiting = state === "waiting";
-  const times = `Made ${moment(created)}.${waiting ? ` Expires ${moment(expires)}.` : ""} ${reason ?? ""}`;
-  const words = make(
-    "div",
-    "",
-    make("h3", "", titleOf(proposal), " ", stateBadge(state)),
-    make("p", "lead", times),
-  );
-  const buttons = [
-    button("Reject", () => decide(proposal, "reject")),
-    button("Approve", () => decide(proposal, "approve"), "primary"),
-  ];
-  const header = make("header", "", words, waiting && make("div", "tools", ...buttons));
-  return make("article", { class: "proposal", id: `proposal-${id}` }, header, ...stepsOf(plan));
-}
+/** @type {(plans: Proposal[], states: string[], count: number) => Proposal[]} */
+const lastToEnd = (plans, states, count) =>
+  plans
+    .filter(({ state }) => states.includes(state))
+    .sort((a, b) => (b.changed ?? "").localeCompare(a.changed ?? ""))
+    .slice(0, count);
 
 /**
- * The service's plans, to approve or reject.
+ * The service's plans, to decide on and to follow to their end.
  * @param {Api} api
  */
 export function proposals(api) {
-  const said = make("p", { class: "decision", role: "status" });
+  /** @type {Map<number, Proposal>} Those that the reader has acted on stay in view. */
+  const touched = new Map();
+  /** @type {Map<number, PlanFile>} Of the plans in view. They never change. */
+  let files = new Map();
+  /** @type {Results} */
+  const results = new Results(() => view);
+  const query = records(api, "plans", filters, () => view.refresh());
 
-  /** @type {(...choice: Parameters<Decide>) => Promise<void>} */
-  async function decide(proposal, verb) {
-    // The list changes by itself, so the button that was pressed may not be the one that was aimed at.
-    const title = titleOf(proposal);
-    const approval = `Approve and carry out ${title}? ${outagesOf(proposal.plan)}`.trim();
-    if (!confirm(verb === "approve" ? approval : `Reject ${title}?`)) return;
-    try {
-      const { id, state } = await api.call(`v1/plans/${proposal.id}/${verb}`, "POST");
-      said.textContent = `Plan ${id} is ${state}.`;
-    } catch (error) {
-      said.textContent = `Could not ${verb} plan ${proposal.id}: ${messageOf(error)}`;
+  /** @param {Proposal[]} open */
+  async function withRecent(open) {
+    /** @type {Proposal[]} */
+    const ended = await api.latest("plans", [...carriedOut, ...dropped], { limit: "50" });
+    // One that has ended between the two requests is in both answers.
+    const listed = new Map([...open, ...ended].map((each) => [each.id, each]));
+    for (const [id, known] of touched) {
+      const isOpen = filters[current].includes(known.state);
+      touched.set(id, listed.get(id) ?? (isOpen ? await api.call(`v1/plans/${id}`) : known));
     }
-    view.refresh();
+    const recent = [...lastToEnd(ended, carriedOut, 3), ...lastToEnd(ended, dropped, 2)];
+    const shown = new Map([...open, ...recent, ...touched.values()].map((each) => [each.id, each]));
+    return [...shown.values()].sort(latestFirst);
   }
 
-  const view = records(api, "plans", filters, (/** @type {Proposal[]} */ items) =>
-    items.map((each) => entryOf(each, decide)),
-  );
-  const lead = "The plans that the service makes wait here for an operator.";
-  return card({ id: "proposals", title: "Plans to approve", lead, tools: [view.tool] }, said, view.element);
+  async function load() {
+    const page = await query.load();
+    const listed = /** @type {Proposal[]} */ (page.items);
+    const shown = page.filter === current && page.isFirst ? await withRecent(listed) : listed;
+    /** @type {(id: number) => Promise<PlanFile>} */
+    const fileOf = async (id) => files.get(id) ?? (await api.call(`v1/plans/${id}`, { seconds: 120 })).plan;
+    const items = await Promise.all(
+      shown.map(async (proposal) => ({ proposal, plan: await fileOf(proposal.id) })),
+    );
+    files = new Map(items.map(({ proposal, plan }) => [proposal.id, plan]));
+    return { ...page, items };
+  }
+
+  /** @type {(proposal: Proposal, plan: PlanFile, verb: keyof verbs) => void} */
+  function decide(proposal, plan, verb) {
+    const { id, revision } = proposal;
+    // The list changes by itself, so the button that was pressed may not be the one that was aimed at.
+    const question = `${verbs[verb].question} ${titleOf(proposal)}? ${verb === "approve" ? outagesOf(proposal, plan) : ""}`;
+    if (!confirm(question.trim())) return;
+    touched.set(id, proposal);
+    results.attempt(`plan ${id}`, verb, async () => {
+      await api.call(`v1/plans/${id}/${verb}?revision=${revision}`, { method: "POST" });
+      return `${verbs[verb].done} plan ${id}.`;
+    });
+  }
+
+  /** @type {(proposal: Proposal, plan: PlanFile) => HTMLElement[]} */
+  function buttonsOf(proposal, plan) {
+    const { state, started } = proposal;
+    if (!api.isOperator || started) return [];
+    if (state === "approved") return [action("Withdraw approval", () => decide(proposal, plan, "withdraw"))];
+    if (state !== "waiting") return [];
+    return [
+      action("Reject", () => decide(proposal, plan, "reject")),
+      action("Approve", () => decide(proposal, plan, "approve"), { class: "primary" }),
+    ];
+  }
+
+  const view = live(load, ({ items, filter, pager }) => [
+    ...items.map(({ proposal, plan }) =>
+      entryOf(proposal, plan, buttonsOf(proposal, plan), results.lineFor(`plan ${proposal.id}`)),
+    ),
+    items.length === 0 &&
+      make("p", "lead", filter === current ? "No plan waits." : `No ${filter.toLowerCase()} plans.`),
+    pager(),
+  ]);
+  const lead = api.isOperator
+    ? "The plans that the service makes wait here for your decision."
+    : "The plans that the service makes wait here. Deciding on one takes an operator's token.";
+  return card({ id: "proposals", title: "Plans", lead, tools: [query.menu] }, view.element);
 }

@@ -1,72 +1,59 @@
 import { make } from "../ui/dom.js";
-import { badge, button, menu } from "../ui/widgets.js";
-import { live } from "./live.js";
-/** @import { Child } from "../ui/dom.js" */
+import { menu } from "../ui/widgets.js";
+import { action } from "./actions.js";
 /** @import { Api } from "./api.js" */
 
 const pageSize = 20;
 
-/** @type {Record<string, "good" | "bad" | "warn" | undefined>} */
-const tones = {
-  healthy: "good",
-  running: "good",
-  succeeded: "good",
-  approved: "good",
-  applied: "good",
-  warning: "warn",
-  waiting: "warn",
-  blocked: "warn",
-  pending: "warn",
-  stale: "warn",
-  fatal: "bad",
-  failed: "bad",
-  paused: "warn",
-  partial: "warn",
-  stopped: "bad",
-};
-
-/** @param {string} state */
-export const stateBadge = (state) => badge(state, tones[state] ?? "plain");
+/** @type {(a: {id: number}, b: {id: number}) => number} */
+export const latestFirst = (a, b) => b.id - a.id;
 
 /**
- * Jobs or plans, oldest first and a page at a time, with a menu of filters.
- * @template {{id: number}} Item
+ * Which jobs or plans are asked for: a filter, a search and a page, the latest first.
  * @param {Api} api
  * @param {"jobs" | "plans"} kind
  * @param {Record<string, string[]>} filters The states that each shows. The first is the default.
- * @param {(items: Item[]) => Child[]} draw
+ * @param {() => void} changed
  */
-export function records(api, kind, filters, draw) {
+export function records(api, kind, filters, changed) {
   const names = Object.keys(filters);
   let filter = names[0];
+  let text = "";
   /** The last id of each page before this one. */
   let trail = [0];
 
-  /** @type {(label: string, to: number[]) => HTMLElement} */
-  const turn = (label, to) =>
-    button(label, () => {
-      trail = to;
-      view.refresh();
-    });
-
-  async function load() {
-    const query = { states: filters[filter], after: trail[trail.length - 1], limit: pageSize + 1 };
-    return { filter, trail, items: /** @type {Item[]} */ (await api.list(kind, query)) };
+  /** @param {number[]} to */
+  function turnTo(to) {
+    trail = to;
+    changed();
   }
 
-  const view = live(load, ({ items }) => {
-    const page = items.slice(0, pageSize);
-    const turns = [
-      trail.length > 1 && turn("Earlier", trail.slice(0, -1)),
-      items.length > pageSize && turn("Later", [...trail, page[pageSize - 1].id]),
-    ];
-    const body = page.length > 0 ? draw(page) : [make("p", "lead", `No ${filter.toLowerCase()} ${kind}.`)];
-    return [...body, turns.some(Boolean) && make("div", "pager", ...turns)];
-  });
-  const tool = menu("Show", names, 0, (i) => {
-    filter = names[i];
-    trail = [0];
-    view.refresh();
-  });
-  return { ...view, tool };
+  return {
+    menu: menu("Show", names, 0, (i) => {
+      filter = names[i];
+      turnTo([0]);
+    }),
+
+    /** @param {string} sought */
+    search(sought) {
+      text = sought;
+      turnTo([0]);
+    },
+
+    /** @template {{id: number}} Item */
+    async load() {
+      const [asked, path] = [{ filter, text, isFirst: trail.length === 1 }, trail];
+      const query = { before: `${path.at(-1)}`, limit: `${pageSize + 1}`, ...(text && { text }) };
+      /** @type {Item[]} */
+      const found = await api.latest(kind, filters[filter], query);
+      const pager = () => {
+        const turns = [
+          path.length > 1 && action("Newer", () => turnTo(path.slice(0, -1))),
+          found.length > pageSize && action("Older", () => turnTo([...path, found[pageSize - 1].id])),
+        ];
+        return turns.some(Boolean) && make("div", { class: "pager", "data-key": "pager" }, ...turns);
+      };
+      return { ...asked, items: found.slice(0, pageSize), pager };
+    },
+  };
 }

@@ -14,14 +14,14 @@ import { proposals } from "./proposals.js";
 
 /** @type {(api: Api, runs: string[], parts: Parts) => Tab[]} */
 function tabsOf(api, runs, { has_fleet: hasFleet, has_loops: hasLoops }) {
-  const views = [proposals, ...(hasLoops ? [loops] : []), ...(hasFleet ? [clusters, queues, jobs] : [])];
-  const fleet = async () => make("div", "stack", ...views.map((view) => view(api)));
+  const views = [hasFleet && clusters, proposals, hasLoops && loops, hasFleet && jobs, hasFleet && queues];
+  const fleet = async () => make("div", "stack", ...views.map((view) => view && view(api)));
   return [
     { hash: "#fleet", label: hasFleet ? "Fleet" : "Cluster", open: fleet },
     ...runs.map((name) => ({
       hash: `#run/${name}`,
       label: `Run: ${name}`,
-      open: async () => report(await api.call(`console/runs/${name}`), `run/${name}`),
+      open: async () => report(await api.call(`console/runs/${name}`, { seconds: 300 }), `run/${name}`),
     })),
   ];
 }
@@ -31,10 +31,11 @@ function tabsOf(api, runs, { has_fleet: hasFleet, has_loops: hasLoops }) {
  * @param {Api} api
  * @param {HTMLElement} nav
  * @param {HTMLElement} main
+ * @param {string[]} runs
  * @param {Parts} parts
  */
-export async function showTabs(api, nav, main, parts) {
-  const tabs = tabsOf(api, (await api.call("console/runs")).runs, parts);
+export async function showTabs(api, nav, main, runs, parts) {
+  const tabs = tabsOf(api, runs, parts);
   const links = tabs.map(({ hash, label }) => make("a", { href: hash }, label));
   /** @type {Map<Tab, HTMLElement>} */
   const opened = new Map();
