@@ -1,6 +1,7 @@
 """What release 0.2 stored opens whole. Users keep such files, so these are never changed or made anew.
 
 The snapshots are of the practice cluster, and the usage and the history of failures are invented.
+tests/service/store_test.cpp opens the database.
 """
 import json
 import os

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "formats/plan/plan_file.hpp"
 #include "service/engine/engine.hpp"
+#include "service/loop/stored_forms.hpp"
 #include "service/store/store_error.hpp"
 #include "tests/support/files.hpp"
 
@@ -28,6 +30,32 @@ TEST_F(ServiceStore, OpensTheDatabaseOfRelease01) {
   EXPECT_EQ(engine.store.job_with_key("first"), 1);
   engine.report_work("east", engine.store.unfinished_work("east").at(0).id, {WorkState::succeeded}, Time(0));
   EXPECT_EQ(engine.jobs.view(1).job.state, JobState::succeeded);
+}
+
+TEST_F(ServiceStore, OpensTheDatabaseOfRelease02) {
+  std::filesystem::copy_file(testing::source_path("tests/release_0_2/service.db"), file);
+  Engine engine(file, {}, Time(0));
+  EXPECT_EQ(engine.store.job_with_key("first"), 1);
+  EXPECT_THAT(engine.store.body_of(1), HasSubstr("busybox"));
+  EXPECT_EQ(engine.jobs.view(2).job.state, JobState::cancelled);
+  const WorkRecord work = engine.store.unfinished_work("east").at(0);
+  EXPECT_EQ(parse_plan(work.plan, "work").creates.size(), 1);
+  engine.report_work("east", work.id, {WorkState::succeeded}, Time(0));
+  EXPECT_EQ(engine.jobs.view(1).job.state, JobState::succeeded);
+  EXPECT_EQ(parse_plan(engine.store.clusters().at(0).guide, "guide").release.size(), 3);
+
+  const PlanRecord recovery = engine.proposals.get(1);
+  EXPECT_EQ(recovery.kind, "recovery");
+  EXPECT_THAT(recovery.account.why, HasSubstr("small-5"));
+  EXPECT_EQ(recovery.account.fatal_nodes, std::vector<std::string>{"small-5"});
+
+  EXPECT_TRUE(engine.loops.is_paused("west"));
+  EXPECT_EQ(parse_sightings(engine.loops.sightings_of("east")).nodes.size(), 6);
+  const RoundRecord round = engine.loops.open_round("east").value_or(RoundRecord{});
+  EXPECT_EQ(round.state, RoundState::waiting);
+  EXPECT_NEAR(round.promised, 0.4, 1e-9);
+  EXPECT_EQ(parse_plan(engine.proposals.approve(round.proposal, round.time).plan, "round").release.size(), 2);
+  EXPECT_EQ(engine.store.unfinished_work("east").at(0).proposal, round.proposal);
 }
 
 TEST_F(ServiceStore, RefusesANewerSchema) {
