@@ -81,7 +81,8 @@ PodsOnFatalNodes pods_on_fatal_nodes(const Snapshot& snapshot, const Settings& s
   PodsOnFatalNodes pods;
   for (const Pod& pod : snapshot.pods) {
     const auto node = snapshot.find_node(pod.node);
-    if (node && health[*node].grade == Grade::fatal && !pod.node_bound && !pod.terminating())
+    const bool is_replaced = pod.terminating() && pod.controller != Controller::stateful_set;
+    if (node && health[*node].grade == Grade::fatal && !pod.node_bound && !is_replaced)
       pods[pod.name] = pod.node;
   }
   return pods;
