@@ -52,7 +52,11 @@ test("a colleague who opens the address sees the same", async (t) => {
   await settled(page);
   const state = await stateOf(page);
   assert.notDeepEqual(state, usual);
-  assert.deepEqual(await stateOf(await open(t, "example", { hash })), state);
+  const other = await open(t, "example", { hash });
+  assert.deepEqual(await stateOf(other), state);
+  await other.waitForFunction(
+    () => Math.abs(document.getElementById("waves")?.getBoundingClientRect().top ?? 99) < 40,
+  );
 });
 
 test("a plan is reached by its number, and survives a reload", async (t) => {

@@ -1,3 +1,4 @@
+import { ownTurn } from "./data/turns.js";
 import { place } from "./ui/address.js";
 import { make } from "./ui/dom.js";
 import { masthead } from "./ui/masthead.js";
@@ -24,5 +25,10 @@ const links = Object.entries(sections)
   .filter(([id]) => main.querySelector(`#${id}`))
   .map(([id, label]) => make("a", { href: `#${id}` }, label));
 document.body.append(masthead(make("nav", { "aria-label": "Sections" }, ...links)), main);
-// A browser finds no section in an address that also has a query.
-if (place() in sections) document.getElementById(place())?.scrollIntoView();
+
+/** A browser finds no section in an address that also has a query. Sections shift until every view is drawn. */
+async function showSection() {
+  while (main.querySelector('[aria-busy="true"]')) await ownTurn();
+  document.getElementById(place())?.scrollIntoView();
+}
+if (place() !== "") showSection();

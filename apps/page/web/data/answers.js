@@ -51,7 +51,7 @@ export async function answersFor(run, id) {
 
   /** @param {number} node */
   function headlineOf(node) {
-    const { name, zone, order } = nodes[node];
+    const { name, zone, pool, order } = nodes[node];
     const price = money(nodes[node].price, summary);
     const variant = trials[node]?.variant;
     const effects = variant ? effectsOf(variant, summary) : "";
@@ -64,7 +64,7 @@ export async function answersFor(run, id) {
         "no-room-found": unneeded,
         untried: "",
       }[verdictOf(node)];
-      return `Plan ${id} adds ${name}: ${kindOfNode(zone, order)}. It costs ${price}. ${fate}`.trim();
+      return `Plan ${id} adds ${name}: ${kindOfNode(zone, order, pool)}. It costs ${price}. ${fate}`.trim();
     }
     return {
       released: `Plan ${id} releases ${name}, which saves ${price} and moves ${counted(traffic.left[node], "pod")} off it.`,

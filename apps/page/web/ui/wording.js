@@ -103,12 +103,18 @@ export function roughTime(hours) {
 }
 
 /**
- * "m6a.large in us-east-1a, spot".
+ * "m6a.large in us-east-1a, in the pool web, spot".
  * @param {string} zone
  * @param {{type: string, spot: boolean, estimated: boolean}} order
+ * @param {string} pool Left out when it only repeats the type.
  */
-export function kindOfNode(zone, { type, spot, estimated }) {
-  return [zone ? `${type} in ${zone}` : type, spot && "spot", estimated && "allocatable is an estimate"]
+export function kindOfNode(zone, { type, spot, estimated }, pool = type) {
+  return [
+    zone ? `${type} in ${zone}` : type,
+    pool !== type && `in the pool ${pool}`,
+    spot && "spot",
+    estimated && "allocatable is an estimate",
+  ]
     .filter(Boolean)
     .join(", ");
 }
