@@ -67,7 +67,7 @@ test("a plan is reached by its number, and survives a reload", async (t) => {
   await page.reload();
   await settled(page);
   assert.equal(await selectedId(page), 2);
-  await page.fill("#plan-id", `${plans.length}`);
+  await page.fill("#plan-id", "-1");
   assert.equal(await selectedId(page), 2);
   await page.evaluate(() => (location.hash = "?plan=1"));
   await page.locator("#verdict", { hasText: "Plan 1 " }).waitFor();
