@@ -2,8 +2,6 @@
 
 #include <array>
 #include <map>
-#include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -66,12 +64,18 @@ struct SizeRange {
   std::map<std::string, double, std::less<>> most_ratio;  ///< Of a limit to its request.
 };
 
+/// What a workload makes its next pod from.
+struct PodTemplate {
+  std::vector<Container> containers;
+  std::string owner;  ///< What controls the workload itself, as "Prometheus main". May be empty.
+};
+
 struct SizingFacts {
   template <typename Value>
   using ByName = std::map<std::string, Value, std::less<>>;
 
   ByName<PodSizes> pods;
-  ByName<std::set<std::string>> templates;         ///< Their containers, by "shop/ReplicaSet/web-5d9".
+  ByName<PodTemplate> templates;                   ///< By "shop/ReplicaSet/web-5d9".
   ByName<std::vector<UtilizationTarget>> targets;  ///< By "shop/Deployment/web".
   ByName<std::vector<SizeRange>> ranges;           ///< By namespace.
   bool lists_ranges = false;     ///< The input has a LimitRange, or says that there is none.

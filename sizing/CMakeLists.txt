@@ -4,6 +4,7 @@ stowage_library(sizing
     bill.cpp
     container_rules.cpp
     evidence.cpp
+    node_room.cpp
     patches.cpp
     pod_rules.cpp
     savings.cpp

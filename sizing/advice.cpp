@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
 #include "cluster/traits.hpp"
 #include "sizing/container_rules.hpp"
 #include "sizing/evidence.hpp"
@@ -36,29 +38,58 @@ void keep_to_top(std::vector<WorkloadAdvice>& workloads, int top) {
   }
 }
 
+/// The workloads with a request that is lowered although `doubtful` holds of it.
+std::vector<std::string> lowered_despite(const SizingAdvice& advice, std::size_t resource,
+                                         const std::function<bool(const RequestAdvice&)>& doubtful) {
+  std::vector<std::string> names;
+  for (const WorkloadAdvice& workload : advice.workloads) {
+    const auto is_one = [&](const ContainerAdvice& container) {
+      const RequestAdvice& request = container.requests[resource];
+      return request.advised < request.today && doubtful(request);
+    };
+    if (std::ranges::any_of(workload.containers, is_one)) names.push_back(workload.name);
+  }
+  return names;
+}
+
+void warn_of_bold_cuts(const Snapshot& snapshot, const SizingPolicy& policy, SizingAdvice& advice) {
+  const auto warn = [&](const std::vector<std::string>& names, std::string_view what,
+                        std::string_view remedy) {
+    if (!names.empty())
+      advice.warnings.push_back(fmt::format("{}, for {}. {}", what, some_of(names), remedy));
+  };
+  const auto is_brief = [](const RequestAdvice& request) { return request.evidence.days < 6.5; };
+  std::vector<std::string> brief = lowered_despite(advice, memory_place, is_brief);
+  if (brief.empty()) brief = lowered_despite(advice, cpu_place, is_brief);
+  warn(brief, "requests are lowered on under a week of usage, which shows no weekly peak",
+       "--min-history 7d leaves those");
+  const auto is_often_over = [&](const RequestAdvice& cpu) {
+    return cpu.evidence.days_over.at(advice.caution[cpu_place].level) >
+           2 * policy.risk[cpu_place] * cpu.evidence.days_tested;
+  };
+  warn(lowered_despite(advice, cpu_place, is_often_over),
+       "cpu is lowered although its back-test was over more than twice as often as the risk",
+       "A stricter --risk covers larger bursts");
+  const auto is_under_peak = [](const RequestAdvice& memory) {
+    return static_cast<double>(memory.advised) < memory.evidence.peak;
+  };
+  warn(lowered_despite(advice, memory_place, is_under_peak),
+       "memory is lowered under a peak that was measured",
+       traits_of(snapshot).has_namespaces
+           ? "A pod that is over its request can be evicted from a full node: a stricter --risk covers rarer "
+             "peaks"
+           : "A VM cannot use more than its size: a stricter --risk covers rarer peaks");
+}
+
 void add_doubts(const Snapshot& snapshot, const SizingFacts& facts, const SizingPolicy& policy,
                 SizingAdvice& advice) {
-  double shortest = sizing_days;
-  for (const WorkloadAdvice& workload : advice.workloads) {
-    for (const ContainerAdvice& container : workload.containers) {
-      for (const RequestAdvice& request : container.requests) {
-        if (request.advised < request.today) shortest = std::min(shortest, request.evidence.days);
-      }
-    }
-  }
-  if (shortest < 6.5) {
-    advice.warnings.push_back(
-        fmt::format("some requests are lowered on {:.1f} days of usage, which shows no weekly peak; "
-                    "--min-history 7d leaves those",
-                    shortest));
-  }
+  warn_of_bold_cuts(snapshot, policy, advice);
   for (std::size_t at = 0; at < sized_resources.size(); ++at) {
     if (advice.caution[at].over <= policy.risk[at]) continue;
-    advice.warnings.push_back(
-        fmt::format("{} usage keeps jumping past its history: in the back-test it was over {:.1f}% of the "
-                    "{}, against a risk of {:g}%",
-                    sized_resources[at], 100 * advice.caution[at].over, at == 0 ? "time" : "days",
-                    100 * policy.risk[at]));
+    advice.warnings.push_back(fmt::format(
+        "{} usage keeps jumping past its history: in the back-test it was over {:.1f}% of the "
+        "{}, against a risk of {:g}%",
+        sized_resources[at], 100 * advice.caution[at].over, risk_bases[at], 100 * policy.risk[at]));
   }
   if (traits_of(snapshot).has_namespaces && !facts.lists_ranges &&
       std::ranges::any_of(advice.workloads, &WorkloadAdvice::changes)) {
@@ -71,19 +102,10 @@ void add_doubts(const Snapshot& snapshot, const SizingFacts& facts, const Sizing
 
 }  // namespace
 
-Amount RequestAdvice::limit() const {
-  if (today_limit == 0 || !changes() || advised < today_limit) return today_limit;
-  if (today_limit == today) return advised;
-  const double ratio = today > 0 ? static_cast<double>(today_limit) / static_cast<double>(today) : 2;
-  // Large amounts are bytes, which people write as whole MiB.
-  const double unit = advised >= 1 << 22 ? 1 << 20 : 1;
-  return static_cast<Amount>(
-      std::min<double>(unit * std::ceil(ratio * static_cast<double>(advised) / unit), max_amount));
-}
-
 void RequestAdvice::hold(SizeVerdict why, std::string detail) {
   if (!changes()) return;
   advised = today;
+  limit = today_limit;
   verdict = why;
   note = std::move(detail);
 }
@@ -95,7 +117,7 @@ PodSizes WorkloadAdvice::advised() const {
       const RequestAdvice& request = containers[at].requests[resource];
       if (!request.changes()) continue;
       sizes.containers[at].requests[sized_resources[resource]] = request.advised;
-      if (request.limit() > 0) sizes.containers[at].limits[sized_resources[resource]] = request.limit();
+      if (request.limit > 0) sizes.containers[at].limits[sized_resources[resource]] = request.limit;
     }
   }
   return sizes;
@@ -117,7 +139,7 @@ SizingAdvice advise_sizes(const Snapshot& snapshot, const Settings& settings, co
   gather_evidence(snapshot, usage, facts, policy, advice);
   for (std::size_t at = 0; at < sized_resources.size(); ++at)
     advice.caution[at] = calibrate(workloads, at, policy);
-  PodRules pod_rules(snapshot, facts, policy);
+  PodRules pod_rules(snapshot, settings.limits, facts, policy);
   for (WorkloadAdvice& workload : workloads) {
     size_containers(workload, ranges_in(facts, snapshot.pods[workload.pods.front()].space), advice.caution,
                     policy);

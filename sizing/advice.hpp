@@ -19,10 +19,17 @@ namespace stowage {
 template <typename Value>
 using BySizedResource = std::array<Value, sized_resources.size()>;
 
+inline constexpr std::size_t cpu_place = 0;
+inline constexpr std::size_t memory_place = 1;
+
+/// What each resource's risk is a share of.
+inline constexpr BySizedResource<std::string_view> risk_bases = {"time", "days"};
+
 struct SizingPolicy {
   BySizedResource<double> risk{0.05, 0.10};  ///< As in a SizeQuestion.
   double least_days = 2;                     ///< Of history.
   double least_change = 0.10;                ///< A share of today's request.
+  Amount least_memory = Amount{32} << 20;
   bool whole_cpus = false;
   bool may_change_qos = false;
   std::optional<int> top;  ///< Only so many workloads change, those that save most.
@@ -39,6 +46,7 @@ enum class SizeVerdict {
   init_container,
   throttled,
   oom_kill,
+  unhealthy,
   hpa,
   vpa,
   pod_level,
@@ -52,8 +60,8 @@ enum class SizeVerdict {
 
 inline constexpr auto size_verdict_names = std::to_array<std::string_view>(
     {"lower", "raise", "close-enough", "no-usage", "not-by-container", "short-history", "init-container",
-     "throttled", "oom-kill", "hpa", "vpa", "pod-level", "replicas-differ", "qos", "limit-range", "quota",
-     "no-node-fits", "not-in-top"});
+     "throttled", "oom-kill", "unhealthy", "hpa", "vpa", "pod-level", "replicas-differ", "qos", "limit-range",
+     "quota", "no-node-fits", "not-in-top"});
 
 inline std::string_view name_of(SizeVerdict verdict) {
   return size_verdict_names.at(static_cast<std::size_t>(verdict));
@@ -64,15 +72,13 @@ struct RequestAdvice {
   Amount today = 0;
   Amount today_limit = 0;
   Amount advised = 0;
+  Amount limit = 0;   ///< Never under today's.
   Amount wanted = 0;  ///< What the evidence calls for, whether or not it is advised.
   SizeVerdict verdict = SizeVerdict::no_usage;
   std::string note;
   SizeEstimate evidence;
 
   bool changes() const { return advised != today; }
-
-  /// A limit is never lowered. One that the request would reach keeps its ratio to it.
-  Amount limit() const;
 
   /// Takes back any change.
   void hold(SizeVerdict why, std::string detail);
@@ -88,16 +94,19 @@ struct ContainerAdvice {
   bool oom_size_is_a_guess = false;     ///< It is the last usage that was measured.
   double throttled = 0;                 ///< The share of its samples in which it was, heavily.
 
-  bool has_usage() const { return requests[0].evidence.hours > 0 || requests[1].evidence.hours > 0; }
-  bool changes() const { return requests[0].changes() || requests[1].changes(); }
+  bool has_usage() const {
+    return requests[cpu_place].evidence.hours > 0 || requests[memory_place].evidence.hours > 0;
+  }
+  bool changes() const { return requests[cpu_place].changes() || requests[memory_place].changes(); }
 };
 
 /// For a workload, a pod with no owner, or a VM.
 struct WorkloadAdvice {
-  std::string name;       ///< As an AssumedSize has it.
-  std::vector<int> pods;  ///< Positions in the snapshot. None is Terminating.
-  PodSizes today;         ///< Of the first.
-  bool replicas_differ = false;
+  std::string name;                        ///< As an AssumedSize has it.
+  std::vector<int> pods;                   ///< Positions in the snapshot. None is Terminating.
+  PodSizes today;                          ///< Of the first.
+  const PodTemplate* made_from = nullptr;  ///< In the facts. Null when unknown.
+  std::string difference;  ///< How its pods differ from each other or from that. Empty when they do not.
   std::vector<ContainerAdvice> containers;  ///< One for each of `today`.
   double saving = 0;                        ///< An estimate, for an hour.
 

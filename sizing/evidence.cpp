@@ -77,10 +77,13 @@ class Evidence {
         const PodSizes& sizes = facts_.pods.at(pod.name);
         if (shared.pods.empty()) shared.today = sizes;
         shared.today.sized_by_vpa |= sizes.sized_by_vpa;
-        shared.replicas_differ |= sizes.resizing || sizes.containers != shared.today.containers;
+        if (sizes.resizing || sizes.containers != shared.today.containers)
+          shared.difference = "its pods are not all of one size";
         shared.pods.push_back(at);
       }
-      if (!shared.pods.empty()) all.push_back(std::move(shared));
+      if (shared.pods.empty()) continue;
+      compare_with_template(shared);
+      all.push_back(std::move(shared));
     }
     return all;
   }
@@ -97,7 +100,7 @@ class Evidence {
         const char* resource = sized_resources[at];
         RequestAdvice& request = advice.requests[at];
         request.today = request.advised = amount_of(container.requests, resource);
-        request.today_limit = amount_of(container.limits, resource);
+        request.today_limit = request.limit = amount_of(container.limits, resource);
         replicas[at] = series_of(usage_[at], family, container.name);
         if (replicas[at].empty() && runs(container) && (has_one || usage_[at][family].empty())) {
           const std::span<const Witness> wholes = of_whole_pods(workload, family, resource);
@@ -106,12 +109,29 @@ class Evidence {
         }
         request.evidence = estimate_size(replicas[at], {resource, request.today, end_, policy.risk[at]});
       }
-      note_throttling(series_of(throttling_, family, container.name), replicas[0], advice);
+      note_throttling(series_of(throttling_, family, container.name), replicas[cpu_place], advice);
       note_oom_kills(series_of(oom_kills_, family, container.name), advice);
     }
   }
 
  private:
+  /// A patch changes the template, which may be ahead of the pods. What it leaves unsaid may come from a
+  /// LimitRange.
+  void compare_with_template(WorkloadAdvice& workload) const {
+    auto known = facts_.templates.find(workload.name);
+    if (known == facts_.templates.end())
+      known = facts_.templates.find(snapshot_.pods[workload.pods.front()].workload);
+    if (known == facts_.templates.end()) return;
+    workload.made_from = &known->second;
+    for (const Container& next : known->second.containers) {
+      const auto now = std::ranges::find(workload.today.containers, next.name, &Container::name);
+      if (now == workload.today.containers.end() || !std::ranges::includes(now->requests, next.requests) ||
+          !std::ranges::includes(now->limits, next.limits))
+        workload.difference =
+            fmt::format("its template has other sizes for {} than its pods have", next.name);
+    }
+  }
+
   std::span<const Witness> of_whole_pods(const WorkloadAdvice& workload, int family,
                                          std::string_view resource) const {
     const auto history = std::ranges::find(histories_, resource, &History::resource);
@@ -143,7 +163,8 @@ class Evidence {
         const Timestamp when = time == 0 ? snapshot_.time : time;
         if (when < start()) continue;
         advice.oom_killed = std::max(advice.oom_killed.value_or(0), when);
-        advice.oom_size = std::max(advice.oom_size, limit > 0 ? limit : advice.requests[1].evidence.peak);
+        advice.oom_size =
+            std::max(advice.oom_size, limit > 0 ? limit : advice.requests[memory_place].evidence.peak);
         advice.oom_size_is_a_guess |= limit == 0;
       }
     }

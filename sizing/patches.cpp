@@ -43,25 +43,26 @@ std::optional<Target> target_of(const WorkloadAdvice& workload, const Pod& pod) 
   const std::vector<std::string_view> parts = list_items(workload.name, "/");
   if (parts.size() != 3 || !is_plain_name(parts[0]) || !is_plain_name(parts[2]) ||
       !among(parts[1], {"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "CronJob"}) ||
+      !std::ranges::all_of(workload.containers, is_plain_name, &ContainerAdvice::name) ||
       !pod.unknown_controller.empty() || pod.labels.contains(rollout_hash_label))
     return std::nullopt;
   return Target{std::string(parts[0]), std::string(parts[1]), std::string(parts[2])};
 }
 
-/// A patch of a container that the template lacks would add one with no image.
-std::string objection_to(const ContainerAdvice& container, const WorkloadAdvice& workload, const Pod& pod,
-                         const SizingFacts& facts) {
-  if (!is_plain_name(container.name)) return "its name is not one that Kubernetes allows";
-  auto known = facts.templates.find(workload.name);
-  if (known == facts.templates.end()) known = facts.templates.find(pod.workload);
-  if (known != facts.templates.end())
-    return known->second.contains(container.name)
-               ? ""
-               : "it is injected, so set its size where that is configured";
-  const bool is_only =
-      container.role == Container::Role::main &&
-      std::ranges::count(workload.containers, Container::Role::main, &ContainerAdvice::role) == 1;
-  return is_only ? "" : "it may be injected, and the snapshot lacks the template that would tell";
+/// Empty when the container's change can be patched.
+std::string objection_to(const ContainerAdvice& container, const WorkloadAdvice& workload) {
+  if (workload.made_from == nullptr) {
+    // A patch of a container that the template lacks would add one with no image.
+    const bool is_only =
+        container.role == Container::Role::main &&
+        std::ranges::count(workload.containers, Container::Role::main, &ContainerAdvice::role) == 1;
+    return is_only ? "" : "it may be injected, and the snapshot lacks the template that would tell";
+  }
+  const auto& [containers, owner] = *workload.made_from;
+  if (!owner.empty() && !owner.starts_with("Deployment ") && !owner.starts_with("CronJob "))
+    return "set its size in " + owner;
+  const bool is_injected = std::ranges::count(containers, container.name, &Container::name) == 0;
+  return is_injected ? "it is injected, so set its size where that is configured" : "";
 }
 
 std::string container_lines(const ContainerAdvice& container) {
@@ -76,10 +77,31 @@ std::string container_lines(const ContainerAdvice& container) {
                          today == 0 ? "not set" : quantity_text(resource, today));
     };
     requests += line(request.advised, request.today);
-    limits += line(request.limit(), request.today_limit);
+    limits += line(request.limit, request.today_limit);
   }
-  return fmt::format("- name: \"{}\"\n  resources:\n    requests:\n{}{}{}", container.name, requests,
-                     limits.empty() ? "" : "    limits:\n", limits);
+  return fmt::format("  resources:\n    requests:\n{}{}{}", requests, limits.empty() ? "" : "    limits:\n",
+                     limits);
+}
+
+/// Kustomize puts the containers that a patch names before the others, so this names them all, in their
+/// order.
+std::string pod_spec_lines(const WorkloadAdvice& workload,
+                           const std::map<std::string, std::string>& changes) {
+  std::string text;
+  for (const bool main : {false, true}) {
+    std::string list;
+    bool is_changed = false;
+    for (const Container& container :
+         workload.made_from != nullptr ? workload.made_from->containers : workload.today.containers) {
+      if ((container.role == Container::Role::main) != main) continue;
+      const auto change = changes.find(container.name);
+      is_changed |= change != changes.end();
+      list +=
+          fmt::format("- name: \"{}\"\n{}", container.name, change == changes.end() ? "" : change->second);
+    }
+    if (is_changed) text += (main ? "containers:\n" : "initContainers:\n") + list;
+  }
+  return text;
 }
 
 std::string nested_under(std::string_view key, std::string_view lines) {
@@ -98,7 +120,7 @@ std::string patch_text(const Target& target, const std::string& pod_spec) {
 
 }  // namespace
 
-Patches patches_for(const SizingAdvice& advice, const Snapshot& snapshot, const SizingFacts& facts) {
+Patches patches_for(const SizingAdvice& advice, const Snapshot& snapshot) {
   Patches patches;
   const auto list_in = [&](const std::string& file, const std::string& entry) {
     patches.files.try_emplace(file, component_head).first->second += entry;
@@ -106,23 +128,21 @@ Patches patches_for(const SizingAdvice& advice, const Snapshot& snapshot, const 
   for (const WorkloadAdvice& workload : advice.workloads) {
     const Pod& pod = snapshot.pods[workload.pods.front()];
     const std::optional<Target> target = target_of(workload, pod);
-    std::string sidecars;
-    std::string mains;
+    std::map<std::string, std::string> changes;
     for (const ContainerAdvice& container : workload.containers) {
       if (!container.changes()) continue;
       const std::string objection =
-          target ? objection_to(container, workload, pod, facts) : "no patch is written for its kind";
+          target ? objection_to(container, workload) : "no patch is written for its kind";
       if (objection.empty()) {
-        (container.role == Container::Role::main ? mains : sidecars) += container_lines(container);
+        changes[container.name] = container_lines(container);
       } else {
         patches.left_out.push_back({workload.name, container.name, objection});
       }
     }
-    if (!target || (mains.empty() && sidecars.empty())) continue;
+    if (!target || changes.empty()) continue;
     ++patches.workloads;
     patches.files[target->space + "/" + target->file()] =
-        patch_text(*target, (sidecars.empty() ? "" : "initContainers:\n" + sidecars) +
-                                (mains.empty() ? "" : "containers:\n" + mains));
+        patch_text(*target, pod_spec_lines(workload, changes));
     list_in("kustomization.yaml", target->entry(false));
     list_in(target->space + "/kustomization.yaml", target->entry(true));
   }

@@ -17,6 +17,6 @@ struct Patches {
   std::vector<std::array<std::string, 3>> left_out;  ///< Its workload, its name and the reason.
 };
 
-Patches patches_for(const SizingAdvice& advice, const Snapshot& snapshot, const SizingFacts& facts);
+Patches patches_for(const SizingAdvice& advice, const Snapshot& snapshot);
 
 }  // namespace stowage

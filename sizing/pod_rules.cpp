@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "cluster/family.hpp"
-#include "models/node_filter.hpp"
 #include "sizing/container_rules.hpp"
 
 namespace stowage {
@@ -55,18 +54,14 @@ std::string matching_target(const WorkloadAdvice& workload, const UtilizationTar
                      target.percent * today / advised);
 }
 
-Amount growth_in(const WorkloadAdvice& workload, const PodSizes& advised, Resources Container::* which,
-                 const char* resource) {
-  return std::max<Amount>(0, advised.total(which, resource) - workload.today.total(which, resource));
-}
-
-/// By the names that quotas give them.
-Resources quota_growth(const WorkloadAdvice& workload, const char* resource) {
+/// By the names that quotas give them. `surging` pods run beside the old ones during the rollout.
+Resources quota_growth(const WorkloadAdvice& workload, const char* resource, double surging) {
   const PodSizes advised = workload.advised();
   const auto of_all = [&](Resources Container::* which) {
-    const auto each = static_cast<double>(growth_in(workload, advised, which, resource));
-    return static_cast<Amount>(
-        std::min<double>(each * static_cast<double>(workload.pods.size()), max_amount));
+    const auto each = static_cast<double>(advised.total(which, resource));
+    const double growth = each - static_cast<double>(workload.today.total(which, resource));
+    const double sum = growth * static_cast<double>(workload.pods.size()) + each * surging;
+    return growth > 0 ? static_cast<Amount>(std::min<double>(sum, max_amount)) : 0;
   };
   return {{fmt::format("requests.{}", resource), of_all(&Container::requests)},
           {fmt::format("limits.{}", resource), of_all(&Container::limits)}};
@@ -74,18 +69,28 @@ Resources quota_growth(const WorkloadAdvice& workload, const char* resource) {
 
 }  // namespace
 
-PodRules::PodRules(const Snapshot& snapshot, const SizingFacts& facts, const SizingPolicy& policy)
-    : snapshot_(snapshot), facts_(facts), policy_(policy), quota_room_(facts.quota_room) {
-  for (const Node& node : snapshot.nodes) free_.push_back(node.allocatable);
-  beside_daemons_ = free_;
-  for (const Pod& pod : snapshot.pods) {
-    const auto node = snapshot.find_node(pod.node);
-    if (!node) continue;
-    for (const char* resource : sized_resources) {
-      free_[*node][resource] -= amount_of(pod.requests, resource);
-      if (pod.node_bound) beside_daemons_[*node][resource] -= amount_of(pod.requests, resource);
-    }
+PodRules::PodRules(const Snapshot& snapshot, const Limits& limits, const SizingFacts& facts,
+                   const SizingPolicy& policy)
+    : snapshot_(snapshot),
+      facts_(facts),
+      policy_(policy),
+      quota_room_(facts.quota_room),
+      room_(snapshot, limits) {
+  for (const FailedPod& pod : snapshot.failed) {
+    if (!pod.workload.empty()) with_failed_pods_.insert(pod.workload);
   }
+}
+
+/// What a pod uses while it crashes says nothing of what it needs.
+void PodRules::heed_health(WorkloadAdvice& workload) const {
+  const auto is_down = [&](int pod) { return !snapshot_.pods[pod].ready; };
+  const auto crashes = [&](int pod) { return is_down(pod) && snapshot_.pods[pod].restarts > 0; };
+  if (std::ranges::all_of(workload.pods, is_down) || std::ranges::any_of(workload.pods, crashes))
+    hold_changes(workload, Direction::down, "", SizeVerdict::unhealthy,
+                 "it is crashing, or has no Ready pod");
+  if (with_failed_pods_.contains(model_of(workload).workload))
+    hold_changes(workload, Direction::down, "memory", SizeVerdict::unhealthy,
+                 "it has a Failed pod, which may have been evicted");
 }
 
 void PodRules::heed_autoscalers(WorkloadAdvice& workload) const {
@@ -129,7 +134,7 @@ void PodRules::heed_ranges(WorkloadAdvice& workload) const {
           hold_changes(workload, Direction::any, resource, SizeVerdict::limit_range, note);
         for (ContainerAdvice& container : workload.containers) {
           RequestAdvice& request = container.requests[at];
-          if (!of_pod && !is_within(range, resource, request.advised, request.limit()))
+          if (!of_pod && !is_within(range, resource, request.advised, request.limit))
             request.hold(SizeVerdict::limit_range, note);
         }
       }
@@ -137,39 +142,18 @@ void PodRules::heed_ranges(WorkloadAdvice& workload) const {
   }
 }
 
-bool PodRules::fits_a_node(const WorkloadAdvice& workload) const {
-  const PodSizes advised = workload.advised();
-  const auto growth = [&](const char* resource) {
-    return growth_in(workload, advised, &Container::requests, resource);
-  };
-  if (growth("cpu") == 0 && growth("memory") == 0) return true;
-  const Pod& pod = model_of(workload);
-  if (pod.node_bound) {
-    return std::ranges::all_of(workload.pods, [&](int each) {
-      const auto node = snapshot_.find_node(snapshot_.pods[each].node);
-      return !node || std::ranges::all_of(sized_resources, [&](const char* resource) {
-        return growth(resource) <= std::max<Amount>(0, amount_of(free_[*node], resource));
-      });
-    });
-  }
-  const Resources needed = requests_of(advised);
-  for (std::size_t at = 0; at < snapshot_.nodes.size(); ++at) {
-    const Node& node = snapshot_.nodes[at];
-    const auto has_room = [&](const auto& need) {
-      return need.second <= amount_of(beside_daemons_[at], need.first);
-    };
-    if ((node.is_virtual ? node.name == pod.node : std::ranges::all_of(needed, has_room)) &&
-        wants(pod.constraints, node) && repelling_taint(pod.constraints.tolerations, node) == nullptr)
-      return true;
-  }
-  return false;
+void PodRules::heed_room(WorkloadAdvice& workload, bool holds_all) const {
+  if (const std::string lack = room_.lack_for(workload); !lack.empty())
+    hold_changes(workload, holds_all ? Direction::any : Direction::up, "", SizeVerdict::no_node_fits, lack);
 }
 
 void PodRules::heed_quotas(WorkloadAdvice& workload) const {
   const auto quota = quota_room_.find(model_of(workload).space);
   if (quota == quota_room_.end()) return;
+  const bool surges = model_of(workload).controller == Controller::replica_set;
+  const double surging = surges ? std::ceil(0.25 * static_cast<double>(workload.pods.size())) : 0;
   for (const char* resource : sized_resources) {
-    for (const auto& [key, growth] : quota_growth(workload, resource)) {
+    for (const auto& [key, growth] : quota_growth(workload, resource, surging)) {
       const auto room = quota->second.find(key);
       if (room == quota->second.end() || growth <= room->second) continue;
       hold_changes(workload, Direction::up, resource, SizeVerdict::quota,
@@ -180,18 +164,13 @@ void PodRules::heed_quotas(WorkloadAdvice& workload) const {
 }
 
 void PodRules::take_room(const WorkloadAdvice& workload) {
-  const PodSizes advised = workload.advised();
   Resources& quota = quota_room_[model_of(workload).space];
   for (const char* resource : sized_resources) {
-    for (const auto& [key, growth] : quota_growth(workload, resource)) {
+    for (const auto& [key, growth] : quota_growth(workload, resource, 0)) {
       if (quota.contains(key)) quota[key] -= growth;
     }
-    for (const int pod : workload.pods) {
-      const auto node = snapshot_.find_node(snapshot_.pods[pod].node);
-      if (node && snapshot_.pods[pod].node_bound)
-        free_[*node][resource] -= growth_in(workload, advised, &Container::requests, resource);
-    }
   }
+  room_.take(workload);
 }
 
 void PodRules::apply(WorkloadAdvice& workload) {
@@ -199,22 +178,17 @@ void PodRules::apply(WorkloadAdvice& workload) {
     hold_changes(workload, Direction::any, "", SizeVerdict::vpa, "VPA sets its requests");
   if (workload.today.has_own_resources)
     hold_changes(workload, Direction::any, "", SizeVerdict::pod_level, "its pod states resources as a whole");
-  if (workload.replicas_differ)
-    hold_changes(workload, Direction::any, "", SizeVerdict::replicas_differ,
-                 "its pods are not all of one size, as in a rollout");
+  if (!workload.difference.empty())
+    hold_changes(workload, Direction::any, "", SizeVerdict::replicas_differ, workload.difference);
+  heed_health(workload);
   heed_autoscalers(workload);
   heed_qos_class(workload);
-  if (!fits_a_node(workload)) {
-    hold_changes(workload, Direction::up, "", SizeVerdict::no_node_fits,
-                 model_of(workload).node_bound ? "one of its nodes lacks the room"
-                                               : "no node that it may run on is that large");
-  }
+  heed_room(workload, false);
   heed_quotas(workload);
-  // A pod's range judges the sum of the changes that are left.
+  // A pod's range judges the sum of the changes that are left, and what it takes back may leave the pod
+  // larger.
   heed_ranges(workload);
-  if (!fits_a_node(workload))
-    hold_changes(workload, Direction::any, "", SizeVerdict::no_node_fits,
-                 "no node that it may run on is that large");
+  heed_room(workload, true);
   take_room(workload);
 }
 

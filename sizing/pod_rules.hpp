@@ -1,16 +1,18 @@
 #pragma once
 
-#include <vector>
+#include <set>
 
 #include "sizing/advice.hpp"
+#include "sizing/node_room.hpp"
 
 namespace stowage {
 
 /// Takes back the changes that would do harm to a whole pod, or that the cluster would refuse. Workloads that
-/// grow use up their quotas, and DaemonSets their nodes' room, in the order in which they come.
+/// grow use up their quotas and their nodes' room, in the order in which they come.
 class PodRules {
  public:
-  PodRules(const Snapshot& snapshot, const SizingFacts& facts, const SizingPolicy& policy);
+  PodRules(const Snapshot& snapshot, const Limits& limits, const SizingFacts& facts,
+           const SizingPolicy& policy);
 
   void apply(WorkloadAdvice& workload);
 
@@ -19,7 +21,8 @@ class PodRules {
   void heed_autoscalers(WorkloadAdvice& workload) const;
   void heed_qos_class(WorkloadAdvice& workload) const;
   void heed_ranges(WorkloadAdvice& workload) const;
-  bool fits_a_node(const WorkloadAdvice& workload) const;
+  void heed_health(WorkloadAdvice& workload) const;
+  void heed_room(WorkloadAdvice& workload, bool holds_all) const;
   void heed_quotas(WorkloadAdvice& workload) const;
   void take_room(const WorkloadAdvice& workload);
 
@@ -27,8 +30,8 @@ class PodRules {
   const SizingFacts& facts_;
   const SizingPolicy& policy_;
   SizingFacts::ByName<Resources> quota_room_;
-  std::vector<Resources> beside_daemons_;  ///< By node.
-  std::vector<Resources> free_;
+  NodeRoom room_;
+  std::set<std::string_view> with_failed_pods_;
 };
 
 }  // namespace stowage

@@ -36,7 +36,7 @@ void require_fresh_folder(const std::filesystem::path& folder) {
 }
 
 void write_patches(const std::filesystem::path& folder, const SizedInputs& sized, Page& page) {
-  const Patches patches = patches_for(sized.advice, sized.inputs.snapshot, sized.facts);
+  const Patches patches = patches_for(sized.advice, sized.inputs.snapshot);
   for (const auto& [name, text] : patches.files) {
     make_folder((folder / name).parent_path());
     write_file(folder / name, text);

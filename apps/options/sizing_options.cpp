@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cluster/input_error.hpp"
 #include "cluster/usage_span.hpp"
+#include "formats/input/quantity.hpp"
 #include "planner/survey.hpp"
 
 namespace stowage {
@@ -39,6 +40,13 @@ SizingPolicy sizing_policy_of(const Arguments& arguments) {
                       .may_change_qos = arguments.has("--change-qos"),
                       .top = arguments.count("--top", 1)};
   read_risks(arguments, policy);
+  if (arguments.has("--min-memory")) {
+    policy.least_memory = parse_amount(arguments.text("--min-memory"), "memory", Rounding::kubernetes,
+                                       {.field = "--min-memory"});
+    if (policy.least_memory < 1 << 20)
+      throw InputError({.field = "--min-memory"}, arguments.text("--min-memory"),
+                       "is under 1Mi; give it a unit, as in 512Mi");
+  }
   policy.least_change = arguments.share("--min-change").value_or(policy.least_change);
   if (const auto history = arguments.duration("--min-history"))
     policy.least_days = history->count() / seconds_per_day;
@@ -65,6 +73,7 @@ std::vector<Option> with_sizing_options(std::vector<Option> own) {
         .repeats = true},
        {"--min-history", "DURATION", "Leave what has less usage than this. Default 2d"},
        {"--min-change", "SHARE", "Leave a request that would change by less. Default 10%"},
+       {"--min-memory", "QUANTITY", "Advise no less memory than this. Default 32Mi"},
        {"--whole-cpus", "", "Round cpu up to whole cores, as for VMs"},
        {"--change-qos", "", "Let a Guaranteed or a BestEffort pod become Burstable"},
        {"--top", "N", "Change only the N workloads that save most"}});

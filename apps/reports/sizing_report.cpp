@@ -55,7 +55,7 @@ void add_request_totals(Page& page, const SizingAdvice& advice, const SizingPoli
     row.push_back(percent(policy.risk[at]));
     row.push_back(caution.days_tested == 0
                       ? "not tested: it takes 3 days"
-                      : fmt::format("{} of the {}", percent(caution.over), at == 0 ? "time" : "days"));
+                      : fmt::format("{} of the {}", percent(caution.over), risk_bases[at]));
   }
   page.gap();
   page.table("lrrrrl", std::move(rows));
@@ -82,12 +82,10 @@ void add_size_changes(Page& page, const SizingAdvice& advice, Money money) {
         if (request.advised <= request.today) continue;
         std::string why = request.note;
         if (why.empty())
-          why = fmt::format("over it {} of the {}", percent(request.evidence.over_today, 0),
-                            at == 0 ? "time" : "days");
-        if (request.limit() != request.today_limit)
-          why += "; limit " + size_change(sized_resources[at], request.today_limit, request.limit());
-        growing.insert(container.oom_killed ? growing.begin() : growing.end(),
-                       {row[0], sized_resources[at], change, why});
+          why = fmt::format("over it {} of the {}", percent(request.evidence.over_today, 0), risk_bases[at]);
+        if (request.limit != request.today_limit)
+          why += "; limit " + size_change(sized_resources[at], request.today_limit, request.limit);
+        growing.push_back({row[0], sized_resources[at], change, why});
       }
       row.push_back(std::exchange(is_first, false) ? money.cell(workload.saving, largest) : "");
     }
@@ -100,6 +98,24 @@ void add_size_changes(Page& page, const SizingAdvice& advice, Money money) {
   if (growing.empty()) return;
   page.section("Requests that are too small:");
   page.excerpt("llrl", {"workload", "", "request", "because"}, std::move(growing));
+}
+
+/// Whatever became of the advice.
+void add_oom_kills(Page& page, const SizingAdvice& advice) {
+  Rows rows;
+  for (const WorkloadAdvice& workload : advice.workloads) {
+    for (const ContainerAdvice& container : workload.containers) {
+      if (!container.oom_killed) continue;
+      const RequestAdvice& memory = container.requests[memory_place];
+      rows.push_back({container_title(workload, container), describe_time(*container.oom_killed),
+                      size_text("memory", container.oom_size),
+                      size_change("memory", memory.today, memory.advised),
+                      std::string(name_of(memory.verdict))});
+    }
+  }
+  if (rows.empty()) return;
+  page.section("Recent OOM kills:");
+  page.excerpt("llrrl", {"workload", "last", "at", "request", "verdict"}, std::move(rows), changes_shown);
 }
 
 void add_held_requests(Page& page, const SizingAdvice& advice) {
@@ -152,7 +168,12 @@ void add_sizing_advice(Page& page, const SizingAdvice& advice, const SizingPolic
       advice.unmeasured == 0 ? "" : fmt::format(" There is no usage of {} more.", advice.unmeasured)));
   add_request_totals(page, advice, policy);
   add_size_changes(page, advice, money);
+  add_oom_kills(page, advice);
   add_held_requests(page, advice);
+  if (changing > 0)
+    page.section(
+        "Usage shows no more than what has happened. Check any runtime whose heap is set by a flag, and any "
+        "standby.");
 }
 
 void add_sizing_worth(Page& page, const RunSummary& run) {
@@ -167,6 +188,9 @@ void add_sizing_worth(Page& page, const RunSummary& run) {
   }
   page.section("What each step is worth, by the cheapest plan that was found for it:");
   page.table("lrrr", std::move(rows));
+  if (const int pending = run.plans.size() > 1 ? run.plans[1].left_pending : 0; pending > 0)
+    page.line(fmt::format("The right-sized plan leaves {} Pending, and its price has no room for that.",
+                          counted(pending, "pod")));
   Rows gains;
   for (const SizingWorth::Gain& gain : run.sizing->gains) {
     std::vector<std::string>& row =

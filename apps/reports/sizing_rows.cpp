@@ -19,7 +19,7 @@ SizingCell if_known(bool is_known, const SizingCell& cell) { return is_known ? c
 double to_four_places(double number) { return std::round(1e4 * number) / 1e4 + 0.0; }
 
 double in_cores_or_bytes(std::size_t resource, double amount) {
-  return std::round(amount) / (resource == 0 ? 1000 : 1);
+  return std::round(amount) / (resource == cpu_place ? 1000 : 1);
 }
 
 void add_request_cells(SizingRow& row, const RequestAdvice& request, std::size_t resource, int level) {
@@ -34,7 +34,7 @@ void add_request_cells(SizingRow& row, const RequestAdvice& request, std::size_t
   add("note", if_known(!request.note.empty(), request.note));
   add("wanted", if_known(request.wanted > 0, amount(request.wanted)));
   add("limit_today", if_known(request.today_limit > 0, amount(request.today_limit)));
-  add("limit", if_known(request.today_limit > 0, amount(request.limit())));
+  add("limit", if_known(request.today_limit > 0, amount(request.limit)));
   add("days", to_four_places(evidence.days));
   add("mean", if_known(measured, in_cores_or_bytes(resource, evidence.mean)));
   add("peak", if_known(measured, in_cores_or_bytes(resource, evidence.peak)));

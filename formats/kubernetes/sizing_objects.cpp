@@ -29,6 +29,16 @@ Container read_container(Field container, Container::Role role) {
   return result;
 }
 
+std::vector<Container> read_containers(Field pod_spec) {
+  std::vector<Container> containers;
+  for (const Field each : pod_spec["initContainers"].items())
+    containers.push_back(
+        read_container(each, is_sidecar(each) ? Container::Role::sidecar : Container::Role::init));
+  for (const Field each : pod_spec["containers"].items())
+    containers.push_back(read_container(each, Container::Role::main));
+  return containers;
+}
+
 void add_oom_kills(Field status, const std::string& pod_name, PodContainers& pod) {
   const auto container = std::ranges::find(pod.sizes.containers, status["name"].text(), &Container::name);
   if (container == pod.sizes.containers.end()) return;
@@ -99,11 +109,7 @@ PodContainers read_pod_containers(Field object, const std::string& name) {
                      .resizing = is_resizing(object["status"]),
                      .sized_by_vpa = static_cast<bool>(annotations["vpaUpdates"]),
                      .met_limit_range = static_cast<bool>(annotations["kubernetes.io/limit-ranger"])}};
-  for (const Field each : spec["initContainers"].items())
-    pod.sizes.containers.push_back(
-        read_container(each, is_sidecar(each) ? Container::Role::sidecar : Container::Role::init));
-  for (const Field each : spec["containers"].items())
-    pod.sizes.containers.push_back(read_container(each, Container::Role::main));
+  pod.sizes.containers = read_containers(spec);
   for (const std::string_view list : {"containerStatuses", "initContainerStatuses"}) {
     for (const Field status : object["status"][list].items()) add_oom_kills(status, name, pod);
   }
@@ -148,9 +154,10 @@ bool SizingObjects::add(Field object) {
         fmt::format("{}/{}/{}", space, target["kind"].required_text(), target["name"].required_text()),
         read_utilization_targets(object)};
   } else if (pod.peek("containers").is_list()) {
-    std::set<std::string>& names = facts_.templates[name] = {};
-    for (const std::string_view list : {"initContainers", "containers"}) {
-      for (const Field container : pod[list].items()) names.emplace(container["name"].text());
+    PodTemplate& made_from = facts_.templates[name] = {read_containers(pod)};
+    for (const Field owner : metadata["ownerReferences"].items()) {
+      if (owner["controller"].flag())
+        made_from.owner = fmt::format("{} {}", owner["kind"].text(), owner["name"].text());
     }
   }
   return is_range;

@@ -30,6 +30,8 @@ Kept metadata(std::initializer_list<Kept> more) {
   return kept;
 }
 
+Kept owners() { return some("ownerReferences", {"apiVersion", "kind", "name", "controller"}); }
+
 Kept conditions() {
   return some("conditions",
               {"type", "status", "reason", "lastTransitionTime", "lastHeartbeatTime", "lastProbeTime"});
@@ -86,14 +88,13 @@ Kept pod() {
                            "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes",
                            "descheduler.alpha.kubernetes.io/prefer-no-eviction", bare("vpaUpdates"),
                            bare("kubernetes.io/limit-ranger")});
-  return some(
-      "",
-      {metadata({"labels", marks, "generation", "deletionTimestamp", "deletionGracePeriodSeconds",
-                 "finalizers", some("ownerReferences", {"apiVersion", "kind", "name", "controller"})}),
-       pod_spec(),
-       some("status", {"phase", "startTime", "resize", conditions(), container_statuses("containerStatuses"),
-                       container_statuses("initContainerStatuses"), "allocatedResources",
-                       some("resources", {"requests"}), bare("extendedResourceClaimStatus")})});
+  return some("", {metadata({"labels", marks, "generation", "deletionTimestamp", "deletionGracePeriodSeconds",
+                             "finalizers", owners()}),
+                   pod_spec(),
+                   some("status", {"phase", "startTime", "resize", conditions(),
+                                   container_statuses("containerStatuses"),
+                                   container_statuses("initContainerStatuses"), "allocatedResources",
+                                   some("resources", {"requests"}), bare("extendedResourceClaimStatus")})});
 }
 
 Kept node() {
@@ -125,26 +126,34 @@ Kept budget() {
                                    "currentHealthy", "desiredHealthy", conditions()})});
 }
 
-Kept workload() {
+Kept sized_template() {
   const auto sizes = [](const char* name) {
     return some(name, {"name", "restartPolicy", some("resources", {"requests", "limits"})});
   };
-  const Kept pod = some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
-                                 sizes("containers"), sizes("initContainers")});
-  return some("",
-              {metadata({"deletionTimestamp"}), some("status", {"updateRevision"}),
-               some("spec", {"replicas", "selector", some("ordinals", {"start"}), some("template", {pod})})});
+  return some("template", {some("spec", {"nodeName", "overhead", some("resources", {"requests", "limits"}),
+                                         sizes("containers"), sizes("initContainers")})});
+}
+
+Kept workload() {
+  return some("", {metadata({"deletionTimestamp", owners()}), some("status", {"updateRevision"}),
+                   some("spec", {"replicas", "selector", some("ordinals", {"start"}), sized_template()})});
 }
 
 Kept daemon_set() {
-  return some("", {metadata({"deletionTimestamp"}),
+  return some("", {metadata({"deletionTimestamp", owners()}),
                    some("spec", {"selector", some("template", {some("metadata", {"labels"}), pod_spec()})})});
 }
 
 Kept deployment() {
   const Kept strategy = some("strategy", {"type", some("rollingUpdate", {"maxSurge"})});
-  return some("", {metadata({"generation", "deletionTimestamp"}), some("spec", {"selector", strategy}),
+  return some("", {metadata({"generation", "deletionTimestamp", owners()}),
+                   some("spec", {"selector", strategy, sized_template()}),
                    some("status", {"observedGeneration", "replicas", "updatedReplicas"})});
+}
+
+Kept cron_job() {
+  return some(
+      "", {metadata({owners()}), some("spec", {some("jobTemplate", {some("spec", {sized_template()})})})});
 }
 
 Kept autoscaler() {
@@ -198,6 +207,7 @@ const Kept& allow_list(std::string_view kind) {
       {"StatefulSet", workload()},
       {"DaemonSet", daemon_set()},
       {"Deployment", deployment()},
+      {"CronJob", cron_job()},
       {"Service", some("", {metadata({}), some("spec", {"selector"})})},
       {"HorizontalPodAutoscaler", autoscaler()},
       {"ResourceQuota", quota()},

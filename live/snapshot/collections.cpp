@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/text.hpp"
 #include "cluster/deployment.hpp"
 #include "formats/kubernetes/start_first.hpp"
 #include "live/client/members.hpp"
@@ -102,6 +103,7 @@ std::vector<Collection> collections_of_a_file() {
   // Only this version says plainly what an autoscaler scales on.
   std::ranges::find(collections, "autoscaling", &Collection::group)->version = "v2";
   collections.push_back(limit_ranges);
+  collections.push_back({ObjectKind::other, "batch", "cronjobs", "their templates are not known", "CronJob"});
   return collections;
 }
 
@@ -123,7 +125,7 @@ void list_if_served(Collection collection, const std::function<void(const Collec
     // A cluster that has no Karpenter forbids this too. Where it matters, --catalog says what is missing.
     if (collection.group == karpenter_group) return;
     // The roles of release 0.1 lack these, which matter only to new nodes and new sizes.
-    if (collection.other_kind == "DaemonSet" || collection.other_kind == limit_ranges.other_kind) return;
+    if (among(collection.other_kind, {"DaemonSet", "LimitRange", "CronJob"})) return;
     warn(fmt::format("Listing {} is {}, so {}.{}", name, forbidden ? "forbidden" : "not served",
                      collection.without, forbidden ? " " + needed_right(name) : ""));
   }

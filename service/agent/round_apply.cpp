@@ -20,6 +20,13 @@ bool met_no_capacity(const AddedNode& node) {
          lower_case(node.detail).find("capacity") != std::string::npos;
 }
 
+/// Other pods took the room that a new pod was to start in. The old one has served throughout.
+bool was_crowded_out(const Blocker& failed) {
+  const std::size_t verdict = failed.detail.find(" found no node: ");
+  return failed.detail.find("Insufficient ", verdict) != std::string::npos ||
+         failed.detail.find("Too many pods", verdict) != std::string::npos;
+}
+
 nlohmann::json effects_of(const ApplyReport& report) {
   int moves = 0;
   std::set<std::string> workloads;
@@ -55,7 +62,8 @@ std::string with_blocker(const std::string& lead, const Blocker& blocker) {
 /// What went wrong in an apply that went on regardless. Empty when nothing did.
 std::string mishap_in(const ApplyReport& report) {
   for (const Blocker& blocker : report.left) {
-    if (blocker.reason == failed_move_reason) return with_blocker("a move failed", blocker);
+    if (blocker.reason == failed_move_reason && !was_crowded_out(blocker))
+      return with_blocker("a move failed", blocker);
   }
   for (const AddedNode& node : report.added) {
     if (node.state >= AddedNode::State::unavailable && !met_no_capacity(node))

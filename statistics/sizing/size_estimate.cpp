@@ -15,6 +15,7 @@ namespace {
 constexpr double step_width = 0.02;
 constexpr int days_in_back_test = 7;
 constexpr int least_days_before_a_test = 2;
+constexpr int hours_of_cpu_held = 6;
 constexpr std::int64_t seconds_per_hour = 3600;
 
 struct Method {
@@ -32,7 +33,7 @@ struct Method {
 };
 
 // Chosen on the odd-numbered VMs of the Bitbrains trace.
-constexpr Method cpu_method{false, 1.5, 40, 0.03, 300, 4.5};
+constexpr Method cpu_method{false, 1.5, 40, 0.03, 250, 5.5};
 constexpr Method memory_method{true, 7, 32 << 20, 0.08, 600 << 20, 2.5};
 
 /// The weight of observations, by step.
@@ -49,9 +50,13 @@ double weight_from(const Spread& spread, int step) {
 }
 
 struct Day {
+  int ago = 0;
   Spread spread;
   double over_today = 0;  ///< A weight.
-  double held = 0;        ///< The most that a replica used on average, over the day or over its last hour.
+
+  // Of the replica with the most.
+  double held = 0;  ///< The mean of its last hours, or for memory of the whole day if that is more.
+  double high = 0;  ///< Its peak of memory, or the cpu that it passed for a fifth of the day.
 };
 
 double mean_of(std::span<const UsageSample> samples) {
@@ -60,25 +65,57 @@ double mean_of(std::span<const UsageSample> samples) {
   return samples.empty() ? 0 : sum / static_cast<double>(samples.size());
 }
 
-Day observe_day(std::span<const Witness> replicas, const Method& method, Timestamp end, Amount today) {
-  Day day;
+/// 0 for a pod that ran so briefly that this could be its start-up.
+double passed_for_a_fifth(std::span<const UsageSample> samples) {
+  if (samples.empty() || samples.back().time - samples.front().time < seconds_per_day / 4) return 0;
+  std::vector<UsageSample> sorted(samples.begin(), samples.end());
+  const auto fifth = sorted.begin() + std::ssize(sorted) / 5;
+  std::ranges::nth_element(sorted, fifth, std::greater(), &UsageSample::amount);
+  return fifth->amount;
+}
+
+Day observe_day(std::span<const Witness> replicas, const Method& method, const SizeQuestion& question,
+                int ago) {
+  const Timestamp end = question.end - ago * seconds_per_day;
+  Day day{ago};
   const auto observe = [&](double amount) {
     add_at(day.spread, method.step_of(amount), 1);
-    day.over_today += amount > static_cast<double>(today) ? 1 : 0;
+    day.over_today += amount > static_cast<double>(question.today) ? 1 : 0;
   };
-  double peak = -1;
+  bool measured = false;
   for (const Witness& replica : replicas) {
-    const auto samples = samples_between(*replica.series, end - seconds_per_day, end);
-    for (const UsageSample& sample : samples) {
-      peak = std::max(peak, sample.amount * replica.scale);
-      if (!method.by_daily_peak) observe(sample.amount * replica.scale);
+    const auto last = [&](int hours) {
+      return samples_between(*replica.series, end - hours * seconds_per_hour, end);
+    };
+    const auto samples = last(24);
+    if (samples.empty()) continue;
+    measured = true;
+    if (method.by_daily_peak) {
+      day.high =
+          std::max(day.high, replica.scale * std::ranges::max(samples, {}, &UsageSample::amount).amount);
+      day.held = std::max(day.held, replica.scale * std::max(mean_of(samples), mean_of(last(1))));
+      continue;
     }
-    if (!method.by_daily_peak) continue;
-    const double last_hour = mean_of(samples_between(*replica.series, end - seconds_per_hour, end));
-    day.held = std::max(day.held, replica.scale * std::max(mean_of(samples), last_hour));
+    for (const UsageSample& sample : samples) observe(sample.amount * replica.scale);
+    day.high = std::max(day.high, replica.scale * passed_for_a_fifth(samples));
+    if (samples.front().time < end - hours_of_cpu_held * seconds_per_hour)
+      day.held = std::max(day.held, replica.scale * mean_of(last(hours_of_cpu_held)));
   }
-  if (method.by_daily_peak && peak >= 0) observe(peak);
+  if (method.by_daily_peak && measured) observe(day.high);
   return day;
+}
+
+/// The cpu that it reaches on most days, or the memory that it has reached twice, a week apart.
+double routine_use(std::span<const Day> days, const Method& method) {
+  double weekly = 0;
+  std::vector<double> week;
+  for (const Day& day : days) {
+    if (day.ago < days.back().ago + 7) week.push_back(day.high);
+    const auto before = std::ranges::find(days, day.ago + 7, &Day::ago);
+    if (before != days.end()) weekly = std::max(weekly, std::min(day.high, before->high));
+  }
+  std::ranges::sort(week);
+  return method.by_daily_peak ? weekly : week[(week.size() - 1) / 2];
 }
 
 /// For each step, the chance that usage passes it.
@@ -102,11 +139,15 @@ std::vector<double> chances_of_passing(const Spread& past, const Method& method)
 }
 
 /// At each level, the step with the least sum of the amount and what its chance of being passed is worth.
-std::array<int, caution_levels> best_steps(const Spread& past, double held, const Method& method,
-                                           double risk) {
+std::array<int, caution_levels> best_steps(const Spread& past, std::span<const Day> days,
+                                           const Method& method, double risk) {
   const std::vector<double> chances = chances_of_passing(past, method);
+  const auto step_over = [&](double use) {
+    return std::min(method.step_of(1.05 * use), static_cast<int>(chances.size()) - 1);
+  };
   // What it holds now is no spike, however new it is.
-  const int least = std::min(method.step_of(1.05 * held), static_cast<int>(chances.size()) - 1);
+  const int least = step_over(days.back().held);
+  const int routine = step_over(routine_use(days, method));
   std::vector<double> amounts(chances.size());
   for (int step = least; step < std::ssize(amounts); ++step) amounts[step] = method.amount_at(step);
   std::array<int, caution_levels> steps{};
@@ -116,6 +157,8 @@ std::array<int, caution_levels> best_steps(const Spread& past, double held, cons
     for (int step = best; step >= least && chances[step] <= method.most * risk; --step) {
       if (cost(step) <= cost(best)) best = step;
     }
+    if (routine > best && (method.by_daily_peak || amounts[routine] - amounts[best] <= method.worth / risk))
+      best = routine;
     risk /= std::numbers::sqrt2;
   }
   return steps;
@@ -152,13 +195,12 @@ SizeEstimate estimate_size(std::span<const Witness> replicas, const SizeQuestion
   if (estimate.hours == 0) return estimate;
   const Method& method = question.resource == "cpu" ? cpu_method : memory_method;
   Spread past;
-  double held = 0;
-  int days_seen = 0;
+  std::vector<Day> days;
   for (int ago = sizing_days - 1; ago >= 0; --ago) {
-    const Day day = observe_day(replicas, method, question.end - ago * seconds_per_day, question.today);
+    Day day = observe_day(replicas, method, question, ago);
     if (day.spread.empty()) continue;
-    if (ago < days_in_back_test && days_seen >= least_days_before_a_test) {
-      const auto steps = best_steps(past, held, method, question.risk);
+    if (ago < days_in_back_test && std::ssize(days) >= least_days_before_a_test) {
+      const auto steps = best_steps(past, days, method, question.risk);
       for (int level = 0; level < caution_levels; ++level)
         estimate.days_over[level] += weight_from(day.spread, steps[level] + 1) / weight_from(day.spread, 0);
       ++estimate.days_tested;
@@ -166,11 +208,12 @@ SizeEstimate estimate_size(std::span<const Witness> replicas, const SizeQuestion
     const double weight = std::exp2(-ago / method.half_life_days);
     for (int step = 0; step < std::ssize(day.spread); ++step) add_at(past, step, weight * day.spread[step]);
     estimate.over_today += weight * day.over_today;
-    held = day.held;
-    ++days_seen;
+    days.push_back(std::move(day));
   }
+  estimate.days = std::min(estimate.days, static_cast<double>(days.size()));
+  estimate.days_since = days.back().ago;
   estimate.over_today /= weight_from(past, 0);
-  std::ranges::transform(best_steps(past, held, method, question.risk), estimate.sizes.begin(),
+  std::ranges::transform(best_steps(past, days, method, question.risk), estimate.sizes.begin(),
                          [&](int step) { return method.amount_at(step); });
   return estimate;
 }

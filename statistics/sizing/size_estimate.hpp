@@ -17,8 +17,9 @@ inline constexpr int sizing_days = 14;
 inline constexpr int caution_levels = 9;
 
 struct SizeEstimate {
-  double days = 0;  ///< From its first sample to its last. 0 when there is none.
-  int hours = 0;    ///< Those with a sample.
+  double days = 0;     ///< From its first sample to its last, but at most those that have one.
+  int days_since = 0;  ///< From its last sample to the end.
+  int hours = 0;       ///< Those with a sample.
   double mean = 0;
   double peak = 0;
   double over_today = 0;  ///< How often it passed today's request, with recent days counting more.

@@ -33,7 +33,7 @@ TEST_F(Rightsize, RaisesWhatIsTooSmallWithItsLimit) {
   const Object row = advice();
   EXPECT_EQ(row["cpu_verdict"], "raise");
   EXPECT_GT(row["cpu"], 0.2);
-  EXPECT_EQ(row["cpu_limit"], 2 * row["cpu"].get<double>());
+  EXPECT_NEAR(row["cpu_limit"], 1.25 * row["cpu"].get<double>(), 0.005);
   // It has never passed this request.
   EXPECT_GT(row["memory_wanted"], 128 * mebibyte);
   EXPECT_EQ(row["memory"], 128 * mebibyte);
@@ -57,6 +57,53 @@ TEST_F(Rightsize, MemoryThatHasJustGrownIsNoSpike) {
   measure("web", "app", steadily(200), [](int ago) { return ago < 2 ? 12'000 : 4000; });
   deploy("web", Object::array({container("app", "2", "24Gi")}));
   EXPECT_GT(advice()["memory"], 12'000 * mebibyte);
+}
+
+TEST_F(Rightsize, CoversOfficeHoursAlsoAfterAWeekendAndAWeeklyPeak) {
+  const auto at_work = [](int ago) { return ago % 168 >= 60 && ago % 24 >= 12 && ago % 24 < 18; };
+  measure(
+      "web", "app", [&](int ago) { return at_work(ago) ? 3500 : 100; },
+      [](int ago) { return ago % 168 == 160 ? 13'000 : 900; }, 14 * 24);
+  deploy("web", Object::array({container("app", "7", "24Gi")}));
+  for (int calm = 0; calm < 9; ++calm) deploy_hoarder("calm" + std::to_string(calm));
+  for (const Object& row : printed("rightsize")) {
+    if (row["workload"] != "shop/Deployment/web") continue;
+    EXPECT_GT(row["cpu"], 3.5);
+    EXPECT_GT(row["memory"], 13'000 * mebibyte);
+    return;
+  }
+  FAIL() << "web has no row";
+}
+
+TEST_F(Rightsize, CpuCoversTheOneReplicaThatIsAlwaysBusy) {
+  for (const std::string idle : {"b", "c", "d", "f", "g", "h"})
+    add(usage_record("shop/web-7c8-x2x2" + idle, "app", "cpu", steadily(100), now));
+  measure("web", "app", steadily(5000), steadily(500));
+  deploy("web", Object::array({container("app", "7", "1Gi")}));
+  EXPECT_GT(advice({"--risk", "20%"})["cpu"], 5);
+}
+
+TEST_F(Rightsize, LowersNothingThatCrashesOrWhoseUsageIsOld) {
+  Object& pod = deploy_hoarder("web", 2);
+  pod["status"] = Object::parse(
+      R"({"conditions": [{"type": "Ready", "status": "False"}], "containerStatuses": [{"name": "app", "restartCount": 850}]})");
+  EXPECT_EQ(advice()["cpu_verdict"], "unhealthy");
+  pod["status"] = {{"phase", "Failed"}};
+  EXPECT_EQ(advice()["memory_verdict"], "unhealthy");
+  add(usage_record("shop/gone", "app", "cpu", steadily(1), now + 500'000, 1));
+  EXPECT_THAT(advice()["cpu_note"], HasSubstr("no sample in the last 5 days"));
+}
+
+TEST_F(Rightsize, LeavesAWorkloadWhoseTemplateIsAheadOfItsPods) {
+  deploy_hoarder();
+  Object& deployment = add(
+      "Deployment", "web",
+      R"({"template": {"spec": {"containers": [{"name": "app", "resources": {"limits": {"memory": "4Gi"}}}]}}})");
+  EXPECT_EQ(advice()["cpu_verdict"], "replicas-differ");
+  deployment["spec"]["template"]["spec"]["containers"][0] = container("app", "2", "4Gi");
+  deployment["metadata"]["ownerReferences"] = {{{"kind", "Grafana"}, {"name", "main"}, {"controller", true}}};
+  EXPECT_THAT(run("rightsize", {"--patches", file("patches")}).out,
+              AllOf(HasSubstr("nothing to patch"), HasSubstr("set its size in Grafana main")));
 }
 
 TEST_F(Rightsize, LeavesWhatHasLittleHistory) {
@@ -118,9 +165,13 @@ TEST_F(Rightsize, RaisesNothingPastANodeAQuotaOrARange) {
   measure("web", "app", steadily(7900), steadily(500));
   deploy("web", Object::array({container("app", "4", "128Mi")}), 2);
   EXPECT_EQ(advice()["cpu_verdict"], "no-node-fits");
-  objects.front()["status"]["allocatable"]["cpu"] = "16";
+  objects[0]["status"]["allocatable"]["cpu"] = objects[1]["status"]["allocatable"]["cpu"] = "16";
+  objects[1]["spec"]["unschedulable"] = true;
+  EXPECT_THAT(advice()["cpu_note"], HasSubstr("room for 1 of its 2"));
+  objects[1].erase("spec");
   EXPECT_EQ(advice()["memory_verdict"], "raise");
-  add("ResourceQuota", "cap", R"({"hard": {"memory": "1Gi"}})")["status"] = {{"used", {{"memory", "256Mi"}}}};
+  add("ResourceQuota", "cap",
+      R"({"hard": {"memory": "1600Mi"}})")["status"] = {{"used", {{"memory", "256Mi"}}}};
   add("LimitRange", "sizes", R"({"limits": [{"type": "Container", "max": {"cpu": "6"}}]})");
   EXPECT_EQ(advice()["memory_verdict"], "quota");
   EXPECT_EQ(advice()["cpu_verdict"], "limit-range");

@@ -37,8 +37,8 @@ class ApplyWhatIf : public Applying {
     ASSERT_EQ(applied.status, 0) << applied.err;
   }
 
-  static std::string cpu_of(const Json& spec, const std::string& list = "containers") {
-    return text_at(spec, "/template/spec/" + list + "/0/resources/requests/cpu");
+  static std::string cpu_of(const Json& spec) {
+    return text_at(spec, "/template/spec/containers/0/resources/requests/cpu");
   }
 };
 
@@ -74,7 +74,9 @@ TEST_F(ApplyWhatIf, PatchesOfEachKindPassALimitRangeInAnOverlayThatSetsTheNamesp
   Json db = stateful_set_object({.name = "db"});
   Json& pod = db["spec"]["template"]["spec"];
   pod["initContainers"] = pod["containers"];
-  pod["initContainers"][0].update({{"name", "proxy"}, {"restartPolicy", "Always"}});
+  pod["initContainers"][0]["name"] = "certificates";
+  pod["initContainers"][1] = pod["containers"][0];
+  pod["initContainers"][1].update({{"name", "proxy"}, {"restartPolicy", "Always"}});
   Json logs = deployment_object({.name = "logs"});
   logs["kind"] = "DaemonSet";
   logs["spec"] = {{"selector", logs["spec"]["selector"]}, {"template", logs["spec"]["template"]}};
@@ -96,7 +98,8 @@ TEST_F(ApplyWhatIf, PatchesOfEachKindPassALimitRangeInAnOverlayThatSetsTheNamesp
   kustomize(manifests, "namespace: shop\ncomponents: [sizes/shop]\n");
   const Json set = rig().get("/apis/apps/v1/namespaces/shop/statefulsets/db")["spec"];
   EXPECT_EQ(cpu_of(set), "400m");
-  EXPECT_EQ(cpu_of(set, "initContainers"), "400m");
+  EXPECT_EQ(text_at(set, "/template/spec/initContainers/0/name"), "certificates");
+  EXPECT_EQ(text_at(set, "/template/spec/initContainers/1/resources/requests/cpu"), "400m");
   EXPECT_EQ(cpu_of(rig().get("/apis/apps/v1/namespaces/shop/daemonsets/logs")["spec"]), "400m");
   EXPECT_EQ(
       cpu_of(rig().get("/apis/batch/v1/namespaces/shop/cronjobs/backup")["spec"]["jobTemplate"]["spec"]),

@@ -15,7 +15,9 @@ namespace stowage::testing {
 void watch_events(const ControlPlane& rig, std::string_view path, const std::string& version,
                   const std::stop_token& stop, auto take) {
   std::string unread;
-  rig.stream(fmt::format("{}?watch=1&resourceVersion={}", path, version), [&](std::string_view part) {
+  // By itself, the server would end it after 30 minutes or so.
+  const std::string query = fmt::format("{}?watch=1&timeoutSeconds=86400&resourceVersion={}", path, version);
+  rig.stream(query, [&](std::string_view part) {
     unread += part;
     for (std::size_t end = 0; (end = unread.find('\n')) != std::string::npos; unread.erase(0, end + 1)) {
       const auto event = nlohmann::json::parse(unread.substr(0, end), nullptr, false);
