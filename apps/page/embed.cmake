@@ -1,5 +1,7 @@
 # Writes `output`, which defines what assets.hpp declares. Each asset's file is given as -DNAME=PATH.
 
+cmake_policy(VERSION 3.25)
+
 set(source "#include \"apps/page/assets.hpp\"\n")
 foreach(name skeleton style report_script console_script d3 d3_licence)
   file(READ ${${name}} text)
