@@ -74,6 +74,13 @@ void warn_of_strays(std::vector<std::string> strays, std::vector<std::string>& w
   warnings.insert(warnings.end(), strays.begin(), strays.end());
 }
 
+Usage take_usage_and_sizes(Inventory& inventory, SizingFacts* sizing, std::vector<std::string>& warnings) {
+  Collector usage = std::exchange(inventory.usage, {});
+  if (sizing == nullptr || !inventory.sizing) return std::move(usage).finish(warnings);
+  *sizing = std::move(*inventory.sizing).finish(inventory.surroundings);
+  return std::move(usage).finish(warnings, &sizing->usage);
+}
+
 InputError nothing_to_plan(std::span<const fs::path> paths, const std::string& skipped_note,
                            const std::vector<std::string>& strays) {
   std::string problem = "holds no nodes or pods.";
@@ -109,10 +116,7 @@ LoadedSnapshot read_snapshot_and_sizes(std::span<const fs::path> paths, SizingFa
   }
 
   LoadedSnapshot loaded;
-  if (sizing != nullptr && inventory.sizing)
-    *sizing = std::move(*inventory.sizing).finish(inventory.surroundings);
-  loaded.usage = std::exchange(inventory.usage, {})
-                     .finish(loaded.warnings, sizing != nullptr ? &sizing->usage : nullptr);
+  loaded.usage = take_usage_and_sizes(inventory, sizing, loaded.warnings);
   const std::string skipped_note = fmt::format(
       "Skipped {}: not Kubernetes objects in a .json or .yaml file, nor a .csv table, nor YARN's. To read "
       "one, name it itself.",

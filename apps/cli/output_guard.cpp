@@ -17,10 +17,10 @@ namespace fs = std::filesystem;
 
 /// Those by which a program or a person would expect a certain format.
 constexpr auto telling_extensions = std::to_array<std::string_view>(
-    {".7z",  ".bz2",     ".csv",  ".doc",  ".docx",  ".gif",  ".gz",       ".htm", ".html",
-     ".ini", ".jpeg",    ".jpg",  ".json", ".jsonl", ".lz4",  ".markdown", ".md",  ".ndjson",
-     ".ods", ".parquet", ".pdf",  ".png",  ".pptx",  ".svg",  ".tar",      ".tgz", ".toml",
-     ".tsv", ".xls",     ".xlsx", ".xml",  ".xz",    ".yaml", ".yml",      ".zip", ".zst"});
+    {".7z",   ".bz2", ".csv",  ".doc",   ".docx", ".gif",      ".gz",   ".htm",    ".html", ".ini",
+     ".jpeg", ".jpg", ".json", ".jsonl", ".lz4",  ".markdown", ".md",   ".ndjson", ".ods",  ".parquet",
+     ".pdf",  ".png", ".pptx", ".svg",   ".tar",  ".tgz",      ".toml", ".adoc",   ".rst",  ".sh",
+     ".tsv",  ".xls", ".xlsx", ".xml",   ".xz",   ".yaml",     ".yml",  ".zip",    ".zst"});
 
 bool honours(const OutputFormats& formats, std::string_view extension) {
   const auto has = [](const auto& list, std::string_view each) { return std::ranges::count(list, each) > 0; };

@@ -26,8 +26,9 @@ std::string size_text(std::string_view resource, double amount) {
 
 std::string size_change(std::string_view resource, Amount today, Amount advised) {
   const std::string before = today == 0 ? "none" : size_text(resource, static_cast<double>(today));
-  return today == advised ? before
-                          : fmt::format("{} > {}", before, size_text(resource, static_cast<double>(advised)));
+  return today == advised
+             ? before
+             : fmt::format("{} to {}", before, size_text(resource, static_cast<double>(advised)));
 }
 
 std::string container_title(const WorkloadAdvice& workload, const ContainerAdvice& container) {
@@ -61,6 +62,15 @@ void add_request_totals(Page& page, const SizingAdvice& advice, const SizingPoli
   page.table("lrrrrl", std::move(rows));
 }
 
+std::string reason_to_raise(const RequestAdvice& request, std::size_t resource) {
+  std::string why = request.note;
+  if (why.empty())
+    why = fmt::format("over it {} of the {}", percent(request.evidence.over_today, 0), risk_bases[resource]);
+  if (request.limit != request.today_limit)
+    why += "; limit " + size_change(sized_resources[resource], request.today_limit, request.limit);
+  return why;
+}
+
 void add_size_changes(Page& page, const SizingAdvice& advice, Money money) {
   Rows saving;
   Rows growing;
@@ -80,12 +90,7 @@ void add_size_changes(Page& page, const SizingAdvice& advice, Money money) {
         row.push_back(request.evidence.hours > 0 ? size_text(sized_resources[at], request.evidence.peak)
                                                  : "");
         if (request.advised <= request.today) continue;
-        std::string why = request.note;
-        if (why.empty())
-          why = fmt::format("over it {} of the {}", percent(request.evidence.over_today, 0), risk_bases[at]);
-        if (request.limit != request.today_limit)
-          why += "; limit " + size_change(sized_resources[at], request.today_limit, request.limit);
-        growing.push_back({row[0], sized_resources[at], change, why});
+        growing.push_back({row[0], sized_resources[at], change, reason_to_raise(request, at)});
       }
       row.push_back(std::exchange(is_first, false) ? money.cell(workload.saving, largest) : "");
     }

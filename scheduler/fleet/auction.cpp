@@ -90,9 +90,9 @@ class Auction {
       bid.drop("capacity", "no open node suits the job's selector, tolerations and partition");
     } else if (offer.most < least) {
       bid.drop(offer.held_by_queue ? "queue" : "capacity",
-               fmt::format("{} room for {} of {}",
+               fmt::format("{} room for {} of {}{}",
                            offer.held_by_queue ? "its queue's maximum leaves" : "its nodes have", offer.most,
-                           needed_));
+                           needed_, bid.member->remark_on_size(bid.pod())));
     } else if (by_buffer < least) {
       bid.drop("capacity", fmt::format("the job would eat into the buffer of {:g}%", 100 * policy_.buffer));
     } else if (by_load < least) {

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cluster/input_error.hpp"
+#include "cluster/traits.hpp"
 #include "models/rules/rule_type.hpp"
 #include "planner/survey.hpp"
 #include "planner/verify.hpp"
@@ -301,6 +302,22 @@ std::int64_t Member::within_load(const Pod& pod, double max_load) const {
     if (asked > 0) most = std::min(most, times_into(left, asked));
   }
   return most;
+}
+
+std::string Member::remark_on_size(const Pod& pod) const {
+  for (const auto& [resource, amount] : pod.requests) {
+    const double share = request_share(input_.snapshot, input_.settings.limits, kind_of(resource));
+    const auto asked = static_cast<double>(amount);
+    double most = 0;
+    for (auto node = input_.snapshot.nodes.begin(); node != input_.snapshot.nodes.end() && most < asked;
+         ++node)
+      most = std::max(most, share * static_cast<double>(amount_of(node->allocatable, resource)));
+    if (most < asked) {
+      return fmt::format(", as no node has {} of {}: the most is {}", describe_amount(resource, asked),
+                         resource, describe_amount(resource, most));
+    }
+  }
+  return "";
 }
 
 int Member::replicas_of_group(const std::string& group) const {

@@ -60,6 +60,10 @@ class Member {
   std::int64_t within_buffer(const Pod& pod, double buffer) const;
   std::int64_t within_load(const Pod& pod, double max_load) const;
 
+  /// ", as no node has 600 of cpu: the most is 64". Empty unless the pod asks more of a resource than any
+  /// node has.
+  std::string remark_on_size(const Pod& pod) const;
+
   int replicas_of_group(const std::string& group) const;
   std::int64_t booked_replicas() const { return static_cast<std::int64_t>(booked_.waves.front().size()); }
 

@@ -54,7 +54,7 @@ class ApplyCompany : public Applying {
     for (int number = 0; number < deployments; ++number) workloads.push_back(invent_deployment(number));
     for (const char* name : {"db", "queue", "search"})
       workloads.push_back(stateful_set_object({.name = name, .replicas = 3, .one_a_node = true}));
-    workloads.push_back(deployment_object({"daytime", 12}));
+    workloads.push_back(deployment_object({"daytime", 26}));
     start_served(workloads);
     for (const Json& workload : workloads) {
       const int replicas = workload.at("spec").at("replicas");

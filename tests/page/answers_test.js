@@ -160,5 +160,5 @@ test("a what-if says so, with the command's ladder and new sizes", async (t) => 
   const sizes = await rowsOf(page, "#sizes");
   assert.equal(sizes.length, 3);
   for (const row of sizes)
-    assert.ok(printed.includes(row.join(" ").replaceAll("→", ">")), `${row} in ${printed}`);
+    assert.ok(printed.includes(row.join(" ").replaceAll("→", "to")), `${row} in ${printed}`);
 });

@@ -46,6 +46,10 @@ test("a decision yields to another operator's, and to a change in the cluster", 
   await plan.locator(".badge", { hasText: "approved" }).waitFor();
 
   await confirmed(plan, "Withdraw approval");
+  await plan.getByText(`You withdrew the approval of plan ${id}.`).waitFor();
+  await call("POST", `v1/plans/${id}/approve`);
+  await plan.getByText("Another operator has since approved it.").waitFor();
+  await confirmed(plan, "Withdraw approval");
   const mended = east.replace("status: Unknown", 'status: "True"');
   await confirmed(plan, "Approve", () => call("PUT", "v1/clusters/east/state", mended));
   await plan.getByText(/Could not approve .* obsolete, as small-5 is no longer fatal/).waitFor();

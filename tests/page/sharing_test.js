@@ -29,6 +29,12 @@ const stateOf = (page) =>
     ),
   ]);
 
+/** @type {(page: import("playwright-core").Page, typed: string) => Promise<void>} */
+async function goToPlan(page, typed) {
+  await page.fill("#plan-id", typed);
+  await page.press("#plan-id", "Enter");
+}
+
 test("a colleague who opens the address sees the same", async (t) => {
   const page = await open(t, "example");
   const usual = await stateOf(page);
@@ -62,12 +68,12 @@ test("a colleague who opens the address sees the same", async (t) => {
 test("a plan is reached by its number, and survives a reload", async (t) => {
   const page = await open(t, "example", { hash: "#?strategy=safest" });
   assert.match(await page.innerText("#command"), / --strategy safest /);
-  await page.fill("#plan-id", "2");
+  await goToPlan(page, "2");
   await hashWith(page, "plan=2");
   await page.reload();
   await settled(page);
   assert.equal(await selectedId(page), 2);
-  await page.fill("#plan-id", "-1");
+  await goToPlan(page, "-1");
   assert.equal(await selectedId(page), 2);
   await page.evaluate(() => (location.hash = "?plan=1"));
   await page.locator("#verdict", { hasText: "Plan 1 " }).waitFor();
@@ -112,7 +118,7 @@ test("each run of a console keeps its own selection in the address", async (t) =
   assert.equal(await selectedId(page), 2);
   await page.getByRole("link", { name: "Run: b" }).click();
   await page.locator("#command", { hasText: "balanced" }).waitFor();
-  await page.fill("#plan-id", "1");
+  await goToPlan(page, "1");
   await hashWith(page, "#run/b?", "plan=1", "theme=dark");
   await page.getByRole("link", { name: "Run: a" }).click();
   await hashWith(page, "#run/a?", "plan=2", "theme=dark");
@@ -128,7 +134,7 @@ test("a picked plan raises a limit that it would contradict, also the run's own"
   assert.equal(await limit.inputValue(), "1");
   for (const typed of ["", "0"]) {
     await page.fill("#max-moves", typed);
-    await page.fill("#plan-id", `${id}`);
+    await goToPlan(page, `${id}`);
     assert.deepEqual(
       [await page.inputValue("#max-moves"), await limit.inputValue()],
       [`${moves}`, `${moves}`],
@@ -174,4 +180,10 @@ test("a finger scrolls past a slider, or moves it with the figures in view", emu
   await page.locator(".lifted").waitFor();
   assert.equal(await slider.inputValue(), "5");
   assert.match(await page.innerText("#command"), /loss=5/);
+});
+
+test("a plan's number picks nothing while it is being typed", async (t) => {
+  const page = await open(t, "example", { hash: "#?plan=0" });
+  await page.fill("#plan-id", "1");
+  assert.equal(await selectedId(page), 0);
 });

@@ -140,7 +140,10 @@ TEST_F(ServiceEngine, BlocksOnlyAJobThatWouldFitOnceTheOthersHadEnded) {
     pass(2);
     EXPECT_THAT(job(fitting).reasons, ElementsAre(HasSubstr("waits for other jobs")));
     for (const Id id : {past_the_tenants, past_a_node})
-      EXPECT_THAT(job(id).reasons, ElementsAre("east: capacity: its nodes have room for 0 of 1"));
+      EXPECT_THAT(
+          job(id).reasons,
+          ElementsAre(
+              "east: capacity: its nodes have room for 0 of 1, as no node has 5 of cpu: the most is 4"));
   }
 }
 

@@ -14,7 +14,7 @@ const sections = {
   losses: "Survival",
   blockers: "Blockers",
   compare: "Compare",
-  search: "Search",
+  search: "Method",
 };
 
 /** @type {import("./data/types.js").ReportData} */

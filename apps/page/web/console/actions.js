@@ -24,11 +24,18 @@ export class Results {
     this.#view = view;
   }
 
-  /** @param {string} subject Such as "plan 3". */
-  lineFor(subject) {
+  /**
+   * @param {string} subject Such as "plan 3".
+   * @param {string} since What has happened since the action, if that was done.
+   */
+  lineFor(subject, since = "") {
     const { text = "", tone = "" } = this.#said.get(subject) ?? {};
     const attributes = { class: `result ${tone}`, role: "status", tabindex: "-1", "data-key": "result" };
-    return make("p", { ...attributes, id: `result-${encodeURIComponent(subject)}` }, text);
+    return make(
+      "p",
+      { ...attributes, id: `result-${encodeURIComponent(subject)}` },
+      since && text && !tone ? `${text} ${since}` : text,
+    );
   }
 
   /**

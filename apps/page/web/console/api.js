@@ -64,7 +64,7 @@
  * @property {string[]} cleanup
  * @property {string[]} release
  * @property {{node: string, instance_type: string}[]} [provision]
- * @property {{outages?: string[]}} [notes]
+ * @property {{outages?: string[], exposure?: import("../data/types.js").Exposure}} [notes]
  */
 
 /**

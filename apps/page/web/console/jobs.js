@@ -19,7 +19,9 @@ const filters = {
 
 /** @param {Job} job */
 function reasonsOf({ state, reasons, placements }) {
-  if (reasons.length > 0) return reasons;
+  // That a job stays out of the clusters that it excludes is no news.
+  const isByChoice = (/** @type {string} */ reason) => Number(reason.includes("not among the job's"));
+  if (reasons.length > 0) return [...reasons].sort((a, b) => isByChoice(a) - isByChoice(b));
   if (state === "queued") return ["it waits for the next batch"];
   if (state === "assigned") return ["it waits for its cluster's agent to create it"];
   const lingers = placements.some((each) => ["assigned", "started"].includes(each.state));

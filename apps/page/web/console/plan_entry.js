@@ -12,11 +12,25 @@ export const titleOf = ({ id, kind, cluster, moves }) =>
   `plan ${id}, ${kind} of ${cluster} in ${counted(moves, "move")}`;
 
 /** @type {(proposal: Proposal, plan: PlanFile) => string} */
-export function outagesOf({ why }, { notes }) {
+function outagesOf({ why }, { notes }) {
   const names = notes?.outages ?? [];
   if (names.length > 0) return `${goingDown(names.length)}: ${names.join(", ")}.`;
   // Release 0.1 recorded neither.
   return why === null ? "" : `${goingDown(0)}.`;
+}
+
+/** @param {PlanFile} plan */
+function survivalOf({ notes }) {
+  if (!notes?.exposure) return "";
+  const { node, zone } = notes.exposure;
+  return `Afterwards, the worst loss of a node would strand ${counted(node.pods, "pod")}, and of a zone ${counted(zone.pods, "pod")}.`;
+}
+
+/** @type {(proposal: Proposal, plan: PlanFile) => string} */
+export function risksOf(proposal, plan) {
+  const [added, released] = [plan.provision?.length ?? 0, plan.release.length];
+  const nodes = `It adds ${counted(added, "node")} and releases ${released}. ${survivalOf(plan)}`;
+  return `${outagesOf(proposal, plan)} ${added + released > 0 ? nodes : ""}`;
 }
 
 /** @param {Proposal} proposal */
@@ -83,6 +97,7 @@ export function entryOf(proposal, plan, buttons, result) {
       ["Why", why],
       ["Leaves undone", undone.length > 0 && shortList(undone)],
       ["Outages", outagesOf(proposal, plan)],
+      ["Survival", survivalOf(plan)],
       ["First clears", plan.cleanup.join(", ")],
       ["Adds", bought.join(", ")],
       ["Releases", plan.release.join(", ")],

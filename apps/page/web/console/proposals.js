@@ -2,7 +2,7 @@ import { make } from "../ui/dom.js";
 import { card } from "../ui/widgets.js";
 import { action, Results } from "./actions.js";
 import { live } from "./live.js";
-import { entryOf, outagesOf, titleOf } from "./plan_entry.js";
+import { entryOf, risksOf, titleOf } from "./plan_entry.js";
 import { latestFirst, records } from "./records.js";
 /** @import { Api, PlanFile, Proposal } from "./api.js" */
 
@@ -41,6 +41,8 @@ export function proposals(api) {
   const touched = new Map();
   /** @type {Map<number, PlanFile>} Of the plans in view. They never change. */
   let files = new Map();
+  /** @type {Map<number, number>} The revision that the reader's own last decision gave a plan. */
+  const ownRevisions = new Map();
   /** @type {Results} */
   const results = new Results(() => view);
   const query = records(api, "plans", filters, () => view.refresh());
@@ -77,11 +79,13 @@ export function proposals(api) {
   function decide(proposal, plan, verb) {
     const { id, revision } = proposal;
     // The list changes by itself, so the button that was pressed may not be the one that was aimed at.
-    const question = `${verbs[verb].question} ${titleOf(proposal)}? ${verb === "approve" ? outagesOf(proposal, plan) : ""}`;
+    const question = `${verbs[verb].question} ${titleOf(proposal)}? ${verb === "approve" ? risksOf(proposal, plan) : ""}`;
     if (!confirm(question.trim())) return;
     touched.set(id, proposal);
+    ownRevisions.delete(id);
     results.attempt(`plan ${id}`, verb, async () => {
       await api.call(`v1/plans/${id}/${verb}?revision=${revision}`, { method: "POST" });
+      ownRevisions.set(id, revision + 1);
       return `${verbs[verb].done} plan ${id}.`;
     });
   }
@@ -98,9 +102,22 @@ export function proposals(api) {
     ];
   }
 
+  /** @param {Proposal} proposal */
+  function overruling({ id, state, revision }) {
+    /** @type {Record<string, string>} */
+    const deeds = { waiting: "withdrawn the approval", approved: "approved it", rejected: "rejected it" };
+    const isLater = revision > (ownRevisions.get(id) ?? Infinity);
+    return isLater && state in deeds ? `Another operator has since ${deeds[state]}.` : "";
+  }
+
   const view = live(load, ({ items, filter, pager }) => [
     ...items.map(({ proposal, plan }) =>
-      entryOf(proposal, plan, buttonsOf(proposal, plan), results.lineFor(`plan ${proposal.id}`)),
+      entryOf(
+        proposal,
+        plan,
+        buttonsOf(proposal, plan),
+        results.lineFor(`plan ${proposal.id}`, overruling(proposal)),
+      ),
     ),
     items.length === 0 &&
       make("p", "lead", filter === current ? "No plan waits." : `No ${filter.toLowerCase()} plans.`),

@@ -100,7 +100,8 @@ function fixedTerms({ summary }, selection) {
   const note = make("small", { id: "terms" });
   const rates =
     `Steady has fixed rates in place of weights. A move must save ${money(steady.move, summary)} besides its loss, a unit of ` +
-    `hot spots ${money(steady.hot_spot, summary)}, and a plan must gain ${percent(steady.margin)} of the price. `;
+    `hot spots ${money(steady.hot_spot, summary)}, and a plan must gain ${percent(steady.margin)} of the price. ` +
+    "Moving any weight leaves steady. ";
   const limited = limits.objectives.length > 0 ? `The run's limits are ${limits.objectives.join(", ")}.` : "";
   selection.follow(["choice"], () => {
     note.textContent = (selection.isSteady ? rates : "") + limited;

@@ -12,8 +12,9 @@ import { percent } from "../ui/wording.js";
 export function glance({ summary, today }, selection) {
   const box = make("input", { type: "number", id: "plan-id", min: "0", max: `${summary.plans.length - 1}` });
   const showId = () => (box.value = `${selection.plan.id}`);
+  // On the way to "36", "3" is another plan, which might raise the limit on moves.
   box.addEventListener(
-    "input",
+    "change",
     () => box.value !== "" && box.reportValidity() && selection.pick(summary.plans[box.valueAsNumber]),
   );
   box.addEventListener("blur", showId);

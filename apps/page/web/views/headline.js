@@ -31,7 +31,7 @@ function verdict(plan, today) {
     then < now
       ? `saves ${percent(1 - then / now)}`
       : `costs ${now > 0 ? `${percent(then / now - 1)} ` : ""}more`;
-  const gain = same(then, now) ? "saves nothing" : change;
+  const gain = same(then, now) ? "costs the same," : change;
   const cost = plan.moves === 0 ? "without moving a pod" : `for ${counted(plan.moves, "move")}`;
   return [`Plan ${plan.id} `, make("em", "", gain), ` ${cost}`];
 }

@@ -87,7 +87,13 @@ export function waves(run, selection) {
   const unmoved = make("div", { id: "unmoved", role: "status" });
   /** @type {(Parameters<typeof staying>[1] & {steps: ReturnType<typeof stepsOf>}) | undefined} */
   let shown;
-  const sought = () => search.value.trim().toLowerCase();
+  // The pods of "shop/Deployment/web" belong to ReplicaSets that are named after it, and a CronJob's to Jobs.
+  const sought = () =>
+    search.value
+      .trim()
+      .toLowerCase()
+      .replace(/(^|\/)deployment\//, "$1replicaset/")
+      .replace(/(^|\/)cronjob\//, "$1job/");
   const found = () => shown?.steps.find(sought(), wave.selectedIndex) ?? [];
 
   function filter() {
@@ -119,7 +125,10 @@ export function waves(run, selection) {
     (data, id) => {
       const [details, roster, nodes] = data;
       shown = { summary: run.summary, id, details, roster, nodes, steps: stepsOf(...data) };
-      const labels = Array.from(details.waveSizes, (size, i) => `Wave ${i + 1}: ${counted(size, "pod")}`);
+      const labels = Array.from(
+        details.waveSizes,
+        (size, i) => `Wave ${i + 1}: ${size > 0 ? counted(size, "pod") : "no moves"}`,
+      );
       fill(wave, ...["All waves", ...labels].map((label) => make("option", "", label)));
       fill(lists, ...listsOf(...data));
       filter();
