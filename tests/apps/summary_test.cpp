@@ -51,7 +51,7 @@ TEST_F(MarkdownSummary, SaysFirstThatItIsAWhatIfAndListsNewNodes) {
               AllOf(StartsWith("### With new sizes, plan 1 saves 1,095 a month (93.8%)\n\nThis is a what-if"),
                     HasSubstr(" and `apply` refuses it "), HasSubstr("It adds 1 node, for 73.00 a month:"),
                     HasSubstr("| right-sized | 73 | 1,095 | 93.8% |"),
-                    HasSubstr("| shop/Deployment/web | 4 | 2 > ")));
+                    HasSubstr("| shop/Deployment/web | 4 | 2 to ")));
 }
 
 TEST_F(MarkdownSummary, NamesStayText) {

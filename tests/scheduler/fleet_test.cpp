@@ -48,7 +48,8 @@ Job divisible(Job whole, const std::map<std::string, double>& weights = {}) {
 TEST(Cases, Case17RoomIsCountedByNode) {
   const Decision decision = fleet_of({nodes_of(10, 8), nodes_of(2, 16)}).dispatch(job("big", 1, 12));
   EXPECT_EQ(shares(decision), "B1");
-  EXPECT_EQ(decision.verdicts[0].reason, "its nodes have room for 0 of 1");
+  EXPECT_EQ(decision.verdicts[0].reason,
+            "its nodes have room for 0 of 1, as no node has 12 of cpu: the most is 8");
 }
 
 TEST(Cases, Case18RoomIsBookedOnce) {

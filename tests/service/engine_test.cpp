@@ -139,11 +139,9 @@ TEST_F(ServiceEngine, BlocksOnlyAJobThatWouldFitOnceTheOthersHadEnded) {
     const Id past_a_node = submit(job_json("huge", 5));
     pass(2);
     EXPECT_THAT(job(fitting).reasons, ElementsAre(HasSubstr("waits for other jobs")));
-    for (const Id id : {past_the_tenants, past_a_node})
-      EXPECT_THAT(
-          job(id).reasons,
-          ElementsAre(
-              "east: capacity: its nodes have room for 0 of 1, as no node has 5 of cpu: the most is 4"));
+    const std::string no_room = "east: capacity: its nodes have room for 0 of 1";
+    EXPECT_THAT(job(past_the_tenants).reasons, ElementsAre(no_room));
+    EXPECT_THAT(job(past_a_node).reasons, ElementsAre(no_room + ", as no node has 5 of cpu: the most is 4"));
   }
 }
 
