@@ -14,4 +14,9 @@ inline double price_by_size(const Node& node, const Settings& settings) {
   return price;
 }
 
+/// What a node costs for an hour.
+inline double price_of_node(const Node& node, const Settings& settings) {
+  return node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings));
+}
+
 }  // namespace stowage

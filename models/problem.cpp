@@ -107,7 +107,7 @@ void Problem::compile_nodes(const Confines* confines) {
     const bool emptied = confines != nullptr && confines->emptied.contains(node_count());
     const bool at_risk =
         settings_.provision.spot_share > 0 && capacity_type_of(node.labels) == CapacityType::spot;
-    nodes_.push_back({.price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings_)),
+    nodes_.push_back({.price = price_of_node(node, settings_),
                       .health = probability * (at_risk ? 1 - settings_.provision.spot_risk : 1),
                       .grade = grade,
                       .zone = node.zone.empty() ? -1 : number_of(zones, node.zone),

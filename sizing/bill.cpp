@@ -155,7 +155,7 @@ class Accounts {
 }  // namespace
 
 std::map<std::string, double> cost_by_resource(const Node& node, const Settings& settings) {
-  const double price = node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings));
+  const double price = price_of_node(node, settings);
   std::map<std::string, double> costs;
   double sum = 0;
   for (const auto& [resource, amount] : node.allocatable) {

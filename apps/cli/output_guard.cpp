@@ -23,12 +23,11 @@ constexpr auto telling_extensions = std::to_array<std::string_view>(
      ".tsv",  ".xls", ".xlsx", ".xml",   ".xz",   ".yaml",     ".yml",  ".zip",    ".zst"});
 
 bool honours(const OutputFormats& formats, std::string_view extension) {
-  const auto has = [](const auto& list, std::string_view each) { return std::ranges::count(list, each) > 0; };
   // JSON is YAML too.
   if (extension == ".yaml" || extension == ".yml") extension = ".json";
   if (extension == ".htm") extension = ".html";
   if (extension == ".markdown") extension = ".md";
-  return has(formats.extensions, extension) || !has(telling_extensions, extension);
+  return among(extension, formats.extensions) || !among(extension, telling_extensions);
 }
 
 bool belongs_to_a_run(const fs::path& file) {

@@ -9,6 +9,7 @@
 #include "apps/text/money.hpp"
 #include "base/phrases.hpp"
 #include "cluster/usage.hpp"
+#include "formats/config/choices.hpp"
 #include "optimizer/choice_limits.hpp"
 #include "optimizer/choose.hpp"
 #include "optimizer/steady.hpp"
@@ -18,7 +19,6 @@ namespace stowage {
 namespace {
 
 constexpr std::array<std::string_view, 3> stop_names = {"finished", "time_limit", "interrupted"};
-constexpr std::array<std::string_view, 3> losses_survived = {"none", "node", "zone"};
 
 Json priced_line(const PlanSummary& plan, Money money) {
   Json json(plan);
@@ -54,7 +54,7 @@ void add_front(Json& json, const RunSummary& run, std::span<const PlanSteps> ste
   json.add("plans", Json::list(run.plans, [&](const auto& plan) {
              return plan_line(run, plan, steps[plan.id], loads[plan.id]);
            }));
-  json.add("survive", losses_survived.at(static_cast<std::size_t>(run.settings.survive)));
+  json.add("survive", survive_names.at(static_cast<std::size_t>(run.settings.survive)));
   json.add("excused", Json::list(run.excused));
   json.add("price_bound", run.price_bound ? Json(money.shown(*run.price_bound)) : Json());
   json.add("baselines", Json::list(run.baselines, [&](const Baseline& baseline) {

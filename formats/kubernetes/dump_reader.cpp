@@ -129,13 +129,14 @@ class DumpReader final : public ObjectHandler {
     if (kind == ObjectKind::other) refuse_api_replies(value);
     if (!kind) kind = expected ? expected : kind_by_shape(value);
     recognised_ = recognised_ || kind.has_value();
-    const bool is_other = !kind || kind == ObjectKind::other;
-    if (is_other && inventory_.sizing && inventory_.sizing->add(value)) return std::nullopt;
+    if (kind.value_or(ObjectKind::other) == ObjectKind::other && inventory_.sizing &&
+        inventory_.sizing->add(value))
+      return std::nullopt;
     if (!kind && !inventory_.surroundings.add(value, inventory_.warnings) &&
         !inventory_.node_pools.add(value, inventory_.warnings))
       ++unknown_in_document_;
     if (kind == ObjectKind::other) inventory_.add_other(value);
-    if (!kind || is_other) return std::nullopt;
+    if (!kind || kind == ObjectKind::other) return std::nullopt;
     ours_ = ours_ || value.peek("metadata").is_object();
     inventory_.add(*kind, value);
     return kind;

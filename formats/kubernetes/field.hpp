@@ -68,6 +68,11 @@ class Field {
   std::size_t step_;
 };
 
+/// The field's text, or nothing for an object or a list: for documents whose shape is not known yet.
+inline std::string_view scalar_in(Field field) {
+  return field.is_object() || field.is_list() ? "" : field.text();
+}
+
 /// Parses and validates one small document after another, reusing its memory.
 class JsonParser {
  public:

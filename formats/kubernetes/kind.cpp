@@ -38,10 +38,6 @@ ObjectKind kind_named(std::string_view name, std::string_view api_version) {
   return static_cast<ObjectKind>(found - kind_names.begin());
 }
 
-std::string_view text_or_nothing(Field field) {
-  return field.is_object() || field.is_list() ? "" : field.text();
-}
-
 }  // namespace
 
 std::string_view name_of(ObjectKind kind) { return kind_names.at(static_cast<std::size_t>(kind)).name; }
@@ -51,9 +47,9 @@ bool is_namespaced(ObjectKind kind) {
 }
 
 std::optional<ObjectKind> stated_kind(Field object) {
-  const std::string_view name = text_or_nothing(object.peek("kind"));
+  const std::string_view name = scalar_in(object.peek("kind"));
   if (name.empty()) return std::nullopt;
-  const std::string_view api_version = text_or_nothing(object.peek("apiVersion"));
+  const std::string_view api_version = scalar_in(object.peek("apiVersion"));
   const ObjectKind kind = kind_named(name, api_version);
   if (kind == ObjectKind::other && dotted_group(api_version).empty()) {
     if (const auto meant = kind_by_shape(object)) {
@@ -64,10 +60,10 @@ std::optional<ObjectKind> stated_kind(Field object) {
 }
 
 std::optional<ObjectKind> kind_of_items(Field list) {
-  std::string_view name = text_or_nothing(list.peek("kind"));
+  std::string_view name = scalar_in(list.peek("kind"));
   if (name == "List" || !name.ends_with("List")) return std::nullopt;
   name.remove_suffix(4);
-  return kind_named(name, text_or_nothing(list.peek("apiVersion")));
+  return kind_named(name, scalar_in(list.peek("apiVersion")));
 }
 
 std::optional<ObjectKind> kind_by_shape(Field object) {
@@ -84,7 +80,7 @@ std::optional<ObjectKind> kind_by_shape(Field object) {
   if (spec.peek("capacity").peek("storage")) return ObjectKind::volume;
   if (spec.peek("volumeName") || spec.peek("accessModes")) return ObjectKind::claim;
   if (spec.peek("drivers")) return ObjectKind::csi_node;
-  if (spec.peek("finalizers") || text_or_nothing(status.peek("phase")) == "Active") return ObjectKind::space;
+  if (spec.peek("finalizers") || scalar_in(status.peek("phase")) == "Active") return ObjectKind::space;
   return std::nullopt;
 }
 

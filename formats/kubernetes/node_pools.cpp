@@ -26,10 +26,7 @@ constexpr auto older_label_names = std::to_array<std::pair<std::string_view, std
 
 /// Other projects have a NodePool too.
 bool is_karpenters_pool(Field object) {
-  const auto word = [&](std::string_view key) {
-    const Field field = object.peek(key);
-    return field.is_object() || field.is_list() ? "" : field.text();
-  };
+  const auto word = [&](std::string_view key) { return scalar_in(object.peek(key)); };
   if (!word("kind").empty() && folded(word("kind")) != "nodepool") return false;
   const Field spec = object.peek("spec").peek("template").peek("spec");
   if (!word("apiVersion").empty() && !word("apiVersion").starts_with("karpenter.sh/")) return false;

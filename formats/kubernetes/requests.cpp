@@ -95,7 +95,7 @@ Quantities pod_level_requests(const Quantities& total, Field resources, const Qu
 Resources limits_of(Field holder) {
   Resources limits;
   for (const Field limit : holder["resources"]["limits"].members()) {
-    const auto [value, problem] = Quantity::parse(limit.is_object() || limit.is_list() ? "" : limit.text());
+    const auto [value, problem] = Quantity::parse(scalar_in(limit));
     const auto amount = problem.empty() ? value.amount(limit.key(), Rounding::kubernetes) : std::nullopt;
     if (amount != 0) limits.emplace_hint(limits.end(), limit.key(), amount.value_or(max_amount));
   }

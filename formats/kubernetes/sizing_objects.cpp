@@ -94,11 +94,6 @@ std::vector<SizeRange> read_size_ranges(Field object) {
   return ranges;
 }
 
-std::string_view kind_stated_by(Field object) {
-  const Field kind = object.peek("kind");
-  return kind.is_object() || kind.is_list() ? "" : kind.text();
-}
-
 }  // namespace
 
 PodContainers read_pod_containers(Field object, const std::string& name) {
@@ -132,7 +127,7 @@ bool SizingObjects::add(Field object) {
   const Field pod =
       (spec.peek("jobTemplate") ? spec["jobTemplate"].peek("spec") : spec).peek("template").peek("spec");
   // The items of a raw list state no kind.
-  std::string_view kind = kind_stated_by(object);
+  std::string_view kind = scalar_in(object.peek("kind"));
   if (kind.empty() && spec.peek("limits").is_list()) kind = "LimitRange";
   if (kind.empty() && spec.peek("scaleTargetRef")) kind = "HorizontalPodAutoscaler";
   const bool is_range = folded(kind) == "limitrange";
@@ -163,7 +158,9 @@ bool SizingObjects::add(Field object) {
   return is_range;
 }
 
-void SizingObjects::note_list(Field list) { facts_.lists_ranges |= kind_stated_by(list) == "LimitRangeList"; }
+void SizingObjects::note_list(Field list) {
+  facts_.lists_ranges |= scalar_in(list.peek("kind")) == "LimitRangeList";
+}
 
 SizingFacts SizingObjects::finish(const Surroundings& surroundings) && {
   for (auto& [name, each] : autoscalers_)

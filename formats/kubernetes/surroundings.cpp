@@ -18,8 +18,6 @@ constexpr auto surrounding_kinds =
     std::to_array<std::string_view>({"Deployment", "Service", "ResourceQuota", autoscaler_kind, "ReplicaSet",
                                      "ReplicationController", "DaemonSet"});
 
-std::string_view scalar_in(Field field) { return field.is_object() || field.is_list() ? "" : field.text(); }
-
 /// One of the kinds above, or empty. The items of a raw list state none, and a custom resource may borrow a
 /// name, as Knative's Service does.
 std::string_view built_in_kind(Field object) {

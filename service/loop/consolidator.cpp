@@ -7,8 +7,7 @@ namespace stowage::service {
 
 double price_of_nodes(const Snapshot& snapshot, const Settings& settings) {
   double price = 0;
-  for (const Node& node : snapshot.nodes)
-    price += node.is_virtual ? 0 : node.price.value_or(price_by_size(node, settings));
+  for (const Node& node : snapshot.nodes) price += price_of_node(node, settings);
   return price;
 }
 
