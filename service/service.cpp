@@ -135,16 +135,9 @@ void Service::keep_up() {
     for (const auto& input : due) {
       if (!pause({})) return;
       try {
-        for (const PlanRecord& plan : upkeep_plans(*input))
-          run([&](Engine& engine, Time time) {
-            // They then wait for an operator, even with --auto-apply.
-            const Ledger ledger = engine.loops.ledger_of(plan.cluster);
-            if (ledger.is_paused() || ledger.stops_duties) {
-              engine.proposals.add(plan, time);
-            } else {
-              engine.proposals.propose(plan, time);
-            }
-          });
+        const std::vector<PlanRecord> plans = upkeep_plans(*input);
+        // In one step, so that nobody decides on one of a report's plans without seeing the other.
+        run([&](Engine& engine, Time time) { engine.offer(plans, time); });
         const auto latest = call([&](Engine& engine, Time) { return engine.clusters.input_of(input->name); });
         if (latest != input) drop_obsolete_plans(*this, input->name, latest->snapshot);
       } catch (const std::exception& error) {

@@ -45,6 +45,17 @@ std::vector<std::shared_ptr<const ClusterInput>> Engine::upkeep_due(Time now) {
   return clusters.fresh_inputs(now);
 }
 
+void Engine::offer(std::span<const PlanRecord> plans, Time now) {
+  for (const PlanRecord& plan : plans) {
+    const Ledger ledger = loops.ledger_of(plan.cluster);
+    if (ledger.is_paused() || ledger.stops_duties) {
+      proposals.add(plan, now);
+    } else {
+      proposals.propose(plan, now);
+    }
+  }
+}
+
 WorkRecord Engine::report_work(const std::string& cluster, Id id, const Outcome& outcome, Time now) {
   std::optional<WorkRecord> work = store.work(id);
   if (!work || work->cluster != cluster)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "service/engine/jobs.hpp"
 #include "service/engine/loops.hpp"
 #include "service/engine/proposals.hpp"
@@ -24,6 +26,10 @@ class Engine {
 
   /// The clusters to make `upkeep_plans` for: none, or once an interval all that are reporting.
   std::vector<std::shared_ptr<const ClusterInput>> upkeep_due(Time now);
+
+  /// Proposes such plans. While their cluster's loop is paused or has failed, they wait for an operator even
+  /// with --auto-apply.
+  void offer(std::span<const PlanRecord> plans, Time now);
 
   /// An agent's word on its work. Repeating it changes nothing.
   WorkRecord report_work(const std::string& cluster, Id id, const Outcome& outcome, Time now);
