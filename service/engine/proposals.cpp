@@ -1,7 +1,13 @@
 #include "service/engine/proposals.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <set>
+
 #include <fmt/format.h>
 
+#include "base/phrases.hpp"
+#include "formats/plan/plan_file.hpp"
 #include "service/refusal.hpp"
 
 namespace stowage::service {
@@ -13,6 +19,14 @@ void set_state(PlanRecord& plan, PlanState state, Time now) {
   plan.state = state;
   plan.changed = now;
   ++plan.revision;
+}
+
+std::set<std::string> pods_moved_by(const PlanRecord& record) {
+  std::set<std::string> pods;
+  for (const auto& wave : parse_plan(record.plan, "a stored plan").waves) {
+    for (const Move& move : wave) pods.insert(move.pod);
+  }
+  return pods;
 }
 
 }  // namespace
@@ -66,9 +80,23 @@ PlanRecord Proposals::decide(Id id, PlanState verdict, Time now, Seen seen) {
   if (plan.state == PlanState::approved && !take_back(plan))
     refuse("is no longer waiting: it is approved, and its agent has started it");
   move_to(plan, verdict, now);
-  if (verdict == PlanState::approved)
+  if (verdict == PlanState::approved) {
     store_.add_work({.cluster = plan.cluster, .proposal = id, .plan = plan.plan});
+    drop_rivals_of(plan, now);
+  }
   return plan;
+}
+
+/// A pod can be moved only once, so the second of two plans that move it would fail halfway.
+void Proposals::drop_rivals_of(const PlanRecord& approved, Time now) {
+  for (const PlanRecord& other : store_.open_plans(approved.cluster)) {
+    if (other.state != PlanState::waiting) continue;
+    std::vector<std::string> shared;
+    std::ranges::set_intersection(pods_moved_by(approved), pods_moved_by(other), std::back_inserter(shared));
+    if (shared.empty()) continue;
+    drop_as_obsolete(
+        other.id, fmt::format("plan {} was approved, and also moves {}", approved.id, some_of(shared)), now);
+  }
 }
 
 void Proposals::drop_as_obsolete(Id id, std::string_view why, Time now) {

@@ -29,6 +29,7 @@ class Proposals {
 
   /// Each may be repeated, and throws Refusal for a plan that has gone another way or has changed unseen.
   /// Until its agent starts it, an approved plan can be rejected, or be made to wait again.
+  /// With an approval, a waiting plan that moves any of the same pods is obsolete.
   PlanRecord approve(Id id, Time now, Seen seen = {}) { return decide(id, PlanState::approved, now, seen); }
   PlanRecord reject(Id id, Time now, Seen seen = {}) { return decide(id, PlanState::rejected, now, seen); }
   PlanRecord withdraw(Id id, Time now, Seen seen = {}) { return decide(id, PlanState::waiting, now, seen); }
@@ -45,6 +46,7 @@ class Proposals {
   void settle(const WorkRecord& work, Time now);
 
  private:
+  void drop_rivals_of(const PlanRecord& approved, Time now);
   bool take_back(const PlanRecord& plan);
   void move_to(PlanRecord& plan, PlanState state, Time now);
   PlanRecord decide(Id id, PlanState verdict, Time now, Seen seen);

@@ -3,6 +3,7 @@
 #include "service/loop/round.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -178,7 +179,9 @@ bool Consolidator::Round::must_wait() {
 void Consolidator::Round::propose(const char* kind, Plan plan, std::string reason) {
   RoundRecord& round = result_.round;
   round.kind = kind;
-  round.promised = open_price_ - plan.objectives[Objective::resource];
+  // The two prices are summed in different orders, and a plan that keeps every node promises exactly nothing.
+  const double saved = open_price_ - plan.objectives[Objective::resource];
+  round.promised = std::abs(saved) < 1e-9 * open_price_ ? 0 : saved;
   round.moves = count_moves(plan);
   round.releases = static_cast<int>(plan.release.size());
   round.purchases = static_cast<int>(plan.provision.size());

@@ -82,6 +82,22 @@ TEST_F(ServicePlans, ALaterPlanMakesAWaitingOneOfItsKindObsolete) {
   EXPECT_EQ(engine.proposals.get(other).state, PlanState::waiting);
 }
 
+TEST_F(ServicePlans, AnApprovalMakesOnlyThePlansThatMoveItsPodsObsolete) {
+  const auto add_as = [&](const char* kind, const char* pod) {
+    PlanRecord plan = upkeep_plans(*input_of(stricken(pod))).at(0);
+    plan.kind = plan.steps = kind;
+    return engine.proposals.add(std::move(plan), now);
+  };
+  const Id recovery = add_as("recovery", "web-1");
+  const Id duties = add_as("duties", "web-1");
+  const Id other = add_as("rebalancing", "web-3");
+  engine.proposals.approve(recovery, now);
+  EXPECT_THAT(
+      [&] { engine.proposals.approve(duties, now); },
+      ThrowsMessage<Refusal>(HasSubstr("obsolete, as plan 1 was approved, and also moves shop/web-1")));
+  EXPECT_EQ(engine.proposals.approve(other, now).state, PlanState::approved);
+}
+
 TEST_F(ServicePlans, AWithdrawnPlanCannotStartAndCanBeApprovedAgain) {
   const Id id = propose().id;
   engine.proposals.approve(id, now);
