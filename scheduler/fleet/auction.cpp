@@ -235,7 +235,8 @@ ClusterVerdict verdict_by_place(const Job& job, const Member& member) {
   const auto weight = reach.weights.find(member.name());
   if (member.grade() == Grade::fatal) return {member.name(), "health", "it is graded fatal"};
   if (!member.unavailable.empty()) return {member.name(), "health", member.unavailable};
-  if (!is_among("cluster", reach.clusters)) return outside("it is not among the job's clusters");
+  if (!is_among("cluster", reach.clusters))
+    return outside(fmt::format("it is not among the job's clusters: {}", fmt::join(reach.clusters, ", ")));
   if (!is_among("region", reach.regions))
     return outside(fmt::format("it is not in {}", fmt::join(reach.regions, " or ")));
   if (!reach.cluster_selector.matches(labels)) return outside("it does not match the job's cluster selector");

@@ -94,6 +94,13 @@ TEST(Dispatch, KeepsReplicasThatRunWhereTheWeightsWouldNotPutThem) {
   EXPECT_EQ(shares(fleet_of({nodes_of(9, 8), small}).dispatch(job("web", 4))), "B4");
 }
 
+TEST(Dispatch, ShowsAMistypedClusterInTheReason) {
+  Job lost = job("web", 1);
+  lost.reach.clusters = {"eats"};
+  EXPECT_EQ(fleet_of({nodes_of(1, 8)}).dispatch(lost).verdicts.at(0).reason,
+            "it is not among the job's clusters: eats");
+}
+
 TEST(Dispatch, ScoresByTheOneStrategy) {
   Sketch large = nodes_of(10, 10);
   for (int i = 0; i < 10; ++i) large.add_pod("old-" + std::to_string(i), "n" + std::to_string(i), 5);
