@@ -70,6 +70,7 @@ std::string roster_part(const Roster& roster, std::span<const PlanSteps> plans) 
   std::vector<std::int32_t> workload;
   std::vector<std::int32_t> home;
   std::vector<std::int32_t> terminating;
+  std::vector<std::string_view> owners(workloads.size());
   PackedUids uids;
   for (std::size_t i = 0; i < roster.pods.size(); ++i) {
     const Roster::Entry& pod = roster.pods[i];
@@ -77,12 +78,14 @@ std::string roster_part(const Roster& roster, std::span<const PlanSteps> plans) 
     uids.add(moved[i] ? pod.uid : std::string_view());
     const auto found = std::ranges::lower_bound(workloads, std::string_view(pod.workload));
     workload.push_back(static_cast<std::int32_t>(found - workloads.begin()));
+    if (!pod.workload.empty()) owners[workload.back()] = pod.family;
     home.push_back(pod.node);
     terminating.push_back(pod.terminating ? 1 : 0);
   }
   PartWriter part;
   part.bytes(Json::object({{"names", Json::list(names, std::identity())},
                            {"workloads", Json::list(workloads, std::identity())},
+                           {"owners", Json::list(owners, std::identity())},
                            {"other_uids", Json::list(uids.others, std::identity())}})
                  .text());
   part.series(workload);

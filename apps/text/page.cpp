@@ -122,8 +122,10 @@ void Page::table(std::string_view alignment, Rows rows) {
 }
 
 void Page::pairs(Rows rows) {
-  if (markdown_) rows.emplace(rows.begin());
-  table("ll", std::move(rows));
+  if (!markdown_) return table("ll", std::move(rows));
+  std::vector<std::string> items;
+  for (const auto& pair : rows) items.push_back("- " + markdown_prose(pair.at(0) + ": " + pair.at(1)));
+  block(fmt::to_string(fmt::join(items, "\n")));
 }
 
 void Page::excerpt(std::string_view alignment, std::vector<std::string> header, Rows rows, std::size_t most) {

@@ -35,7 +35,7 @@ class Page {
   /// `alignment` has an l or an r for each column. Left-aligned cells wrap when the table is too wide.
   void table(std::string_view alignment, Rows rows);
 
-  /// A table of two columns that has no header.
+  /// A table of two columns that has no header. Markdown has no such table, and gets a list.
   void pairs(Rows rows);
 
   /// A table of the first few of `rows` under a header, and a line that counts the rest.

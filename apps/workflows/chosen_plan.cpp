@@ -121,13 +121,13 @@ ChosenPlan choose_as_asked(const Arguments& arguments, const RunReader& reader) 
   return chosen;
 }
 
-void add_chosen_plan(Page& page, const RunReader& reader, const ChosenPlan& chosen) {
+void add_chosen_plan(Page& page, const RunReader& reader, const ChosenPlan& chosen, bool says_saving) {
   const RunSummary& summary = chosen.run;
   const Plan& plan = chosen.plan;
   page.line(
       fmt::format("Chose plan {} {}: {}.", chosen.id, chosen.grounds, outline_of(summary.plans[chosen.id])));
   if (const double saved = price_saved_by(summary, summary.plans[chosen.id]);
-      !summary.relative_prices && saved != 0) {
+      says_saving && !summary.relative_prices && saved != 0) {
     page.line(fmt::format("It {} {}.", saved > 0 ? "saves" : "raises the price by",
                           Money(false).words(std::abs(saved))));
   }

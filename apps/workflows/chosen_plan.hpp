@@ -30,6 +30,6 @@ struct ChosenPlan {
 ChosenPlan choose_as_asked(const Arguments& arguments, const RunReader& reader);
 
 /// Adds what the plan saves, buys and takes down, beside today's figures.
-void add_chosen_plan(Page& page, const RunReader& reader, const ChosenPlan& chosen);
+void add_chosen_plan(Page& page, const RunReader& reader, const ChosenPlan& chosen, bool says_saving = true);
 
 }  // namespace stowage

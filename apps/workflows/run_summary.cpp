@@ -1,6 +1,5 @@
 #include "apps/workflows/run_summary.hpp"
 
-#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -36,8 +35,11 @@ std::string summary_markdown(const RunReader& reader, const ChosenPlan& chosen, 
   page.heading(fmt::format("{} {} {}", run.settings.what_if.empty() ? "Plan" : "With new sizes, plan",
                            chosen.id, effect_on_price(run, run.plans.at(chosen.id))));
   add_what_if_notice(page, run.settings);
-  add_chosen_plan(page, reader, chosen);
-  if (chosen.id != 0) add_menu_losses(page, reader, std::array{chosen.id});
+  add_chosen_plan(page, reader, chosen, false);
+  if (const auto& today = run.plans.at(0).exposure; today && chosen.id != 0) {
+    page.line(fmt::format("Today, the worst loss of a node would strand {}, and of a zone {}.",
+                          counted(today->node.pods, "pod"), counted(today->zone.pods, "pod")));
+  }
   if (const auto& released = chosen.plan.release; !released.empty()) {
     page.section(fmt::format("It releases {}: {}.", counted(std::ssize(released), "node"),
                              some_of(released, most_released_named)));

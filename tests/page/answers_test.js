@@ -108,6 +108,19 @@ test("a search of the moves tells what stays from what does not exist", async (t
   }
 });
 
+test("a ReplicaSet's pods are compared and found under their Deployment", async (t) => {
+  const labels = { "pod-template-hash": "5d9" };
+  const pods = ["a", "b"].map((nodeName) =>
+    pod({ name: `web-5d9-${nodeName}`, owner: "web-5d9", nodeName, millicores: 100, labels }),
+  );
+  write("deployed.json", list([node("a", "a", 8), node("b", "a", 8), ...pods]));
+  makeReport("deployed", "deployed.json");
+  const page = await open(t, "deployed", { hash: "#?plan=1&compare=0" });
+  assert.deepEqual(await rowsOf(page, "#differences"), [["shop/Deployment/web", "1", "1", "0"]]);
+  await page.getByLabel("Search the moves").fill("shop/Deployment/web");
+  assert.match(await page.innerText("#unmoved"), /1 matching pod stays where it is/);
+});
+
 test("a comparison names the nodes and workloads that differ, and the presets", async (t) => {
   const page = await open(t, "paired", { hash: "#?plan=1&compare=0" });
   assert.match(await page.innerText("#differences .multiples"), /^Only plan 1 releases \(1\)\s+small\s*$/);

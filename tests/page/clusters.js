@@ -22,13 +22,14 @@ export const node = (name, zone, cores, labels = {}) => ({
   },
 });
 
-/** @type {(facts: {name: string, owner: string, nodeName: string, millicores: number, uid?: string}) => object} */
-export const pod = ({ name, owner, nodeName, millicores, uid }) => ({
+/** @type {(facts: {name: string, owner: string, nodeName: string, millicores: number, uid?: string, labels?: object}) => object} */
+export const pod = ({ name, owner, nodeName, millicores, uid, labels }) => ({
   apiVersion: "v1",
   kind: "Pod",
   metadata: {
     name,
     uid,
+    labels,
     namespace: "shop",
     ownerReferences: [{ apiVersion: "apps/v1", kind: "ReplicaSet", name: owner, controller: true }],
   },

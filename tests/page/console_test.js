@@ -42,7 +42,7 @@ test("a decision yields to another operator's, and to a change in the cluster", 
   const { page, call } = await serve(t, one);
   const { plan, id } = await recoveryOf(page, "east");
   await confirmed(plan, "Reject", () => call("POST", `v1/plans/${id}/approve`));
-  await plan.getByText(/Could not reject .* it has been approved/).waitFor();
+  await plan.getByText(/Could not reject plan \d+: it has changed .* it has been approved/).waitFor();
   await plan.locator(".badge", { hasText: "approved" }).waitFor();
 
   await confirmed(plan, "Withdraw approval");

@@ -268,7 +268,8 @@ test("two plans are compared, and the search is accounted for", async (t) => {
   await page.getByLabel("Compare with").selectOption({ index: 0 });
   const { moves, nodes } = plans[1];
   assert.deepEqual((await rowsOf(page, "#figures"))[1].slice(1), [`${moves}`, "0", `+${moves}`, "worse"]);
-  await page.getByText(`Plan 1 alone releases ${9 - nodes}, and plan 0 alone 0.`).waitFor();
+  await page.getByText(`Only plan 1 releases (${9 - nodes})`).waitFor();
+  await page.getByText("No node is released by both plans.").waitFor();
   const { history, accuracy } = JSON.parse(read("example/run.json"));
   assert.equal(await page.locator(".knot").count(), history.length);
   assert.equal((await rowsOf(page, "#search")).length, accuracy.length);

@@ -58,7 +58,9 @@ export class Results {
       const lead = isRefused
         ? `Could not ${verb} ${subject}`
         : `Asked to ${verb} ${subject}, with no known result`;
-      say(`${lead}: ${messageOf(error)}.`, "bad");
+      const message = messageOf(error);
+      const cause = message.startsWith(`${subject} `) ? `it${message.slice(subject.length)}` : message;
+      say(`${lead}: ${cause}.`, "bad");
     }
     await this.#view().refresh();
     // The button has gone with the state that it was for.

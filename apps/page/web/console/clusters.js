@@ -94,10 +94,13 @@ export function queues(api) {
   const header = ["Cluster", "Partition", "Queue", "#Guarantee", "#Maximum", "Used", "Borrowed"];
   async function load() {
     const known = (await clustersOf(api)).filter(({ grade }) => grade !== null);
-    return (await Promise.all(known.map(({ name }) => queueRows(api, name)))).flat();
+    const rows = (await Promise.all(known.map(({ name }) => queueRows(api, name)))).flat();
+    const none =
+      known.length > 0 ? "No cluster has queues." : "No cluster has reported since the service started.";
+    return { rows, none };
   }
-  const view = live(load, (rows) => [
-    rows.length > 0 ? table(header, rows) : make("p", "lead", "No cluster has queues."),
+  const view = live(load, ({ rows, none }) => [
+    rows.length > 0 ? table(header, rows) : make("p", "lead", none),
   ]);
   return card({ id: "queues", title: "Queues" }, view.element);
 }

@@ -9,7 +9,7 @@ import { facts, shortList, stateBadge } from "./parts.js";
 
 /** @param {Proposal} proposal */
 export const titleOf = ({ id, kind, cluster, moves }) =>
-  `plan ${id}, ${kind} of ${cluster} in ${counted(moves, "move")}`;
+  `plan ${id}, ${kind === "duties" ? "placing Pending or endangered pods" : kind} of ${cluster} in ${counted(moves, "move")}`;
 
 /** @type {(proposal: Proposal, plan: PlanFile) => string} */
 function outagesOf({ why }, { notes }) {

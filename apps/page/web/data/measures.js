@@ -70,7 +70,7 @@ export const objectives = [
   objective(
     "residual",
     "Stuck pods",
-    "The change in Terminating pods, with evictions expected to stick",
+    "Their rise or fall against the pods Terminating today, with evictions expected to stick",
     1,
     (value) => `${figure(value)}%`,
   ),

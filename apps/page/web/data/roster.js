@@ -17,8 +17,8 @@ function spellUuid(bytes) {
  * @returns {Roster}
  */
 export function readRoster(part) {
-  /** @type {{names: string[], workloads: string[], other_uids: string[]}} */
-  const { names, workloads, other_uids: otherUids } = part.json();
+  /** @type {{names: string[], workloads: string[], owners: string[], other_uids: string[]}} */
+  const { names, workloads, owners, other_uids: otherUids } = part.json();
   const workload = part.series();
   const home = part.changes();
   const terminating = part.column();
@@ -33,5 +33,7 @@ export function readRoster(part) {
     const at = places[pod];
     return forms[pod] === 1 ? spellUuid(uuids.subarray(at * uuidBytes, (at + 1) * uuidBytes)) : otherUids[at];
   }
-  return { names, workloads, workload, home, terminating, uid };
+  /** @param {(name: string) => boolean} matches */
+  const matching = (matches) => workloads.map((name, i) => matches(name) || matches(owners[i]));
+  return { names, workloads, owners, workload, home, terminating, uid, matching };
 }

@@ -87,6 +87,8 @@
  * @typedef {object} Roster
  * @property {string[]} names
  * @property {string[]} workloads Sorted, starting with "".
+ * @property {string[]} owners By workload: the Deployment or Rollout above it, or "".
+ * @property {(matches: (name: string) => boolean) => boolean[]} matching By workload, under either name.
  * @property {Int32Array} workload By pod.
  * @property {Int32Array} home By pod: its node in the snapshot, or -1.
  * @property {Int32Array} terminating By pod: 1 or 0.

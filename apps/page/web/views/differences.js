@@ -18,22 +18,19 @@ const fewNames = 12;
  */
 function workloadsApart(plans, roster) {
   const [ours, theirs] = plans.map((details) => follow(details, roster).ends);
-  const { home, workload, workloads, names } = roster;
-  const [apart, ...moved] = [0, 1, 2].map(() => new Int32Array(workloads.length + names.length));
-  const rows = [];
+  const { home, workload, workloads, owners, names } = roster;
+  /** @type {Map<string, {name: string, apart: number, moved: number[]}>} */
+  const rows = new Map();
   for (let pod = 0; pod < home.length; pod++) {
-    const row = workload[pod] || workloads.length + pod;
-    if (ours[pod] !== theirs[pod] && apart[row]++ === 0) rows.push(row);
-    if (ours[pod] !== home[pod]) moved[0][row]++;
-    if (theirs[pod] !== home[pod]) moved[1][row]++;
+    if (ours[pod] === home[pod] && theirs[pod] === home[pod]) continue;
+    const name = owners[workload[pod]] || workloads[workload[pod]] || names[pod];
+    const row = rows.get(name) ?? { name, apart: 0, moved: [0, 0] };
+    rows.set(name, row);
+    if (ours[pod] !== theirs[pod]) row.apart++;
+    if (ours[pod] !== home[pod]) row.moved[0]++;
+    if (theirs[pod] !== home[pod]) row.moved[1]++;
   }
-  return rows
-    .sort((a, b) => apart[b] - apart[a])
-    .map((row) => ({
-      name: workloads[row] ?? names[row - workloads.length],
-      apart: apart[row],
-      moved: [moved[0][row], moved[1][row]],
-    }));
+  return [...rows.values()].filter(({ apart }) => apart > 0).sort((a, b) => b.apart - a.apart);
 }
 
 /**
@@ -77,13 +74,12 @@ export async function differences(run, ids) {
     "",
   );
   pages.show(apart.length, (i) => [apart[i].name, ...[apart[i].apart, ...apart[i].moved].map(whole)]);
+  const both = plans[0].release.length - released[0].length;
+  const pods = d3.sum(apart, (row) => row.apart);
   const text =
-    `Both release ${counted(plans[0].release.length - released[0].length, "node")}. Plan ${ids[0]} alone releases ` +
-    `${whole(released[0].length)}, and plan ${ids[1]} alone ${whole(released[1].length)}. They differ in where they leave ` +
-    `${counted(
-      d3.sum(apart, (row) => row.apart),
-      "pod",
-    )}.`;
+    (both > 0
+      ? `Both plans release the same ${counted(both, "node")}. `
+      : "No node is released by both plans. ") + `They differ in where they leave ${counted(pods, "pod")}.`;
   return make(
     "div",
     { id: "differences" },

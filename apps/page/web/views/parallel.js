@@ -10,7 +10,7 @@ import { counted, whole } from "../ui/wording.js";
 /** @import { Selection } from "../data/selection.js" */
 /** @import { PlanSummary } from "../data/types.js" */
 
-const [height, top, bottom, side] = [300, 48, 272, 42];
+const [height, top, bottom, side] = [300, 48, 272, 56];
 
 /**
  * @param {HTMLElement} holder

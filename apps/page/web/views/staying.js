@@ -16,7 +16,7 @@ const mostNamed = 3;
 export function staying(text, { summary, id, details, roster, nodes }, moves) {
   const has = (/** @type {string} */ name) => name.toLowerCase().includes(text);
   const say = (/** @type {string} */ words) => make("p", "note", words);
-  const ofWorkload = roster.workloads.map(has);
+  const ofWorkload = roster.matching(has);
   const [moved, cleared] = [new Set(details.pods), new Set(details.cleanup)];
   const idle = d3
     .range(roster.names.length)

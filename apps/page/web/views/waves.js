@@ -34,7 +34,7 @@ function stepsOf(details, roster, nodes) {
     find(text, wave) {
       if (text === "" && wave === 0) return d3.range(pods.length);
       const has = (/** @type {string} */ name) => text === "" || name.toLowerCase().includes(text);
-      const [atNode, ofWorkload] = [nodes.map(({ name }) => has(name)), roster.workloads.map(has)];
+      const [atNode, ofWorkload] = [nodes.map(({ name }) => has(name)), roster.matching(has)];
       return d3.range(pods.length).filter((step) => {
         if (wave > 0 && waves[step] !== wave) return false;
         const pod = pods[step];
