@@ -43,3 +43,7 @@ stowage_compile_options(week)
 add_executable(request_sizes request_sizes.cpp)
 target_link_libraries(request_sizes PRIVATE benchmark_flags stowage::sizing)
 stowage_compile_options(request_sizes)
+
+add_executable(steady steady.cpp)
+target_link_libraries(steady PRIVATE benchmark_flags stowage::formats stowage::optimizer)
+stowage_compile_options(steady)

@@ -46,6 +46,7 @@ SECTIONS = {
     "tianchi": Section(plan_quality.tianchi),
     "company": Section(production.company),
     "after-peak": Section(production.after_peak),
+    "steady": Section(production.steady, ("steady",)),
     "catalog": Section(catalog.catalog, ("stowage", "generate_cluster")),
     "week": Section(operate.week, ("week",)),
     "rounds": Section(operate.rounds, ("stowage", "generate_cluster"), needs_shared=False),

@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from suite.bench import DATA, TOOLS, Bench, Cluster, Plan, Run
+from suite.bench import DATA, PROGRAMS, TOOLS, Bench, Cluster, Plan, Run
 from suite.markdown import paragraphs, table, targets
 from suite.processes import Word, measure
 
@@ -69,3 +69,17 @@ def after_peak(bench: Bench) -> str:
          gentle["price_after"] <= KARPENTER_PRICE and gentle["moves"] <= 256),
         ("No outage in either", f"{cheapest['outages']} and {gentle['outages']}",
          cheapest["outages"] + gentle["outages"] == 0)))
+
+
+def steady(bench: Bench) -> str:
+    priced: list[Word] = ["--prices", CATALOG]
+    clusters: list[tuple[str, list[Word]]] = [
+        ("company", priced), ("after-peak", priced), ("shop", priced), ("openb", ["--time-limit", 5])]
+    rows = []
+    for name, options in bench.size(clusters, clusters[:1]):
+        found = json.loads(measure(PROGRAMS / "steady", DATA / "kubernetes" / f"{name}.json.gz", *options).output)
+        rows.append([name, f"{found['cheapest']:.1%}", f"{found['steady']:.1%}", f"{found['moves']:,}",
+                     f"{found['hot_today']:.1f} and {found['hot_after']:.1f}", f"{found['gain_again']:.1%}",
+                     f"{found['moves_again']:,}"])
+    return table(["Cluster", "`cheapest` saves", "`steady` saves", "Moves", "Hot spots, today and after",
+                  "The second run's best gain", "Its moves"], rows)
