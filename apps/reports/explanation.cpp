@@ -86,7 +86,7 @@ std::string claim_of(const BlockerGroup& group, Money money) {
   if (group.variant)
     return fmt::format("frees {} of them, as planned and verified: that {}", group.variant->freed.size(),
                        effects_of(*group.variant, money));
-  if (group.planned) return "frees none, as planned";
+  if (group.planned) return "a search with that change freed none";
   return group.remedy.empty() ? "" : "at most the price";
 }
 

@@ -150,7 +150,7 @@ Refusal refusal_for(const Problem& problem, const Shortfall& shortfall) {
     return {"growth",
             fmt::format("the kept nodes have no room for a further replica of {}{}",
                         family_of(problem.example(problem.pod(first).kind)), more),
-            "", "lower `growth` in the config"};
+            "", remedy_for_shortfall("growth")};
   }
   const Node& node = problem.snapshot().nodes[shortfall.lost.front()];
   const std::string zone = node.zone.empty() ? "the nodes of no known zone" : "zone " + node.zone;
@@ -158,7 +158,12 @@ Refusal refusal_for(const Problem& problem, const Shortfall& shortfall) {
   return {"survive",
           fmt::format("after the loss of {}, the other kept nodes would have no place for {}{}",
                       shortfall.extent == Survive::zone ? zone : node.name, name, more),
-          name, "add a node, or lower --survive"};
+          name, remedy_for_shortfall("survive")};
+}
+
+std::string remedy_for_shortfall(std::string_view rule) {
+  if (rule == "survive") return "add a node, or lower --survive";
+  return rule == "growth" ? "lower `growth` in the config" : "";
 }
 
 }  // namespace stowage

@@ -68,4 +68,7 @@ class Survival {
 /// For the verifier and for people.
 Refusal refusal_for(const Problem& problem, const Shortfall& shortfall);
 
+/// What lifts the rule "survive" or "growth". Empty for any other.
+std::string remedy_for_shortfall(std::string_view rule);
+
 }  // namespace stowage

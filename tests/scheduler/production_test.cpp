@@ -57,7 +57,9 @@ TEST(SurvivingALoss, HoldsRebalancingBackButNotRecovery) {
 
 TEST(SurvivingALoss, IsWhyExplainKeepsAnEmptyNode) {
   const Sketch cluster = with_one_refuge();
-  EXPECT_EQ(explain_node(cluster.snapshot(), cluster.settings, {}, "c").causes.at(0).reason, "survive");
+  const Cause cause = explain_node(cluster.snapshot(), cluster.settings, {}, "c").causes.at(0);
+  EXPECT_EQ(cause.reason, "survive");
+  EXPECT_EQ(cause.remedy, "add a node, or lower --survive");
 }
 
 TEST(GuardedScheduling, PassesTheVerifierAndTheOracle) {
