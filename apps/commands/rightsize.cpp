@@ -70,9 +70,9 @@ Exit run_rightsize(const Arguments& arguments) {
   if (write_rows != nullptr) write_file(output, write_rows(sized.advice, money));
   if (arguments.has("--patches")) write_patches(arguments.text("--patches"), sized, page);
   if (!for_a_script)
-    page.section(
-        "`-o FILE.csv` has every row with its evidence, and `stowage optimize --rightsize` finds the nodes "
-        "that could go.");
+    page.section(fmt::format(
+        "{} every row with its evidence. `stowage optimize --rightsize` finds the nodes that could go.",
+        write_rows != nullptr ? fmt::format("Wrote {}:", output) : "`-o FILE.csv` has"));
   if (json) print_result(sizing_json(sized.advice, money));
   for_a_script ? print_aside(page.text()) : print_result(page.text());
   free_at_exit(std::move(sized.inputs.snapshot));

@@ -206,8 +206,9 @@ void add_sizing_worth(Page& page, const RunSummary& run) {
     row.push_back(money.cell(gain.saving, today));
   }
   if (gains.empty()) return;
-  page.section(
-      "The workloads whose new sizes free most, as an estimate. `--top 10` plans for the first ten alone:");
+  page.section(fmt::format(
+      "The workloads whose new sizes free most, as an estimate{}. `--top N` plans for the first N alone:",
+      money.is_real() ? " for a month" : ""));
   page.excerpt("lrrrr", {"workload", "pods", "cpu", "memory", "saves"}, std::move(gains));
 }
 
