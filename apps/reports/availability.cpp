@@ -55,6 +55,20 @@ void add_stranding(Page& page, std::string_view when, const Exposure& exposure,
   add_excused(page, excused);
 }
 
+void add_rise_in_stranding(Page& page, const Exposure& today, const Exposure& after) {
+  if (after.node.pods > today.node.pods) {
+    page.line(fmt::format(
+        "That is worse than today, when a lost node would strand {}. `--survive node` keeps room for one.",
+        counted(today.node.pods, "pod")));
+  }
+  if (after.zone.pods > today.zone.pods) {
+    page.line(fmt::format(
+        "That is worse than today, when a lost zone would strand {}. `--survive zone` keeps room for one, "
+        "and the config's least_nodes keeps nodes in each.",
+        counted(today.zone.pods, "pod")));
+  }
+}
+
 void add_excused(Page& page, std::span<const std::string> excused) {
   if (excused.empty()) return;
   page.line(fmt::format("`--survive` excuses {} that could not be placed again today either: {}.",

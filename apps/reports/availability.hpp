@@ -16,6 +16,9 @@ namespace stowage {
 void add_stranding(Page& page, std::string_view when, const Exposure& exposure,
                    std::span<const std::string> excused);
 
+/// Says where a plan leaves the cluster more exposed than it is today, and what would prevent that.
+void add_rise_in_stranding(Page& page, const Exposure& today, const Exposure& after);
+
 /// Adds a line about the pods that `--survive` excuses, if there are any.
 void add_excused(Page& page, std::span<const std::string> excused);
 

@@ -140,6 +140,8 @@ void add_chosen_plan(Page& page, const RunReader& reader, const ChosenPlan& chos
   if (plan.notes.purchase)
     add_purchase(page, new_node_groups(reader.snapshot(), plan.provision), *plan.notes.purchase);
   add_availability(page, plan);
+  if (const auto& today = summary.plans.at(0).exposure; today && plan.notes.exposure)
+    add_rise_in_stranding(page, *today, *plan.notes.exposure);
 }
 
 }  // namespace stowage

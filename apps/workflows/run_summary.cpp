@@ -36,10 +36,6 @@ std::string summary_markdown(const RunReader& reader, const ChosenPlan& chosen, 
                            chosen.id, effect_on_price(run, run.plans.at(chosen.id))));
   add_what_if_notice(page, run.settings);
   add_chosen_plan(page, reader, chosen, false);
-  if (const auto& today = run.plans.at(0).exposure; today && chosen.id != 0) {
-    page.line(fmt::format("Today, the worst loss of a node would strand {}, and of a zone {}.",
-                          counted(today->node.pods, "pod"), counted(today->zone.pods, "pod")));
-  }
   if (const auto& released = chosen.plan.release; !released.empty()) {
     page.section(fmt::format("It releases {}: {}.", counted(std::ssize(released), "node"),
                              some_of(released, most_released_named)));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <utility>
 
 #include <fmt/format.h>
@@ -25,6 +26,22 @@ constexpr Seconds blip{30};
 bool has_time_left(const std::map<std::string, Time>& rests, const std::string& name, Time now) {
   const auto until = rests.find(name);
   return until != rests.end() && until->second > now;
+}
+
+std::vector<std::string> zones_emptied_by(const Plan& plan, const Snapshot& snapshot) {
+  const std::set<std::string_view> released(plan.release.begin(), plan.release.end());
+  std::set<std::string> zones;
+  for (const Node& node : snapshot.nodes) {
+    if (released.contains(node.name) && !node.zone.empty()) zones.insert(node.zone);
+  }
+  for (const Node& node : snapshot.nodes) {
+    if (!released.contains(node.name)) zones.erase(node.zone);
+  }
+  for (const Provision& added : plan.provision) {
+    const auto like = snapshot.find_node(added.like);
+    zones.erase(added.zone.empty() && like ? snapshot.nodes[*like].zone : added.zone);
+  }
+  return {zones.begin(), zones.end()};
 }
 
 }  // namespace
@@ -186,6 +203,12 @@ void Consolidator::Round::propose(const char* kind, Plan plan, std::string reaso
   round.releases = static_cast<int>(plan.release.size());
   round.purchases = static_cast<int>(plan.provision.size());
   if (!plan.notes.outages.empty()) reason += ". It takes down " + some_of(plan.notes.outages);
+  if (const auto zones = zones_emptied_by(plan, snapshot_); !zones.empty()) {
+    result_.warnings.push_back(fmt::format(
+        "a plan leaves no node in {}. least_nodes in the config keeps some in each zone, and --survive zone "
+        "keeps room to lose one",
+        some_of(zones)));
+  }
   end_as(RoundState::advised, std::move(reason));
   // Both would show our cooldowns as the cluster's own marks.
   plan.notes.blockers.clear();

@@ -31,7 +31,7 @@ TEST_F(MarkdownSummary, IsOfThePlanThatChoosePicks) {
                           HasSubstr("\n|--:|--:|"), HasSubstr("\n| 0 | 1,314 | 0.0% | 9 |"),
                           HasSubstr("No workload goes down."), HasSubstr("\n- any node: no pod\n"),
                           Not(HasSubstr("It saves")),
-                          HasSubstr("Today, the worst loss of a node would strand 0 pods"),
+                          HasSubstr("worse than today, when a lost zone would strand 0 pods"),
                           HasSubstr("It releases 5 nodes: node-"), HasSubstr("\n| shop | 18 |")));
   const std::string id = std::to_string(std::stoi(text.substr(std::string("### Plan ").size())));
   EXPECT_THAT(text, HasSubstr("\nstowage choose " + file("run") + " --id " + id + " -o plan.json\n"));

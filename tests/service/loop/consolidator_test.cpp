@@ -61,6 +61,17 @@ TEST_F(LoopRounds, ActsOnceAndThenLeavesAnUnchangedClusterAlone) {
   EXPECT_LE(loop.searches(), 6);
 }
 
+TEST_F(LoopRounds, WarnsOfAPlanThatEmptiesAZone) {
+  const auto warning = ::testing::Contains(HasSubstr("a plan leaves no node in zone-"));
+  Snapshot snapshot = cluster.snapshot();
+  for (Node& node : snapshot.nodes) node.zone = "zone-" + node.name;
+  EXPECT_THAT(round_on(snapshot).warnings, warning);
+  for (Node& node : snapshot.nodes) node.zone = "zone-a";
+  const RoundDecision in_one = Consolidator(policy, {}).decide(snapshot, cluster.settings, situation);
+  ASSERT_TRUE(in_one.plan);
+  EXPECT_THAT(in_one.warnings, ::testing::Not(warning));
+}
+
 TEST_F(LoopRounds, SearchesAgainAtOnceWhenThePriceHasRisenForTheWork) {
   policy.look_ahead = 0s;
   for (const char* node : {"a", "b", "c", "d"}) cluster.add_pod(std::string("filler") + node + "-1", node, 4);
