@@ -59,6 +59,7 @@ class Executor {
   std::string undone_replacement() const;
   void await_budgets(const std::map<std::string, int>& needs, const Wave& wave, Moment start);
   void wait_for(const std::string& what, Moment start);
+  void wait_for_recovery(const std::string& what, Moment start);
   void await_ready_pods(const std::string& family, const std::vector<Wave>& waves,
                         const std::optional<std::string>& fault, Moment start);
   Plan await_clearance(int wave);
@@ -135,6 +136,7 @@ class Executor {
   bool has_earned_rest_ = false;
 
   std::set<std::string> pending_at_first_;  ///< UIDs.
+  std::set<std::string> turned_away_;       ///< By UID: those Pending since, that a wait has looked at.
   std::set<std::string> announced_nodes_;
   Seconds waited_{0};  ///< By a repair, without making a move.
 };

@@ -99,11 +99,24 @@ void Executor::wait_for(const std::string& what, Moment start) {
   pause(Seconds(0.5));
 }
 
+/// A workload cannot recover while our own cordon keeps its new pod Pending, as in a rollout. Each pod that
+/// the scheduler turns away is worth one look at the cluster.
+void Executor::wait_for_recovery(const std::string& what, Moment start) {
+  wait_for(what, start);
+  const std::size_t known = turned_away_.size();
+  for (const auto& [uid, pod] : pods_.all()) {
+    if (!pod.unschedulable.empty() && !pending_at_first_.contains(uid)) turned_away_.insert(uid);
+  }
+  if (turned_away_.size() == known) return;
+  look();
+  heed_pending_pods(progress_.remainder(state_.snapshot));
+}
+
 void Executor::await_budgets(const std::map<std::string, int>& needs, const Wave& wave, Moment start) {
   for (const auto& [budget, need] : needs) {
     while (allowed_by(api_, budget) < need) {
       if (now() - start <= options_.budget_timeout) {
-        wait_for("the budget " + budget, start);
+        wait_for_recovery("the budget " + budget, start);
         continue;
       }
       const std::string reason = fmt::format("the budget {} did not allow {} within the time limit", budget,
@@ -124,7 +137,7 @@ void Executor::await_ready_pods(const std::string& family, const std::vector<Wav
           family + " could not spare a pod within the time limit: fewer are Ready than before");
       throw Setback(reason, {{family, reason}});
     }
-    wait_for(family + " to have its Ready pods back", start);
+    wait_for_recovery(family + " to have its Ready pods back", start);
   }
 }
 
@@ -204,6 +217,7 @@ void Executor::conclude() {
   for (const Moment start = now();; look()) {
     const std::string failed = failed_replacement();
     if (failed.empty()) break;
+    heed_pending_pods(progress_.remainder(state_.snapshot));
     if (now() - start > options_.pod_timeout) throw Halt(failed);
     if (now() - start < Seconds(2)) say("Waiting, as " + failed);
     pause(Seconds(2));

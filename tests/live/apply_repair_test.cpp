@@ -180,6 +180,30 @@ class ApplyRepairNeeded : public ApplyRepair {
     EXPECT_THAT(run.report.at("released"), IsEmpty());
     return run;
   }
+
+  /// While "slow" is being moved, "web" stops a pod for a rollout whose pods can run only on "a".
+  Applied apply_as_a_rollout_needs_the_node(bool web_is_first, const Words& options) {
+    set_served_scene(
+        {deployment_object({"web", 2}), deployment_object({.name = "slow", .ready_by_itself = false})});
+    Json waves = one_by_one("web");
+    waves.insert(web_is_first ? waves.end() : waves.begin(),
+                 Json::array({move_first(pods_of("slow").at(0), "b")}));
+    plan(waves, {"a"}, starting_first());
+    const auto applying = start(options);
+    EXPECT_TRUE(eventually([] { return std::ranges::count(apps_on("b"), "slow") == 1; })) << applying->err();
+    Json rollout;
+    rollout["spec"]["strategy"]["rollingUpdate"] = {{"maxSurge", 0}, {"maxUnavailable", 1}};
+    rollout["spec"]["template"]["spec"]["nodeSelector"] = {{"kubernetes.io/hostname", "a"}};
+    rig().patch(deployment_path("web"), rollout);
+    const auto is_turned_away = [](const Json& pod) {
+      return text_at(pod, "/status/conditions/0/reason") == "Unschedulable";
+    };
+    EXPECT_TRUE(eventually([&] { return std::ranges::any_of(pods_of("web"), is_turned_away); }));
+    await_ready_by_hand("slow", 2);
+    Applied run(applying->wait());
+    await_serving("web", 2);
+    return run;
+  }
 };
 
 TEST_F(ApplyRepairNeeded, LeavesTheNodeToThePod) {
@@ -189,6 +213,18 @@ TEST_F(ApplyRepairNeeded, LeavesTheNodeToThePod) {
 }
 
 TEST_F(ApplyRepairNeeded, APlainApplyStopsForIt) { EXPECT_TRUE(ended(apply_as_a_pod_comes({}), "stopped")); }
+
+TEST_F(ApplyRepairNeeded, ARolloutGetsTheNodeAfterItsOwnMoves) {
+  const Applied run = apply_as_a_rollout_needs_the_node(true, {"--repair"});
+  ASSERT_TRUE(ended(run, "partial"));
+  EXPECT_EQ(text_at(run.report, "/left/0/reason"), "pending");
+}
+
+TEST_F(ApplyRepairNeeded, ARolloutGetsTheNodeBeforeThem) {
+  const Applied run = apply_as_a_rollout_needs_the_node(false, {});
+  ASSERT_TRUE(ended(run, "stopped"));
+  EXPECT_THAT(text_at(run.report, "/reason"), HasSubstr("fits on no node that is kept"));
+}
 
 TEST_F(ApplyRepair, WaitsForAJobWithTheNodeClosedButNotForEver) {
   set_served_scene({deployment_object({"web"})});
